@@ -1,0 +1,53 @@
+// Gomr runs MapReduce jobs and works with HDFS and YARN. Run "gomr help" for
+// its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// commands holds a constructor for each sub-command; their files add them.
+var commands []func() *cobra.Command
+
+// exitCode ends the program with that status and no further message.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "gomr",
+		Short: "MapReduce in Go for Hadoop clusters",
+		Long: `MapReduce in Go for Hadoop clusters.
+
+Commands work on this machine's files and cores, or on the cluster whose client
+configuration HADOOP_CONF_DIR names.`,
+		Example:       "  gomr example wordcount README.md out",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	return root
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	err := newRootCommand().ExecuteContext(ctx)
+	if code, ok := errors.AsType[exitCode](err); ok {
+		os.Exit(int(code))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "gomr:", err)
+		os.Exit(1)
+	}
+}

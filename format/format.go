@@ -1,0 +1,74 @@
+// Package format turns files into records and records into files. It holds
+// Hadoop's usual input and output formats, and the interfaces for writing more.
+package format
+
+import (
+	"io"
+
+	"github.com/gomr-project/gomr/split"
+	"github.com/gomr-project/gomr/task"
+)
+
+// An Input cuts a job's input into splits and reads each one.
+type Input[K, V any] interface {
+	// Splits runs once, in the client, on the paths given to the mapper.
+	Splits(env *task.Env, paths []string) ([]split.Split, error)
+	// Open runs in a worker.
+	Open(env *task.Env, s split.Split) (Reader[K, V], error)
+}
+
+// A Reader yields the records of one split. It may also be a [Locator].
+type Reader[K, V any] interface {
+	// Read returns the next record, or io.EOF after the last. What it
+	// returns must never be overwritten.
+	Read() (K, V, error)
+	// Progress returns the share of the split that has been read, 0 to 1.
+	// It is called between Reads, on the same goroutine.
+	Progress() float64
+	io.Closer
+}
+
+// A Locator is a Reader that can say where its latest record began, so that a
+// mapper's failure names the place.
+type Locator interface {
+	Location() (path string, offset int64)
+}
+
+// An Output stores a task's records. It may also be a [Checker] or a
+// [Committer].
+type Output[K, V any] interface {
+	// Create starts one part of the output. The path, such as
+	// .../part-r-00003, is in a folder private to the attempt, and the
+	// format may add a suffix. In a job with no output folder it is a bare
+	// name.
+	Create(env *task.Env, path string) (Writer[K, V], error)
+}
+
+// A Writer stores records. Write must not keep what it is given.
+type Writer[K, V any] interface {
+	Write(K, V) error
+	io.Closer
+}
+
+// A Checker is an Output that can refuse a job before it starts. Check runs in
+// the client.
+type Checker interface {
+	Check(env *task.Env, dir string) error
+}
+
+// A Committer is an Output whose effects reach beyond the job's output folder,
+// which commits by itself. Each method may be repeated after a fault.
+type Committer interface {
+	// SetupJob runs in the master, before any task.
+	SetupJob(*task.Env) error
+	// CommitTask runs in a worker after its Writers have closed, once the
+	// master has chosen this attempt among those of its task.
+	CommitTask(*task.Env) error
+	// AbortTask runs in a worker whose attempt failed or was not chosen. A
+	// worker that dies cannot call it.
+	AbortTask(*task.Env) error
+	// CommitJob runs in the master after every task, before _SUCCESS is written.
+	CommitJob(*task.Env) error
+	// AbortJob runs in the master of a job that failed or was killed.
+	AbortJob(*task.Env) error
+}
