@@ -1,0 +1,271 @@
+package java
+
+import (
+	"cmp"
+	"math/bits"
+)
+
+// A hashTable lays out its entries as java.util.HashMap does, so that it
+// yields them in the same order: bucket by bucket, along each bucket's chain.
+//
+// Java turns a chain of more than eight into a tree, and then keeps the root
+// first in the chain and each new entry behind its parent. The trees here
+// serve only to reproduce that.
+type hashTable[K, V any] struct {
+	hash    func(K) int32
+	equal   func(a, b K) bool
+	buckets []*Entry[K, V]
+	trees   map[int]*tree[K, V] // by bucket
+	initial int                 // number of buckets to start with
+	size    int
+}
+
+const (
+	maxChain       = 8  // a longer chain becomes a tree
+	minTree        = 7  // a smaller part of a split tree becomes a chain
+	minTreeBuckets = 64 // a smaller table grows instead
+)
+
+func (t *hashTable[K, V]) spread(key K) uint32 {
+	h := uint32(t.hash(key))
+	return h ^ h>>16
+}
+
+func (t *hashTable[K, V]) bucket(hash uint32) int { return int(hash) & (len(t.buckets) - 1) }
+
+func (t *hashTable[K, V]) full() bool { return t.size > len(t.buckets)*3/4 }
+
+func (t *hashTable[K, V]) find(key K) *Entry[K, V] {
+	if t.size == 0 {
+		return nil
+	}
+	return t.findHashed(key, t.spread(key))
+}
+
+func (t *hashTable[K, V]) findHashed(key K, hash uint32) *Entry[K, V] {
+	e := t.buckets[t.bucket(hash)]
+	for e != nil && (e.hash != hash || !t.equal(key, e.Key)) {
+		e = e.next
+	}
+	return e
+}
+
+// prepare grows the table as Java's compute and merge do before they look.
+func (t *hashTable[K, V]) prepare() {
+	if t.buckets == nil || t.full() {
+		t.grow()
+	}
+}
+
+func (t *hashTable[K, V]) insert(key K, computed bool) (e *Entry[K, V], added bool) {
+	if t.buckets == nil {
+		t.grow()
+	}
+	hash := t.spread(key)
+	if e := t.findHashed(key, hash); e != nil {
+		return e, false
+	}
+	e = &Entry[K, V]{Key: key, hash: hash}
+	i := t.bucket(hash)
+	if tr := t.trees[i]; tr != nil {
+		parent := plant(tr, e)
+		e.next, parent.next = parent.next, e
+		t.rootFirst(i)
+	} else {
+		n, tail := 1, &t.buckets[i]
+		for ; *tail != nil; tail = &(*tail).next {
+			n++
+		}
+		if computed { // Java adds these at the head, and counts the chain one longer
+			tail, n = &t.buckets[i], n+1
+		}
+		e.next, *tail = *tail, e
+		if n > maxChain && len(t.buckets) < minTreeBuckets {
+			t.grow()
+		} else if n > maxChain {
+			t.treeify(i)
+		}
+	}
+	if t.size++; !computed && t.full() {
+		t.grow()
+	}
+	return e, true
+}
+
+func (t *hashTable[K, V]) remove(e *Entry[K, V], iterating bool) {
+	i := t.bucket(e.hash)
+	t.unlink(i, e)
+	t.size--
+	tr := t.trees[i]
+	if tr == nil {
+		return
+	}
+	l, r := tr.root.child[left], tr.root.child[right]
+	if t.buckets[i] == nil || !iterating && (l == nil || r == nil || l.child[left] == nil) {
+		delete(t.trees, i)
+		return
+	}
+	n := tr.root.end(left)
+	for n.entry != e {
+		n = n.step(right)
+	}
+	if tr.remove(n); !iterating {
+		t.rootFirst(i)
+	}
+}
+
+func (t *hashTable[K, V]) unlink(i int, e *Entry[K, V]) {
+	link := &t.buckets[i]
+	for *link != e {
+		link = &(*link).next
+	}
+	*link = e.next
+}
+
+func (t *hashTable[K, V]) clear() {
+	clear(t.buckets)
+	t.trees, t.size = nil, 0
+}
+
+func (t *hashTable[K, V]) after(e *Entry[K, V]) *Entry[K, V] {
+	i := 0
+	if e != nil {
+		if e.next != nil {
+			return e.next
+		}
+		i = t.bucket(e.hash) + 1
+	}
+	for ; i < len(t.buckets); i++ {
+		if t.buckets[i] != nil {
+			return t.buckets[i]
+		}
+	}
+	return nil
+}
+
+// expect makes room for n entries as Java's putAll does.
+func (t *hashTable[K, V]) expect(n int) {
+	if t.buckets == nil {
+		t.initial = max(t.initial, powerOfTwo(int(float32(n)/0.75+1)))
+		return
+	}
+	for n > len(t.buckets)*3/4 {
+		t.grow()
+	}
+}
+
+func powerOfTwo(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
+
+// grow doubles the table, splitting each chain in two without reordering it.
+func (t *hashTable[K, V]) grow() {
+	old, trees := t.buckets, t.trees
+	t.buckets, t.trees = make([]*Entry[K, V], cmp.Or(2*len(old), t.initial, 16)), nil
+	for i, e := range old {
+		tails := [2]**Entry[K, V]{&t.buckets[i], &t.buckets[i+len(old)]}
+		var counts [2]int
+		for ; e != nil; e = e.next {
+			half := t.bucket(e.hash) / len(old)
+			*tails[half], tails[half] = e, &e.next
+			counts[half]++
+		}
+		for half, n := range counts {
+			*tails[half] = nil
+			switch j := i + half*len(old); {
+			case n < minTree || trees[i] == nil:
+			case counts[1-half] == 0:
+				t.setTree(j, trees[i])
+			default:
+				t.treeify(j)
+			}
+		}
+	}
+}
+
+func (t *hashTable[K, V]) setTree(i int, tr *tree[K, V]) {
+	if t.trees == nil {
+		t.trees = make(map[int]*tree[K, V])
+	}
+	t.trees[i] = tr
+}
+
+func (t *hashTable[K, V]) treeify(i int) {
+	tr := new(tree[K, V])
+	for e := t.buckets[i]; e != nil; e = e.next {
+		plant(tr, e)
+	}
+	t.setTree(i, tr)
+	t.rootFirst(i)
+}
+
+func (t *hashTable[K, V]) rootFirst(i int) {
+	root := t.trees[i].root.entry
+	t.unlink(i, root)
+	root.next, t.buckets[i] = t.buckets[i], root
+}
+
+// plant adds e to a bucket's tree, and returns the entry that it was hung on.
+func plant[K, V any](tr *tree[K, V], e *Entry[K, V]) *Entry[K, V] {
+	var parent *treeNode[K, V]
+	side := left
+	for n := tr.root; n != nil; n = n.child[side] {
+		parent, side = n, left
+		order := cmp.Compare(int32(e.hash), int32(n.entry.hash))
+		if order > 0 || order == 0 && naturalOrder(e.Key, n.entry.Key) > 0 {
+			side = right
+		}
+	}
+	tr.insert(e, parent, side)
+	if parent == nil {
+		return nil
+	}
+	return parent.entry
+}
+
+// naturalOrder orders keys whose hashes are equal. For a type with no order
+// Java uses addresses, so any answer will do.
+func naturalOrder(a, b any) int {
+	switch a := a.(type) {
+	case string:
+		b, _ := b.(string)
+		return Compare(a, b)
+	case int64:
+		b, _ := b.(int64)
+		return cmp.Compare(a, b)
+	case float64:
+		b, _ := b.(float64)
+		return cmp.Compare(a, b)
+	}
+	return 0
+}
+
+// A linkedTable is a hashTable that yields entries in the order of insertion.
+type linkedTable[K, V any] struct {
+	hashTable[K, V]
+	ring Entry[K, V] // stands before the oldest entry and after the newest
+}
+
+func (t *linkedTable[K, V]) insert(key K, computed bool) (*Entry[K, V], bool) {
+	e, added := t.hashTable.insert(key, computed)
+	if added {
+		e.older, e.newer = t.ring.older, &t.ring
+		e.older.newer, t.ring.older = e, e
+	}
+	return e, added
+}
+
+func (t *linkedTable[K, V]) remove(e *Entry[K, V], iterating bool) {
+	t.hashTable.remove(e, iterating)
+	e.older.newer, e.newer.older = e.newer, e.older
+}
+
+func (t *linkedTable[K, V]) clear() {
+	t.hashTable.clear()
+	t.ring.older, t.ring.newer = &t.ring, &t.ring
+}
+
+func (t *linkedTable[K, V]) after(e *Entry[K, V]) *Entry[K, V] {
+	if e = cmp.Or(e, &t.ring).newer; e == &t.ring {
+		return nil
+	}
+	return e
+}

@@ -1,0 +1,232 @@
+package java
+
+import "iter"
+
+// A Map is a java.util.Map that yields its entries in Java's order. Make one
+// with [NewHashMap], [NewLinkedHashMap] or [NewTreeMap]. A Go map is the better
+// choice wherever order cannot reach the output.
+//
+// Methods that return null in Java for a missing entry return a nil pointer,
+// and otherwise a pointer to a copy.
+type Map[K, V any] struct {
+	table   table[K, V]
+	size    int
+	changes int // counts insertions and removals, to catch one during a loop
+}
+
+// An Entry is one key of a [Map] and its value. Assigning Value changes the map.
+type Entry[K, V any] struct {
+	Key   K
+	Value V
+
+	hash         uint32
+	next         *Entry[K, V] // in its bucket
+	older, newer *Entry[K, V] // in a LinkedHashMap
+	node         *treeNode[K, V]
+}
+
+// A table is the layout behind a Map.
+type table[K, V any] interface {
+	find(K) *Entry[K, V]
+	// insert finds or adds a key. Computed is set for Java's compute and merge.
+	insert(key K, computed bool) (e *Entry[K, V], added bool)
+	remove(e *Entry[K, V], iterating bool)
+	// after returns the entry that follows e, or the first if e is nil.
+	after(e *Entry[K, V]) *Entry[K, V]
+	prepare()
+	expect(n int)
+	clear()
+}
+
+// NewHashMap returns an empty java.util.HashMap whose keys have the given
+// hashCode and equals, such as [HashCode] and [Same] for strings.
+func NewHashMap[K, V any](hash func(K) int32, equal func(a, b K) bool) *Map[K, V] {
+	return &Map[K, V]{table: &hashTable[K, V]{hash: hash, equal: equal}}
+}
+
+// NewLinkedHashMap is like [NewHashMap], but keeps the order of insertion.
+func NewLinkedHashMap[K, V any](hash func(K) int32, equal func(a, b K) bool) *Map[K, V] {
+	t := &linkedTable[K, V]{hashTable: hashTable[K, V]{hash: hash, equal: equal}}
+	t.clear()
+	return &Map[K, V]{table: t}
+}
+
+// Same reports whether a == b.
+func Same[T comparable](a, b T) bool { return a == b }
+
+// WithCapacity gives a new hash map Java's initial capacity, which bears on its
+// order, and returns it.
+func (m *Map[K, V]) WithCapacity(n int) *Map[K, V] {
+	if t, ok := m.table.(*hashTable[K, V]); ok {
+		t.initial = powerOfTwo(n)
+	}
+	return m
+}
+
+// Len returns the number of entries.
+func (m *Map[K, V]) Len() int { return m.size }
+
+// Has reports whether m holds key.
+func (m *Map[K, V]) Has(key K) bool { return m.table.find(key) != nil }
+
+// Get returns key's value, or nil.
+func (m *Map[K, V]) Get(key K) *V {
+	if e := m.table.find(key); e != nil {
+		return new(e.Value)
+	}
+	return nil
+}
+
+// GetOr returns key's value, or def.
+func (m *Map[K, V]) GetOr(key K, def V) V {
+	if e := m.table.find(key); e != nil {
+		return e.Value
+	}
+	return def
+}
+
+func (m *Map[K, V]) insert(key K, computed bool) (*Entry[K, V], bool) {
+	e, added := m.table.insert(key, computed)
+	if added {
+		m.size++
+		m.changes++
+	}
+	return e, added
+}
+
+func (m *Map[K, V]) remove(e *Entry[K, V], iterating bool) {
+	m.table.remove(e, iterating)
+	m.size--
+	m.changes++
+}
+
+// Put sets key's value.
+func (m *Map[K, V]) Put(key K, value V) {
+	e, _ := m.insert(key, false)
+	e.Value = value
+}
+
+// Swap sets key's value and returns the old one, or nil.
+func (m *Map[K, V]) Swap(key K, value V) *V {
+	e, added := m.insert(key, false)
+	if e.Value, value = value, e.Value; added {
+		return nil
+	}
+	return &value
+}
+
+// PutIfAbsent sets key's value if it has none. It returns the old one, or nil.
+func (m *Map[K, V]) PutIfAbsent(key K, value V) *V {
+	e, added := m.insert(key, false)
+	if added {
+		e.Value = value
+		return nil
+	}
+	return new(e.Value)
+}
+
+// PutAll copies the entries of other into m, and returns m.
+func (m *Map[K, V]) PutAll(other *Map[K, V]) *Map[K, V] {
+	if other.size > 0 {
+		m.table.expect(other.size)
+	}
+	for k, v := range other.All() {
+		m.Put(k, v)
+	}
+	return m
+}
+
+// ComputeIfAbsent returns key's value, which it first sets to create(key) if
+// there is none.
+func (m *Map[K, V]) ComputeIfAbsent(key K, create func(K) V) V {
+	m.table.prepare()
+	e := m.table.find(key)
+	if e == nil {
+		value := create(key)
+		e, _ = m.insert(key, true)
+		e.Value = value
+	}
+	return e.Value
+}
+
+// Compute sets key's value to update(key, old), where old may be nil, and
+// returns it.
+func (m *Map[K, V]) Compute(key K, update func(K, *V) V) V {
+	m.table.prepare()
+	value := update(key, m.Get(key))
+	e, _ := m.insert(key, true)
+	e.Value = value
+	return value
+}
+
+// Merge sets key's value to value, or to merge(old, value) if it has one, and
+// returns the result.
+func (m *Map[K, V]) Merge(key K, value V, merge func(V, V) V) V {
+	m.table.prepare()
+	e, added := m.insert(key, true)
+	if !added {
+		value = merge(e.Value, value)
+	}
+	e.Value = value
+	return value
+}
+
+// Remove deletes key and returns its value, or nil.
+func (m *Map[K, V]) Remove(key K) *V {
+	e := m.table.find(key)
+	if e == nil {
+		return nil
+	}
+	m.remove(e, false)
+	return &e.Value
+}
+
+// Clear removes every entry.
+func (m *Map[K, V]) Clear() {
+	m.table.clear()
+	m.size = 0
+	m.changes++
+}
+
+// Entries yields the entries in Java's order. Adding or removing one during
+// the loop throws ConcurrentModificationException.
+func (m *Map[K, V]) Entries() iter.Seq[*Entry[K, V]] {
+	return func(yield func(*Entry[K, V]) bool) {
+		changes := m.changes
+		for e := m.table.after(nil); e != nil; {
+			m.checkUnchanged(changes)
+			next := m.table.after(e)
+			if !yield(e) {
+				return
+			}
+			e = next
+		}
+	}
+}
+
+func (m *Map[K, V]) checkUnchanged(changes int) {
+	if m.changes != changes {
+		panic(&Exception{Class: "ConcurrentModificationException"})
+	}
+}
+
+// All yields the keys and values in the order of [Map.Entries].
+func (m *Map[K, V]) All() iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) {
+		m.Entries()(func(e *Entry[K, V]) bool { return yield(e.Key, e.Value) })
+	}
+}
+
+// Keys yields the keys in the order of [Map.Entries].
+func (m *Map[K, V]) Keys() iter.Seq[K] {
+	return func(yield func(K) bool) {
+		m.Entries()(func(e *Entry[K, V]) bool { return yield(e.Key) })
+	}
+}
+
+// Values yields the values in the order of [Map.Entries].
+func (m *Map[K, V]) Values() iter.Seq[V] {
+	return func(yield func(V) bool) {
+		m.Entries()(func(e *Entry[K, V]) bool { return yield(e.Value) })
+	}
+}
