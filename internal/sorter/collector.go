@@ -1,0 +1,285 @@
+package sorter
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Options says how a Collector treats a map task's records.
+type Options struct {
+	Parts int
+
+	// Partition, if set, places a record by its key alone, and lets records be
+	// gathered in a hash table. It must not keep the key. Keys must be equal
+	// only if their bytes are.
+	Partition func(key string) int
+
+	// Combine, if set, reads sorted packs of one partition and emits records
+	// to replace them. They stay in that partition, whatever their keys.
+	Combine func(in Source, emit func(key, value string)) error
+
+	// Cheap says that Combine starts fast enough to be called for one key.
+	Cheap bool
+}
+
+// A Collector turns a map task's records into sorted Files:
+//
+//	Add > staged > grouper > raw > Combine > done > Files
+//
+// Without a combiner there is neither staged nor raw. Each stage holds older
+// values than the one before it, so stages are flushed from the right.
+type Collector struct {
+	Options
+	conf *Config
+
+	staged    []byte // the split's output while it is small
+	stagedLen int
+	staging   bool
+
+	group         *grouper // nil once it has proved useless
+	added, passed int      // records into the grouper, and packs out of it
+	raw, done     buffer
+	next          *buffer // what follows the grouper
+	files         []File
+
+	copier copier
+	cell   cellCombiner
+	err    error
+}
+
+const (
+	// smallSplit is the output below which Combine runs once per key and
+	// split, as it does in Hadoop: a job with an inexact combiner then gives
+	// Hadoop's answer on test data.
+	smallSplit = 1 << 20
+	// trial is how many records the grouper gets between checks of its worth.
+	trial = 1 << 16
+	// maxFiles is how many Files a map task may leave. Leaving a few saves
+	// rewriting them; every one costs each reducer a fetch.
+	maxFiles = 8
+)
+
+// NewCollector returns a Collector that uses c.Memory for sorting, and up to
+// three times as much for its hash table.
+func NewCollector(c *Config, o Options) *Collector {
+	col := &Collector{Options: o, conf: c, staging: o.Combine != nil}
+	col.done = buffer{size: c.Memory, parts: o.Parts, compare: c.Compare, drain: col.spill}
+	col.next = &col.done
+	if o.Combine != nil {
+		col.done.size /= 2
+		col.raw, col.next = col.done, &col.raw
+		col.raw.drain = col.combine
+		col.cell.init(col)
+	}
+	if o.Partition != nil {
+		col.group = &grouper{table: table[cell]{limit: c.Memory * 3 / 2}, full: col.cellFull, out: col.pass, room: col.tableFull}
+	}
+	return col
+}
+
+// Add adds a copy of a record. With Options.Partition, part is ignored.
+func (c *Collector) Add(part int, key, value string) {
+	if c.staging || len(key)+len(value) > maxTableKey {
+		c.addRare(part, key, value)
+		return
+	}
+	if c.group == nil {
+		c.next.add(c.place(part, key), key, value)
+		return
+	}
+	c.group.add(key, value)
+	// Where keys seldom repeat, hashing only adds to the sorting. A combiner
+	// gains more from a repeat, so it gets a whole table to show some.
+	if c.added++; c.added%trial == 0 && (c.Combine == nil && c.useless() || c.passed > c.added/2) {
+		c.dropGrouper()
+	}
+}
+
+func (c *Collector) addRare(part int, key, value string) {
+	size := len(key) + len(value)
+	switch {
+	case size > MaxRecord:
+		c.fail(fmt.Errorf("a record of %d bytes is past the limit of %d: emit it in pieces", size, MaxRecord))
+	case !c.staging:
+		c.dropGrouper()
+		c.next.add(c.place(part, key), key, value)
+	case c.stagedLen+max(size, 1) < smallSplit:
+		c.stagedLen += max(size, 1)
+		c.staged = appendRecord(appendUvarint(c.staged, part), key, value)
+	default:
+		c.staging = false
+		c.unstage(c.Add)
+		c.Add(part, key, value)
+	}
+}
+
+// AddCombined adds a record that is to bypass the hash table and the combiner.
+// It must not be mixed with Add.
+func (c *Collector) AddCombined(key, value string) {
+	c.done.add(c.place(0, key), key, value)
+}
+
+func (c *Collector) place(part int, key string) int {
+	if c.Partition != nil {
+		return c.Partition(key)
+	}
+	return part
+}
+
+func (c *Collector) unstage(add func(part int, key, value string)) {
+	for s := view(c.staged); s != ""; {
+		part, n := uvarint(s)
+		key, values, size := cutPack(s[n:])
+		value, _ := CutValue(values)
+		add(part, key, value)
+		s = s[n+size:]
+	}
+	c.staged, c.stagedLen = c.staged[:0], 0
+}
+
+// EndSplit marks the end of a split's records.
+func (c *Collector) EndSplit() {
+	if len(c.staged) > 0 {
+		c.flush()
+		c.unstage(func(part int, key, value string) { c.raw.add(c.place(part, key), key, value) })
+		c.fail(c.raw.flush())
+	}
+	c.staging = c.Combine != nil
+}
+
+func (c *Collector) useless() bool { return c.passed+c.group.table.used > c.added*2/3 }
+
+func (c *Collector) dropGrouper() {
+	if c.group != nil {
+		c.group.lookUp()
+		c.drainTable()
+		c.group.table.release()
+		c.group = nil
+	}
+}
+
+func (c *Collector) pass(key, values string) {
+	c.passed++
+	c.next.addPack(c.Partition(key), key, values)
+}
+
+func (c *Collector) cellFull(key string, cell *cell) {
+	if c.Cheap {
+		c.cell.inPlace(key, cell)
+		return
+	}
+	c.pass(key, cell.String())
+	cell.n = 0
+}
+
+func (c *Collector) tableFull() {
+	c.passed += c.group.table.used
+	c.drainTable()
+}
+
+func (c *Collector) drainTable() {
+	t := &c.group.table
+	if c.Cheap && t.used > 0 {
+		c.fail(c.raw.flush())
+	}
+	t.drain(func(s *slot[cell]) {
+		switch key := t.keyOf(s); {
+		case s.value.n == 0:
+		case c.Cheap:
+			c.cell.last(key, &s.value)
+		default:
+			c.next.addPack(c.Partition(key), key, s.value.String())
+		}
+	})
+}
+
+// flush moves everything but what is staged to done.
+func (c *Collector) flush() {
+	if c.group != nil {
+		c.group.lookUp()
+		c.drainTable()
+	}
+	c.fail(c.raw.flush())
+}
+
+func (c *Collector) combine(arena string, parts [][]entry) error {
+	for part, entries := range parts {
+		if len(entries) == 0 {
+			continue
+		}
+		emit := func(key, value string) { c.done.add(part, key, value) }
+		if err := c.Combine(&sortedPacks{arena, entries, &c.copier}, emit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Collector) spill(arena string, parts [][]entry) error {
+	w, err := newWriter(c.conf)
+	if err != nil {
+		return err
+	}
+	for _, entries := range parts {
+		for i, e := range entries {
+			if i%touchAhead == 0 {
+				touch(arena, entries[i:])
+			}
+			pack := arena[e.offset:]
+			_, _, size := cutPack(pack)
+			w.buf = append(w.buf, pack[:size]...)
+			w.wrote()
+		}
+		w.endSegment()
+	}
+	f, err := w.close()
+	c.files = append(c.files, f)
+	return err
+}
+
+func (c *Collector) fail(err error) {
+	if c.err == nil {
+		c.err = err
+	}
+}
+
+// Err returns the first failure. Records added after it are dropped.
+func (c *Collector) Err() error {
+	switch {
+	case c.err != nil:
+		return c.err
+	case c.raw.err != nil:
+		return c.raw.err
+	}
+	return c.done.err
+}
+
+// Spills returns how many times records were written out.
+func (c *Collector) Spills() int { return len(c.files) }
+
+// Finish returns the Files that hold the records, oldest first. There are none
+// if there were no records.
+func (c *Collector) Finish() ([]File, error) {
+	c.EndSplit()
+	c.flush()
+	c.fail(c.done.flush())
+	err := c.Err()
+	c.Release()
+	if err != nil {
+		return nil, err
+	}
+	return Narrow(c.conf, c.files, min(maxFiles, c.conf.Width))
+}
+
+var errReleased = errors.New("a record was emitted after its task had ended")
+
+// Release frees the Collector's memory.
+func (c *Collector) Release() {
+	if c.group != nil {
+		c.group.table.release()
+		c.group = nil
+	}
+	c.raw.release()
+	c.done.release()
+	c.raw.err, c.done.err = errReleased, errReleased
+}

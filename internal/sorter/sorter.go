@@ -1,0 +1,111 @@
+// Package sorter puts records in order within a memory budget.
+//
+// A record is a key and a value, both bytes. Keys order bytewise unless a
+// comparison is given, and records with equal keys keep the order in which they
+// were added. A map task's records pass through up to three stages:
+//
+//	Folder or grouper   a hash table that gathers each key's values
+//	buffer              radix-sorted and spilled to a File when full
+//	Narrow              merges Files until few are left
+//
+// A reducer narrows the Files of all maps and reads them through a [Merger].
+// What is spilled and combined when depends only on the records and the
+// [Config], so a repeated attempt writes the same records.
+package sorter
+
+import (
+	"crypto/cipher"
+	"encoding/binary"
+	"io"
+)
+
+// MaxRecord is the largest key and value, together, that can be sorted.
+const MaxRecord = 1 << 30
+
+// Config is what the map and reduce sides of a job must agree on.
+type Config struct {
+	Disk    Disk
+	Memory  int                   // bytes for sorting, or for a merge's blocks
+	Width   int                   // most Files in one merge; at least 2
+	Compare func(a, b string) int // nil for bytewise order
+	Codec   Codec                 // nil for no compression
+	Cipher  cipher.AEAD           // nil for no encryption; takes no nonce
+}
+
+// A Codec compresses the blocks of Files.
+type Codec interface {
+	NewWriter(io.Writer) (io.WriteCloser, error)
+	NewReader(io.Reader) (io.ReadCloser, error)
+}
+
+// A Source yields packs in key order. A pack is a key and one or more of its
+// values, which [CutValue] takes apart. Consecutive packs may have equal keys.
+// The strings are never overwritten.
+type Source interface {
+	Next() (key, values string, ok bool)
+}
+
+// In memory and on disk, a pack is
+//
+//	uvarint(len(key)) uvarint(len(values)) key values
+//
+// where values is one or more of uvarint(len(value)) value.
+
+// CutValue returns the first of a pack's values and the rest.
+func CutValue(values string) (value, rest string) {
+	n, i := int(values[0]), 1
+	if n >= 0x80 {
+		n, i = uvarint(values)
+	}
+	return values[i : i+n], values[i+n:]
+}
+
+// cutPack returns the pack at the start of s, and its size.
+func cutPack(s string) (key, values string, size int) {
+	k, v, i := int(s[0]), int(s[1]), 2
+	if k|v >= 0x80 {
+		var j int
+		k, j = uvarint(s)
+		v, i = uvarint(s[j:])
+		i += j
+	}
+	return s[i : i+k], s[i+k : i+k+v], i + k + v
+}
+
+// uvarint is binary.Uvarint for a string that we wrote.
+func uvarint(s string) (n, size int) {
+	for shift := 0; ; shift += 7 {
+		b := s[size]
+		size++
+		n |= int(b&0x7f) << shift
+		if b < 0x80 {
+			return n, size
+		}
+	}
+}
+
+func appendUvarint(b []byte, n int) []byte {
+	if n < 0x80 {
+		return append(b, byte(n))
+	}
+	return binary.AppendUvarint(b, uint64(n))
+}
+
+func uvarintLen(n int) int {
+	size := 1
+	for ; n >= 0x80; n >>= 7 {
+		size++
+	}
+	return size
+}
+
+func appendPack(b []byte, key, values string) []byte {
+	b = appendUvarint(appendUvarint(b, len(key)), len(values))
+	return append(append(b, key...), values...)
+}
+
+// appendRecord appends a pack of one value.
+func appendRecord(b []byte, key, value string) []byte {
+	b = appendUvarint(appendUvarint(b, len(key)), uvarintLen(len(value))+len(value))
+	return append(appendUvarint(append(b, key...), len(value)), value...)
+}
