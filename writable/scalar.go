@@ -1,0 +1,245 @@
+package writable
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"encoding/hex"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/gomr-project/gomr/java"
+)
+
+type (
+	// Null is NullWritable. It takes no bytes, and text output leaves it out.
+	Null struct{}
+	// VInt is VIntWritable: an int32 that takes fewer bytes when small.
+	VInt int32
+	// VLong is VLongWritable: an int64 that takes fewer bytes when small.
+	VLong int64
+	// MD5 is MD5Hash.
+	MD5 [16]byte
+	// UTF8 is the deprecated class of that name. It is written as by
+	// writeUTF, so it also stands for a String field that was written that way.
+	UTF8 string
+)
+
+// A scalar is the ops of a type without parts, in typed form.
+type scalar[T any] struct {
+	class   string
+	encode  func(*Encoder, T)
+	decode  func(*Decoder) T
+	hash    func(T) int32
+	text    func([]byte, T) []byte
+	compare func(a, b T) int
+	key     func(*Key, T)
+	unkey   func(*Decoder) T
+}
+
+func (s scalar[T]) ops() ops {
+	o := ops{
+		order:   Invertible,
+		encode:  func(e *Encoder, p pointer) { s.encode(e, *(*T)(p)) },
+		decode:  func(d *Decoder, p pointer) { *(*T)(p) = s.decode(d) },
+		hash:    func(p pointer) int32 { return s.hash(*(*T)(p)) },
+		text:    func(dst []byte, p pointer) []byte { return s.text(dst, *(*T)(p)) },
+		compare: func(p, q pointer) int { return s.compare(*(*T)(p), *(*T)(q)) },
+		key:     func(k *Key, p pointer) { s.key(k, *(*T)(p)) },
+		unkey:   func(d *Decoder, p pointer) { *(*T)(p) = s.unkey(d) },
+	}
+	if s.class != "" {
+		o.class = hadoopIO + s.class
+	}
+	return o
+}
+
+func scalarOps(t reflect.Type) (ops, bool) {
+	switch t {
+	case reflect.TypeFor[Null](), reflect.TypeFor[struct{}]():
+		return nullOps(), true
+	case reflect.TypeFor[VInt]():
+		s := integer[int32]("VIntWritable", 4)
+		s.encode, s.decode = (*Encoder).VInt, (*Decoder).VInt
+		return s.ops(), true
+	case reflect.TypeFor[VLong]():
+		s := integer[int64]("VLongWritable", 8)
+		s.encode, s.decode = (*Encoder).VLong, (*Decoder).VLong
+		return s.ops(), true
+	case reflect.TypeFor[MD5]():
+		return md5Ops(), true
+	case reflect.TypeFor[UTF8]():
+		return utf8Ops(), true
+	}
+	switch t.Kind() {
+	case reflect.String:
+		return textOps(), true
+	case reflect.Slice:
+		return bytesOps(), t.Elem().Kind() == reflect.Uint8
+	case reflect.Bool:
+		return boolOps(), true
+	case reflect.Int8:
+		return integer[int8]("ByteWritable", 1).ops(), true
+	case reflect.Int16:
+		return integer[int16]("ShortWritable", 2).ops(), true
+	case reflect.Int32:
+		return integer[int32]("IntWritable", 4).ops(), true
+	case reflect.Int64:
+		return integer[int64]("LongWritable", 8).ops(), true
+	case reflect.Int:
+		return integer[int]("LongWritable", 8).ops(), true
+	case reflect.Uint8:
+		return integer[uint8]("", 1).ops(), true
+	case reflect.Uint16:
+		return integer[uint16]("", 2).ops(), true
+	case reflect.Uint32:
+		return integer[uint32]("", 4).ops(), true
+	case reflect.Uint64:
+		return integer[uint64]("", 8).ops(), true
+	case reflect.Uint:
+		return integer[uint]("", 8).ops(), true
+	case reflect.Float32:
+		return floatOps(), true
+	case reflect.Float64:
+		return doubleOps(), true
+	default:
+		return ops{}, false
+	}
+}
+
+// integer describes a big-endian integer of size bytes.
+func integer[T int8 | int16 | int32 | int64 | int | uint8 | uint16 | uint32 | uint64 | uint](class string, size int) scalar[T] {
+	put := func(dst []byte, v uint64) []byte {
+		var b [8]byte
+		binary.BigEndian.PutUint64(b[:], v)
+		return append(dst, b[8-size:]...)
+	}
+	get := func(d *Decoder) (v uint64) {
+		for _, b := range []byte(d.Raw(size)) {
+			v = v<<8 | uint64(b)
+		}
+		return v
+	}
+	var sign uint64
+	text := func(dst []byte, v T) []byte { return strconv.AppendUint(dst, uint64(v), 10) }
+	if ^T(0) < 0 {
+		sign = 1 << (8*size - 1)
+		text = func(dst []byte, v T) []byte { return strconv.AppendInt(dst, int64(v), 10) }
+	}
+	return scalar[T]{
+		class:   class,
+		encode:  func(e *Encoder, v T) { e.buf = put(e.buf, uint64(v)) },
+		decode:  func(d *Decoder) T { return T(get(d)) },
+		hash:    func(v T) int32 { return int32(v) }, // LongWritable drops its upper half too.
+		text:    text,
+		compare: cmp.Compare[T],
+		key:     func(k *Key, v T) { k.buf = put(k.buf, uint64(v)^sign) },
+		unkey:   func(d *Decoder) T { return T(get(d) ^ sign) },
+	}
+}
+
+func appendString(dst []byte, s string) []byte { return append(dst, s...) }
+
+func textOps() ops {
+	o := scalar[string]{
+		class: "Text", encode: (*Encoder).Text, decode: (*Decoder).Text,
+		hash: HashBytes, text: appendString,
+		compare: strings.Compare, key: (*Key).Text, unkey: (*Decoder).keyText,
+	}.ops()
+	o.wholeKey = func(k *Key, p pointer) { k.buf = append(k.buf, *(*string)(p)...) }
+	o.wholeUnkey = func(d *Decoder, p pointer) { *(*string)(p) = d.Raw(d.Len()) }
+	return o
+}
+
+func bytesOps() ops {
+	o := scalar[[]byte]{
+		class: "BytesWritable", encode: (*Encoder).Blob, decode: (*Decoder).Blob,
+		hash: func(b []byte) int32 { return HashBytes(view(b)) },
+		text: func(dst, b []byte) []byte {
+			for i := range b {
+				if i > 0 {
+					dst = append(dst, ' ')
+				}
+				dst = hex.AppendEncode(dst, b[i:i+1])
+			}
+			return dst
+		},
+		compare: bytes.Compare, key: (*Key).Blob,
+		unkey: func(d *Decoder) []byte { return d.own(d.keyText()) },
+	}.ops()
+	o.wholeKey = func(k *Key, p pointer) { k.buf = append(k.buf, *(*[]byte)(p)...) }
+	o.wholeUnkey = func(d *Decoder, p pointer) { *(*[]byte)(p) = d.own(d.Raw(d.Len())) }
+	return o
+}
+
+func utf8Ops() ops {
+	modified := func(s string) string { return view(appendModifiedUTF8(nil, s)) }
+	o := scalar[string]{
+		class: "UTF8", encode: (*Encoder).UTF, decode: (*Decoder).UTF,
+		hash: func(s string) int32 { return HashBytes(modified(s)) }, text: appendString,
+		compare: func(a, b string) int { return strings.Compare(modified(a), modified(b)) },
+		key:     func(k *Key, s string) { k.buf = append(appendModifiedUTF8(k.buf, s), 0) },
+	}.ops()
+	o.order = OneWay
+	return o
+}
+
+func boolOps() ops {
+	return scalar[bool]{
+		class: "BooleanWritable", encode: (*Encoder).Bool, decode: (*Decoder).Bool,
+		hash: func(v bool) int32 { return int32(boolByte(!v)) }, text: strconv.AppendBool,
+		compare: func(a, b bool) int { return cmp.Compare(boolByte(a), boolByte(b)) },
+		key:     (*Key).Bool, unkey: (*Decoder).Bool,
+	}.ops()
+}
+
+func floatOps() ops {
+	return scalar[float32]{
+		class: "FloatWritable", encode: (*Encoder).Float32, decode: (*Decoder).Float32,
+		hash: func(v float32) int32 { return int32(floatBits(v)) }, text: java.AppendFloat,
+		compare: func(a, b float32) int { return cmp.Compare(floatRank(a), floatRank(b)) },
+		key:     (*Key).Float32,
+		unkey:   func(d *Decoder) float32 { return math.Float32frombits(uint32(flip32(d.Int32() ^ math.MinInt32))) },
+	}.ops()
+}
+
+func doubleOps() ops {
+	return scalar[float64]{
+		class: "DoubleWritable", encode: (*Encoder).Float64, decode: (*Decoder).Float64,
+		hash: func(v float64) int32 { return int32(doubleBits(v)) }, text: java.AppendDouble,
+		compare: func(a, b float64) int { return cmp.Compare(doubleRank(a), doubleRank(b)) },
+		key:     (*Key).Float64,
+		unkey:   func(d *Decoder) float64 { return math.Float64frombits(uint64(flip64(d.Int64() ^ math.MinInt64))) },
+	}.ops()
+}
+
+func md5Ops() ops {
+	read := func(d *Decoder) (v MD5) {
+		copy(v[:], d.Raw(len(v)))
+		return v
+	}
+	return scalar[MD5]{
+		class: "MD5Hash", decode: read, unkey: read,
+		encode:  func(e *Encoder, v MD5) { e.buf = append(e.buf, v[:]...) },
+		hash:    func(v MD5) int32 { return int32(binary.BigEndian.Uint32(v[:])) },
+		text:    func(dst []byte, v MD5) []byte { return hex.AppendEncode(dst, v[:]) },
+		compare: func(a, b MD5) int { return bytes.Compare(a[:], b[:]) },
+		key:     func(k *Key, v MD5) { k.buf = append(k.buf, v[:]...) },
+	}.ops()
+}
+
+func nullOps() ops {
+	read := func(*Decoder) Null { return Null{} }
+	o := scalar[Null]{
+		class: "NullWritable", decode: read, unkey: read,
+		encode:  func(*Encoder, Null) {},
+		hash:    func(Null) int32 { return 0 },
+		text:    func(dst []byte, _ Null) []byte { return append(dst, "(null)"...) },
+		compare: func(Null, Null) int { return 0 },
+		key:     func(*Key, Null) {},
+	}.ops()
+	o.empty = true
+	return o
+}
