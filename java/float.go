@@ -186,9 +186,13 @@ func (d *decimal) push(digit byte, first, low, high, twoDigits bool) bool {
 
 // round settles the last digit; excess has the sign of the rest minus one half.
 func (d *decimal) round(low, high bool, excess int64) {
-	if !high || low && (excess < 0 || excess == 0 && d.digits[d.n-1]%2 == 0) {
-		return
+	if high && (!low || excess > 0 || excess == 0 && d.digits[d.n-1]%2 == 1) {
+		d.increment()
 	}
+}
+
+// increment adds one to the last digit.
+func (d *decimal) increment() {
 	i := d.n - 1
 	for ; i > 0 && d.digits[i] == '9'; i-- {
 		d.digits[i] = '0'

@@ -105,11 +105,7 @@ func (t *hashTable[K, V]) remove(e *Entry[K, V], iterating bool) {
 		delete(t.trees, i)
 		return
 	}
-	n := tr.root.end(left)
-	for n.entry != e {
-		n = n.step(right)
-	}
-	if tr.remove(n); !iterating {
+	if tr.remove(e.node); !iterating {
 		t.rootFirst(i)
 	}
 }

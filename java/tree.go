@@ -69,6 +69,7 @@ func (t *tree[K, V]) rotate(n *treeNode[K, V], side int) {
 // insert hangs e on a free side of parent, which is nil in an empty tree.
 func (t *tree[K, V]) insert(e *Entry[K, V], parent *treeNode[K, V], side int) {
 	n := &treeNode[K, V]{entry: e, parent: parent, red: true}
+	e.node = n
 	if parent == nil {
 		t.root = n
 	} else {
@@ -97,7 +98,8 @@ func (t *tree[K, V]) insert(e *Entry[K, V], parent *treeNode[K, V], side int) {
 func (t *tree[K, V]) remove(n *treeNode[K, V]) {
 	if n.child[left] != nil && n.child[right] != nil {
 		next := n.step(right)
-		n.entry, n = next.entry, next
+		n.entry, next.entry.node = next.entry, n
+		n = next
 	}
 	for _, child := range n.child {
 		if child != nil { // an only child is red, under a black parent

@@ -1,0 +1,72 @@
+package java
+
+import "reflect"
+
+// Ptr returns a pointer to v if ok, and otherwise nil, which stands for null.
+func Ptr[T any](v T, ok bool) *T {
+	if !ok {
+		return nil
+	}
+	return &v
+}
+
+// OrZero returns *p, or the zero value if p is nil.
+func OrZero[T any](p *T) (v T) {
+	if p != nil {
+		v = *p
+	}
+	return v
+}
+
+// Or returns *p, or def if p is nil.
+func Or[T any](p *T, def T) T {
+	if p == nil {
+		return def
+	}
+	return *p
+}
+
+// OrNull returns format(*p), or "null" if p is nil.
+func OrNull[T any](p *T, format func(T) string) string {
+	if p == nil {
+		return "null"
+	}
+	return format(*p)
+}
+
+// Is reports whether p is not nil and points to v.
+func Is[T comparable](p *T, v T) bool { return p != nil && *p == v }
+
+// Equal is Objects.equals for two values that may be null.
+func Equal[T comparable](a, b *T) bool { return a == b || a != nil && Is(b, *a) }
+
+// Cast is Java's cast: a type assertion that lets null through.
+func Cast[T any](v any) (t T) {
+	if v == nil {
+		return t
+	}
+	return v.(T)
+}
+
+// InstanceOf reports whether v holds a T.
+func InstanceOf[T any](v any) bool {
+	_, ok := v.(T)
+	return ok
+}
+
+// Widen returns p as a value of the interface type I, which is nil if p is.
+func Widen[I, T any](p *T) (i I) {
+	if p == nil {
+		return i
+	}
+	return any(p).(I)
+}
+
+// Identity is Object.hashCode for the pointer p. Like Java's, it differs from
+// run to run.
+func Identity(p any) int32 {
+	if v := reflect.ValueOf(p); v.Kind() == reflect.Pointer {
+		return int32(v.Pointer() >> 3)
+	}
+	return 0
+}
