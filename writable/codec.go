@@ -51,19 +51,32 @@ func For[T any]() (*Codec[T], error) {
 		return nil, err
 	}
 	c := &Codec[T]{ops: o}
-	switch p := any(&c.a).(type) {
+	switch any(&c.a).(type) {
 	case *string:
 		c.shape = textShape
 	case *int32:
 		c.shape = intShape
 	case *int64:
 		c.shape = longShape
-	case interface{ Compare(T) int }:
-		direct, method := *o, binder(p) // Faster than by reflection.
-		direct.compare = func(p, q pointer) int { return method(p).Compare(*(*T)(q)) }
-		c.ops = &direct
 	}
+	c.ops = directCompare[T](o)
 	return c, nil
+}
+
+// directCompare returns o with T's Compare method called without reflection.
+func directCompare[T any](o *ops) *ops {
+	type comparer = interface{ Compare(T) int }
+	if o.order != ByCompare {
+		return o
+	}
+	direct, zero := *o, new(T)
+	if model, ok := any(zero).(comparer); ok {
+		bind := binder(model)
+		direct.compare = func(p, q pointer) int { return bind(p).Compare(*(*T)(q)) }
+	} else if _, ok := any(*zero).(comparer); ok { // T is a pointer.
+		direct.compare = func(p, q pointer) int { return any(*(*T)(p)).(comparer).Compare(*(*T)(q)) }
+	}
+	return &direct
 }
 
 // ForClass returns the codec of a Java class: one of those in the package

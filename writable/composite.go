@@ -101,6 +101,58 @@ func tupleOps(fields []field, opening, separator, closing string) ops {
 	}
 }
 
+func (dv deriver) pointerOps(t reflect.Type) (ops, error) {
+	elem, err := dv.derive(t.Elem())
+	if err != nil {
+		return ops{}, err
+	}
+	errNil := fmt.Errorf("a %v is nil", t)
+	deref := func(p pointer) pointer {
+		if *(*pointer)(p) == nil {
+			panic("writable: " + errNil.Error())
+		}
+		return *(*pointer)(p)
+	}
+	fresh := func(p pointer) pointer {
+		*(*pointer)(p) = reflect.New(t.Elem()).UnsafePointer()
+		return deref(p)
+	}
+	o := ops{
+		order: elem.order, empty: elem.empty,
+		encode: func(e *Encoder, p pointer) {
+			if *(*pointer)(p) == nil {
+				e.Fail(errNil)
+			}
+			if e.enter() {
+				elem.encode(e, deref(p))
+			}
+			e.depth--
+		},
+		decode: func(d *Decoder, p pointer) {
+			if d.enter() {
+				elem.decode(d, fresh(p))
+			}
+			d.depth--
+		},
+		text: func(dst []byte, p pointer) []byte {
+			if *(*pointer)(p) == nil {
+				return append(dst, "null"...)
+			}
+			return elem.text(dst, deref(p))
+		},
+		hash:       func(p pointer) int32 { return elem.hash(deref(p)) },
+		compare:    func(p, q pointer) int { return elem.compare(deref(p), deref(q)) },
+		key:        func(k *Key, p pointer) { elem.key(k, deref(p)) },
+		unkey:      func(d *Decoder, p pointer) { elem.unkey(d, fresh(p)) },
+		wholeKey:   func(k *Key, p pointer) { elem.wholeKey(k, deref(p)) },
+		wholeUnkey: func(d *Decoder, p pointer) { elem.wholeUnkey(d, fresh(p)) },
+	}
+	if elem.named {
+		o.class = elem.class
+	}
+	return o, nil
+}
+
 // A list handles the slices of one type by their addresses.
 type list struct {
 	t    reflect.Type

@@ -26,7 +26,8 @@
 // written and compared in order, hashed as by Java's Objects.hash and printed
 // with tabs between them. The tag `writable:"-"` leaves a field out. A slice
 // is an int32 count and the elements, an array only the elements, and a map a
-// count and the pairs in key order. Unsigned integers keep their width.
+// count and the pairs in key order. Unsigned integers keep their width. A
+// pointer stands for what it points to, and must not be nil.
 //
 // Each of these methods, on the type or its pointer, replaces one default:
 //

@@ -7,6 +7,8 @@ import (
 	"math"
 	"reflect"
 	"slices"
+
+	"github.com/gomr-project/gomr/java"
 )
 
 // Map is MapWritable: keys and values of any Writable types, mixed freely. It
@@ -194,19 +196,17 @@ func rangeEntries(list []entry) iter.Seq2[any, any] {
 	}
 }
 
-// ordered returns the entries by HashMap bucket, then as they were put.
+// ordered returns the entries as a HashMap would.
 func (m *Map) ordered() []entry {
-	size := 16
-	for len(m.list) > size/4*3 {
-		size *= 2
+	table := java.NewHashMap[int, entry](func(i int) int32 { return hashOf(m.list[i].key) }, java.Same[int])
+	for i, kv := range m.list {
+		table.Put(i, kv)
 	}
-	buckets := make([][]entry, size)
-	for _, kv := range m.list {
-		h := uint32(hashOf(kv.key))
-		i := (h ^ h>>16) % uint32(size)
-		buckets[i] = append(buckets[i], kv)
+	list := make([]entry, 0, len(m.list))
+	for _, kv := range table.All() {
+		list = append(list, kv)
 	}
-	return slices.Concat(buckets...)
+	return list
 }
 
 // All ranges over the keys and values.

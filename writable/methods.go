@@ -201,12 +201,16 @@ func (o *ops) adoptOrder(t reflect.Type) error {
 		return nil
 	}
 	m, _ := methodNamed(reflect.PointerTo(t), "Compare")
-	if f := m.Type; f.NumIn() != 2 || f.In(1) != t || f.NumOut() != 1 || f.Out(0) != reflect.TypeFor[int]() {
+	if f := m.Type; f.NumIn() != 2 || f.In(1) != t && f.In(1) != f.In(0) || f.NumOut() != 1 || f.Out(0) != reflect.TypeFor[int]() {
 		return fmt.Errorf("the Compare method of %v must be Compare(%[1]v) int", t)
 	}
 	o.order = ByCompare
 	o.compare = func(p, q pointer) int {
-		return int(m.Func.Call([]reflect.Value{reflect.NewAt(t, p), reflect.NewAt(t, q).Elem()})[0].Int())
+		other := reflect.NewAt(t, q)
+		if m.Type.In(1) == t {
+			other = other.Elem()
+		}
+		return int(m.Func.Call([]reflect.Value{reflect.NewAt(t, p), other})[0].Int())
 	}
 	return nil
 }

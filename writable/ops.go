@@ -101,7 +101,7 @@ func (dv deriver) byLayout(t reflect.Type) (ops, error) {
 	case reflect.Map:
 		return dv.mapOps(t)
 	case reflect.Pointer:
-		return ops{}, fmt.Errorf("%v is a pointer: use %v", t, t.Elem())
+		return dv.pointerOps(t)
 	case reflect.Interface:
 		return ops{}, fmt.Errorf("%v is an interface: use a concrete type, writable.Object or writable.Generic", t)
 	default:

@@ -1,0 +1,145 @@
+package codec
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+
+	dsnet "github.com/dsnet/compress/bzip2"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/gomr-project/gomr/codec/internal/bzip2"
+)
+
+const bufferSize = 64 << 10
+
+// members reads one or more streams that lie end to end.
+type members struct {
+	in      *bufio.Reader
+	open    func(*bufio.Reader) (io.Reader, error)
+	current io.Reader
+	started bool
+}
+
+func newMembers(open func(*bufio.Reader) (io.Reader, error)) *members {
+	return &members{in: bufio.NewReaderSize(nil, bufferSize), open: open}
+}
+
+func (m *members) Reset(r io.Reader) {
+	m.in.Reset(r)
+	m.current, m.started = nil, false
+}
+
+func (m *members) Read(p []byte) (n int, err error) {
+	for n == 0 && len(p) > 0 {
+		if m.current == nil {
+			if _, err := m.in.Peek(1); err != nil && m.started {
+				return 0, err
+			} else if err != nil {
+				return 0, noEOF(err)
+			}
+			if m.current, err = m.open(m.in); err != nil {
+				return 0, noEOF(err)
+			}
+			m.started = true
+		}
+		if n, err = m.current.Read(p); err == io.EOF {
+			m.current = nil
+		} else if err != nil {
+			return n, err
+		}
+	}
+	return n, nil
+}
+
+func newZlibReader() decompressor {
+	var z io.ReadCloser
+	return newMembers(func(in *bufio.Reader) (io.Reader, error) {
+		if z != nil {
+			return z, z.(zlib.Resetter).Reset(in, nil)
+		}
+		fresh, err := zlib.NewReader(in)
+		if err == nil {
+			z = fresh
+		}
+		return z, err
+	})
+}
+
+func newGzipReader() decompressor {
+	z := new(gzip.Reader)
+	return newMembers(func(in *bufio.Reader) (io.Reader, error) {
+		err := z.Reset(in)
+		z.Multistream(false) // The library takes some cuts in a later header for the end.
+		return z, err
+	})
+}
+
+func newZstdReader() decompressor {
+	z, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1<<30))
+	return newMembers(func(in *bufio.Reader) (io.Reader, error) {
+		if err != nil {
+			return nil, err
+		}
+		return z, z.Reset(in)
+	})
+}
+
+func newZlibWriter() compressor { return zlib.NewWriter(nil) }
+
+func newGzipWriter() compressor { return gzip.NewWriter(nil) }
+
+func newZstdWriter() compressor {
+	z, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true), zstd.WithWindowSize(2<<20))
+	if err != nil {
+		panic(err) // The options are constant.
+	}
+	return z
+}
+
+type bzip2Writer struct{ *dsnet.Writer }
+
+func newBZip2Writer() compressor {
+	z, err := dsnet.NewWriter(nil, &dsnet.WriterConfig{Level: dsnet.BestCompression})
+	if err != nil {
+		panic(err) // The options are constant.
+	}
+	return bzip2Writer{z}
+}
+
+func (z bzip2Writer) Reset(w io.Writer) { _ = z.Writer.Reset(w) } // It cannot fail.
+
+func newBZip2Reader() decompressor { return new(bzip2.Reader) }
+
+// A SplitReader decompresses a part of a bzip2 file: the blocks that begin in a
+// range of bytes, and after them as many more as its caller needs to finish a
+// record.
+type SplitReader struct{ z bzip2.Reader }
+
+// NewSplitReader returns a reader of the bzip2 file r, from the first block that
+// begins at or after start. Blocks that begin before end are the split's own.
+func NewSplitReader(r io.ReadSeeker, start, end int64) (*SplitReader, error) {
+	s := new(SplitReader)
+	if _, err := r.Seek(start, io.SeekStart); err != nil {
+		return nil, err
+	}
+	if err := s.z.ResetSplit(r, start, end); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Read implements io.Reader. One call returns bytes of one block.
+func (s *SplitReader) Read(p []byte) (int, error) {
+	n, err := s.z.Read(p)
+	if err != nil && err != io.EOF {
+		err = fmt.Errorf("bzip2 data near compressed byte %d: %w", s.z.Offset(), err)
+	}
+	return n, err
+}
+
+// Owned returns how many bytes the split's own blocks hold. Until a byte past
+// them has been read, it may return math.MaxInt64 instead.
+func (s *SplitReader) Owned() int64 { return s.z.Owned() }

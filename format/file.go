@@ -1,0 +1,185 @@
+package format
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/gomr-project/gomr/codec"
+	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/split"
+	"github.com/gomr-project/gomr/task"
+)
+
+// An inFile is a file that a split is being read from.
+type inFile struct {
+	fsys.File
+	split  split.Split
+	offset int64
+	codec  io.Closer
+}
+
+func openSplit(env *task.Env, s split.Split) (*inFile, error) {
+	f, err := env.FS().Open(env.Context(), s.Path)
+	if err != nil {
+		return nil, err
+	}
+	return &inFile{File: f, split: s}, nil
+}
+
+func (f *inFile) Read(p []byte) (int, error) {
+	n, err := f.File.Read(p)
+	f.offset += int64(n)
+	if end := f.split.Start + f.split.Length; err == io.EOF && f.offset < end {
+		err = fmt.Errorf("the file had at least %d bytes when the job began, and now has fewer", end)
+	}
+	return n, err
+}
+
+func (f *inFile) Seek(offset int64, whence int) (_ int64, err error) {
+	if whence != io.SeekStart || offset != f.offset {
+		f.offset, err = f.File.Seek(offset, whence)
+	}
+	return f.offset, err
+}
+
+// decompress returns the content of a file that is read whole.
+func (f *inFile) decompress(c *codec.Codec) (io.Reader, error) {
+	if f.split.Start != 0 {
+		return nil, fmt.Errorf("a %s file cannot be read from the middle: the input format must leave it whole", c)
+	}
+	r := c.NewReader(f)
+	f.codec = r
+	return r, nil
+}
+
+func (f *inFile) Close() error {
+	if f.codec != nil {
+		f.codec.Close()
+	}
+	return f.File.Close()
+}
+
+// Progress counts what has been read ahead too.
+func (f *inFile) Progress() float64 {
+	if f.split.Length == 0 {
+		return 1
+	}
+	return min(max(float64(f.offset-f.split.Start)/float64(f.split.Length), 0), 1)
+}
+
+// fail says where in the file err arose. It leaves io.EOF as it is.
+func (f *inFile) fail(offset int64, err error) error {
+	if err == nil || err == io.EOF {
+		return err
+	}
+	return fmt.Errorf("read %s at byte %d: %w", f.split.Path, offset, err)
+}
+
+// abandon closes f for a reader that could not start.
+func (f *inFile) abandon(err error) error {
+	f.Close()
+	return f.fail(f.split.Start, err)
+}
+
+// refuseORC keeps a file that begins with head from being taken for text. ORC
+// has its name at both ends.
+func (f *inFile) refuseORC(env *task.Env, head string) error {
+	if !strings.HasPrefix(head, "ORC") {
+		return nil
+	}
+	info, err := env.FS().Stat(env.Context(), f.split.Path)
+	if err != nil || info.Size < 16 {
+		return err
+	}
+	var tail [5]byte
+	if _, err := f.ReadAt(tail[:], info.Size-int64(len(tail))); err != nil && err != io.EOF {
+		return err
+	}
+	if string(tail[:4]) == "\x03ORC" {
+		return errors.New("this is an ORC file, which gomr cannot read: convert it to Parquet or Avro")
+	}
+	return nil
+}
+
+// Open opens a file, and decompresses it if its suffix names a codec. It is
+// for input formats that leave files whole.
+func Open(env *task.Env, path string) (io.ReadCloser, error) {
+	f, err := openSplit(env, split.Split{Path: path})
+	if err != nil {
+		return nil, err
+	}
+	c := codec.ForPath(path)
+	if c == nil {
+		return f, nil
+	}
+	r, err := f.decompress(c)
+	return struct {
+		io.Reader
+		io.Closer
+	}{r, f}, err
+}
+
+const compressKey = "mapreduce.output.fileoutputformat.compress"
+
+// outputCodec returns chosen, or else the codec that the settings ask for, or nil.
+func outputCodec(env *task.Env, chosen *codec.Codec) (c *codec.Codec, err error) {
+	if c = chosen; c == nil && env.Conf().Bool(compressKey, false) {
+		if c, err = codec.ForClass(env.Conf().Get(compressKey+".codec", codec.Deflate.Class())); err != nil {
+			return nil, fmt.Errorf("%s.codec: %w", compressKey, err)
+		}
+	}
+	if c != nil && !c.Writes() {
+		_, err = c.NewWriter(io.Discard)
+	}
+	return c, err
+}
+
+// Create creates a file for an output format. If
+// mapreduce.output.fileoutputformat.compress is set, the file is compressed and
+// its name gets the codec's suffix. Writes are buffered.
+func Create(env *task.Env, path string) (io.WriteCloser, error) {
+	f, err := create(env, path, nil)
+	if err != nil {
+		return nil, err
+	}
+	return &bufferedFile{bufio.NewWriterSize(f, flushSize), f}, nil
+}
+
+const flushSize = 128 << 10
+
+type bufferedFile struct {
+	*bufio.Writer
+	file io.Closer
+}
+
+func (f *bufferedFile) Close() error { return errors.Join(f.Flush(), f.file.Close()) }
+
+func create(env *task.Env, path string, chosen *codec.Codec) (io.WriteCloser, error) {
+	c, err := outputCodec(env, chosen)
+	if err != nil {
+		return nil, err
+	}
+	if c == nil {
+		return env.FS().Create(env.Context(), path)
+	}
+	f, err := env.FS().Create(env.Context(), path+c.Suffix())
+	if err != nil {
+		return nil, err
+	}
+	buffered := &bufferedFile{bufio.NewWriterSize(f, flushSize), f}
+	z, err := c.NewWriter(buffered)
+	if err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return compressedFile{z, buffered}, nil
+}
+
+type compressedFile struct {
+	io.WriteCloser
+	file io.Closer
+}
+
+func (f compressedFile) Close() error { return errors.Join(f.WriteCloser.Close(), f.file.Close()) }

@@ -1,0 +1,174 @@
+package format
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/gomr-project/gomr/codec"
+	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/java"
+	"github.com/gomr-project/gomr/split"
+	"github.com/gomr-project/gomr/task"
+)
+
+// Text is TextInputFormat: each line is a record, whose key is its offset.
+// Lines end in LF, CRLF or CR, and a byte order mark is dropped. A file is
+// decompressed if its suffix names a codec; of such files only bzip2's are split.
+//
+// A line shares memory with its neighbours, 256 KiB in all. Use strings.Clone on
+// a small part that you keep for long.
+type Text struct {
+	// Delimiter ends a record in place of a line end. The default is
+	// textinputformat.record.delimiter.
+	Delimiter string
+	// SkipHeader is the number of records to drop at the start of each file.
+	// The default is gomr.input.header.lines, or 0.
+	SkipHeader int
+}
+
+func (t Text) options(env *task.Env) (lineOptions, error) {
+	header, err := headerLines(env, t.SkipHeader)
+	return lineOptions{delimiter: cmp.Or(t.Delimiter, env.Conf().Get("textinputformat.record.delimiter", "")), header: header}, err
+}
+
+// Splits implements [Input].
+func (t Text) Splits(env *task.Env, paths []string) ([]split.Split, error) {
+	o, err := t.options(env)
+	if err != nil {
+		return nil, err
+	}
+	return split.Files{Whole: o.whole}.Splits(env, paths)
+}
+
+// Open implements [Input].
+func (t Text) Open(env *task.Env, s split.Split) (Reader[int64, string], error) {
+	o, err := t.options(env)
+	if err != nil {
+		return nil, err
+	}
+	return asReader(openLines(env, s, o))
+}
+
+// asReader keeps a nil pointer out of the interface.
+func asReader(r *lineReader, err error) (Reader[int64, string], error) {
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// KeyValueText is KeyValueTextInputFormat: each line is cut at its first
+// separator. A line without one is a key with an empty value.
+type KeyValueText struct {
+	// Separator defaults to a tab, or to the first character, cut to a byte,
+	// of mapreduce.input.keyvaluelinerecordreader.key.value.separator.
+	Separator string
+	// SkipHeader is as in [Text].
+	SkipHeader int
+}
+
+// Splits implements [Input].
+func (KeyValueText) Splits(env *task.Env, paths []string) ([]split.Split, error) {
+	return split.Files{Whole: lineOptions{}.whole}.Splits(env, paths)
+}
+
+// Open implements [Input].
+func (t KeyValueText) Open(env *task.Env, s split.Split) (Reader[string, string], error) {
+	const key = "mapreduce.input.keyvaluelinerecordreader.key.value.separator"
+	separator := t.Separator
+	if separator == "" {
+		set := env.Conf().Get(key, "\t")
+		if set == "" {
+			return nil, errors.New(key + " is empty")
+		}
+		separator = string([]byte{byte(java.CharAt(set, 0))})
+	}
+	header, err := headerLines(env, t.SkipHeader)
+	if err != nil {
+		return nil, err
+	}
+	r, err := openLines(env, s, lineOptions{header: header})
+	if err != nil {
+		return nil, err
+	}
+	return &keyValueReader{r, separator}, nil
+}
+
+type keyValueReader struct {
+	*lineReader
+	separator string
+}
+
+func (r *keyValueReader) Read() (key, value string, err error) {
+	_, line, err := r.lineReader.Read()
+	key, value, _ = strings.Cut(line, r.separator)
+	return key, value, err
+}
+
+// NLine is NLineInputFormat: like [Text], but each split has the same number of
+// lines. It suits small files that list work. A compressed file is one split.
+type NLine struct {
+	// Lines defaults to mapreduce.input.lineinputformat.linespermap, or 1.
+	Lines int
+}
+
+// Splits implements [Input]. It reads every file.
+func (n NLine) Splits(env *task.Env, paths []string) ([]split.Split, error) {
+	const key = "mapreduce.input.lineinputformat.linespermap"
+	lines, err := env.Conf().Int(key, 1)
+	if err != nil {
+		return nil, err
+	}
+	if lines = cmp.Or(n.Lines, lines); lines < 1 {
+		return nil, fmt.Errorf("a split cannot have %d lines: see %s", lines, key)
+	}
+	files, err := split.Files{}.List(env, paths)
+	if err != nil {
+		return nil, err
+	}
+	var splits []split.Split
+	for _, file := range files {
+		whole := split.Split{Path: file.Path, Length: file.Size}
+		if codec.ForPath(file.Path) != nil {
+			splits = append(splits, whole)
+		} else if splits, err = appendLineSplits(env, splits, whole, lines); err != nil {
+			return nil, err
+		}
+	}
+	return splits, nil
+}
+
+func appendLineSplits(env *task.Env, splits []split.Split, whole split.Split, n int) ([]split.Split, error) {
+	f, err := openSplit(env, whole)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	for lines := carve.NewLines(carve.NewReader(f, 0, whole.Length), ""); ; {
+		begin := lines.Offset()
+		if err := skipLines(lines, n); err != nil && err != io.EOF {
+			return nil, f.fail(begin, err)
+		}
+		if lines.Offset() == begin {
+			return splits, nil
+		}
+		// A split runs from the last byte before its lines to their last byte.
+		s := split.Split{Path: whole.Path, Start: max(begin-1, 0)}
+		if s.Length = lines.Offset() - 1 - s.Start; begin == 1 {
+			s.Data = []byte("after an empty first line")
+		}
+		splits = append(splits, s)
+	}
+}
+
+// Open implements [Input].
+func (NLine) Open(env *task.Env, s split.Split) (Reader[int64, string], error) {
+	header, err := headerLines(env, 0)
+	if err != nil {
+		return nil, err
+	}
+	return asReader(openLines(env, s, lineOptions{header: header, midFile: len(s.Data) > 0}))
+}
