@@ -214,7 +214,9 @@ func (p *dateParser) read(part datePart, adjacent bool) (ok bool) {
 		return ok
 	}
 	width := part.count - len(p.rest) // Java counts the blanks in it
-	p.rest = strings.TrimLeft(p.rest, " \t")
+	if part.names() == nil {
+		p.rest = strings.TrimLeft(p.rest, " \t")
+	}
 	width += len(p.rest)
 	letter, n := part.letter, 0
 	switch names := part.names(); {

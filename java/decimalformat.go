@@ -124,9 +124,11 @@ func (f *DecimalFormat) Format(x float64) string {
 	switch places := d.n - d.point; {
 	case places <= f.maxFraction:
 		return f.layout(x < 0, d.fixed(max(places, 0)))
+	case d.point < -f.maxFraction: // in Java even when rounding up
+		return f.layout(x < 0, "0")
 	case f.Rounding != HalfEven && f.Rounding != HalfUp && f.Rounding != HalfDown:
 		return f.round(Must(ParseBigDecimal(FormatDouble(x))))
-	case d.point < -f.maxFraction || f.Rounding == HalfEven && d.point == -f.maxFraction && d.n == 1 && d.digits[0] == '5' && d.point < -2:
+	case f.Rounding == HalfEven && d.point == -f.maxFraction && d.n == 1 && d.digits[0] == '5' && d.point < -2:
 		return f.layout(x < 0, "0") // Java takes 5.0E-4 and the like for exact halves
 	case f.Rounding == HalfEven:
 		return f.layout(x < 0, strconv.FormatFloat(math.Abs(x), 'f', f.maxFraction, 64))
