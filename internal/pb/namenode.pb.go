@@ -149,6 +149,7 @@ type DatanodeId struct {
 	Host          *string                `protobuf:"bytes,2,opt,name=host,proto3,oneof" json:"host,omitempty"`
 	Uuid          *string                `protobuf:"bytes,3,opt,name=uuid,proto3,oneof" json:"uuid,omitempty"`
 	TransferPort  *uint32                `protobuf:"varint,4,opt,name=transfer_port,json=transferPort,proto3,oneof" json:"transfer_port,omitempty"`
+	InfoPort      *uint32                `protobuf:"varint,5,opt,name=info_port,json=infoPort,proto3,oneof" json:"info_port,omitempty"`
 	IpcPort       *uint32                `protobuf:"varint,6,opt,name=ipc_port,json=ipcPort,proto3,oneof" json:"ipc_port,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -208,6 +209,13 @@ func (x *DatanodeId) GetUuid() string {
 func (x *DatanodeId) GetTransferPort() uint32 {
 	if x != nil && x.TransferPort != nil {
 		return *x.TransferPort
+	}
+	return 0
+}
+
+func (x *DatanodeId) GetInfoPort() uint32 {
+	if x != nil && x.InfoPort != nil {
+		return *x.InfoPort
 	}
 	return 0
 }
@@ -3461,18 +3469,21 @@ const file_gomr_namenode_proto_rawDesc = "" +
 	"generation\x88\x01\x01\x12\x16\n" +
 	"\x06length\x18\x04 \x01(\x03R\x06lengthB\x05\n" +
 	"\x03_idB\r\n" +
-	"\v_generation\"\xd5\x01\n" +
+	"\v_generation\"\x85\x02\n" +
 	"\n" +
 	"DatanodeId\x12\x13\n" +
 	"\x02ip\x18\x01 \x01(\tH\x00R\x02ip\x88\x01\x01\x12\x17\n" +
 	"\x04host\x18\x02 \x01(\tH\x01R\x04host\x88\x01\x01\x12\x17\n" +
 	"\x04uuid\x18\x03 \x01(\tH\x02R\x04uuid\x88\x01\x01\x12(\n" +
-	"\rtransfer_port\x18\x04 \x01(\rH\x03R\ftransferPort\x88\x01\x01\x12\x1e\n" +
-	"\bipc_port\x18\x06 \x01(\rH\x04R\aipcPort\x88\x01\x01B\x05\n" +
+	"\rtransfer_port\x18\x04 \x01(\rH\x03R\ftransferPort\x88\x01\x01\x12 \n" +
+	"\tinfo_port\x18\x05 \x01(\rH\x04R\binfoPort\x88\x01\x01\x12\x1e\n" +
+	"\bipc_port\x18\x06 \x01(\rH\x05R\aipcPort\x88\x01\x01B\x05\n" +
 	"\x03_ipB\a\n" +
 	"\x05_hostB\a\n" +
 	"\x05_uuidB\x10\n" +
-	"\x0e_transfer_portB\v\n" +
+	"\x0e_transfer_portB\f\n" +
+	"\n" +
+	"_info_portB\v\n" +
 	"\t_ipc_port\"G\n" +
 	"\bDatanode\x12'\n" +
 	"\x02id\x18\x01 \x01(\v2\x17.gomr.hadoop.DatanodeIdR\x02id\x12\x12\n" +

@@ -1,0 +1,233 @@
+package hdfs
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+	"sync"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/auth"
+	"github.com/gomr-project/gomr/internal/datanode"
+	"github.com/gomr-project/gomr/internal/kms"
+	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/internal/rpc"
+)
+
+// A Client talks to one HDFS namespace. It is safe for concurrent use.
+type Client struct {
+	settings
+	conf      *conf.Config
+	id        *auth.Identity
+	authority string
+	logical   bool // authority is a nameservice with failover
+	home      string
+	nameNode  *rpc.Client
+	dataNodes *datanode.Dialer
+	lease     lease
+
+	defaults    cached[pb.ServerDefaults]
+	transferKey cached[pb.TransferKey]
+	keyServer   cached[kms.Client]
+}
+
+// New returns a client for the file system hdfs://authority, where authority is
+// a nameservice, a host with or without a port, or empty for fs.defaultFS.
+// It connects on first use.
+func New(c *conf.Config, authority string) (*Client, error) {
+	s, err := readSettings(c)
+	if err != nil {
+		return nil, err
+	}
+	if authority == "" {
+		if authority, err = defaultAuthority(c); err != nil {
+			return nil, err
+		}
+	}
+	addrs, logical, err := nameNodes(c, authority)
+	if err != nil {
+		return nil, err
+	}
+	id, err := auth.Current(c)
+	if err != nil {
+		return nil, err
+	}
+	cl := &Client{
+		settings: s, conf: c, id: id, authority: authority, logical: logical,
+		home: path.Join("/", c.Get("dfs.user.home.dir.prefix", "/user"), id.User),
+	}
+	cl.dataNodes = &datanode.Dialer{
+		Client:      "DFSClient_gomr_" + rand.Text(),
+		UseHostname: c.Bool("dfs.client.use.datanode.hostname", false),
+		Timeout:     s.socketTimeout,
+		Key:         cl.currentTransferKey,
+	}
+	if id.Secure {
+		cl.dataNodes.Protection = s.protection
+	}
+	cl.nameNode, err = rpc.New(c, id, rpc.Service{
+		Name: "NameNode", Protocol: "org.apache.hadoop.hdfs.protocol.ClientProtocol", Addrs: addrs,
+		Token: cl.heldToken, PrincipalKey: "dfs.namenode.kerberos.principal", PrincipalPattern: "*", Patience: s.patience,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return cl, nil
+}
+
+// Close drops the client's connection to the NameNode. Close its writers first.
+func (c *Client) Close() error { return c.nameNode.Close() }
+
+// URI returns the file system's URI, such as "hdfs://nn:8020".
+func (c *Client) URI() string { return "hdfs://" + c.authority }
+
+// User returns the short name of the user that the client acts as.
+func (c *Client) User() string { return c.id.User }
+
+// Home returns the folder that relative names start from.
+func (c *Client) Home() string { return c.home }
+
+func (c *Client) abs(name string) string {
+	if name == "" { // for the NameNode to refuse: it must not mean the home folder
+		return ""
+	} else if path.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(c.home, name)
+}
+
+// call calls the NameNode, and waits for it to leave the safe mode in which it starts.
+func (c *Client) call(ctx context.Context, method string, req, reply proto.Message) error {
+	start := time.Now()
+	for step := 5; ; step++ {
+		err := c.nameNode.Call(ctx, method, req, reply)
+		starting := rpc.Threw(err, "SafeModeException") && strings.Contains(err.Error(), "turned off automatically")
+		if !starting && !rpc.Threw(err, "NotReplicatedYetException") || time.Since(start) > c.patience {
+			return err
+		}
+		if err := rpc.Backoff(ctx, step); err != nil {
+			return err
+		}
+	}
+}
+
+// do is call for an operation on one name.
+func (c *Client) do(ctx context.Context, op, name, method string, req, reply proto.Message) error {
+	if name == "" {
+		return pathError(op, name, fs.ErrNotExist)
+	}
+	return pathError(op, name, c.call(ctx, method, req, reply))
+}
+
+func pathError(op, name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	}
+	if errors.Is(err, fs.ErrNotExist) && strings.Contains(err.Error(), "File does not exist: ") && !strings.Contains(err.Error(), "inode") {
+		err = fs.ErrNotExist // which says as much
+	}
+	return &fs.PathError{Op: op, Path: name, Err: err}
+}
+
+// A cached value is fetched when first needed. A failure is not remembered.
+type cached[T any] struct {
+	mu    sync.Mutex
+	value *T
+}
+
+// get returns the value, after fetching it if there is none, or if stale rejects it.
+func (c *cached[T]) get(stale func(*T) bool, fetch func() (*T, error)) (*T, error) {
+	c.mu.Lock()
+	value := c.value
+	c.mu.Unlock()
+	if value != nil && (stale == nil || !stale(value)) {
+		return value, nil
+	}
+	value, err := fetch() // without the lock, which no context could interrupt
+	if err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.value = value
+	return value, nil
+}
+
+func (c *Client) serverDefaults(ctx context.Context) (*pb.ServerDefaults, error) {
+	return c.defaults.get(nil, func() (*pb.ServerDefaults, error) {
+		var reply pb.DefaultsReply
+		err := c.call(ctx, "getServerDefaults", nil, &reply)
+		return reply.GetDefaults(), err
+	})
+}
+
+func (c *Client) currentTransferKey(ctx context.Context, refused *pb.TransferKey) (*pb.TransferKey, error) {
+	if d, err := c.serverDefaults(ctx); err != nil || !d.GetEncryptTransfer() {
+		return nil, err
+	}
+	stale := func(k *pb.TransferKey) bool { return k == refused || time.Now().UnixMilli() > k.GetExpiry() }
+	return c.transferKey.get(stale, func() (*pb.TransferKey, error) {
+		var reply pb.TransferKeyReply
+		err := c.call(ctx, "getDataEncryptionKey", nil, &reply)
+		return reply.GetKey(), err
+	})
+}
+
+// services returns the names that a token for this file system may bear.
+func (c *Client) services() []string {
+	if c.logical {
+		return []string{"ha-hdfs:" + strings.TrimSuffix(c.authority, ":8020")}
+	}
+	return auth.Services(c.conf, c.nameNode.Addrs[0])
+}
+
+func (c *Client) heldToken() *Token {
+	if c.id.Credentials.Find(auth.KindHDFS) == nil {
+		return nil // and spare the DNS
+	}
+	return c.id.Credentials.Find(auth.KindHDFS, c.services()...)
+}
+
+// DelegationTokens returns what a container needs to use this file system: nothing
+// without Kerberos, else a token for the NameNode and one for its KMS, if any.
+// A client that itself runs on tokens returns those.
+func (c *Client) DelegationTokens(ctx context.Context, renewer string) ([]Token, error) {
+	if !c.id.Secure {
+		return nil, nil
+	}
+	t := c.heldToken()
+	if t == nil {
+		var reply pb.TokenReply
+		if err := c.call(ctx, "getDelegationToken", &pb.TokenRequest{Renewer: &renewer}, &reply); err != nil {
+			return nil, fmt.Errorf("get a token for %s: %w", c.URI(), err)
+		}
+		if t = auth.TokenOf(reply.GetToken()); t == nil {
+			return nil, nil // a cluster without security
+		}
+		t.Service = c.services()[0]
+	}
+	keys, err := c.kms(ctx)
+	if errors.Is(err, errNoKMS) {
+		return []Token{*t}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	keyToken, err := keys.DelegationToken(ctx, renewer)
+	if err != nil {
+		if _, noKerberos := c.id.Kerberos(); noKerberos != nil {
+			return []Token{*t}, nil // we were given none, and can get none
+		}
+		return nil, fmt.Errorf("get a token for the KMS of %s: %w", c.URI(), err)
+	}
+	return []Token{*t, keyToken}, nil
+}

@@ -1,0 +1,60 @@
+package hdfs
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gomr-project/gomr/internal/pb"
+)
+
+// leaseInterval is half the time after which another client may take over a file.
+const leaseInterval = 30 * time.Second
+
+// A lease is a client's claim on all the files that it is writing.
+type lease struct {
+	mu       sync.Mutex
+	writers  map[string]int // by the namespace behind a Router, or ""
+	renewing bool
+}
+
+// holdLease keeps the lease alive until ctx ends.
+func (c *Client) holdLease(ctx context.Context, namespace string) {
+	l := &c.lease
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.writers == nil {
+		l.writers = map[string]int{}
+	}
+	l.writers[namespace]++
+	context.AfterFunc(ctx, func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if l.writers[namespace]--; l.writers[namespace] == 0 {
+			delete(l.writers, namespace)
+		}
+	})
+	if !l.renewing {
+		l.renewing = true
+		time.AfterFunc(leaseInterval, c.renewLease)
+	}
+}
+
+func (c *Client) renewLease() {
+	l := &c.lease
+	l.mu.Lock()
+	namespaces := slices.Sorted(maps.Keys(l.writers))
+	l.renewing = len(namespaces) > 0
+	l.mu.Unlock()
+	if len(namespaces) == 0 {
+		return
+	}
+	if namespaces[0] == "" {
+		namespaces = nil // all
+	}
+	// If the lease is lost, the writers' next calls will say so.
+	_ = c.call(context.Background(), "renewLease", &pb.RenewLeaseRequest{Client: c.dataNodes.Client, Namespaces: namespaces}, nil)
+	time.AfterFunc(leaseInterval, c.renewLease)
+}

@@ -1,0 +1,134 @@
+package hdfs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/datanode"
+	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/internal/sasl"
+)
+
+type settings struct {
+	blockSize     int64
+	replication   int
+	umask         fs.FileMode
+	checksum      *pb.ChecksumSpec
+	socketTimeout time.Duration
+	patience      time.Duration
+	protection    *sasl.Policy
+	minPipeline   int
+}
+
+func readSettings(c *conf.Config) (s settings, err error) {
+	keep := func(e error) { err = errors.Join(err, e) }
+	var e error
+	s.blockSize, e = c.Bytes("dfs.blocksize", 128<<20)
+	keep(e)
+	s.replication, e = c.Int("dfs.replication", 3)
+	keep(e)
+	s.socketTimeout, e = c.Duration("dfs.client.socket-timeout", time.Minute, time.Millisecond)
+	keep(e)
+	s.patience, e = c.Duration("gomr.hdfs.failover.timeout", 3*time.Minute, time.Millisecond)
+	keep(e)
+	s.minPipeline, e = c.Int(replacePrefix+"min-replication", 0)
+	keep(e)
+	s.umask, e = parseUmask(strings.TrimSpace(c.Get("fs.permissions.umask-mode", "022")))
+	keep(e)
+
+	chunk, e := c.Bytes("dfs.bytes-per-checksum", 512)
+	keep(e)
+	name := strings.ToUpper(strings.TrimSpace(c.Get("dfs.checksum.type", "CRC32C")))
+	kind, ok := map[string]int32{"NULL": datanode.NoCRC, "CRC32": datanode.CRC32, "CRC32C": datanode.CRC32C}[name]
+	if !ok || chunk < 1 || chunk > 1<<20 {
+		keep(fmt.Errorf("dfs.checksum.type is %s and dfs.bytes-per-checksum %d: want NULL, CRC32 or CRC32C, and 1 to 1048576", name, chunk))
+	}
+	s.checksum = &pb.ChecksumSpec{Type: &kind, Chunk: uint32(chunk)}
+
+	const protection = "dfs.data.transfer.protection"
+	if levels := c.Strings(protection); len(levels) > 0 {
+		policy, e := sasl.ParsePolicy(protection, levels)
+		keep(e)
+		s.protection = &policy
+	}
+	return s, err
+}
+
+var symbolicUmask = regexp.MustCompile(`^([ugoa]*)([+=-])([rwx]*)$`)
+
+// parseUmask reads an octal mask, or the permissions to keep, as in "u=rwx,g=rx,o=".
+func parseUmask(s string) (fs.FileMode, error) {
+	if n, err := strconv.ParseUint(s, 8, 9); err == nil {
+		return fs.FileMode(n), nil
+	}
+	var allowed fs.FileMode
+	for clause := range strings.SplitSeq(s, ",") {
+		m := symbolicUmask.FindStringSubmatch(strings.TrimSpace(clause))
+		if m == nil {
+			return 0, fmt.Errorf("fs.permissions.umask-mode: %q is not like 022 or u=rwx,g=rx,o=", s)
+		}
+		var who, what fs.FileMode
+		for _, r := range m[1] {
+			who |= map[rune]fs.FileMode{'u': 0o700, 'g': 0o070, 'o': 0o007, 'a': 0o777}[r]
+		}
+		if who == 0 {
+			who = 0o777
+		}
+		for _, r := range m[3] {
+			what |= map[rune]fs.FileMode{'r': 0o444, 'w': 0o222, 'x': 0o111}[r]
+		}
+		if m[2] != "-" {
+			allowed |= who & what
+		}
+	}
+	return 0o777 &^ allowed, nil
+}
+
+// defaultAuthority returns the NameNode or nameservice in fs.defaultFS.
+func defaultAuthority(c *conf.Config) (string, error) {
+	uri := strings.TrimSpace(c.Get("fs.defaultFS", "file:///"))
+	scheme, rest, ok := strings.Cut(uri, "://")
+	if !ok && !strings.Contains(uri, "/") && uri != "local" { // the old form, host:port
+		return uri, nil
+	}
+	if authority, _, _ := strings.Cut(rest, "/"); strings.EqualFold(scheme, "hdfs") && authority != "" {
+		return authority, nil
+	}
+	return "", fmt.Errorf("no NameNode is named, and fs.defaultFS is %s: set HADOOP_CONF_DIR to the cluster's client configuration", uri)
+}
+
+// nameNodes returns the addresses behind an authority, and whether it is a nameservice with failover.
+func nameNodes(c *conf.Config, authority string) (addrs []string, logical bool, err error) {
+	const addressKey = "dfs.namenode.rpc-address."
+	name := strings.TrimSuffix(authority, ":8020")
+	for _, id := range c.Strings("dfs.ha.namenodes." + name) {
+		addr := strings.TrimSpace(c.Get(addressKey+name+"."+id, ""))
+		if addr == "" {
+			return nil, false, fmt.Errorf("the nameservice %s lists %s, but %s%[1]s.%[2]s is not set", name, id, addressKey)
+		}
+		addrs = append(addrs, withPort(addr))
+	}
+	if len(addrs) > 0 {
+		return addrs, true, nil
+	}
+	if slices.Contains(c.Strings("dfs.nameservices"), name) {
+		authority = strings.TrimSpace(c.Get(addressKey+name, authority))
+	}
+	return []string{withPort(authority)}, false, nil
+}
+
+func withPort(addr string) string {
+	addr = strings.TrimPrefix(addr, "hdfs://")
+	if _, _, err := net.SplitHostPort(addr); err != nil {
+		return net.JoinHostPort(strings.Trim(addr, "[]"), "8020")
+	}
+	return addr
+}
