@@ -108,39 +108,62 @@ var errClosed = errors.New("codec: use after Close")
 
 // NewReader returns a reader of the data that r holds compressed. It buffers,
 // and reads r to its end. Close frees its buffers and leaves r open.
-func (c *Codec) NewReader(r io.Reader) io.ReadCloser { return c.reader(r) }
+func (c *Codec) NewReader(r io.Reader) io.ReadCloser {
+	d := c.decoding()
+	d.reset(r)
+	return &reader{d}
+}
 
-type reader struct {
+// A decoding is the reusable state of a reader.
+type decoding struct {
 	codec *Codec
-	d     decompressor
+	z     decompressor
 	src   source
+	text  strings.Reader // the source, in Decompress
 	err   error
 }
 
-func (c *Codec) reader(src io.Reader) *reader {
-	d, ok := c.readers.Get().(decompressor)
-	if !ok {
-		d = c.newReader()
+func (c *Codec) decoding() *decoding {
+	if d, ok := c.readers.Get().(*decoding); ok {
+		return d
 	}
-	r := &reader{codec: c, d: d, src: source{r: src}}
-	d.Reset(&r.src)
-	return r
+	return &decoding{codec: c, z: c.newReader()}
 }
 
-func (r *reader) Read(p []byte) (n int, err error) {
-	if r.err != nil {
-		return 0, r.err
+func (d *decoding) reset(r io.Reader) {
+	d.src, d.err = source{r: r}, nil
+	d.z.Reset(&d.src)
+}
+
+func (d *decoding) read(p []byte) (n int, err error) {
+	if d.err != nil {
+		return 0, d.err
 	}
-	if n, r.err = r.d.Read(p); r.err != nil && r.err != io.EOF {
-		r.err = r.src.explain(r.codec, r.err)
+	if n, d.err = d.z.Read(p); d.err != nil && d.err != io.EOF {
+		d.err = d.src.explain(d.codec, d.err)
 	}
-	return n, r.err
+	return n, d.err
+}
+
+func (d *decoding) release() {
+	d.src.r = nil
+	d.text.Reset("")
+	d.codec.readers.Put(d)
+}
+
+type reader struct{ d *decoding }
+
+func (r *reader) Read(p []byte) (int, error) {
+	if r.d == nil {
+		return 0, errClosed
+	}
+	return r.d.read(p)
 }
 
 func (r *reader) Close() error {
 	if r.d != nil {
-		r.codec.readers.Put(r.d)
-		r.d, r.err = nil, errClosed
+		r.d.release()
+		r.d = nil
 	}
 	return nil
 }
@@ -148,59 +171,77 @@ func (r *reader) Close() error {
 // NewWriter returns a writer that compresses into w. Close ends the stream and
 // leaves w open. It fails for a codec that only reads.
 func (c *Codec) NewWriter(w io.Writer) (io.WriteCloser, error) {
+	e, err := c.encoding()
+	if err != nil {
+		return nil, err
+	}
+	e.z.Reset(w)
+	return &writer{c, e}, nil
+}
+
+// An encoding is the reusable state of a writer.
+type encoding struct {
+	z   compressor
+	out bytes.Buffer // the destination, in Compress
+}
+
+func (c *Codec) encoding() (*encoding, error) {
 	if !c.Writes() {
 		return nil, fmt.Errorf("%s can be read but not written: use Snappy, LZ4 or Zstandard", c.class)
 	}
-	z, ok := c.writers.Get().(compressor)
-	if !ok {
-		z = c.newWriter()
+	if e, ok := c.writers.Get().(*encoding); ok {
+		return e, nil
 	}
-	z.Reset(w)
-	return &writer{c, z}, nil
+	return &encoding{z: c.newWriter()}, nil
 }
 
 type writer struct {
 	codec *Codec
-	z     compressor
+	e     *encoding
 }
 
 func (w *writer) Write(p []byte) (int, error) {
-	if w.z == nil {
+	if w.e == nil {
 		return 0, errClosed
 	}
-	return w.z.Write(p)
+	return w.e.z.Write(p)
 }
 
 func (w *writer) Close() error {
-	if w.z == nil {
+	if w.e == nil {
 		return errClosed
 	}
-	err := w.z.Close()
-	w.codec.writers.Put(w.z)
-	w.z = nil
+	err := w.e.z.Close()
+	w.codec.writers.Put(w.e)
+	w.e = nil
 	return err
 }
 
 // Compress appends src to dst as a whole compressed stream.
 func (c *Codec) Compress(dst, src []byte) ([]byte, error) {
-	out := bytes.NewBuffer(dst)
-	w, err := c.NewWriter(out)
+	e, err := c.encoding()
 	if err != nil {
 		return dst, err
 	}
-	_, err = w.Write(src)
-	err = errors.Join(err, w.Close())
-	return out.Bytes(), err
+	defer c.writers.Put(e)
+	e.out = *bytes.NewBuffer(dst)
+	e.z.Reset(&e.out)
+	_, err = e.z.Write(src)
+	err = errors.Join(err, e.z.Close())
+	dst, e.out = e.out.Bytes(), bytes.Buffer{}
+	return dst, err
 }
 
 // Decompress appends the content of the whole stream src to dst. It fails if
 // that is more than limit bytes.
 func (c *Codec) Decompress(dst []byte, src string, limit int) ([]byte, error) {
-	r := c.reader(strings.NewReader(src))
-	defer r.Close()
+	d := c.decoding()
+	defer d.release()
+	d.text.Reset(src)
+	d.reset(&d.text)
 	for start := len(dst); ; {
 		dst = slices.Grow(dst, 1)
-		n, err := r.Read(dst[len(dst):cap(dst)])
+		n, err := d.read(dst[len(dst):cap(dst)])
 		switch dst = dst[:len(dst)+n]; {
 		case len(dst)-start > limit:
 			return dst, fmt.Errorf("%s data expands to more than the limit of %d bytes", c, limit)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/gomr-project/gomr/internal/carve"
 )
 
 // A source watches the compressed bytes go by, to explain a failure.
@@ -26,35 +28,12 @@ func (s *source) Read(p []byte) (int, error) {
 	return n, err
 }
 
-var framings = []struct {
-	magic, name string
-	codec       string
-}{
-	{"\x1f\x8b", "gzip", "gzip"},
-	{"BZh", "bzip2", "bzip2"},
-	{"\x28\xb5\x2f\xfd", "Zstandard", "zstandard"},
-	{lzopMagic, "lzop", "lzop"},
-	{"\xff\x06\x00\x00sNaPpY", "the standard framed Snappy format", ""},
-	{"\x82SNAPPY\x00", "snappy-java's stream format", ""},
-	{"\x04\x22\x4d\x18", "the standard LZ4 frame format", ""},
-	{"\x02\x21\x4c\x18", "the legacy LZ4 frame format", ""},
-	{"LZ4Block", "lz4-java's block format", ""},
-	{"\xfd7zXZ\x00", "xz", ""},
-	{"PK\x03\x04", "zip", ""},
-	{"PAR1", "Parquet", ""},
-	{"Obj\x01", "Avro", ""},
-	{"SEQ\x06", "the SequenceFile format", ""},
-	{"ORC", "ORC", ""},
-}
-
 func (s *source) explain(c *Codec, err error) error {
 	if s.err != nil {
 		return s.err
 	}
-	for _, f := range framings {
-		if f.codec != c.name && strings.HasPrefix(string(s.head[:min(s.offset, int64(len(s.head)))]), f.magic) {
-			return fmt.Errorf("the data is in %s, not in Hadoop's %s format: rename or recompress it", f.name, c)
-		}
+	if kind := carve.Kind(string(s.head[:min(s.offset, int64(len(s.head)))])); kind != "" && !strings.EqualFold(kind, c.name) {
+		return fmt.Errorf("the data is in the %s format, not in Hadoop's %s format: rename or recompress it", kind, c)
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return fmt.Errorf("%s data is cut short at compressed byte %d: %w", c, s.offset, io.ErrUnexpectedEOF)

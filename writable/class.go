@@ -55,7 +55,22 @@ func Register[T any]() {
 	}
 }
 
+// ClassOf returns the class of v, as [Codec.Class] would, or "" if v is no Writable.
+func ClassOf(v any) string {
+	if v == nil {
+		return ""
+	}
+	o, err := opsOf(reflect.TypeOf(v))
+	if err != nil {
+		return ""
+	}
+	return o.class
+}
+
 func hadoopType(class string) (reflect.Type, bool) {
+	if class == tupleClass || class == oldTupleClass {
+		return reflect.TypeFor[Tuple[any]](), true
+	}
 	name, ok := strings.CutPrefix(class, hadoopIO)
 	t := hadoopTypes[name]
 	return t, ok && t != nil
@@ -65,6 +80,8 @@ func isHadoopClass(class string) bool {
 	_, ok := hadoopType(class)
 	return ok
 }
+
+func sameClass(a, b string) bool { return a == b || a == tupleClass && b == oldTupleClass }
 
 func typeOfClass(class string) (reflect.Type, error) {
 	if t, ok := hadoopType(class); ok {

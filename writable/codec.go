@@ -91,18 +91,34 @@ func ForClass(javaClass string) (*Codec[any], error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Codec[any]{ops: boxedOps(o, t)}, nil
+	boxed := boxedOps(o, t)
+	boxed.class = javaClass // A type may stand for several.
+	return &Codec[any]{ops: boxed}, nil
+}
+
+// Match returns the codec of T for data that is known to be of a class. If T is
+// any, that is [ForClass]. Otherwise T's class must be that one, unless T is
+// [Raw], or has no Java class of its own and the class is not one of Hadoop's.
+func Match[T any](javaClass string) (*Codec[T], error) {
+	if _, ok := any((*T)(nil)).(*any); ok {
+		c, err := ForClass(javaClass)
+		return any(c).(*Codec[T]), err
+	}
+	c, err := For[T]()
+	if err != nil || c.class == javaClass {
+		return c, err
+	}
+	if _, raw := any(c.a).(Raw); !raw && (c.named || isHadoopClass(javaClass)) && !sameClass(c.class, javaClass) {
+		return nil, fmt.Errorf("the class is %s, but the Go type %v stands for %s", javaClass, reflect.TypeFor[T](), c.class)
+	}
+	renamed := *c.ops
+	renamed.class, c.ops = javaClass, &renamed
+	return c, nil
 }
 
 // Class returns the name of the Java class. For a type that has none, it
 // returns the Go type's name.
 func (c *Codec[T]) Class() string { return c.class }
-
-// Reads reports whether c is meant for data that a file says is of a class. A
-// type with no Java class of its own is trusted with any class but Hadoop's.
-func (c *Codec[T]) Reads(javaClass string) bool {
-	return javaClass == c.class || !c.named && !isHadoopClass(javaClass)
-}
 
 // Order says which of Compare, AppendKey and DecodeKey may be called.
 func (c *Codec[T]) Order() Order { return c.order }

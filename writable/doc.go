@@ -19,6 +19,7 @@
 //	Object, Generic     ObjectWritable, GenericWritable
 //	ArrayPrimitive      ArrayPrimitiveWritable
 //	EnumSet             EnumSetWritable
+//	Tuple               TupleWritable
 //
 // # Your own types
 //

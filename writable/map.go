@@ -51,16 +51,7 @@ var fixedIDs = []string{
 func identify(key any) (identity, error) {
 	var e Encoder
 	e.Value(key)
-	return identity{classOf(key), view(e.buf)}, e.err
-}
-
-// classOf returns the class of v, or "" if it is not a Writable.
-func classOf(v any) string {
-	o, _, err := dynamic(v)
-	if err != nil {
-		return ""
-	}
-	return o.class
+	return identity{ClassOf(key), view(e.buf)}, e.err
 }
 
 func hashOf(v any) int32 {
@@ -91,7 +82,7 @@ func (m *entries) Put(key, value any) {
 		m.err = cmp.Or(m.err, err)
 		return
 	}
-	for _, class := range []string{id.class, classOf(value)} {
+	for _, class := range []string{id.class, ClassOf(value)} {
 		if !slices.Contains(fixedIDs, class) && !slices.Contains(m.classes, class) {
 			m.classes = append(m.classes, class)
 		}
@@ -122,7 +113,7 @@ func (m *entries) encode(e *Encoder, list []entry) {
 	e.Int32(e.length(len(list)))
 	for _, kv := range list {
 		for _, v := range []any{kv.key, kv.value} {
-			class := classOf(v)
+			class := ClassOf(v)
 			if i := slices.Index(fixedIDs, class); i >= 0 {
 				e.Int8(int8(firstFixedID + i))
 			} else {

@@ -67,7 +67,7 @@ func (o *Object) EncodeWritable(e *Encoder) {
 	case o.Class == stringClass:
 		e.UTF(o.Value.(string))
 	case want == nil:
-		e.UTF(classOf(o.Value))
+		e.UTF(ClassOf(o.Value))
 		fallthrough
 	default:
 		e.Value(o.Value)
@@ -162,7 +162,7 @@ func (g Generic[Types]) String() string {
 	if g.Value == nil {
 		return "GW[(null)]"
 	}
-	return fmt.Sprintf("GW[class=%s,value=%s]", classOf(g.Value), AppendText(nil, g.Value))
+	return fmt.Sprintf("GW[class=%s,value=%s]", ClassOf(g.Value), AppendText(nil, g.Value))
 }
 
 // ArrayPrimitive is ArrayPrimitiveWritable.

@@ -25,6 +25,9 @@ type (
 	// UTF8 is the deprecated class of that name. It is written as by
 	// writeUTF, so it also stands for a String field that was written that way.
 	UTF8 string
+	// Raw is the undecoded bytes of a whole key or value of any class. It has
+	// no length of its own, so in a struct it can only be the last field.
+	Raw string
 )
 
 // A scalar is the ops of a type without parts, in typed form.
@@ -70,6 +73,11 @@ func scalarOps(t reflect.Type) (ops, bool) {
 		return s.ops(), true
 	case reflect.TypeFor[MD5]():
 		return md5Ops(), true
+	case reflect.TypeFor[Raw]():
+		o := textOps()
+		o.class, o.decode = "", o.wholeUnkey
+		o.encode = func(e *Encoder, p pointer) { e.Raw(*(*string)(p)) }
+		return o, true
 	case reflect.TypeFor[UTF8]():
 		return utf8Ops(), true
 	}

@@ -6,7 +6,10 @@ package carve
 import (
 	"fmt"
 	"io"
+	"strings"
 	"unsafe"
+
+	"github.com/gomr-project/gomr/writable"
 )
 
 const (
@@ -120,6 +123,57 @@ func (r *Reader) Int32() (int32, error) {
 	}
 	return int32(s[0])<<24 | int32(s[1])<<16 | int32(s[2])<<8 | int32(s[3]), nil
 }
+
+// VLong takes an integer in Hadoop's variable-length form.
+func (r *Reader) VLong() (int64, error) {
+	s, err := r.Peek(1)
+	if err == nil {
+		s, err = r.Take(writable.VLongSize(s[0]))
+	} else if err == io.EOF {
+		err = io.ErrUnexpectedEOF
+	}
+	var d writable.Decoder
+	d.Reset(s)
+	return d.VLong(), err
+}
+
+// SkipTo takes bytes until mark comes next, and reports whether it does. It
+// gives up on a mark that begins at the offset end or later.
+func (r *Reader) SkipTo(mark string, end int64) (bool, error) {
+	for r.Offset() < end {
+		if i := strings.Index(r.window, mark); i >= 0 {
+			r.Advance(i)
+			return r.Offset() < end, nil
+		}
+		r.Advance(max(len(r.window)-len(mark)+1, 0))
+		if err := r.More(); err == io.EOF {
+			break
+		} else if err != nil {
+			return false, err
+		}
+	}
+	return false, nil
+}
+
+// An Arena hands out small slices that share allocations and are never reused.
+type Arena struct{ free []byte }
+
+// Free returns an empty slice with room to append to. Pass the result to Keep.
+func (a *Arena) Free() []byte {
+	if cap(a.free) < minChunk {
+		a.free = make([]byte, 0, 16*minChunk)
+	}
+	return a.free
+}
+
+// Keep makes b the caller's for good.
+func (a *Arena) Keep(b []byte) []byte {
+	a.free = b[len(b):]
+	return b[:len(b):len(b)]
+}
+
+// Copy returns a copy of s.
+func (a *Arena) Copy(s string) []byte { return a.Keep(append(a.Free(), s...)) }
 
 // String returns b as a string. The caller must never change b again.
 func String(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
