@@ -145,7 +145,7 @@ func Create(env *task.Env, path string) (io.WriteCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &bufferedFile{bufio.NewWriterSize(f, flushSize), f}, nil
+	return buffer(f), nil
 }
 
 const flushSize = 128 << 10
@@ -153,6 +153,10 @@ const flushSize = 128 << 10
 type bufferedFile struct {
 	*bufio.Writer
 	file io.Closer
+}
+
+func buffer(f io.WriteCloser) *bufferedFile {
+	return &bufferedFile{bufio.NewWriterSize(f, flushSize), f}
 }
 
 func (f *bufferedFile) Close() error { return errors.Join(f.Flush(), f.file.Close()) }
@@ -169,7 +173,7 @@ func create(env *task.Env, path string, chosen *codec.Codec) (io.WriteCloser, er
 	if err != nil {
 		return nil, err
 	}
-	buffered := &bufferedFile{bufio.NewWriterSize(f, flushSize), f}
+	buffered := buffer(f)
 	z, err := c.NewWriter(buffered)
 	if err != nil {
 		return nil, errors.Join(err, f.Close())

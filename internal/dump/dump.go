@@ -11,8 +11,11 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/twmb/avro"
+
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/avrofile"
 	"github.com/gomr-project/gomr/internal/carve"
 	"github.com/gomr-project/gomr/sequencefile"
 	"github.com/gomr-project/gomr/writable"
@@ -54,6 +57,8 @@ func open(ctx context.Context, ns *fsys.Namespace, path string) (*file, error) {
 		f.codec = codec.Gzip
 	case len(s) == 4 && strings.HasPrefix(s, "SEQ") && s[3] < '\t':
 		f.records = sequenceRecords
+	case s == avrofile.Magic:
+		f.records = avroRecords
 	case len(s) == 0: // As in Hadoop, even an empty .gz prints as nothing.
 		f.codec = nil
 	}
@@ -168,4 +173,28 @@ func appendText(dst []byte, c *writable.Codec[any], raw writable.Raw) ([]byte, e
 		return dst, err
 	}
 	return c.AppendText(dst, v), nil
+}
+
+func avroRecords(f *file, yield func(Record) bool) error {
+	r, err := avrofile.NewReader(f.in)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	kind := "Avro of " + string(r.Schema.Canonical())
+	for text := []byte(nil); ; {
+		var v any
+		raw, err := r.Decode(r.Schema, &v, avro.TaggedUnions())
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if text, err = r.Schema.AppendEncodeJSON(text[:0], v, avro.TaggedUnions()); err != nil {
+			return err
+		}
+		if !yield(Record{Text: string(text), Value: string(raw), Kind: kind}) {
+			return nil
+		}
+	}
 }
