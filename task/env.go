@@ -112,7 +112,7 @@ func (e *Env) Err() error {
 }
 
 // maxCounters stops a task that names its counters after its data before it
-// runs out of memory. Hadoop's own, far lower, limit is checked by the engine.
+// runs out of memory.
 const maxCounters = 100_000
 
 type counterID struct{ group, name string }

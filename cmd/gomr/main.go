@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/gomr-project/gomr"
 )
 
 // commands holds a constructor for each sub-command; their files add them.
@@ -40,6 +42,7 @@ configuration HADOOP_CONF_DIR names.`,
 }
 
 func main() {
+	gomr.Init()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 	err := newRootCommand().ExecuteContext(ctx)

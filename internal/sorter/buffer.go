@@ -12,13 +12,14 @@ type buffer struct {
 	size, parts int
 	compare     func(a, b string) int
 	drain       func(arena string, parts [][]entry) error
+	fail        func(error) // takes drain's result
 
 	mem     []byte
 	mapped  bool    // mem came from alloc
 	arena   []byte  // the packs: a prefix of mem
 	entries []entry // all of mem; the last n are in use, newest first
 	n       int
-	err     error
+	closed  bool // discard what is added
 }
 
 // add adds a record.
@@ -48,7 +49,7 @@ func (b *buffer) reserve(part int, key string, values int) bool {
 }
 
 func (b *buffer) makeRoom(need int) bool {
-	if b.flush() != nil {
+	if b.flush(); b.closed {
 		return false
 	}
 	if need <= len(b.mem) {
@@ -67,16 +68,15 @@ func (b *buffer) makeRoom(need int) bool {
 	return true
 }
 
-// flush drains and empties the buffer. After an error it discards what is added.
-func (b *buffer) flush() error {
-	if b.n > 0 && b.err == nil {
-		b.err = b.drain(view(b.arena), b.sort())
+// flush drains and empties the buffer.
+func (b *buffer) flush() {
+	if b.n > 0 && !b.closed {
+		b.fail(b.drain(view(b.arena), b.sort()))
 	}
 	b.arena, b.n = b.arena[:0], 0
 	if !b.mapped {
 		b.release()
 	}
-	return b.err
 }
 
 func (b *buffer) release() {

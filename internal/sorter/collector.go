@@ -1,9 +1,6 @@
 package sorter
 
-import (
-	"errors"
-	"fmt"
-)
+import "fmt"
 
 // Options says how a Collector treats a map task's records.
 type Options struct {
@@ -20,6 +17,10 @@ type Options struct {
 
 	// Cheap says that Combine starts fast enough to be called for one key.
 	Cheap bool
+
+	// Fail, if set, hears at once of the error that Finish will return.
+	// Records added after it are dropped.
+	Fail func(error)
 }
 
 // A Collector turns a map task's records into sorted Files:
@@ -63,7 +64,7 @@ const (
 // three times as much for its hash table.
 func NewCollector(c *Config, o Options) *Collector {
 	col := &Collector{Options: o, conf: c, staging: o.Combine != nil}
-	col.done = buffer{size: c.Memory, parts: o.Parts, compare: c.Compare, drain: col.spill}
+	col.done = buffer{size: c.Memory, parts: o.Parts, compare: c.Compare, drain: col.spill, fail: col.fail}
 	col.next = &col.done
 	if o.Combine != nil {
 		col.done.size /= 2
@@ -142,7 +143,7 @@ func (c *Collector) EndSplit() {
 	if len(c.staged) > 0 {
 		c.flush()
 		c.unstage(func(part int, key, value string) { c.raw.add(c.place(part, key), key, value) })
-		c.fail(c.raw.flush())
+		c.raw.flush()
 	}
 	c.staging = c.Combine != nil
 }
@@ -180,7 +181,7 @@ func (c *Collector) tableFull() {
 func (c *Collector) drainTable() {
 	t := &c.group.table
 	if c.Cheap && t.used > 0 {
-		c.fail(c.raw.flush())
+		c.raw.flush()
 	}
 	t.drain(func(s *slot[cell]) {
 		switch key := t.keyOf(s); {
@@ -199,7 +200,7 @@ func (c *Collector) flush() {
 		c.group.lookUp()
 		c.drainTable()
 	}
-	c.fail(c.raw.flush())
+	c.raw.flush()
 }
 
 func (c *Collector) combine(arena string, parts [][]entry) error {
@@ -238,20 +239,13 @@ func (c *Collector) spill(arena string, parts [][]entry) error {
 }
 
 func (c *Collector) fail(err error) {
-	if c.err == nil {
-		c.err = err
+	if err == nil || c.err != nil {
+		return
 	}
-}
-
-// Err returns the first failure. Records added after it are dropped.
-func (c *Collector) Err() error {
-	switch {
-	case c.err != nil:
-		return c.err
-	case c.raw.err != nil:
-		return c.raw.err
+	c.err, c.raw.closed, c.done.closed = err, true, true
+	if c.Fail != nil {
+		c.Fail(err)
 	}
-	return c.done.err
 }
 
 // Spills returns how many times records were written out.
@@ -262,16 +256,13 @@ func (c *Collector) Spills() int { return len(c.files) }
 func (c *Collector) Finish() ([]File, error) {
 	c.EndSplit()
 	c.flush()
-	c.fail(c.done.flush())
-	err := c.Err()
+	c.done.flush()
 	c.Release()
-	if err != nil {
-		return nil, err
+	if c.err != nil {
+		return nil, c.err
 	}
 	return Narrow(c.conf, c.files, min(maxFiles, c.conf.Width))
 }
-
-var errReleased = errors.New("a record was emitted after its task had ended")
 
 // Release frees the Collector's memory.
 func (c *Collector) Release() {
@@ -281,5 +272,5 @@ func (c *Collector) Release() {
 	}
 	c.raw.release()
 	c.done.release()
-	c.raw.err, c.done.err = errReleased, errReleased
+	c.raw.closed, c.done.closed = true, true
 }

@@ -1,7 +1,6 @@
 package sorter
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -50,7 +49,7 @@ type writer struct {
 	segment Segment
 	buf     []byte // finished blocks, then the open block's header and packs
 	start   int    // of the open block
-	scratch bytes.Buffer
+	scratch []byte
 	err     error
 }
 
@@ -79,13 +78,12 @@ func (w *writer) endBlock() {
 		return
 	}
 	if w.Codec != nil && w.err == nil {
-		w.err = w.compress(w.buf[body:])
-		w.buf = append(w.buf[:body], w.scratch.Bytes()...)
+		w.scratch, w.err = w.Codec.Compress(w.scratch[:0], w.buf[body:])
+		w.buf = append(w.buf[:body], w.scratch...)
 	}
 	if w.Cipher != nil {
-		w.scratch.Reset()
-		w.scratch.Write(w.buf[body:])
-		w.buf = w.Cipher.Seal(w.buf[:body], nil, w.scratch.Bytes(), nil)
+		w.scratch = append(w.scratch[:0], w.buf[body:]...)
+		w.buf = w.Cipher.Seal(w.buf[:body], nil, w.scratch, nil)
 	}
 	header := w.buf[w.start:body]
 	binary.BigEndian.PutUint32(header, uint32(len(w.buf)-body))
@@ -99,16 +97,6 @@ func (w *writer) endBlock() {
 	}
 	w.start = len(w.buf)
 	w.buf = append(w.buf, make([]byte, headerSize)...)
-}
-
-func (w *writer) compress(packs []byte) error {
-	w.scratch.Reset()
-	z, err := w.Codec.NewWriter(&w.scratch)
-	if err != nil {
-		return err
-	}
-	_, err = z.Write(packs)
-	return errors.Join(err, z.Close())
 }
 
 func (w *writer) write(p []byte) {
@@ -192,14 +180,7 @@ func (r *reader) decode(payload []byte, size int64) (_ []byte, err error) {
 	if r.Codec == nil {
 		return payload, nil
 	}
-	z, err := r.Codec.NewReader(bytes.NewReader(payload))
-	if err != nil {
-		return nil, err
-	}
-	defer z.Close()
-	packs := make([]byte, size)
-	_, err = io.ReadFull(z, packs)
-	return packs, err
+	return r.Codec.Decompress(make([]byte, 0, size), view(payload), int(size))
 }
 
 func readFull(r io.ReaderAt, p []byte, off int64) error {

@@ -16,7 +16,8 @@ package sorter
 import (
 	"crypto/cipher"
 	"encoding/binary"
-	"io"
+
+	"github.com/gomr-project/gomr/codec"
 )
 
 // MaxRecord is the largest key and value, together, that can be sorted.
@@ -28,14 +29,8 @@ type Config struct {
 	Memory  int                   // bytes for sorting, or for a merge's blocks
 	Width   int                   // most Files in one merge; at least 2
 	Compare func(a, b string) int // nil for bytewise order
-	Codec   Codec                 // nil for no compression
+	Codec   *codec.Codec          // nil for no compression
 	Cipher  cipher.AEAD           // nil for no encryption; takes no nonce
-}
-
-// A Codec compresses the blocks of Files.
-type Codec interface {
-	NewWriter(io.Writer) (io.WriteCloser, error)
-	NewReader(io.Reader) (io.ReadCloser, error)
 }
 
 // A Source yields packs in key order. A pack is a key and one or more of its

@@ -2,7 +2,6 @@ package sorter
 
 import (
 	"cmp"
-	"compress/flate"
 	"crypto/aes"
 	"crypto/cipher"
 	"errors"
@@ -14,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/gomr-project/gomr/codec"
 )
 
 type record struct{ key, value string }
@@ -44,11 +45,6 @@ func randomRecords(rng *rand.Rand, n int) []record {
 	}
 	return records
 }
-
-type deflate struct{}
-
-func (deflate) NewWriter(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, 1) }
-func (deflate) NewReader(r io.Reader) (io.ReadCloser, error)  { return flate.NewReader(r), nil }
 
 func readAll(c *Config, files []File) ([]record, error) {
 	var all []record
@@ -143,7 +139,7 @@ func TestCollectorIsAStableSort(t *testing.T) {
 			o.Partition = byLength
 		}
 		if rng.IntN(4) == 0 && len(records) < 10_000 {
-			c.Codec, c.Cipher = deflate{}, gcm
+			c.Codec, c.Cipher = codec.Snappy, gcm
 		}
 		want := sorted(records, compare)
 		if rng.IntN(2) == 0 {

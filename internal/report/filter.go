@@ -1,0 +1,32 @@
+package report
+
+import (
+	"io"
+	"sync"
+	"unicode/utf8"
+)
+
+// NewFilter returns a writer that passes text to w through [Printable]. It is
+// safe for concurrent use.
+func NewFilter(w io.Writer) io.Writer { return &filter{w: w} }
+
+type filter struct {
+	mu   sync.Mutex
+	w    io.Writer
+	held []byte // the start of a character, or of a CRLF, that a write cut
+}
+
+func (f *filter) Write(p []byte) (int, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	text := append(f.held, p...)
+	end := len(text)
+	for i := max(end-utf8.UTFMax+1, 0); i < end; i++ {
+		if !utf8.FullRune(text[i:]) || string(text[i:]) == "\r" {
+			end = i
+		}
+	}
+	_, err := io.WriteString(f.w, Printable(string(text[:end])))
+	f.held = append(f.held[:0], text[end:]...)
+	return len(p), err
+}

@@ -1,0 +1,92 @@
+// Package report describes how a job is going or how it went, and puts that
+// into words.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/gomr-project/gomr/task"
+)
+
+// Version is the format of a stored Status. Fields may be added within a version.
+const Version = 1
+
+// A State is a stage of a job's life.
+type State string
+
+// The states.
+const (
+	Waiting   State = "waiting"
+	Running   State = "running"
+	Succeeded State = "succeeded"
+	Failed    State = "failed"
+	Killed    State = "killed"
+)
+
+// Done reports whether the job has ended.
+func (s State) Done() bool { return s == Succeeded || s == Failed || s == Killed }
+
+// A Status is a job at one moment. A finished job's is stored, as JSON.
+type Status struct {
+	Version  int           `json:"version"`
+	ID       string        `json:"id"`
+	Name     string        `json:"name"`
+	State    State         `json:"state"`
+	Start    time.Time     `json:"start,omitzero"`
+	Now      time.Time     `json:"now,omitzero"` // the end, once it is done
+	Progress float64       `json:"progress"`
+	Maps     Phase         `json:"maps"`
+	Reduces  Phase         `json:"reduces"`
+	Waiting  string        `json:"waiting,omitempty"` // why tasks are not starting
+	Counters task.Counters `json:"counters,omitempty"`
+	Failure  *Failure      `json:"failure,omitempty"`
+	Skipped  []Failure     `json:"skipped,omitempty"` // tasks that the output lacks
+	Advice   []string      `json:"advice,omitempty"`
+
+	// Only a detailed Status has these.
+	Attempts []Attempt         `json:"attempts,omitempty"`
+	Settings map[string]string `json:"settings,omitempty"` // secrets hidden
+}
+
+// Parse reads a stored Status.
+func Parse(data []byte) (*Status, error) {
+	s := new(Status)
+	if err := json.Unmarshal(data, s); err != nil {
+		return nil, err
+	}
+	if s.Version != Version {
+		return nil, fmt.Errorf("the result is in format %d and this gomr reads format %d: use a newer gomr", s.Version, Version)
+	}
+	return s, nil
+}
+
+// A Phase counts the tasks of one kind.
+type Phase struct {
+	Total    int     `json:"total"`
+	Done     int     `json:"done"`
+	Running  int     `json:"running"`
+	Progress float64 `json:"progress"`
+}
+
+// An Attempt is one try at a task.
+type Attempt struct {
+	Name     string    `json:"name"` // m_000003_0
+	Node     string    `json:"node"`
+	Worker   string    `json:"worker"`
+	Logs     string    `json:"logs,omitempty"` // a URL
+	State    string    `json:"state"`
+	Start    time.Time `json:"start"`
+	End      time.Time `json:"end,omitzero"`
+	Progress float64   `json:"progress"`
+	Records  int64     `json:"records"` // read
+	Status   string    `json:"status,omitempty"`
+	Failure  *Failure  `json:"failure,omitempty"`
+}
+
+// A HotKey is one of a reducer's largest groups.
+type HotKey struct {
+	Key     string
+	Records int64
+}

@@ -1,0 +1,94 @@
+package gomr
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/worker"
+)
+
+var initialized atomic.Bool
+
+// Init must come first in the main function of a program that starts jobs, and
+// in the TestMain of tests that do. A job's masters and workers are that same
+// program; in them, Init does their work and exits. [Main] and [MainFunc] call it.
+func Init() {
+	if initialized.Swap(true) || len(os.Args) < 2 {
+		return
+	}
+	if os.Args[1] == worker.ChildFlag {
+		os.Exit(worker.ChildMain(rebuild))
+	}
+}
+
+// Main is the main function of a program that runs one job:
+//
+//	program [generic options] <in>... <out>
+//
+// With -D gomr.detach=true it prints the ID of a job on YARN and leaves it running.
+func Main(d *Def[Paths]) {
+	MainFunc(func(ctx context.Context, c *Client, args []string) error {
+		if len(args) < 2 {
+			return UsageError("<in>... <out>")
+		}
+		for _, arg := range args {
+			if len(arg) > 1 && arg[0] == '-' {
+				return fmt.Errorf("%s is no option here, and options come before paths: %w", arg, UsageError("<in>... <out>"))
+			}
+		}
+		paths := Paths{In: args[:len(args)-1], Out: args[len(args)-1]}
+		if !c.Conf.Bool("gomr.detach", false) {
+			_, err := d.Run(ctx, c, paths)
+			return err
+		}
+		r, err := d.Start(ctx, c, paths)
+		if err == nil {
+			fmt.Println(r.ID())
+		}
+		return err
+	})
+}
+
+// A UsageError is a mistake in a program's arguments. Its text is the arguments
+// that the program takes, such as "<in> <out>".
+type UsageError string
+
+func (e UsageError) Error() string { return "the arguments are " + string(e) }
+
+// MainFunc is the main function of a program that runs any number of jobs. It
+// reads HADOOP_CONF_DIR and Hadoop's generic options, and calls run with the
+// other arguments and a Client that prints to standard error. Ctrl-C ends the
+// context. It exits with status 0, with 2 for a [UsageError], or else with 1.
+func MainFunc(run func(ctx context.Context, c *Client, args []string) error) {
+	Init()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	var args []string
+	settings, err := conf.FromEnv()
+	if err == nil {
+		args, err = settings.ParseArgs(os.Args[1:])
+	}
+	if err == nil {
+		err = run(ctx, &Client{Conf: settings, Log: os.Stderr}, args)
+	}
+	if err == nil {
+		os.Exit(0)
+	}
+	name := filepath.Base(os.Args[0])
+	usage, misused := errors.AsType[UsageError](err)
+	if !misused || err.Error() != usage.Error() {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
+	}
+	if !misused {
+		os.Exit(1)
+	}
+	fmt.Fprintf(os.Stderr, "usage: %s [-D key=value] [-conf file] [-fs uri] [-jt local|host:port] [-files list] [-archives list] %s\n", name, string(usage))
+	os.Exit(2)
+}

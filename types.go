@@ -1,0 +1,83 @@
+package gomr
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"unsafe"
+
+	"github.com/gomr-project/gomr/writable"
+)
+
+func typeName[T any]() string { return reflect.TypeFor[T]().String() }
+
+func sizeOf[T any]() int { return int(reflect.TypeFor[T]().Size()) }
+
+// view returns b as a string that is good only while b is unchanged.
+func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// isFlat reports whether a T holds no pointers, so that assigning it copies it whole.
+func isFlat[T any]() bool { return flat(reflect.TypeFor[T]()) }
+
+func flat(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return flat(t.Elem())
+	case reflect.Struct:
+		for f := range t.Fields() {
+			if !flat(f.Type) {
+				return false
+			}
+		}
+		return true
+	}
+	return t.Kind() <= reflect.Complex128
+}
+
+// convert turns v into a T, if their types differ only in their type arguments.
+func convert[T any](v any) (t T, ok bool) {
+	generic := func(t reflect.Type) string {
+		name, _, _ := strings.Cut(t.Name(), "[")
+		return t.PkgPath() + name
+	}
+	from, to := reflect.ValueOf(v), reflect.TypeFor[T]()
+	if generic(from.Type()) != generic(to) || !from.CanConvert(to) {
+		return t, false
+	}
+	return from.Convert(to).Interface().(T), true
+}
+
+// codecFor returns T's codec, or that of a Java class if T is any.
+func codecFor[T any](class, field string) (*writable.Codec[T], error) {
+	if class == "" {
+		return writable.For[T]()
+	}
+	c, err := writable.ForClass(class)
+	if err != nil {
+		return nil, err
+	}
+	typed, ok := any(c).(*writable.Codec[T])
+	if !ok {
+		return nil, fmt.Errorf("the Reducer's %s is for the type any, not %s", field, typeName[T]())
+	}
+	return typed, nil
+}
+
+// wireSize returns the size that every T has when encoded, or -1 if they differ
+// or it is not known.
+func wireSize[T any]() int {
+	switch any(new(T)).(type) {
+	case *bool, *int8, *int16, *int32, *int64, *float32, *float64, *writable.Null, *struct{}:
+		return sizeOf[T]()
+	}
+	return -1
+}
+
+// textSize returns the encoded size of a Text.
+func textSize(s string) int {
+	if len(s) < 128 {
+		return 1 + len(s)
+	}
+	var buf [9]byte
+	return len(writable.AppendVLong(buf[:0], int64(len(s)))) + len(s)
+}
