@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gomr-project/gomr/internal/erasure"
 	"github.com/gomr-project/gomr/internal/pb"
 )
 
@@ -52,7 +53,7 @@ func (i *FileInfo) Replication() int { return int(i.status.GetReplication()) }
 func (i *FileInfo) BlockSize() int64 { return i.status.GetBlockSize() }
 
 // ErasurePolicy returns the name of the erasure coding policy in force, or "".
-func (i *FileInfo) ErasurePolicy() string { return i.status.GetErasure().GetName() }
+func (i *FileInfo) ErasurePolicy() string { return erasure.Name(i.status.GetErasure()) }
 
 // Hadoop 2 has no flags, and keeps these two above the permissions.
 const (

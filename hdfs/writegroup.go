@@ -39,7 +39,7 @@ func (w *Writer) newGroup() (blockWriter, error) {
 		return nil, err
 	}
 	if w.status.GetBlockSize()%layout.Cell != 0 || layout.Cell%int64(w.client.checksum.GetChunk()) != 0 {
-		return nil, fmt.Errorf("under %s, dfs.blocksize must be a multiple of the cell size, %d, and that of dfs.bytes-per-checksum", w.status.GetErasure().GetName(), layout.Cell)
+		return nil, fmt.Errorf("under %s, dfs.blocksize must be a multiple of the cell size, %d, and that of dfs.bytes-per-checksum", erasure.Name(w.status.GetErasure()), layout.Cell)
 	}
 	g := &stripedGroup{w: w, layout: layout, parity: make([][]byte, layout.Parity)}
 	if g.coder, err = layout.Coder(); err != nil {

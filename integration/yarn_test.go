@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -46,7 +49,7 @@ func shellApplication(t *testing.T, c *Cluster, commands ...string) *yarn.Applic
 func eventually(t testing.TB, what string, ok func() bool) {
 	t.Helper()
 	for start := time.Now(); !ok(); time.Sleep(50 * time.Millisecond) {
-		if time.Since(start) > 3*time.Minute {
+		if time.Since(start) > 2*time.Minute {
 			t.Fatalf("waited in vain until %s", what)
 		}
 	}
@@ -132,3 +135,93 @@ func TestYARNRefusals(t *testing.T) {
 		t.Errorf("submit to an unknown queue: %v", err)
 	}
 }
+
+func logText(t *testing.T, y *yarn.Client, id yarn.ApplicationID, f yarn.LogFilter) (string, error) {
+	t.Helper()
+	var texts []string
+	for l, err := range y.Logs(t.Context(), id, f) {
+		if err != nil {
+			return "", err
+		}
+		if text := must(io.ReadAll(l))(t); len(text) > 0 {
+			texts = append(texts, string(text))
+		}
+	}
+	slices.Sort(texts)
+	return strings.Join(texts, "|"), nil
+}
+
+func testLogs(t *testing.T, c *Cluster) {
+	y := c.YARN(t)
+	app := shellApplication(t, c, "seq 100000", "echo early; sleep 6; seq 50000; printf late")
+	numbers := func(n int) (s string) {
+		var b strings.Builder
+		for i := range n {
+			fmt.Fprintln(&b, i+1)
+		}
+		return b.String()
+	}
+	check(t, y.Submit(t.Context(), app))
+	stdout := yarn.LogFilter{Names: []string{"stdout"}}
+	eventually(t, "the second container's log could be read", func() bool {
+		text, _ := logText(t, y, app.ID, stdout)
+		return text == "early\n|registered\n"
+	})
+	second := awaitContainers(t, y, app.ID, 2)[1].ID
+	first := yarn.ContainerID{Attempt: second.Attempt, ID: second.ID&^(1<<40-1) | 2}
+	if got := must(logText(t, y, app.ID, yarn.LogFilter{Container: first, Names: stdout.Names, Tail: 7}))(t); got != "100000\n" {
+		t.Errorf("the tail of a container that has ended: %q", got)
+	}
+
+	want := "early\n" + numbers(50000) + "late"
+	for _, when := range []string{"while it runs", "afterwards"} {
+		var followed strings.Builder
+		check(t, y.FollowLog(t.Context(), &followed, second, "stdout"))
+		if followed.String() != want {
+			t.Errorf("followed %s: %d bytes, want %d", when, followed.Len(), len(want))
+		}
+		if got := must(logText(t, y, app.ID, stdout))(t); got != numbers(100000)+"|"+want+"|registered\n" {
+			t.Errorf("aggregated: %d bytes", len(got))
+		}
+	}
+	if got := must(logText(t, y, app.ID, yarn.LogFilter{Container: second, Names: stdout.Names, Tail: 6}))(t); got != "0\nlate" {
+		t.Errorf("aggregated tail: %q", got)
+	}
+	if _, err := logText(t, y, app.ID, yarn.LogFilter{Names: []string{"nosuch"}}); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("a missing log: %v", err)
+	}
+}
+
+func TestYARNLogs(t *testing.T) { testLogs(t, Plain(t)) }
+
+// testJavaCounters reads a Java job's counters while it runs and afterwards.
+func testJavaCounters(t *testing.T, c *Cluster) {
+	y, dir := c.YARN(t), c.Scratch(t)
+	check(t, c.HDFS(t).WriteFile(t.Context(), dir+"/in", []byte("a b\nb\nc\n"), 0o644))
+	tag := path.Base(dir)
+	job := c.JavaCommand(t, "org.apache.hadoop.util.RunJar", ExamplesJar(t), "wordcount", "-Dmapreduce.job.tags="+tag, dir+"/in", dir+"/out")
+	check(t, job.Start())
+	defer func() { check(t, job.Wait()) }()
+
+	var id yarn.ApplicationID
+	mapInput := func() int64 {
+		for _, n := range must(y.Counters(t.Context(), id))(t) {
+			if n.Group == "org.apache.hadoop.mapreduce.TaskCounter" && n.Name == "MAP_INPUT_RECORDS" {
+				return n.Total
+			}
+		}
+		return 0
+	}
+	eventually(t, "the job was submitted", func() bool {
+		for _, r := range must(y.Applications(t.Context(), yarn.Filter{Tags: []string{tag}}))(t) {
+			id = r.ID
+		}
+		return id.ID != 0
+	})
+	eventually(t, "the map was counted", func() bool { return mapInput() == 3 })
+	if r := awaitEnd(t, y, id); r.Outcome != yarn.Succeeded || mapInput() != 3 {
+		t.Errorf("%s, with %d records in the history", r.Outcome, mapInput())
+	}
+}
+
+func TestYARNJavaCounters(t *testing.T) { testJavaCounters(t, Plain(t)) }

@@ -14,6 +14,7 @@ import (
 	"github.com/gomr-project/gomr/internal/auth"
 	"github.com/gomr-project/gomr/internal/pb"
 	"github.com/gomr-project/gomr/internal/rpc"
+	"github.com/gomr-project/gomr/internal/web"
 )
 
 // A Client talks to the ResourceManager. It is safe for concurrent use.
@@ -21,6 +22,7 @@ type Client struct {
 	conf *conf.Config
 	id   *auth.Identity
 	rm   *rpc.Client
+	web  *web.Client
 }
 
 // NewClient returns a client for the cluster that c describes. It connects on first use.
@@ -33,7 +35,7 @@ func NewClient(c *conf.Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	cl := &Client{conf: c, id: id}
+	cl := &Client{conf: c, id: id, web: web.New(c, id)}
 	cl.rm, err = dialRM(c, id, rpc.Service{
 		Protocol: protocolBase + "ApplicationClientProtocolPB", Addrs: addrs, PrincipalKey: rmPrincipal, Token: cl.heldToken,
 	})
@@ -96,7 +98,7 @@ func (c *Client) Submit(ctx context.Context, app *Application) error {
 		return err
 	}
 	s := &pb.Submission{
-		Id: app.ID.wire(), Name: app.Name, Type: app.Type, Queue: app.Queue, Tags: app.Tags,
+		Id: app.ID.wire(), Name: app.Name, Type: app.Type, Queue: app.Queue, Tags: convert(app.Tags, strings.ToLower),
 		Priority: &pb.Priority{Value: new(int32(app.Priority))}, MaxAttempts: int32(app.MaxAttempts), Label: app.Label,
 		Resource: app.Resource.wire(), Master: launch, CancelTokens: new(!app.KeepTokens),
 	}

@@ -11,6 +11,7 @@ package erasure
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/klauspost/reedsolomon"
 
@@ -24,6 +25,23 @@ type Layout struct {
 	codec        string
 }
 
+// builtIn holds Hadoop's own policies, of which the NameNode sends only the id.
+var builtIn = map[uint32]Layout{
+	1: {6, 3, 1 << 20, "rs"},
+	2: {3, 2, 1 << 20, "rs"},
+	3: {6, 3, 1 << 20, "rs-legacy"},
+	4: {2, 1, 1 << 20, "xor"},
+	5: {10, 4, 1 << 20, "rs"},
+}
+
+// Name returns a policy's name, or "" for nil.
+func Name(p *pb.ErasurePolicy) string {
+	if l, ok := builtIn[p.GetId()]; ok {
+		return fmt.Sprintf("%s-%d-%d-%dk", strings.ToUpper(l.codec), l.Data, l.Parity, l.Cell>>10)
+	}
+	return p.GetName()
+}
+
 const (
 	maxBlocks = 16 // a block's index is four bits of its id
 	maxCell   = 64 << 20
@@ -31,6 +49,9 @@ const (
 
 // New returns the layout of a policy.
 func New(p *pb.ErasurePolicy) (Layout, error) {
+	if l, ok := builtIn[p.GetId()]; ok {
+		return l, nil
+	}
 	s := p.GetSchema()
 	l := Layout{int(s.GetDataUnits()), int(s.GetParityUnits()), int64(p.GetCellSize()), s.GetCodec()}
 	if l.Data < 1 || l.Parity < 1 || l.Blocks() > maxBlocks || l.Cell < 1 || l.Cell > maxCell {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -35,9 +36,6 @@ func New(c *conf.Config, id *auth.Identity) *Client {
 	})
 	return &Client{&http.Client{Jar: jar, Transport: &authenticator{id, plain, secure}}}
 }
-
-// Close drops idle connections.
-func (c *Client) Close() { c.http.CloseIdleConnections() }
 
 // An authenticator answers a 401, separately for each host that a request is redirected to.
 type authenticator struct {
@@ -167,12 +165,21 @@ func (c *Client) Open(ctx context.Context, r Request) (io.ReadCloser, error) {
 }
 
 const (
-	maxJSON      = 64 << 20
+	maxDocument  = 64 << 20
 	replyTimeout = time.Minute
 )
 
 // JSON decodes a successful reply into v.
 func (c *Client) JSON(ctx context.Context, r Request, v any) error {
+	return c.decode(ctx, r, func(body io.Reader) error { return json.NewDecoder(body).Decode(v) })
+}
+
+// XML decodes a successful reply into v. YARN's XML has kept its shape across versions, unlike its JSON.
+func (c *Client) XML(ctx context.Context, url string, v any) error {
+	return c.decode(ctx, Request{URL: url, Accept: "application/xml"}, func(body io.Reader) error { return xml.NewDecoder(body).Decode(v) })
+}
+
+func (c *Client) decode(ctx context.Context, r Request, decode func(io.Reader) error) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*replyTimeout)
 	defer cancel()
 	body, err := c.Open(ctx, r)
@@ -180,8 +187,8 @@ func (c *Client) JSON(ctx context.Context, r Request, v any) error {
 		return err
 	}
 	defer body.Close()
-	if err := json.NewDecoder(io.LimitReader(body, maxJSON)).Decode(v); err != nil {
-		return fmt.Errorf("%s: the reply is not the JSON expected: %w", r.URL, err)
+	if err := decode(io.LimitReader(body, maxDocument)); err != nil {
+		return fmt.Errorf("%s: unexpected reply: %w", r.URL, err)
 	}
 	return nil
 }

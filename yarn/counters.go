@@ -1,0 +1,83 @@
+package yarn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"strings"
+
+	"github.com/gomr-project/gomr/internal/rpc"
+)
+
+// A Counter is one of a MapReduce job's counters.
+type Counter struct {
+	Group, Name        string // such as org.apache.hadoop.mapreduce.TaskCounter and MAP_INPUT_RECORDS
+	Total, Map, Reduce int64
+}
+
+// HistoryURL returns the address of a job's page on the MapReduce history server.
+func (c *Client) HistoryURL(id ApplicationID) string {
+	return c.historyServer() + "/jobhistory/job/" + id.JobID()
+}
+
+func (c *Client) historyServer() string {
+	scheme, key, def := "http://", "mapreduce.jobhistory.webapp.address", "0.0.0.0:19888"
+	if strings.EqualFold(strings.TrimSpace(c.conf.Get("mapreduce.jobhistory.http.policy", "")), "HTTPS_ONLY") {
+		scheme, key, def = "https://", "mapreduce.jobhistory.webapp.https.address", "0.0.0.0:19890"
+	}
+	addr := strings.TrimSpace(c.conf.Get(key, def))
+	if port, ok := strings.CutPrefix(addr, "0.0.0.0:"); ok { // then it shares a host with the RPC service
+		host, _, _ := net.SplitHostPort(strings.TrimSpace(c.conf.Get("mapreduce.jobhistory.address", "0.0.0.0:10020")))
+		addr = net.JoinHostPort(host, port)
+	}
+	return scheme + addr
+}
+
+func (c *Client) historyAPI() string { return c.historyServer() + "/ws/v1/history" }
+
+// Counters returns the counters of a Java MapReduce job: from its master while
+// it runs, and then from the history server, which also has those of gomr's jobs.
+func (c *Client) Counters(ctx context.Context, id ApplicationID) ([]Counter, error) {
+	var reply struct {
+		Groups []struct {
+			Name     string `xml:"counterGroupName"`
+			Counters []struct {
+				Name   string `xml:"name"`
+				Total  int64  `xml:"totalCounterValue"`
+				Map    int64  `xml:"mapCounterValue"`
+				Reduce int64  `xml:"reduceCounterValue"`
+			} `xml:"counter"`
+		} `xml:"counterGroup"`
+	}
+	resource := "/mapreduce/jobs/" + id.JobID() + "/counters"
+	for step := 7; ; step++ {
+		r, err := c.Report(ctx, id)
+		switch {
+		case err != nil && !errors.Is(err, fs.ErrNotExist):
+			return nil, err
+		case err != nil || r.State.Done():
+			if err := c.web.XML(ctx, c.historyAPI()+resource, &reply); err != nil {
+				return nil, fmt.Errorf("counters of %s from the history server: %w", id.JobID(), err)
+			}
+		case r.State != StateRunning:
+			return nil, nil
+		default:
+			// Without approval, the proxy shows a warning to all but the job's owner.
+			err := c.web.XML(ctx, strings.TrimSuffix(r.TrackingURL, "/")+"/ws/v1"+resource+"?proxyapproved=true", &reply)
+			if err != nil && step < 10 && rpc.Backoff(ctx, step) == nil {
+				continue // it may be starting or ending
+			} else if err != nil {
+				return nil, fmt.Errorf("counters of %s from its master: %w", id.JobID(), err)
+			}
+		}
+		var counters []Counter
+		for _, g := range reply.Groups {
+			for _, n := range g.Counters {
+				counters = append(counters, Counter{g.Name, n.Name, n.Total, n.Map, n.Reduce})
+			}
+		}
+		return counters, nil
+	}
+}
