@@ -79,7 +79,7 @@ func TestAgainstHadoop(t *testing.T) {
 		t.Fatalf("arguments left: %q\nHadoop:\n%s", rest, want)
 	}
 	for i, key := range rest {
-		one := c.Clone()
+		one := &Config{props: c.snapshot()} // without the errors of other keys
 		text := one.Get(key, "null")
 		d, err := c.Duration(key, 0, time.Second)
 		got := fmt.Sprintln(key, show(text, one.Err()), show(c.Int(key, 0)), show(c.Bytes(key, 0)), show(d.Milliseconds(), err), c.Bool(key, false))

@@ -135,6 +135,9 @@ func (d *BigDecimal) SetScale(scale int, mode RoundingMode) *BigDecimal {
 
 // MovePoint is movePointRight; a negative n moves it left.
 func (d *BigDecimal) MovePoint(n int) *BigDecimal {
+	if n == 0 {
+		return d
+	}
 	return &BigDecimal{shift(d.unscaled, n-d.scale), max(0, d.scale-n)}
 }
 

@@ -105,7 +105,8 @@ func Zone(id string) *time.Location {
 
 var shortZones = map[string]string{
 	"PST": "America/Los_Angeles", "CST": "America/Chicago", "AST": "America/Anchorage", "IST": "Asia/Kolkata",
-	"CTT": "Asia/Shanghai", "JST": "Asia/Tokyo", "BST": "Asia/Dhaka", "ECT": "Europe/Paris", "AET": "Australia/Sydney",
+	"CTT": "Asia/Shanghai", "JST": "Asia/Tokyo", "BST": "Asia/Dhaka", "AET": "Australia/Sydney",
+	"ECT": "Europe/Paris", //nolint:misspell // Java's name
 }
 
 // NewCalendar returns a calendar that shows t, in t's zone.

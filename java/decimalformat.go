@@ -79,12 +79,11 @@ func (f *DecimalFormat) subpattern(s string) (affix [2]string, number, rest stri
 			number += string(r)
 		case r == '¤':
 			affix[side] += "$"
+		case r == '%':
+			f.multiplier, affix[side] = 100, affix[side]+"%"
+		case r == '‰':
+			f.multiplier, affix[side] = 1000, affix[side]+"‰"
 		default:
-			if r == '%' {
-				f.multiplier = 100
-			} else if r == '‰' {
-				f.multiplier = 1000
-			}
 			affix[side] += string(r)
 		}
 	}
