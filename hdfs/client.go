@@ -66,6 +66,7 @@ func New(c *conf.Config, authority string) (*Client, error) {
 	cl.dataNodes = &datanode.Dialer{
 		Client:      "DFSClient_gomr_" + rand.Text(),
 		UseHostname: c.Bool("dfs.client.use.datanode.hostname", false),
+		Unverified:  !c.Bool("gomr.hdfs.verify.checksums", true),
 		Timeout:     s.socketTimeout,
 		Key:         cl.currentTransferKey,
 	}

@@ -50,6 +50,7 @@ var (
 type Dialer struct {
 	Client      string // the name that holds the NameNode's leases
 	UseHostname bool
+	Unverified  bool          // reads do not check checksums
 	Timeout     time.Duration // for a silent node; 0 is none
 	// Protection is set where DataNodes authenticate by SASL.
 	Protection *sasl.Policy

@@ -109,7 +109,7 @@ func (r *Reader) readPacket(p []byte) (int, error) {
 	if _, err := io.ReadFull(r.conn.r, data); err != nil {
 		return 0, err
 	}
-	for at, sums := 0, r.sums; len(sums) > 0; at, sums = at+r.chunk, sums[crcLen:] {
+	for at, sums := 0, r.sums; len(sums) > 0 && !r.dialer.Unverified; at, sums = at+r.chunk, sums[crcLen:] {
 		if crc32.Checksum(data[at:min(at+r.chunk, size)], r.table) != binary.BigEndian.Uint32(sums) {
 			return 0, fmt.Errorf("%w at offset %d of the block", ErrChecksum, start+int64(at))
 		}

@@ -1,0 +1,281 @@
+package fsshell
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	defaultThreads = 16
+	eraseLine      = "\r\x1b[K"
+)
+
+func newGroup(limit int) *errgroup.Group {
+	group := new(errgroup.Group)
+	group.SetLimit(limit)
+	return group
+}
+
+// A copier walks the sources in one goroutine, and copies their files in many.
+type copier struct {
+	*shell
+	preserve string // of t(imes), o(wner), p(ermissions) and a(CL)
+	move     bool
+
+	group   *errgroup.Group
+	claimed map[string]bool // the targets so far, since two sources may have one name
+	folders [][2]*item      // each source and its target, children first
+
+	files, bytes atomic.Int64
+	stopProgress func()
+}
+
+func (sh *shell) newCopier() (*copier, error) {
+	c := &copier{shell: sh, claimed: map[string]bool{}, stopProgress: func() {}}
+	if sh.has("p") {
+		if c.preserve = strings.ToLower(cmp.Or(sh.flags["p"], "top")); strings.Trim(c.preserve, "topa") != "" {
+			return nil, usageError("-p can keep times (t), owners (o), permissions (p) and ACLs (a), but not " + strings.Trim(c.preserve, "topa"))
+		}
+	}
+	threads, err := strconv.Atoi(cmp.Or(sh.flags["t"], strconv.Itoa(defaultThreads)))
+	if err != nil {
+		return nil, usageError("-t needs a number")
+	}
+	c.group = newGroup(max(threads, 1))
+	if sh.Terminal {
+		ctx, cancel := context.WithCancel(sh.ctx)
+		var wg sync.WaitGroup
+		wg.Go(func() { c.showProgress(ctx) })
+		c.stopProgress = func() { cancel(); wg.Wait() }
+	}
+	return c, nil
+}
+
+func (c *copier) showProgress(ctx context.Context) {
+	start, ticker := time.Now(), time.NewTicker(250*time.Millisecond)
+	defer ticker.Stop()
+	for ctx.Err() == nil {
+		var line string
+		select {
+		case <-ticker.C:
+			megabytes := float64(c.bytes.Load()) / 1e6
+			line = fmt.Sprintf("%d files, %.1f MB, %.1f MB/s", c.files.Load(), megabytes, megabytes/time.Since(start).Seconds())
+		case <-ctx.Done():
+		}
+		c.mu.Lock()
+		fmt.Fprint(c.Err, eraseLine, line)
+		c.mu.Unlock()
+	}
+}
+
+// finish waits for the files, and then sees to their folders.
+func (c *copier) finish() {
+	c.report(c.group.Wait())
+	c.stopProgress()
+	for _, f := range c.folders {
+		if src, target := f[0], f[1]; c.ctx.Err() == nil {
+			c.report(c.settle(src, target))
+		}
+	}
+}
+
+// settle gives a finished copy its source's attributes, and for a move removes the source.
+func (c *copier) settle(src, target *item) error {
+	if err := c.keepAttributes(src, target); err != nil || !c.move {
+		return err
+	}
+	return src.volume.Remove(c.ctx, src.path)
+}
+
+func (c *copier) copy(src, target *item) error {
+	const raw = "/.reserved/raw/"
+	if strings.HasPrefix(src.path+"/", raw) || strings.HasPrefix(target.path+"/", raw) {
+		return src.has("Cannot copy under /.reserved/raw, which needs extended attributes")
+	}
+	if c.claimed[target.uri] { // let the first copy land, as it would have without threads
+		c.report(c.group.Wait())
+		if err := c.refresh(target); err != nil {
+			return err
+		}
+	}
+	c.claimed[target.uri] = true
+	if src.isDir() {
+		return c.copyFolder(src, target)
+	}
+	if c.move && src.uri == target.uri {
+		return pathError{src.name + "' to `" + target.name, "are identical"}
+	}
+	c.group.Go(func() error {
+		err := c.read(src, func(r io.ReadSeeker) error {
+			return c.store(target, func(w io.Writer) error { return c.pump(w, r, &c.bytes) })
+		})
+		if err == nil {
+			err = c.settle(src, target)
+		}
+		c.report(err)
+		return nil
+	})
+	return nil
+}
+
+func (c *copier) copyFolder(src, target *item) error {
+	present := map[string]*info{} // one listing, in place of a look at each file
+	switch {
+	case c.move && (target.exists() || src.linked):
+		if src.linked { // its files are not the link's to remove
+			return src.has("Is a link to a directory")
+		}
+		return target.has(exists)
+	case target.isDir():
+		for child, err := range c.children(target) {
+			if err != nil {
+				return err
+			}
+			present[child.base()] = child.info
+		}
+	case target.exists():
+		return target.has(isNotDir)
+	default:
+		if err := target.volume.MkdirAll(c.ctx, target.path, 0o777); err != nil {
+			return err
+		}
+	}
+	for child, err := range c.children(src) {
+		if err := cmp.Or(err, c.ctx.Err()); err != nil {
+			return err
+		}
+		c.report(c.copy(child, target.child(child.base(), present[child.base()])))
+	}
+	c.folders = append(c.folders, [2]*item{src, target})
+	return nil
+}
+
+// store has fill write a file under a temporary name, so that the final name never holds a part of it.
+func (c *copier) store(target *item, fill func(io.Writer) error) (err error) {
+	if target.isDir() || target.exists() && !c.has("f") {
+		return target.has(exists)
+	}
+	device := target.exists() && (!target.mode.IsRegular() || target.linked) // such as /dev/stdout
+	name := target.path + "._COPYING_"
+	if c.has("d") || device {
+		name = target.path
+	}
+	copies := 0
+	if c.has("l") {
+		copies = 1
+	}
+	ctx, cancel := context.WithCancel(c.ctx)
+	defer cancel()
+	w, err := target.volume.create(ctx, name, copies)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil && !device {
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+			defer cancel()
+			_ = target.volume.Remove(ctx, name) // the first error says more
+		}
+	}()
+	if err = fill(w); err != nil {
+		cancel()
+	}
+	switch err = cmp.Or(err, w.Close()); {
+	case err != nil || name == target.path:
+	case c.has("f"):
+		err = target.volume.Replace(ctx, name, target.path)
+	default:
+		err = target.volume.Rename(ctx, name, target.path)
+	}
+	if err == nil && c.has("crc") && !device {
+		err = writeCRCFile(target.path)
+	}
+	c.files.Add(1)
+	return err
+}
+
+func (c *copier) keepAttributes(src, target *item) error {
+	var errs []error
+	keeps := func(letters string) bool { return strings.ContainsAny(c.preserve, letters) }
+	if keeps("t") {
+		errs = append(errs, target.volume.Chtimes(c.ctx, target.path, src.accessed, src.modified))
+	}
+	if keeps("pa") {
+		errs = append(errs, target.volume.Chmod(c.ctx, target.path, src.mode&(fs.ModePerm|fs.ModeSticky)))
+	}
+	if keeps("a") && src.acl {
+		to, err := target.onHDFS("ACLs")
+		if err != nil {
+			return err
+		}
+		entries, err := src.volume.(hdfsVolume).ACL(c.ctx, src.path)
+		if err != nil {
+			return err
+		}
+		errs = append(errs, to.SetACL(c.ctx, target.path, entries))
+	}
+	if keeps("o") && src.owner != "" {
+		errs = append(errs, target.volume.Chown(c.ctx, target.path, src.owner, src.group))
+	}
+	return cmp.Or(errs...)
+}
+
+var buffers = sync.Pool{New: func() any { return new([1 << 20]byte) }}
+
+// pump is io.Copy with a large buffer, which stops when the command is interrupted.
+func (sh *shell) pump(w io.Writer, r io.Reader, copied *atomic.Int64) error {
+	buf := buffers.Get().(*[1 << 20]byte)
+	defer buffers.Put(buf)
+	for sh.ctx.Err() == nil {
+		n, err := r.Read(buf[:])
+		if _, err := w.Write(buf[:n]); err != nil {
+			return err
+		}
+		if copied != nil {
+			copied.Add(int64(n))
+		}
+		if err == io.EOF { //nolint:errorlint // only the true end
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return sh.ctx.Err()
+}
+
+// writeCRCFile writes what Hadoop checks a local file by: "crc\0", the chunk size, and a CRC-32 of each chunk.
+func writeCRCFile(name string) error {
+	const chunk = 512
+	f, err := os.Open(native(name))
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	sums := binary.BigEndian.AppendUint32([]byte("crc\x00"), chunk)
+	for buf := make([]byte, 128*chunk); err == nil; {
+		var n int
+		n, err = io.ReadFull(f, buf)
+		for data := range slices.Chunk(buf[:n], chunk) {
+			sums = binary.BigEndian.AppendUint32(sums, crc32.ChecksumIEEE(data))
+		}
+	}
+	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return err
+	}
+	return os.WriteFile(crcFile(name), sums, 0o666)
+}
