@@ -86,9 +86,14 @@ func (e *Encoder) String32(s string) {
 
 // UTF is writeUTF: a uint16 length and Java's modified UTF-8. It fails if that
 // takes more than 65535 bytes.
-func (e *Encoder) UTF(s string) {
+func (e *Encoder) UTF(s string) { e.units(s, true) }
+
+// utf8 is UTF8.writeString. Unlike writeUTF, it gives NUL one byte.
+func (e *Encoder) utf8(s string) { e.units(s, false) }
+
+func (e *Encoder) units(s string, wideNUL bool) {
 	at := len(e.buf)
-	e.buf = appendModifiedUTF8(append(e.buf, 0, 0), s)
+	e.buf = appendUnits(append(e.buf, 0, 0), s, wideNUL)
 	n := len(e.buf) - at - 2
 	if n > math.MaxUint16 {
 		e.Fail(fmt.Errorf("a string of %d bytes is too long for writeUTF, whose limit is 65535: use Text", n))
@@ -160,12 +165,12 @@ func VLongSize(first byte) int {
 	}
 }
 
-// appendModifiedUTF8 writes each UTF-16 unit of s by itself, and NUL in two
-// bytes. A lone surrogate that Decoder.UTF let through is passed on.
-func appendModifiedUTF8(dst []byte, s string) []byte {
+// appendUnits writes each UTF-16 unit of s as UTF-8. A lone surrogate that
+// Decoder.UTF let through is passed on.
+func appendUnits(dst []byte, s string, wideNUL bool) []byte {
 	unit := func(r rune) {
 		switch {
-		case 0 < r && r < 0x80:
+		case r < 0x80 && (r > 0 || !wideNUL):
 			dst = append(dst, byte(r))
 		case r < 0x800:
 			dst = append(dst, 0xc0|byte(r>>6), 0x80|byte(r)&0x3f)

@@ -65,7 +65,7 @@ func (o *Object) EncodeWritable(e *Encoder) {
 	}
 	switch {
 	case o.Class == stringClass:
-		e.UTF(o.Value.(string))
+		e.utf8(o.Value.(string))
 	case want == nil:
 		e.UTF(ClassOf(o.Value))
 		fallthrough

@@ -22,8 +22,7 @@ type (
 	VLong int64
 	// MD5 is MD5Hash.
 	MD5 [16]byte
-	// UTF8 is the deprecated class of that name. It is written as by
-	// writeUTF, so it also stands for a String field that was written that way.
+	// UTF8 is the deprecated class of that name, of at most 65535 bytes.
 	UTF8 string
 	// Raw is the undecoded bytes of a whole key or value of any class. It has
 	// no length of its own, so in a struct it can only be the last field.
@@ -183,12 +182,12 @@ func bytesOps() ops {
 }
 
 func utf8Ops() ops {
-	modified := func(s string) string { return view(appendModifiedUTF8(nil, s)) }
+	modified := func(s string) string { return view(appendUnits(nil, s, false)) }
 	o := scalar[string]{
-		class: "UTF8", encode: (*Encoder).UTF, decode: (*Decoder).UTF,
+		class: "UTF8", encode: (*Encoder).utf8, decode: (*Decoder).UTF,
 		hash: func(s string) int32 { return HashBytes(modified(s)) }, text: appendString,
 		compare: func(a, b string) int { return strings.Compare(modified(a), modified(b)) },
-		key:     func(k *Key, s string) { k.buf = append(appendModifiedUTF8(k.buf, s), 0) },
+		key:     func(k *Key, s string) { k.Text(modified(s)) },
 	}.ops()
 	o.order = OneWay
 	return o

@@ -1,0 +1,163 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gomr-project/gomr"
+	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/examples/grep"
+	"github.com/gomr-project/gomr/examples/inmapper"
+	"github.com/gomr-project/gomr/examples/join"
+	"github.com/gomr-project/gomr/examples/multifilewc"
+	"github.com/gomr-project/gomr/examples/pi"
+	"github.com/gomr-project/gomr/examples/secondarysort"
+	"github.com/gomr-project/gomr/examples/sort"
+	"github.com/gomr-project/gomr/examples/terasort"
+	"github.com/gomr-project/gomr/examples/urls"
+	"github.com/gomr-project/gomr/examples/wordcount"
+	"github.com/gomr-project/gomr/examples/wordstats"
+)
+
+func init() { commands = append(commands, newExampleCommand) }
+
+// An exampleFunc runs an example on the arguments after the generic options.
+type exampleFunc func(cmd *cobra.Command, settings *conf.Config, args []string) error
+
+const (
+	oneInput   = "IN OUT"
+	manyInputs = "IN... OUT"
+	byClass    = "[-r N] [-inFormat CLASS] [-outFormat CLASS] [-outKey CLASS] [-outValue CLASS] "
+)
+
+var examples = []struct {
+	name, args, about string
+	run               exampleFunc
+}{
+	{"wordcount", manyInputs, "Count words", singleJob(wordcount.Job, parsePaths)},
+	{"multifilewc", oneInput, "Count words, with many files to a split", singleJob(multifilewc.Job, parsePaths)},
+	{"wordmean", oneInput, "Print the mean length of words", driver(wordstats.Mean)},
+	{"wordmedian", oneInput, "Print the median length of words", driver(wordstats.Median)},
+	{"wordstandarddeviation", oneInput, "Print the standard deviation of the length of words", driver(wordstats.StandardDeviation)},
+	{"grep", "IN OUT REGEX [GROUP]", "Count the matches of a regular expression, in two jobs", driver(grep.Run)},
+	{"sort", byClass + "[-totalOrder FREQUENCY SAMPLES SPLITS] IN OUT", "Sort records of any format and class", singleJob(sort.Job, sort.Parse)},
+	{"secondarysort", oneInput, "Group pairs of numbers by the first and order them by the second", singleJob(secondarysort.Job, parsePaths)},
+	{"join", byClass + "[-joinOp inner|outer|override] IN IN... OUT", "Join sorted inputs without a shuffle", singleJob(join.Job, join.Parse)},
+	{"teragen", "ROWS OUT", "Write rows for terasort; 3k is 3000, and m, b and t count too", singleJob(terasort.Generate, terasort.ParseGenerate)},
+	{"terasort", oneInput, "Sort 100-byte rows into one total order", singleJob(terasort.Sort, parsePaths)},
+	{"teravalidate", oneInput, "Check the output of terasort", singleJob(terasort.Validate, parsePaths)},
+	{"pi", "MAPS SAMPLES", "Estimate pi", driver(pi.Run)},
+	{"urls", manyInputs, "List each site's URLs, with a format and a Writable of its own", singleJob(urls.Job, parsePaths)},
+	{"inmapper-record", manyInputs, "Count words, combining within each line", singleJob(inmapper.PerRecord, parsePaths)},
+	{"inmapper-task", manyInputs, "Count words, combining within each split", singleJob(inmapper.PerTask, parsePaths)},
+	{"inmapper-flush", manyInputs, "Count words, combining within every two lines", singleJob(inmapper.Flushed, parsePaths)},
+}
+
+func newExampleCommand() *cobra.Command {
+	parent := &cobra.Command{
+		Use:   "example NAME [generic options] ARGS",
+		Short: "Run one of Hadoop's example jobs",
+		Long: `Run one of Hadoop's example jobs, with its arguments and its output. Their
+source is in the folder examples.
+
+The generic options are -D key=value, -conf FILE, -fs URI, -jt HOST:PORT|local,
+-files LIST and -archives LIST.`,
+		Example:            "  gomr example wordcount -D mapreduce.job.reduces=2 README.md out\n  gomr example pi 4 1000000",
+		DisableFlagParsing: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if wantsHelp(args) {
+				return cmd.Help()
+			}
+			return fmt.Errorf("there is no example %q: \"gomr help example\" lists them", args[0])
+		},
+	}
+	for _, e := range examples {
+		parent.AddCommand(&cobra.Command{
+			Use:                   e.name + " [generic options] " + e.args,
+			Short:                 e.about,
+			DisableFlagParsing:    true,
+			DisableFlagsInUseLine: true,
+			RunE:                  func(cmd *cobra.Command, args []string) error { return runExample(cmd, e.run, args) },
+		})
+	}
+	return parent
+}
+
+// wantsHelp is for commands that read Hadoop's style of options themselves.
+func wantsHelp(args []string) bool {
+	return len(args) == 0 || slices.Contains([]string{"-h", "-help", "--help"}, args[0])
+}
+
+func runExample(cmd *cobra.Command, run exampleFunc, args []string) error {
+	if len(args) > 0 && wantsHelp(args) {
+		return cmd.Help()
+	}
+	settings, err := conf.FromEnv()
+	if err != nil {
+		return err
+	}
+	if args, err = settings.ParseArgs(args); err != nil {
+		return err
+	}
+	err = run(cmd, settings, args)
+	usage, misused := errors.AsType[gomr.UsageError](err)
+	if !misused {
+		return err
+	}
+	if err.Error() != usage.Error() {
+		cmd.PrintErrln("gomr:", strings.TrimSuffix(err.Error(), ": "+usage.Error()))
+	}
+	cmd.PrintErrln("usage:", cmd.UseLine())
+	return exitCode(2)
+}
+
+func parsePaths(args []string) (gomr.Paths, error) {
+	const usage = gomr.UsageError(manyInputs)
+	if i := slices.IndexFunc(args, func(arg string) bool { return len(arg) > 1 && arg[0] == '-' }); i >= 0 {
+		flag, _, _ := strings.Cut(args[i], "=")
+		return gomr.Paths{}, fmt.Errorf("%s is no option here, and options come before paths: %w", flag, usage)
+	}
+	if len(args) < 2 {
+		return gomr.Paths{}, usage
+	}
+	return gomr.Paths{In: args[:len(args)-1], Out: args[len(args)-1]}, nil
+}
+
+func singleJob[P any](job *gomr.Def[P], parse func([]string) (P, error)) exampleFunc {
+	return func(cmd *cobra.Command, settings *conf.Config, args []string) error {
+		params, err := parse(args)
+		if err != nil {
+			return err
+		}
+		return runJob(cmd, settings, job, params)
+	}
+}
+
+// runJob runs a job to its end, or with gomr.detach starts it and prints its ID.
+func runJob[P any](cmd *cobra.Command, settings *conf.Config, job *gomr.Def[P], params P) error {
+	client := &gomr.Client{Conf: settings, Log: cmd.ErrOrStderr()}
+	if !settings.Bool("gomr.detach", false) {
+		_, err := job.Run(cmd.Context(), client, params)
+		return err
+	}
+	run, err := job.Start(cmd.Context(), client, params)
+	if err == nil {
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), run.ID())
+	}
+	return err
+}
+
+func driver(run func(context.Context, *gomr.Client, []string, io.Writer) error) exampleFunc {
+	return func(cmd *cobra.Command, settings *conf.Config, args []string) error {
+		if settings.Bool("gomr.detach", false) {
+			return errors.New("this example has work to do after its job, so it cannot detach")
+		}
+		return run(cmd.Context(), &gomr.Client{Conf: settings, Log: cmd.ErrOrStderr()}, args, cmd.OutOrStdout())
+	}
+}
