@@ -13,6 +13,8 @@ import (
 	"github.com/gomr-project/gomr/internal/attempt"
 	"github.com/gomr-project/gomr/internal/local"
 	"github.com/gomr-project/gomr/internal/plan"
+	"github.com/gomr-project/gomr/internal/remote"
+	"github.com/gomr-project/gomr/internal/stage"
 	"github.com/gomr-project/gomr/task"
 )
 
@@ -83,6 +85,11 @@ func (d *Def[P]) Start(ctx context.Context, c *Client, params P) (_ *Run, err er
 		if binary, err = d.binary(c, settings, isLocal); err != nil {
 			return err
 		}
+		if !isLocal {
+			if err := stage.CheckBinary(settings, binary); err != nil {
+				return err
+			}
+		}
 		return job.plan(env, p, isLocal)
 	})
 	if f := attempt.Explain(err); f != nil && f.Stack != "" {
@@ -95,7 +102,7 @@ func (d *Def[P]) Start(ctx context.Context, c *Client, params P) (_ *Run, err er
 		p.SetID(local.NewJobID())
 		running, err = local.Start(ctx, local.Config{Plan: p, FS: ns, Committers: code{job}.Committers(), Binary: binary, Build: rebuild})
 	} else {
-		running, err = startOnYARN(ctx, p, ns, binary)
+		running, err = remote.Start(ctx, p, ns, binary)
 	}
 	if err != nil {
 		return nil, err

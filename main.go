@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/appmaster"
 	"github.com/gomr-project/gomr/internal/worker"
 )
 
@@ -23,8 +24,13 @@ func Init() {
 	if initialized.Swap(true) || len(os.Args) < 2 {
 		return
 	}
-	if os.Args[1] == worker.ChildFlag {
+	switch os.Args[1] {
+	case worker.ChildFlag:
 		os.Exit(worker.ChildMain(rebuild))
+	case appmaster.WorkerFlag:
+		os.Exit(appmaster.WorkerMain(rebuild))
+	case appmaster.MasterFlag:
+		os.Exit(appmaster.MasterMain(rebuild))
 	}
 }
 

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"time"
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/page"
 	"github.com/gomr-project/gomr/internal/report"
 	"github.com/gomr-project/gomr/task"
 )
@@ -18,6 +20,7 @@ type running interface {
 	Status(detail bool) *report.Status
 	Done() <-chan struct{}
 	Kill()
+	URL() string
 }
 
 // A Run is a job that has started. It is safe for concurrent use.
@@ -29,7 +32,7 @@ type Run struct {
 
 // watch returns a Run that prints the job's progress to log, which may be nil,
 // and closes ns when the job ends.
-func watch(job running, _ *conf.Config, ns *fsys.Namespace, log io.Writer, warnings []string) *Run {
+func watch(job running, c *conf.Config, ns *fsys.Namespace, log io.Writer, warnings []string) *Run {
 	r := &Run{job: job, id: job.Status(false).ID, done: make(chan struct{})}
 	var ticks <-chan time.Time
 	if log == nil {
@@ -45,18 +48,43 @@ func watch(job running, _ *conf.Config, ns *fsys.Namespace, log io.Writer, warni
 	go func() {
 		defer close(r.done)
 		defer ns.Close()
-		for {
+		for shown := false; ; {
 			select {
 			case <-ticks:
+				if url := job.URL(); !shown && url != "" {
+					shown = true
+					p.Printf("The url to track the job: %s", url)
+				}
 				p.Update(job.Status(false))
 			case <-job.Done():
 				p.End(job.Status(true))
+				if err := r.saveReport(c.Get("gomr.report.file", "")); err != nil {
+					p.Printf("Warning: gomr.report.file: %v", err)
+				}
 				return
 			}
 		}
 	}()
 	return r
 }
+
+func (r *Run) saveReport(name string) error {
+	if name == "" {
+		return nil
+	}
+	f, err := os.Create(name)
+	if err != nil {
+		return err
+	}
+	return errors.Join(r.WriteReport(f), f.Close())
+}
+
+// WriteReport writes the job's page, as it is now, as one HTML file.
+func (r *Run) WriteReport(w io.Writer) error { return page.Write(w, r.job.Status(true), false) }
+
+// URL returns the address of the job's page, or "" if it has none yet. A local
+// job has one if gomr.local.web gives an address to listen on.
+func (r *Run) URL() string { return r.job.URL() }
 
 // ID returns the job's ID, such as job_1700000000000_0007.
 func (r *Run) ID() string { return r.id }
