@@ -3,6 +3,7 @@ package task
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -55,13 +56,32 @@ func (c Counters) Len() int {
 func (c Counters) String() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "Counters: %d", c.Len())
-	for _, group := range inOrder(c, groupTitles) {
-		fmt.Fprintf(&b, "\n\t%s", title(groupTitles, group))
-		for _, name := range inOrder(c[group], counterTitles[group]) {
-			fmt.Fprintf(&b, "\n\t\t%s=%d", counterTitle(group, name), c[group][name])
+	for group, counters := range c.Titled() {
+		fmt.Fprintf(&b, "\n\t%s", group)
+		for name, n := range counters {
+			fmt.Fprintf(&b, "\n\t\t%s=%d", name, n)
 		}
 	}
 	return b.String()
+}
+
+// Titled yields each group and its counters, by the titles that Hadoop shows
+// and in its order.
+func (c Counters) Titled() iter.Seq2[string, iter.Seq2[string, int64]] {
+	return func(yield func(string, iter.Seq2[string, int64]) bool) {
+		for _, group := range inOrder(c, groupTitles) {
+			counters := func(yield func(string, int64) bool) {
+				for _, name := range inOrder(c[group], counterTitles[group]) {
+					if !yield(counterTitle(group, name), c[group][name]) {
+						return
+					}
+				}
+			}
+			if !yield(title(groupTitles, group), counters) {
+				return
+			}
+		}
+	}
 }
 
 // titles pairs names with what Hadoop prints for them, in its order.

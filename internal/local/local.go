@@ -20,6 +20,7 @@ import (
 	"github.com/gomr-project/gomr/internal/commit"
 	"github.com/gomr-project/gomr/internal/link"
 	"github.com/gomr-project/gomr/internal/master"
+	"github.com/gomr-project/gomr/internal/page"
 	"github.com/gomr-project/gomr/internal/plan"
 	"github.com/gomr-project/gomr/internal/report"
 	"github.com/gomr-project/gomr/internal/worker"
@@ -41,6 +42,7 @@ type Config struct {
 type Job struct {
 	master *master.Master
 	done   chan struct{}
+	url    string
 }
 
 // Start claims the job's output and starts it.
@@ -70,14 +72,22 @@ func Start(ctx context.Context, c Config) (_ *Job, err error) {
 	if err != nil {
 		return nil, err
 	}
+	j := &Job{done: make(chan struct{}), master: master.New(master.Config{
+		Plan: c.Plan, Secret: pool.Worker.Secret, FS: c.FS, Committers: c.Committers, Pool: pool, Number: 1, Nodes: 1,
+	})}
+	if addr := c.Plan.Conf.Get("gomr.local.web", ""); addr != "" {
+		web, err := net.Listen("tcp", addr)
+		if err != nil {
+			return nil, fmt.Errorf("gomr.local.web takes an address such as localhost:8080: %w", err)
+		}
+		undo, j.url = append(undo, func() { web.Close() }), "http://"+web.Addr().String()+"/"
+		go page.Serve(web, page.Handler(j.master.Status))
+	}
 	if p := c.Plan; p.Output != "" {
 		if err := (commit.Output{FS: c.FS, Dir: p.Output, Job: p.ID}).Claim(ctx); err != nil {
 			return nil, err
 		}
 	}
-	j := &Job{done: make(chan struct{}), master: master.New(master.Config{
-		Plan: c.Plan, Secret: pool.Worker.Secret, FS: c.FS, Committers: c.Committers, Pool: pool, Number: 1, Nodes: 1,
-	})}
 	go j.master.Serve(l)
 	go func() {
 		defer close(j.done)
@@ -105,6 +115,7 @@ func newPool(ctx context.Context, c Config, scratch, addr string) (*Pool, error)
 	p := &Pool{
 		Size: r.Int("gomr.local.workers", runtime.GOMAXPROCS(0), 1, 1000), Prefix: "worker", Binary: c.Binary, Dir: wd, Build: c.Build,
 		Stdout: forTerminal(os.Stdout), Stderr: forTerminal(os.Stderr),
+		Like: master.Worker{Shuffle: link.Store{Node: "localhost"}},
 		Worker: worker.Config{
 			Master: addr, Secret: link.NewSecret(), Node: "localhost", Dirs: []string{scratch}, Scratch: scratch,
 			CacheDir: wd, LogDir: wd, Heartbeat: 200 * time.Millisecond,
@@ -137,6 +148,9 @@ func forTerminal(f *os.File) io.Writer {
 
 // Status returns the job's state.
 func (j *Job) Status(detail bool) *report.Status { return j.master.Status(detail) }
+
+// URL returns the job's page, if gomr.local.web asked for one.
+func (j *Job) URL() string { return j.url }
 
 // Done is closed when the job has ended and been cleared away.
 func (j *Job) Done() <-chan struct{} { return j.done }

@@ -48,7 +48,6 @@ func (p *Pool) Run(ctx context.Context, m *master.Master) {
 		case <-exits:
 			live--
 		case <-m.Changed():
-		case <-time.After(time.Second): // another pool may have taken the signal
 		case <-ctx.Done():
 		}
 	}
@@ -59,9 +58,9 @@ func (p *Pool) Run(ctx context.Context, m *master.Master) {
 
 func (p *Pool) start(ctx context.Context, m *master.Master, id string) (wait func()) {
 	w, c := p.Like, p.Worker
-	w.Worker = schedule.Worker{ID: id, Node: c.Node, Host: w.Host, Runs: [2]bool{true, true}, Free: true}
+	w.Worker = schedule.Worker{ID: id, Node: c.Node, Host: w.Host, Store: w.Store, Runs: [2]bool{true, true}, Free: true}
 	c.ID = id
-	m.Starting(w)
+	m.Starting(w)(w.Shuffle)
 	if p.Binary == "" {
 		return func() {
 			err := worker.Run(context.WithoutCancel(ctx), c, p.Build)
@@ -92,7 +91,7 @@ func (p *Pool) start(ctx context.Context, m *master.Master, id string) (wait fun
 func exitCause(err error) string {
 	switch {
 	case err == nil:
-		return "its worker exited with status 0: return from a task, never call os.Exit"
+		return master.ExitedEarly
 	case err.Error() == "signal: "+os.Kill.String():
 		return "its worker was killed, perhaps for want of memory"
 	}

@@ -157,7 +157,7 @@ func (b *book) begin(id plan.Attempt, w *worker) *run {
 	return r
 }
 
-func (b *book) end(id plan.Attempt, outcome schedule.Outcome) {
+func (b *book) end(id plan.Attempt, outcome schedule.Outcome) *run {
 	r := b.byID[id]
 	delete(b.running, r)
 	r.State, r.End = outcome.String(), time.Now()
@@ -185,6 +185,7 @@ func (b *book) end(id plan.Attempt, outcome schedule.Outcome) {
 		r.Failure.Input = cmp.Or(r.Failure.Input, describe(b.plan.Maps[id.Task]))
 	}
 	r.counters, r.result = nil, link.Result{}
+	return r
 }
 
 func describe(m plan.Map) string {

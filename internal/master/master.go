@@ -6,6 +6,7 @@ package master
 import (
 	"context"
 	"errors"
+	"log"
 	"sync"
 	"time"
 
@@ -45,6 +46,7 @@ type Config struct {
 
 	// LogsCommand, if set, returns the command that prints a worker's logs.
 	LogsCommand func(worker string) string
+	Log         *log.Logger // if set, hears of each attempt
 }
 
 // ErrKilled is the reason to give Abort when the user has asked for it.
@@ -58,7 +60,8 @@ type Master struct {
 	changed chan struct{} // Demand may have grown
 	ended   chan struct{} // the scheduler has ended
 	told    chan struct{} // clients may hear the final status
-	clients sync.WaitGroup
+
+	clients, connected sync.WaitGroup // open connections of clients, and of workers
 
 	mu        sync.Mutex
 	sched     *schedule.Scheduler // nil until the job is set up
@@ -118,9 +121,9 @@ func (m *Master) runTasks(ctx context.Context) error {
 		m.step(schedule.Abort{Err: m.early})
 	}
 	m.step(schedule.Tick{})
-	for _, d := range c.Done {
-		if m.Pin { // its server went with the last master
-			m.step(schedule.StoreLost{Store: d.Store})
+	for r := range m.book.records {
+		if r.Store.Worker { // it went with the last master
+			m.step(schedule.StoreLost{Store: r.StoreID})
 		}
 	}
 	m.mu.Unlock()
@@ -139,8 +142,20 @@ func (m *Master) runTasks(ctx context.Context) error {
 			m.Abort(ctx.Err())
 			return ctx.Err()
 		case <-m.ended:
+			stop()
+			wait(&m.connected, 5*time.Second) // a worker that is still writing would leave files behind
 			return m.endErr
 		}
+	}
+}
+
+// wait waits for wg, but no longer than limit.
+func wait(wg *sync.WaitGroup, limit time.Duration) {
+	done := make(chan struct{})
+	go func() { wg.Wait(); close(done) }()
+	select {
+	case <-done:
+	case <-time.After(limit):
 	}
 }
 
@@ -163,6 +178,9 @@ func (m *Master) send(e schedule.Event) {
 
 // step needs m.mu.
 func (m *Master) step(e schedule.Event) {
+	if m.sched == nil { // news of a node, before any task has run
+		return
+	}
 	for _, action := range m.sched.Step(time.Since(m.start), e) {
 		switch a := action.(type) {
 		case schedule.Start:
@@ -177,7 +195,11 @@ func (m *Master) step(e schedule.Event) {
 		case schedule.Stop:
 			m.stop(m.workers[a.Worker])
 		case schedule.Ended:
-			m.book.end(a.Attempt, a.Outcome)
+			if r := m.book.end(a.Attempt, a.Outcome); m.Log != nil && r.Failure != nil {
+				m.Log.Printf("%s %s in %s: %v", r.Name, r.State, r.Worker, r.Failure)
+			} else if m.Log != nil {
+				m.Log.Printf("%s %s in %s after %v", r.Name, r.State, r.Worker, r.End.Sub(r.Start))
+			}
 		case schedule.Undone:
 			m.book.undo(a.Attempt)
 		case schedule.Skipped:

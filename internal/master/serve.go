@@ -7,6 +7,7 @@ import (
 
 	"github.com/gomr-project/gomr/internal/link"
 	"github.com/gomr-project/gomr/internal/plan"
+	"github.com/gomr-project/gomr/internal/report"
 )
 
 // Serve takes calls from workers and clients until l is closed.
@@ -53,7 +54,11 @@ func (m *Master) serveClient(conn *link.Conn) {
 		}
 	}()
 	for ticks := time.Tick(500 * time.Millisecond); ; {
-		if s := m.Status(false); !s.State.Done() && conn.Send(s) != nil {
+		s := *m.Status(false)
+		if s.State.Done() { // not to be told yet, but the client must hear something
+			s.State, s.Failure, s.Attempts, s.Settings = report.Running, nil, nil, nil
+		}
+		if conn.Send(&s) != nil {
 			return
 		}
 		select {
@@ -71,10 +76,5 @@ func (m *Master) Tell() {
 	m.mu.Lock()
 	close(m.told)
 	m.mu.Unlock()
-	sent := make(chan struct{})
-	go func() { m.clients.Wait(); close(sent) }()
-	select {
-	case <-sent:
-	case <-time.After(3 * time.Second): // a stuck client can read the stored result
-	}
+	wait(&m.clients, 3*time.Second) // a stuck client can read the stored result
 }

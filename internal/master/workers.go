@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gomr-project/gomr/internal/link"
@@ -17,21 +18,35 @@ import (
 // A Worker is what a Pool knows of a worker that it is starting.
 type Worker struct {
 	schedule.Worker
-	ShuffleAddr string // its NodeManager's, unless workers serve
-	Logs        string // a URL
+	Shuffle link.Store // what serves its map output, unless it does so itself
+	Logs    string     // a URL
 }
+
+// Within parts a container's ID from the number of a worker that shares it.
+const Within = "+"
+
+// Container returns the container that a worker on YARN is in.
+func Container(worker string) string {
+	id, _, _ := strings.Cut(worker, Within)
+	return id
+}
+
+// ExitedEarly is the cause for a worker that exits with status 0 unasked.
+const ExitedEarly = "its worker exited with status 0: return from a task, never call os.Exit"
 
 // An Exit is how a worker's process ended.
 type Exit struct {
 	Cause  string
 	Stderr string
 	Blame  bool // the fault may be its task's
+	Memory bool // it outgrew its container
 }
 
 type worker struct {
 	Worker
 	orders   chan link.Order // nil until it calls in
 	attempt  *run            // the latest
+	admitted chan struct{}
 	stopped  bool
 	starting bool
 }
@@ -51,6 +66,9 @@ func (m *Master) Changed() <-chan struct{} { return m.changed }
 func (m *Master) Demand() (kind plan.Kind, n int, hosts map[string]int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if m.sched == nil {
+		return kind, 0, nil
+	}
 	kind, n, hosts = m.sched.Demand()
 	return kind, max(n-m.starting, 0), maps.Clone(hosts)
 }
@@ -62,23 +80,27 @@ func (m *Master) SetWaiting(reason string) {
 	m.waiting = reason
 }
 
-// Starting announces a worker. It must come before the worker calls in.
-func (m *Master) Starting(w Worker) {
+// Workers returns how many workers there are.
+func (m *Master) Workers() int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if w.Store = w.Node; m.Pin {
-		w.Store = w.ID
-	}
-	m.workers[w.ID] = &worker{Worker: w, starting: true}
-	m.starting++
+	return len(m.workers)
 }
 
-// SetShuffleAddr corrects the address that Starting gave.
-func (m *Master) SetShuffleAddr(worker, addr string) {
+// Starting announces a worker, before its process starts. It gets no work until
+// admit has been called, with what a NodeManager says only after that start.
+func (m *Master) Starting(about Worker) (admit func(shuffle link.Store)) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if w := m.workers[worker]; w != nil {
-		w.ShuffleAddr = addr
+	if m.Pin {
+		about.Store = about.ID
+	}
+	w := &worker{Worker: about, starting: true, admitted: make(chan struct{})}
+	m.workers[w.ID] = w
+	m.starting++
+	return func(shuffle link.Store) {
+		w.Shuffle = shuffle
+		close(w.admitted)
 	}
 }
 
@@ -110,6 +132,9 @@ func (m *Master) Exited(id string, e Exit) {
 	case r.Failure != nil:
 		r.Failure.Stderr = cmp.Or(r.Failure.Stderr, failure.Stderr)
 	case r.End.IsZero():
+		if e.Memory || strings.Contains(e.Stderr, "out of memory") {
+			failure.Cause += fmt.Sprintf("\nThe task outgrew its %d MB: raise mapreduce.%s.memory.mb, or keep less in memory.", m.Plan.Settings.Phases[r.id.Kind].MemoryMB, r.id.Kind)
+		}
 		r.fail(failure)
 	}
 	m.step(schedule.Left{Worker: id, Blame: e.Blame})
@@ -133,6 +158,7 @@ func (m *Master) serveWorker(conn *link.Conn, hello link.Hello) {
 	if w == nil {
 		return
 	}
+	defer m.connected.Done()
 	go func() {
 		err := conn.Send(&m.Plan.Job)
 		for order := range w.orders {
@@ -155,9 +181,18 @@ func (m *Master) serveWorker(conn *link.Conn, hello link.Hello) {
 
 func (m *Master) join(hello link.Hello) *worker {
 	m.mu.Lock()
-	defer m.mu.Unlock()
 	w := m.workers[hello.Worker]
-	if w == nil || !w.starting {
+	m.mu.Unlock()
+	if w == nil {
+		return nil
+	}
+	select {
+	case <-w.admitted:
+	case <-m.ended:
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.workers[w.ID] != w || !w.starting {
 		return nil
 	}
 	select {
@@ -165,12 +200,13 @@ func (m *Master) join(hello link.Hello) *worker {
 		return nil
 	default:
 	}
+	m.connected.Add(1)
 	m.starting--
 	m.stillborn, w.starting = 0, false
 	// At most a Run, a Commit and a Stop can be unanswered, so sends never block.
 	w.orders = make(chan link.Order, 4)
 	if m.Pin {
-		w.ShuffleAddr = net.JoinHostPort(w.Host, strconv.Itoa(hello.ShufflePort))
+		w.Shuffle = link.Store{Node: w.Node, Addr: net.JoinHostPort(w.Host, strconv.Itoa(hello.ShufflePort)), Worker: true}
 	}
 	m.step(schedule.Joined{Worker: w.Worker.Worker})
 	return w
@@ -194,7 +230,7 @@ func (m *Master) receive(w *worker, r *link.Report) {
 		run.result = r.Result
 		m.step(schedule.Finished{Attempt: r.Attempt})
 	case link.Committed:
-		run.store = link.Store{Node: w.Node, Addr: w.ShuffleAddr, Worker: m.Pin}
+		run.store = w.Shuffle
 		m.step(schedule.Committed{Attempt: r.Attempt})
 	case link.Failed:
 		if run.fail(r.Failure); r.Missing != nil {

@@ -1,19 +1,34 @@
 package shuffle
 
 import (
+	"crypto/tls"
 	"io"
+	"log"
 	"net"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/gomr-project/gomr/internal/link"
 	"github.com/gomr-project/gomr/internal/sorter"
 )
 
-// Handler serves the map output in dirs as a NodeManager would.
-func Handler(dirs []string, key []byte) http.Handler {
+// Serve serves the map output in dirs as a NodeManager would, but over the job's
+// TLS, until it is closed.
+func Serve(dirs []string, secret link.Secret) (port int, _ io.Closer, err error) {
+	l, err := tls.Listen("tcp", ":0", secret.TLS())
+	if err != nil {
+		return 0, nil, err
+	}
+	server := &http.Server{Handler: handler(dirs, secret.ShuffleKey()), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+	go func() { _ = server.Serve(l) }() // reducers report a server that has gone
+	return l.Addr().(*net.TCPAddr).Port, server, nil
+}
+
+func handler(dirs []string, key []byte) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, port, _ := net.SplitHostPort(r.Host)
 		hash := r.Header.Get("UrlHash")

@@ -3,13 +3,9 @@ package worker
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
-	"log"
-	"net"
-	"net/http"
 	"sync"
 	"time"
 
@@ -46,14 +42,12 @@ var errStopped = errors.New("the master stopped this attempt")
 func Run(ctx context.Context, c Config, build attempt.Builder) error {
 	hello := link.Hello{Worker: c.ID}
 	if c.Serve {
-		l, err := tls.Listen("tcp", ":0", c.Secret.TLS())
+		port, server, err := shuffle.Serve(c.Dirs, c.Secret)
 		if err != nil {
 			return err
 		}
-		server := &http.Server{Handler: shuffle.Handler(c.Dirs, c.Secret.ShuffleKey()), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 		defer server.Close()
-		go server.Serve(l) //nolint:errcheck // reducers report a server that has gone
-		hello.ShufflePort = l.Addr().(*net.TCPAddr).Port
+		hello.ShufflePort = port
 	}
 	conn, err := link.Dial(ctx, c.Master, c.Secret, hello)
 	if err != nil {
