@@ -48,7 +48,10 @@ func TestSequenceFileEveryCut(t *testing.T) {
 		}
 		path, in := ft.File(t, name+".seq", file.String()), format.SequenceFile[int64, string]{}
 		ft.EveryCut(t, ft.Env(t), in, path, records)
-		ft.EveryTruncation(t, in, path, func(prefix string, _ int) bool { return slices.Contains(ends, len(prefix)) })
+		ft.EveryTruncation(t, in, path, func(prefix string, _ int) bool {
+			const sync = 20
+			return slices.Contains(ends, len(prefix)) || !h.Blocks && slices.Contains(ends, len(prefix)-sync) && prefix[len(prefix)-sync] == 0xff
+		})
 	}
 }
 

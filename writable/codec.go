@@ -1,6 +1,7 @@
 package writable
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -262,7 +263,7 @@ func boxedOps(o *ops, t reflect.Type) *ops {
 	a, b := reflect.New(t), reflect.New(t)
 	fits := func(p pointer) bool { return reflect.TypeOf(*(*any)(p)) == t }
 	mismatch := func(p pointer) error {
-		return fmt.Errorf("got a %T where the class %s needs a %v", *(*any)(p), o.class, t)
+		return fmt.Errorf("got a %T, which is %s, in place of a %v", *(*any)(p), cmp.Or(ClassOf(*(*any)(p)), "no Writable"), t)
 	}
 	unbox := func(slot reflect.Value, p pointer) pointer {
 		if !fits(p) {

@@ -196,7 +196,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestMethods(t *testing.T) {
-	checkValue(t, wraps{own{5}}, "05", 36, "{{5}}")
+	checkValue(t, wraps{own{5}}, "05", 36, "{5}")
 	checkValue(t, overrides[int8]{own{5}, 6}, "0506", 36*31+6, "{5}\t6")
 	for _, c := range []struct{ got, want writable.Order }{
 		{codecOf[own](t).Order(), writable.Unordered},

@@ -6,6 +6,7 @@ import (
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/java"
 	"github.com/gomr-project/gomr/split"
 )
 
@@ -22,7 +23,7 @@ var Job = gomr.Define("MultiFileWordCount", func(_ *conf.Config, p gomr.Paths) (
 })
 
 func words(t *gomr.Task[string, int32], _ int64, line string) error {
-	for word := range gomr.Fields(line) {
+	for word := range gomr.Fields(java.Decode(line)) {
 		t.Emit(word, 1)
 	}
 	return nil

@@ -41,7 +41,7 @@ var (
 // define returns a job that calls measure for each word, and sums what it emits.
 func define[K any](name string, measure func(t *gomr.Task[K, int64], length int64)) *gomr.Def[gomr.Paths] {
 	words := func(t *gomr.Task[K, int64], _ int64, line string) error {
-		for word := range gomr.Fields(line) {
+		for word := range gomr.Fields(java.Decode(line)) {
 			measure(t, int64(java.Length(word)))
 		}
 		return nil

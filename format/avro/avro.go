@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -71,38 +72,46 @@ func (in Input[T]) resolve(written *avro.Schema) (*avro.Schema, error) {
 		}
 		return avro.Resolve(written, wanted)
 	}
-	wanted, err := avro.SchemaFor[T]()
-	if err != nil { // T is too loose to name any fields.
-		return written, nil
-	}
-	return written, checkFields(wanted.Root(), written.Root().ExpandReferences())
+	return written, checkFields(reflect.TypeFor[T](), written.Root().ExpandReferences())
 }
 
-// checkFields reports a field that decoding would quietly leave zero.
-func checkFields(wanted, written *avro.SchemaNode) error {
-	wanted, written = element(wanted), element(written)
-	if written.Type != "record" {
+// checkFields reports a field of t that decoding would quietly leave zero.
+func checkFields(t reflect.Type, written *avro.SchemaNode) error {
+	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
+		t = t.Elem()
+	}
+	if written = element(written); written.Type != "record" || t.Kind() != reflect.Struct {
 		return nil
 	}
-	for _, f := range wanted.Fields {
-		i := slices.IndexFunc(written.Fields, func(g avro.SchemaField) bool { return g.Name == f.Name })
-		if i >= 0 {
-			if err := checkFields(&f.Type, &written.Fields[i].Type); err != nil {
-				return err
-			}
-			continue
+	for f := range t.Fields() {
+		name, options, _ := strings.Cut(f.Tag.Get("avro"), ",")
+		var err error
+		switch {
+		case f.Anonymous && name == "" || slices.Contains(strings.Split(options, ","), "inline"):
+			err = checkFields(f.Type, written)
+		case f.IsExported() && name != "-":
+			err = checkField(cmp.Or(name, f.Name), f.Type, written)
 		}
-		var names []string
-		for _, g := range written.Fields {
-			if strings.EqualFold(g.Name, f.Name) {
-				return fmt.Errorf("the Avro record %s has no field %s: tag the Go field `avro:%q`", written.Name, f.Name, g.Name)
-			}
-			names = append(names, g.Name)
+		if err != nil {
+			return err
 		}
-		if f.Type.Type != "union" {
-			return fmt.Errorf("the Avro record %s has no field %s, only %s: correct the tag, use a pointer, or give a Schema with a default",
-				written.Name, f.Name, strings.Join(names, ", "))
+	}
+	return nil
+}
+
+func checkField(name string, t reflect.Type, record *avro.SchemaNode) error {
+	var names []string
+	for _, f := range record.Fields {
+		if names = append(names, f.Name); f.Name == name {
+			return checkFields(t, &f.Type)
 		}
+	}
+	if i := slices.IndexFunc(names, func(s string) bool { return strings.EqualFold(s, name) }); i >= 0 {
+		return fmt.Errorf("the Avro record %s has no field %s: tag the Go field `avro:%q`", record.Name, name, names[i])
+	}
+	if t.Kind() != reflect.Pointer {
+		return fmt.Errorf("the Avro record %s has no field %s, only %s: correct the tag, use a pointer, or give a Schema with a default",
+			record.Name, name, strings.Join(names, ", "))
 	}
 	return nil
 }

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"strings"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -26,7 +25,7 @@ const batchSize = 256
 
 // Input reads each row as a value of the struct type T, and reads only the
 // columns that T names. A column that the file lacks is an error, unless its
-// field is a pointer. A null reads as zero into a field that is not one.
+// field is a pointer. A null reads as zero, or as 1970, into a field that is not one.
 //
 // A row group belongs to the split that holds its middle.
 type Input[T any] struct{}
@@ -84,7 +83,9 @@ type reader[T any] struct {
 	file        fsys.File
 	path        string
 	groups      []group // those not yet begun
-	rows        *parquet.GenericReader[T]
+	convert     *conversion
+	rows        parquet.Rows
+	raw         [batchSize]parquet.Row
 	at, left    int64 // the offset of rows, and how many it still owes
 	batch       []T
 	done, total int64
@@ -109,7 +110,7 @@ func (r *reader[T]) readFooter(size int64, s split.Split) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := checkColumns("", wanted, f.Schema()); err != nil {
+	if r.convert, err = newConversion(reflect.TypeFor[T](), wanted, f.Schema()); err != nil {
 		return err
 	}
 	var rows int64
@@ -138,48 +139,6 @@ func (r *reader[T]) readFooter(size int64, s split.Split) (err error) {
 	return nil
 }
 
-// checkColumns reports what the library would quietly zero or truncate.
-func checkColumns(path string, wanted, written parquet.Node) error {
-	if wanted.Leaf() != written.Leaf() || wanted.Repeated() != written.Repeated() {
-		return fmt.Errorf("the Go field for Parquet column %s has another shape than the file's (a LIST needs the tag option \"list\"):\n%v", path, written)
-	}
-	if wanted.Leaf() {
-		if to, from := wanted.Type().Kind(), written.Type().Kind(); !fits(to, from) {
-			return fmt.Errorf("the Parquet column %s is %v, which does not fit the Go field's %v", path, written.Type(), wanted.Type())
-		}
-		return nil
-	}
-	prefix := strings.TrimPrefix(path+".", ".")
-fields:
-	for _, f := range wanted.Fields() {
-		var names []string
-		alike := ""
-		for _, g := range written.Fields() {
-			if g.Name() == f.Name() {
-				if err := checkColumns(prefix+f.Name(), f, g); err != nil {
-					return err
-				}
-				continue fields
-			}
-			if names = append(names, prefix+g.Name()); strings.EqualFold(g.Name(), f.Name()) {
-				alike = g.Name()
-			}
-		}
-		if alike != "" {
-			return fmt.Errorf("there is no Parquet column %s: tag the Go field `parquet:%q`", prefix+f.Name(), alike)
-		}
-		if !f.Optional() || f.Name() == "element" {
-			return fmt.Errorf("there is no Parquet column %s, only %s: correct the tag, or use a pointer", prefix+f.Name(), strings.Join(names, ", "))
-		}
-	}
-	return nil
-}
-
-func fits(to, from parquet.Kind) bool {
-	return to == from || to == parquet.Int64 && from == parquet.Int32 || to == parquet.Double && from == parquet.Float ||
-		to == parquet.ByteArray && from == parquet.FixedLenByteArray
-}
-
 func (r *reader[T]) Read() (_ writable.Null, row T, err error) {
 	for len(r.batch) == 0 {
 		if r.left == 0 && len(r.groups) == 0 {
@@ -205,17 +164,24 @@ func (r *reader[T]) readBatch() (err error) {
 		if r.left == 0 {
 			return nil
 		}
-		r.rows = parquet.NewGenericRowGroupReader[T](g.RowGroup)
+		r.rows = r.convert.open(g.RowGroup)
 	}
-	batch := make([]T, min(r.left, batchSize)) // The library would reuse the slices in old rows.
-	n, err := r.rows.Read(batch)
+	n, err := r.rows.ReadRows(r.raw[:min(r.left, batchSize)])
 	if err != nil && err != io.EOF {
 		return err
-	}
-	if r.left -= int64(n); n < len(batch) {
+	} else if n == 0 {
 		return fmt.Errorf("%d rows are missing: %w", r.left, io.ErrUnexpectedEOF)
 	}
-	r.batch = batch
+	if err := r.convert.apply(r.raw[:n]); err != nil {
+		return err
+	}
+	batch := make([]T, n) // The library would reuse the slices in old rows.
+	for i := range batch {
+		if err := r.convert.Schema().Reconstruct(&batch[i], r.raw[i]); err != nil {
+			return err
+		}
+	}
+	r.batch, r.left = batch, r.left-int64(n)
 	return nil
 }
 

@@ -34,8 +34,16 @@ var codecs = map[string]compress.Codec{
 }
 
 func (out Output[T]) settings(env *task.Env) (compress.Codec, int64, error) {
-	if _, err := schemaOf[T](); err != nil {
+	schema, err := schemaOf[T]()
+	if err != nil {
 		return nil, 0, err
+	}
+	for _, path := range schema.Columns() {
+		// The library wraps a far time around in nanoseconds, which Spark cannot read anyway.
+		if leaf, _ := schema.Lookup(path...); holdsTime(reflect.TypeFor[T](), schema, path) && unitOf(leaf.Node) < time.Microsecond {
+			return nil, 0, fmt.Errorf("the time.Time for Parquet column %s needs the tag option timestamp(millisecond) or timestamp(microsecond); "+
+				"for a date, use an int32 of days with the option date", strings.Join(path, "."))
+		}
 	}
 	name := cmp.Or(out.Codec, env.Conf().Get("parquet.compression", "snappy"))
 	codec := codecs[strings.ToLower(strings.TrimSpace(name))]
@@ -78,7 +86,7 @@ func immutable(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Struct:
 		for f := range t.Fields() {
-			if t != reflect.TypeFor[time.Time]() && !immutable(f.Type) {
+			if t != timeType && !immutable(f.Type) {
 				return false
 			}
 		}

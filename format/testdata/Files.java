@@ -22,6 +22,7 @@ public class Files {
 
   public static void main(String[] args) throws Exception {
     CONF.set("fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem"); // No .crc files.
+    CONF.set("io.compression.codec.bzip2.library", "java-builtin");
     METADATA.set(new Text("a"), new Text(""));
     METADATA.set(new Text("b"), new Text("\u00e9"));
     var codecs = new CompressionCodecFactory(CONF);

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/gomr-project/gomr/java"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -67,6 +68,7 @@ type number struct {
 	sign     int
 	whole    string // without leading zeros
 	fraction string // without trailing zeros
+	padded   bool   // a positive integer with leading zeros, which Hadoop puts before its equal
 	letter   byte   // the first byte of text that is no number at all
 }
 
@@ -91,6 +93,7 @@ func parseNumber(s string) (n number) {
 		if n.sign = 1; negative {
 			n.sign = -1
 		}
+		n.padded = !negative && rest == "" && whole != n.whole
 	}
 	return n
 }
@@ -108,7 +111,8 @@ func (n number) compare(m number) int {
 	if n.sign != m.sign || n.sign == 0 {
 		return cmp.Or(cmp.Compare(n.sign, m.sign), cmp.Compare(n.rank(), m.rank()))
 	}
-	return n.sign * cmp.Or(cmp.Compare(len(n.whole), len(m.whole)), strings.Compare(n.whole, m.whole), strings.Compare(n.fraction, m.fraction))
+	return n.sign * cmp.Or(cmp.Compare(len(n.whole), len(m.whole)), strings.Compare(n.whole, m.whole),
+		strings.Compare(n.fraction, m.fraction), java.CompareBool(m.padded, n.padded))
 }
 
 func (n number) sortKey(k *writable.Key, reverse bool) {
@@ -124,8 +128,10 @@ func (n number) sortKey(k *writable.Key, reverse bool) {
 	if n.sign != 0 && (n.sign < 0) != reverse {
 		k.TextDesc(n.whole)
 		k.TextDesc(n.fraction)
+		k.Bool(n.padded)
 	} else if n.sign != 0 {
 		k.Text(n.whole)
 		k.Text(n.fraction)
+		k.BoolDesc(n.padded)
 	}
 }

@@ -1,0 +1,211 @@
+//go:build unix
+
+package sqldb_test
+
+import (
+	"cmp"
+	"database/sql"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	_ "github.com/jackc/pgx/v5/stdlib"
+
+	"github.com/gomr-project/gomr"
+	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/format/sqldb"
+	ft "github.com/gomr-project/gomr/internal/formattest"
+	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/task"
+	"github.com/gomr-project/gomr/writable"
+)
+
+func TestMain(m *testing.M) {
+	gomr.Init()
+	os.Exit(m.Run())
+}
+
+// startPostgreSQL starts a server of the test's own, which listens only on a
+// socket in a new folder, and returns how to reach it.
+func startPostgreSQL(t *testing.T) (dsn string) {
+	testenv.Need(t)
+	initdb, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
+	if path, err := exec.LookPath("initdb"); err == nil {
+		initdb = append(initdb, path)
+	}
+	if len(initdb) == 0 {
+		testenv.Skip(t, "PostgreSQL's initdb is missing: install the package postgresql")
+	}
+	dir, err := os.MkdirTemp("", "pg")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { os.RemoveAll(dir) })
+	var attributes syscall.SysProcAttr
+	if os.Geteuid() == 0 { // It refuses to run as root.
+		nobody, err := user.Lookup("nobody")
+		if err != nil {
+			t.Fatal(err)
+		}
+		uid, _ := strconv.Atoi(nobody.Uid)
+		gid, _ := strconv.Atoi(nobody.Gid)
+		if err := os.Chown(dir, uid, gid); err != nil {
+			t.Fatal(err)
+		}
+		attributes.Credential = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
+	}
+	run := func(program string, args ...string) {
+		cmd := exec.Command(filepath.Join(filepath.Dir(initdb[0]), program), append(args, "-D", dir+"/data")...)
+		cmd.Dir, cmd.SysProcAttr = dir, &attributes
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("%s: %v\n%s", program, err, out)
+		}
+	}
+	run("initdb", "--no-sync", "--auth=trust", "--username=test", "--encoding=UTF8", "--locale=C")
+	run("pg_ctl", "start", "-l", dir+"/log", "-o", "-c listen_addresses= -c fsync=off -k "+dir)
+	t.Cleanup(func() { run("pg_ctl", "stop", "-m", "immediate") })
+	return "host=" + dir + " port=5432 user=test dbname=postgres"
+}
+
+func table(dsn, name string) sqldb.Table {
+	return sqldb.Table{Name: name, Schema: "public", Open: func(*task.Env) (*sql.DB, error) { return sql.Open("pgx", dsn) }}
+}
+
+type row struct {
+	ID    int64
+	Note  string `db:"the \"note\"; --"`
+	Score *float64
+	Day   time.Time
+	Blob  []byte
+	Price string
+	Skip  int `db:"-"`
+}
+
+const (
+	oddName = `odd "table"; DROP TABLE x; --`
+	columns = `(id bigint, "the ""note""; --" text, score float8, day timestamptz, blob bytea, price numeric)`
+)
+
+func rows(n int) []ft.Record[writable.Null, row] {
+	records := make([]ft.Record[writable.Null, row], n)
+	for i := range records {
+		r := &records[i].Value
+		*r = row{ID: int64(i * i), Note: fmt.Sprintf("'); é $%d ?", i%7), Day: time.Unix(int64(i%100)*3600, 0), Blob: []byte{byte(i), 0}, Price: fmt.Sprintf("%d.10", i)}
+		if i%4 != 0 {
+			r.Score = new(float64(i) / 3)
+		}
+	}
+	records[0].Value.ID, records[n-1].Value.ID = math.MinInt64, math.MaxInt64
+	return records
+}
+
+type copyParams struct {
+	DSN, To string
+	Fail    bool // for good
+}
+
+// copyJob's reducers fail once after writing every row.
+var copyJob = gomr.Define("copy", func(c *conf.Config, p copyParams) (*gomr.Job, error) {
+	c.Set("mapreduce.job.reduces", "2")
+	in := sqldb.Input[struct{ ID int64 }]{Table: table(p.DSN, oddName), SplitBy: "day", Parts: 3}
+	mapper := gomr.Map(in, func(t *gomr.Task[int64, writable.Null], _ writable.Null, r struct{ ID int64 }) error {
+		t.Emit(r.ID, writable.Null{})
+		return nil
+	})
+	reducer := gomr.ReduceTask(func(t *gomr.Task[writable.Null, struct{ ID int64 }], groups *gomr.Groups[int64, writable.Null]) error {
+		for id := range groups.All() {
+			t.Emit(writable.Null{}, struct{ ID int64 }{id})
+		}
+		if strings.HasSuffix(t.AttemptID(), "_0") || p.Fail && t.Partition() == 1 {
+			return errors.New("a planned failure")
+		}
+		return nil
+	}, sqldb.Output[struct{ ID int64 }]{Table: table(p.DSN, p.To), Once: true, Batch: 7})
+	return gomr.NewJob(mapper, reducer, ""), nil
+})
+
+func TestPostgreSQL(t *testing.T) {
+	dsn, env, want := startPostgreSQL(t), ft.Env(t), rows(1201)
+	db, err := sql.Open("pgx", dsn)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	if _, err := db.Exec(`CREATE TABLE "odd ""table""; DROP TABLE x; --" ` + columns + "; CREATE TABLE empty " + columns +
+		"; CREATE TABLE copied (id bigint); CREATE TABLE failed (id bigint); CREATE TABLE repeated (id bigint)"); err != nil {
+		t.Fatal(err)
+	}
+	count := func(t *testing.T, from string, want int) {
+		t.Helper()
+		var n int
+		if err := db.QueryRow("SELECT count(*) FROM " + from).Scan(&n); err != nil || n != want {
+			t.Errorf("%s has %d rows, %v; want %d", from, n, err, want)
+		}
+	}
+	ft.Write(t, env, sqldb.Output[row]{Table: table(dsn, oddName)}, "", want)
+
+	t.Run("splits", func(t *testing.T) {
+		for _, column := range []string{"", "id", `the "note"; --`, "score", "day", "blob", "price"} {
+			for _, parts := range []int{2, 9} {
+				in := sqldb.Input[row]{Table: table(dsn, oddName), SplitBy: column, Parts: parts}
+				splits, err := in.Splits(env, nil)
+				got, readErr := ft.ReadSplits(env, in, splits...)
+				slices.SortFunc(got, func(a, b ft.Record[writable.Null, row]) int { return cmp.Compare(a.Value.ID, b.Value.ID) })
+				if err = errors.Join(err, readErr); err != nil || !reflect.DeepEqual(got, want) || column != "" && len(splits) < min(parts, 6) {
+					t.Errorf("by %q: %d of %d rows in %d of %d splits, %v", column, len(got), len(want), len(splits), parts, err)
+				}
+			}
+		}
+		some := sqldb.Input[row]{Table: table(dsn, oddName), Where: "id = $1 OR id = $2 -- two", Args: []any{4, 9}, SplitBy: "price", Parts: 5}
+		if got, err := ft.Read(env, some); err != nil || !reflect.DeepEqual(got, want[2:4]) {
+			t.Errorf("with Where: %v, %v", got, err)
+		}
+		if got, err := ft.Read(env, sqldb.Input[row]{Table: table(dsn, "empty"), SplitBy: "id"}); err != nil || len(got) != 0 {
+			t.Errorf("an empty table: %v, %v", got, err)
+		}
+	})
+	t.Run("faults", func(t *testing.T) {
+		ft.WantError(t, sqldb.Output[row]{Table: table(dsn, "absent")}.Check(env, ""), `"absent"`, "does not exist")
+		_, err := sqldb.Input[struct{ Nonesuch int }]{Table: table(dsn, "empty")}.Splits(env, nil)
+		ft.WantError(t, err, "nonesuch")
+		_, err = ft.Read(env, sqldb.Input[struct{ Score float64 }]{Table: table(dsn, oddName)})
+		ft.WantError(t, err, "score", "NULL")
+	})
+	t.Run("once", func(t *testing.T) {
+		client := &gomr.Client{Conf: conf.New()}
+		if _, err := copyJob.Run(t.Context(), client, copyParams{DSN: dsn, To: "copied"}); err != nil {
+			t.Fatal(err)
+		}
+		count(t, "copied", len(want))
+		_, err := copyJob.Run(t.Context(), client, copyParams{DSN: dsn, To: "failed", Fail: true})
+		ft.WantError(t, err, "a planned failure")
+		count(t, "failed", 0)
+		count(t, "pg_tables WHERE tablename LIKE 'gomr%'", 0)
+	})
+	t.Run("repeated commits", func(t *testing.T) {
+		out := sqldb.Output[struct{ ID int64 }]{Table: table(dsn, "repeated"), Once: true}
+		job := ft.Env(t, "mapreduce.job.id=job_1_1")
+		err := errors.Join(out.SetupJob(job), out.SetupJob(job))
+		for _, id := range []string{"attempt_1_1_r_000000_0", "attempt_1_1_r_000000_1"} { // The first dies after its commit.
+			attempt := ft.Env(t, "mapreduce.job.id=job_1_1", "mapreduce.task.attempt.id="+id)
+			ft.Write(t, attempt, out, "", make([]ft.Record[writable.Null, struct{ ID int64 }], 3))
+			err = errors.Join(err, out.CommitTask(attempt), out.CommitTask(attempt))
+		}
+		count(t, "repeated", 0)
+		if err := errors.Join(err, out.CommitJob(job), out.CommitJob(job)); err != nil {
+			t.Fatal(err)
+		}
+		count(t, "repeated", 3)
+	})
+}
