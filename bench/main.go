@@ -1,0 +1,123 @@
+// Bench runs gomr and its peers in turn on the same inputs, checks that their
+// outputs agree, and prints a table of ratios. Run it from the repository's top,
+// on an idle Linux machine with Java 17, Maven, Python and a C compiler:
+//
+//	go run ./bench [-only REGEXP] [-peers REGEXP] [-runs 3] [-scale 1]
+//
+// It keeps inputs and peers in the user's cache folder, and needs 50 GB of disk.
+package main
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+var (
+	only  = flag.String("only", "", "run the workloads whose names match")
+	peers = flag.String("peers", "", "run the peers whose names match")
+	runs  = flag.Int("runs", 3, "take the median of this many runs of gomr; a peer runs once")
+	scale = flag.Float64("scale", 1, "multiply the inputs' sizes")
+)
+
+// A bench is the folder that scripts run in, and what has been done there.
+type bench struct {
+	dir, repo string
+	made      map[string]bool
+	measured  map[string]result // workloads may share a peer's run
+}
+
+func main() {
+	log.SetFlags(log.Ltime)
+	flag.Parse()
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() (err error) {
+	b := &bench{made: map[string]bool{}, measured: map[string]result{}}
+	cache, cacheErr := os.UserCacheDir()
+	wanted, onlyErr := regexp.Compile(*only)
+	wantedPeers, peersErr := regexp.Compile(*peers)
+	b.dir = filepath.Join(cache, "gomr-bench")
+	b.repo, err = os.Getwd()
+	if err := cmp.Or(err, cacheErr, onlyErr, peersErr, os.MkdirAll(b.dir, 0o777)); err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, b.shell(cleanUp)) }()
+	fmt.Println("| Workload | Program | Seconds | CPU seconds | Peak MB | Container GB-seconds | gomr is faster by |")
+	fmt.Println("|---|---|--:|--:|--:|--:|--:|")
+	for _, w := range workloads {
+		if !wanted.MatchString(w.name) {
+			continue
+		}
+		ours, err := b.median(w, program{name: "gomr", needs: "gomr", script: w.gomr}, *runs)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("| %s | gomr | %s | |\n", w.name, ours)
+		for _, p := range w.peers {
+			if !wantedPeers.MatchString(p.name) {
+				continue
+			}
+			theirs, err := b.median(w, p, 1)
+			if err != nil {
+				return err
+			}
+			if !p.reference && (theirs.lines != ours.lines || theirs.ordered != ours.ordered && !p.unordered) {
+				return fmt.Errorf("%s: the output of %s is %+v, and gomr's %+v", w.name, p.name, theirs.digest, ours.digest)
+			}
+			fmt.Printf("| | %s | %s | %.3gx |\n", p.name, theirs, theirs.wall.Seconds()/ours.wall.Seconds())
+		}
+	}
+	return nil
+}
+
+func (b *bench) median(w workload, p program, n int) (result, error) {
+	key := w.needs + p.script
+	if r, ok := b.measured[key]; ok {
+		return r, nil
+	}
+	for _, need := range strings.Fields("gomr " + w.needs + " " + p.needs) {
+		if !b.made[need] {
+			log.Println("preparing", need)
+			if b.made[need] = true; b.shell(recipes[need]) != nil {
+				return result{}, fmt.Errorf("cannot prepare %s", need)
+			}
+		}
+	}
+	var results []result
+	for range max(n, 1) {
+		r, err := b.measure(w, p)
+		if err != nil {
+			return r, fmt.Errorf("%s, %s: %w", w.name, p.name, err)
+		}
+		log.Printf("%s, %s: %v", w.name, p.name, r.wall.Round(time.Millisecond))
+		results = append(results, r)
+	}
+	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.wall, b.wall) })
+	b.measured[key] = results[len(results)/2]
+	return b.measured[key], nil
+}
+
+func (b *bench) command(script string) *exec.Cmd {
+	cmd := exec.Command("bash", "-euo", "pipefail", "-c", prelude+script)
+	cmd.Dir, cmd.Stderr = b.dir, os.Stderr
+	cmd.Env = append(os.Environ(), "REPO="+b.repo, fmt.Sprint("MEGA=", int(*scale*1e6)), "HADOOP_CONF_DIR=", "LC_ALL=C", "TMPDIR="+filepath.Join(b.dir, "tmp"))
+	return cmd
+}
+
+func (b *bench) shell(script string) error {
+	cmd := b.command(script)
+	cmd.Stdout = os.Stderr
+	return cmd.Run()
+}
