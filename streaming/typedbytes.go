@@ -1,9 +1,11 @@
 package streaming
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/gomr-project/gomr/java"
@@ -92,67 +94,59 @@ func skipTyped(d *writable.Decoder, code int8, depth int) {
 	}
 }
 
-// An object is what matters of a Java object here. A map prints in the order of
-// its keys' hashes.
+// An object is what matters of a Java object here: its text, and its order,
+// since a map prints as a TreeMap does.
 type object struct {
-	code int8
-	text string
-	hash int32
+	code  int8
+	text  string
+	whole int64
+	real  float64
+}
+
+func (a object) compare(b object) int {
+	return cmp.Or(cmp.Compare(a.code, b.code), cmp.Compare(a.whole, b.whole), java.CompareFloat(a.real, b.real), java.Compare(a.text, b.text))
 }
 
 func readObject(d *writable.Decoder, code int8) object {
+	o := object{code: code}
+	integer := func(n int64) { o.whole, o.text = n, strconv.FormatInt(n, 10) }
 	switch code {
 	case codeByte:
-		n := d.Int8()
-		return object{code, fmt.Sprint(n), int32(n)}
-	case codeBool:
-		b := d.Bool()
-		return object{code, fmt.Sprint(b), java.HashBool(b)}
+		integer(int64(d.Int8()))
 	case codeInt:
-		n := d.Int32()
-		return object{code, fmt.Sprint(n), n}
+		integer(int64(d.Int32()))
 	case codeLong:
-		n := d.Int64()
-		return object{code, fmt.Sprint(n), java.HashLong(n)}
+		integer(d.Int64())
+	case codeBool:
+		o.text = strconv.FormatBool(d.Bool())
 	case codeFloat:
 		f := d.Float32()
-		return object{code, java.FormatFloat(f), java.FloatBits(f)}
+		o.real, o.text = float64(f), java.FormatFloat(f)
 	case codeDouble:
-		f := d.Float64()
-		return object{code, java.FormatDouble(f), java.HashDouble(f)}
+		o.real = d.Float64()
+		o.text = java.FormatDouble(o.real)
 	case codeString:
-		s := java.Decode(d.String32())
-		return object{code, s, java.HashCode(s)}
+		o.text = java.Decode(d.String32())
 	case codeVector, codeList:
 		var texts []string
-		hash := int32(1)
 		for inner := range elements(d, code) {
-			o := readObject(d, inner)
-			texts, hash = append(texts, o.text), 31*hash+o.hash
+			texts = append(texts, readObject(d, inner).text)
 		}
-		return object{codeList, "[" + strings.Join(texts, ", ") + "]", hash}
+		o.text = "[" + strings.Join(texts, ", ") + "]"
 	case codeMap:
-		return readMap(d)
+		m := java.NewTreeMap[object, string](object.compare)
+		for n := d.Count(); n > 0; n-- {
+			m.Put(readObject(d, d.Int8()), readObject(d, d.Int8()).text)
+		}
+		var texts []string
+		for key, value := range m.All() {
+			texts = append(texts, key.text+"="+value)
+		}
+		o.text = "{" + strings.Join(texts, ", ") + "}"
+	default:
+		o.code, o.text = codeBytes, fmt.Sprintf("%x", d.String32())
 	}
-	b := d.String32()
-	return object{codeBytes, fmt.Sprintf("%x", b), writable.HashBytes(b)}
-}
-
-func readMap(d *writable.Decoder) object {
-	var flat []object
-	for inner := range elements(d, codeMap) {
-		flat = append(flat, readObject(d, inner))
-	}
-	m := java.NewHashMap[object, object](func(o object) int32 { return o.hash }, java.Same[object])
-	for i := 0; i+1 < len(flat); i += 2 {
-		m.Put(flat[i], flat[i+1])
-	}
-	var texts []string
-	var hash int32
-	for key, value := range m.All() {
-		texts, hash = append(texts, key.text+"="+value.text), hash+(key.hash^value.hash)
-	}
-	return object{codeMap, "{" + strings.Join(texts, ", ") + "}", hash}
+	return o
 }
 
 // appendTyped appends a Writable as typed bytes.

@@ -1,0 +1,5 @@
+<doc>
+<p>one</p> x <p>two
+lines</p>
+<p></p>
+</doc>
