@@ -47,7 +47,7 @@ func (c *Client) Checksum(ctx context.Context, name string) (Checksum, error) {
 		}
 		sums = append(sums, sum)
 	}
-	if options.Type == byMD5 {
+	if options.Type == byMD5 || len(sums) == 0 {
 		return digestOfDigests(sums), nil
 	}
 	sum, err := compositeCRC(sums, located.GetBlocks())

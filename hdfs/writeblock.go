@@ -76,6 +76,9 @@ func (w *Writer) resumeBlock(last *pb.LocatedBlock) (blockWriter, error) {
 		return nil, err
 	}
 	w.visible = true
+	if len(last.GetNodes()) > 0 && b.wantsReplacement() {
+		_ = b.replace() // failing that, the block has no fewer replicas than it had
+	}
 	return b, b.reconnect(pb.WriteOp_APPEND, nil)
 }
 

@@ -129,7 +129,7 @@ func (c *Cluster) JavaCommand(t testing.TB, args ...string) *exec.Cmd {
 	if c.Dir != "" {
 		return c.Command(t, script().Path, append([]string{"java", c.Dir}, args...)...)
 	}
-	classpath := []string{c.getenv("HADOOP_CONF_DIR"), filepath.Join(testenv.Jars(t), "*")}
+	classpath := []string{c.getenv("HADOOP_CONF_DIR"), filepath.Join(jars(t), "*")}
 	if path := os.Getenv("KRB5_CONFIG"); path != "" {
 		args = append([]string{"-Djava.security.krb5.conf=" + path}, args...)
 	}
@@ -146,11 +146,20 @@ func (c *Cluster) Java(t testing.TB, class string, args ...string) Result {
 // ExamplesJar returns the path of Hadoop's example jobs, for "util.RunJar".
 func ExamplesJar(t testing.TB) string {
 	t.Helper()
-	jars, _ := filepath.Glob(filepath.Join(testenv.Jars(t), "hadoop-mapreduce-examples-*.jar"))
-	if len(jars) == 0 {
+	found, _ := filepath.Glob(filepath.Join(jars(t), "hadoop-mapreduce-examples-*.jar"))
+	if len(found) == 0 {
 		t.Fatal("Hadoop's examples jar was not fetched")
 	}
-	return jars[0]
+	return found[0]
+}
+
+// jars returns the folder of Hadoop's jars for Java clients.
+func jars(t testing.TB) string {
+	t.Helper()
+	if dir := os.Getenv("GOMR_TEST_JARS"); dir != "" {
+		return dir
+	}
+	return testenv.Jars(t)
 }
 
 var builds sync.Map // of func() (string, error), by package

@@ -1,6 +1,6 @@
 // Package datanode speaks HDFS's data transfer protocol: it reads a replica,
-// and writes a block through a pipeline. Which node to use, and what to do when
-// one fails, is for the caller.
+// through github.com/colinmarc/hdfs, and writes a block through a pipeline of its
+// own. Which node to use, and what to do when one fails, is for the caller.
 //
 // An operation is a version (2 bytes), a code (1 byte) and a delimited protobuf
 // message, answered by a delimited OpReply. Data then flows in packets.

@@ -18,7 +18,6 @@ import (
 // The length counts itself, the CRCs and the data. A packet starts at the start
 // of a chunk, or else ends within the same chunk. An empty one ends the block.
 const (
-	maxPacket    = 16 << 20
 	maxHeader    = 40
 	crcLen       = 4
 	heartbeatSeq = -1

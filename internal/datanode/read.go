@@ -1,170 +1,180 @@
 package datanode
 
 import (
+	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"net"
+	"strings"
+	"sync"
+	"time"
 
-	"google.golang.org/protobuf/proto"
+	library "github.com/colinmarc/hdfs/v2"
 
 	"github.com/gomr-project/gomr/internal/pb"
 )
 
-// A Reader reads a range of one replica. It returns only bytes whose checksums hold.
-type Reader struct {
-	dialer *Dialer
-	node   *pb.Datanode
-	conn   *conn // nil once it is given up
-	table  *crc32.Table
-	chunk  int
+// minRead is the smallest buffer to hand the library. With one under a chunk,
+// it loses the end of the last packet.
+const minRead = 64 << 10
 
-	pos, end int64 // of what the caller has yet to get
-	next     int64 // the offset of the next packet
-	scratch  []byte
-	rest     []byte // in scratch: verified, from pos on
-	sums     []byte
+var scratches = sync.Pool{New: func() any { return new([minRead]byte) }}
+
+// A Reader reads a range of one replica. It returns only bytes whose checksums
+// hold. After an error it is closed.
+type Reader struct {
+	ctx      context.Context
+	dialer   *Dialer
+	node     *pb.Datanode
+	header   *pb.OpHeader
+	pos, end int64 // of what has yet to be fetched
+
+	conn    *lentConn // nil once it is given up
+	file    *library.FileReader
+	untried bool // conn is from an earlier read, and the node may have closed it since
+	scratch *[minRead]byte
+	rest    []byte // in scratch
 }
 
 // Read opens the bytes from start up to end of a node's replica.
 func (d *Dialer) Read(ctx context.Context, node *pb.Datanode, b *pb.Block, token *pb.Token, start, end int64) (*Reader, error) {
-	op := &pb.ReadOp{Header: d.header(b, token), Offset: &start, Length: new(end - start)}
-	r := &Reader{dialer: d, node: node, pos: start, end: end}
-	if r.conn = d.reuse(ctx, node); r.conn != nil && r.open(op) == nil {
-		return r, nil
-	}
-	var err error
-	if r.conn, err = d.dial(ctx, node, token, 0); err == nil {
-		err = r.open(op)
-	}
-	if err != nil {
+	r := &Reader{ctx: ctx, dialer: d, node: node, header: d.header(b, token), pos: start, end: end}
+	if err := r.open(d.reuse(ctx, node)); err != nil {
 		return nil, d.blame(node, err)
 	}
 	return r, nil
 }
 
-func (r *Reader) open(op *pb.ReadOp) error {
-	reply, err := r.conn.do(opRead, op)
-	if err == nil {
-		spec := reply.GetRead().GetChecksum()
-		r.chunk, r.next = int(spec.GetChunk()), reply.GetRead().GetOffset()
-		r.table, err = crcTable(spec.GetType())
+// open starts reading over an idle connection, or a new one if that is nil.
+func (r *Reader) open(c *conn) (err error) {
+	if r.untried = c != nil; c == nil {
+		if c, err = r.dialer.dial(r.ctx, r.node, r.header.GetAccess().GetToken(), 0); err != nil {
+			return err
+		}
 	}
-	if err == nil && (r.chunk <= 0 || r.next > r.pos) {
-		err = errors.New("malformed reply to a read")
-	}
-	if err != nil {
-		r.Close()
+	op := &pb.ReadOp{Header: r.header, Offset: new(r.pos), Length: new(r.end - r.pos), Checksums: new(!r.dialer.Unverified)}
+	r.conn = &lentConn{Conn: c.socket, conn: c, op: op}
+	if r.file, err = openReplica(r.node, r.header.GetAccess(), r.pos, r.conn); err != nil {
+		r.hangUp()
 	}
 	return err
 }
 
 func (r *Reader) Read(p []byte) (int, error) {
-	if r.pos == r.end {
-		return 0, io.EOF
-	}
-	for len(r.rest) == 0 {
-		if r.conn == nil {
-			return 0, net.ErrClosed
+	if len(r.rest) == 0 {
+		if len(p) >= minRead {
+			return r.fetch(p)
 		}
-		direct, err := r.readPacket(p)
+		n, err := r.fetch(r.buffer())
 		if err != nil {
-			r.Close()
-			return 0, r.dialer.blame(r.node, err)
+			return 0, err
 		}
-		if r.next >= r.end {
-			r.finish()
-		}
-		if direct > 0 {
-			r.pos += int64(direct)
-			return direct, nil
-		}
+		r.rest = r.scratch[:n]
 	}
 	n := copy(p, r.rest)
-	r.rest, r.pos = r.rest[n:], r.pos+int64(n)
+	r.rest = r.rest[n:]
 	return n, nil
 }
 
-// readPacket reads the next packet straight into p if it fits there whole, and
-// returns its length. Otherwise it leaves what is wanted of it in r.rest.
-func (r *Reader) readPacket(p []byte) (int, error) {
-	size, err := r.readHeader()
+func (r *Reader) buffer() []byte {
+	if r.scratch == nil {
+		r.scratch = scratches.Get().(*[minRead]byte)
+	}
+	return r.scratch[:]
+}
+
+func (r *Reader) fetch(p []byte) (int, error) {
+	if r.pos == r.end {
+		return 0, io.EOF
+	} else if r.conn == nil {
+		return 0, net.ErrClosed
+	}
+	n, err := r.read(p)
 	if err != nil {
-		return 0, err
-	}
-	if size == 0 {
-		return 0, fmt.Errorf("the replica ends at %d, before %d", r.next, r.end)
-	}
-	start := r.next
-	r.next += int64(size)
-	direct := start == r.pos && r.next <= r.end && size <= len(p)
-	if !direct {
-		r.scratch = resize(r.scratch, size)
-		p = r.scratch
-	}
-	data := p[:size]
-	if _, err := io.ReadFull(r.conn.r, data); err != nil {
-		return 0, err
-	}
-	for at, sums := 0, r.sums; len(sums) > 0 && !r.dialer.Unverified; at, sums = at+r.chunk, sums[crcLen:] {
-		if crc32.Checksum(data[at:min(at+r.chunk, size)], r.table) != binary.BigEndian.Uint32(sums) {
-			return 0, fmt.Errorf("%w at offset %d of the block", ErrChecksum, start+int64(at))
+		stale := r.untried && r.conn.err != nil
+		if r.hangUp(); stale {
+			if err = r.open(nil); err == nil {
+				return r.fetch(p)
+			}
 		}
+		return 0, r.dialer.blame(r.node, err)
 	}
-	if direct {
-		return size, nil
+	r.untried = false
+	n = int(min(int64(n), r.end-r.pos)) // a DataNode sends whole chunks
+	if r.pos += int64(n); r.pos == r.end {
+		r.finish()
 	}
-	r.rest = data[min(r.pos, r.next)-start : min(r.end, r.next)-start]
-	return 0, nil
+	return n, nil
 }
 
-// readHeader reads a packet up to its data, and returns the data's length.
-func (r *Reader) readHeader() (int, error) {
-	lengths, err := r.conn.r.Peek(6)
-	if err != nil {
-		return 0, err
+func (r *Reader) read(p []byte) (n int, err error) {
+	defer func() {
+		if v := recover(); v != nil { // the library trusts the lengths in a packet
+			n, err = 0, fmt.Errorf("malformed packet: %v", v)
+		}
+	}()
+	switch n, err = r.file.Read(p); {
+	case r.conn.err != nil: // the library returns a cut packet's bytes unchecked, and no error
+		return 0, r.conn.err
+	case err == nil:
+		return n, nil
+	case strings.Contains(err.Error(), "invalid checksum"):
+		return 0, fmt.Errorf("%w near offset %d of the block", ErrChecksum, r.pos)
+	case strings.Contains(err.Error(), "ERROR_ACCESS_TOKEN"):
+		return 0, ErrToken
 	}
-	total, headerLen := binary.BigEndian.Uint32(lengths), int(binary.BigEndian.Uint16(lengths[4:]))
-	raw, err := r.conn.r.Peek(6 + headerLen)
-	if err != nil {
-		return 0, err
-	}
-	var header pb.PacketHeader
-	if err := proto.Unmarshal(raw[6:], &header); err != nil {
-		return 0, err
-	}
-	size, sums := int(header.GetLength()), 0
-	if r.table != nil {
-		sums = (size + r.chunk - 1) / r.chunk * crcLen
-	}
-	if size < 0 || total > maxPacket || int(total) != 4+sums+size || size > 0 && header.GetOffset() != r.next {
-		return 0, errors.New("malformed packet")
-	}
-	if _, err := r.conn.r.Discard(len(raw)); err != nil {
-		return 0, err
-	}
-	r.sums = resize(r.sums, sums)
-	_, err = io.ReadFull(r.conn.r, r.sums)
-	return size, err
+	return 0, err
 }
 
-// finish reads the closing packet, and keeps the connection for another read.
+// finish reads the empty packet that ends the data, and keeps the connection for another read.
 func (r *Reader) finish() {
-	if size, err := r.readHeader(); err == nil && size == 0 && r.conn.send(nil, &pb.OpReply{Status: new(int32(statusChecksumOK))}) == nil {
-		r.dialer.keep(r.conn)
+	c := r.conn.conn
+	if _, err := r.read(make([]byte, 1024)); errors.Is(err, errDataEnded) && c.send(nil, &pb.OpReply{Status: new(int32(statusChecksumOK))}) == nil {
+		r.dialer.keep(c)
 		r.conn = nil
 	}
-	r.Close()
+	r.hangUp()
+}
+
+func (r *Reader) hangUp() {
+	if r.conn != nil {
+		r.conn.conn.close()
+		r.conn = nil
+	}
 }
 
 // Close implements io.Closer.
 func (r *Reader) Close() error {
-	if r.conn != nil {
-		r.conn.close()
-		r.conn = nil
+	r.hangUp()
+	if r.scratch != nil {
+		scratches.Put(r.scratch)
+		r.scratch, r.rest = nil, nil
 	}
 	return nil
+}
+
+// A lentConn is a conn as the library sees it. Closing and deadlines stay with its owner.
+type lentConn struct {
+	net.Conn
+	conn *conn
+	op   *pb.ReadOp
+	err  error // the first failure
+}
+
+func (l *lentConn) Close() error                { return nil }
+func (l *lentConn) SetDeadline(time.Time) error { return nil }
+
+func (l *lentConn) Read(p []byte) (int, error) {
+	n, err := l.conn.r.Read(p)
+	l.err = cmp.Or(l.err, err)
+	return n, err
+}
+
+// Write sends op in place of the library's one request, which could only ask
+// for all the rest of a block, with checksums.
+func (l *lentConn) Write(request []byte) (int, error) {
+	l.err = l.conn.send([]byte{0, version, opRead}, l.op)
+	return len(request), l.err
 }

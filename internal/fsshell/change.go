@@ -159,7 +159,7 @@ func (sh *shell) confirmRemoval(it *item) (bool, error) {
 		return err == nil, err
 	}
 	fmt.Fprintf(sh.Err, "Proceed deleting %d files? (Y or N) ", u.Files)
-	answer, _ := bufio.NewReader(sh.In).ReadString('\n') // no answer is a no
+	answer, _ := bufio.NewReader(sh.stdin()).ReadString('\n') // no answer is a no
 	if answer = strings.ToLower(strings.TrimSpace(answer)); answer == "y" || answer == "yes" {
 		return true, nil
 	}
@@ -207,9 +207,13 @@ func truncate(sh *shell) error {
 	if err != nil || size < 0 {
 		return usageError("length must be a non-negative integer")
 	}
-	return sh.eachFile(func(it *item) error {
-		if it.size < size {
-			return usageError(fmt.Sprintf("Cannot truncate to a larger file size. Current size: %d, truncate size: %d.", it.size, size))
+	var misuse error
+	err = sh.eachFile(func(it *item) error {
+		if misuse == nil && it.size < size {
+			misuse = usageError(fmt.Sprintf("Cannot truncate to a larger file size. Current size: %d, truncate size: %d.", it.size, size))
+		}
+		if misuse != nil {
+			return nil
 		}
 		err := it.volume.Truncate(sh.ctx, it.path, size)
 		if err == nil {
@@ -217,6 +221,7 @@ func truncate(sh *shell) error {
 		}
 		return err
 	})
+	return cmp.Or(misuse, err)
 }
 
 func setrep(sh *shell) error {

@@ -44,7 +44,7 @@ func Complete(ctx context.Context, c *conf.Config, args []string, partial string
 	}
 
 	sh := newShell(ctx, c, Streams{Out: io.Discard, Err: io.Discard})
-	defer sh.close()
+	defer sh.names.Close()
 	prefix := partial[:strings.LastIndex(partial, "/")+1]
 	dir, err := sh.item(sh.names, prefix+".")
 	if err != nil || !dir.isDir() {

@@ -120,6 +120,9 @@ func (c *copier) copy(src, target *item) error {
 	if c.move && src.uri == target.uri {
 		return pathError{src.name + "' to `" + target.name, "are identical"}
 	}
+	if err := c.checkTarget(target); err != nil { // here, so that such errors come in order
+		return err
+	}
 	c.group.Go(func() error {
 		err := c.read(src, func(r io.ReadSeeker) error {
 			return c.store(target, func(w io.Writer) error { return c.pump(w, r, &c.bytes) })
@@ -165,10 +168,17 @@ func (c *copier) copyFolder(src, target *item) error {
 	return nil
 }
 
-// store has fill write a file under a temporary name, so that the final name never holds a part of it.
-func (c *copier) store(target *item, fill func(io.Writer) error) (err error) {
+func (c *copier) checkTarget(target *item) error {
 	if target.isDir() || target.exists() && !c.has("f") {
 		return target.has(exists)
+	}
+	return nil
+}
+
+// store has fill write a file under a temporary name, so that the final name never holds a part of it.
+func (c *copier) store(target *item, fill func(io.Writer) error) (err error) {
+	if err := c.checkTarget(target); err != nil {
+		return err
 	}
 	device := target.exists() && (!target.mode.IsRegular() || target.linked) // such as /dev/stdout
 	name := target.path + "._COPYING_"

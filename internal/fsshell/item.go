@@ -13,6 +13,7 @@ import (
 
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/hdfs"
+	"github.com/gomr-project/gomr/internal/mount"
 	"github.com/gomr-project/gomr/internal/viewfs"
 )
 
@@ -77,7 +78,7 @@ func (sh *shell) locate(ns *fsys.Namespace, name string) (*item, error) {
 		case "file":
 			sh.volumes[root] = localVolume{sh.conf}
 		case "hdfs":
-			client, err := hdfs.New(sh.conf, authority)
+			client, _, err := mount.HDFS(sh.ctx, sh.names, uri)
 			if err != nil {
 				return nil, err
 			}

@@ -62,15 +62,6 @@ func newShell(ctx context.Context, c *conf.Config, s Streams) *shell {
 	}
 }
 
-func (sh *shell) close() {
-	sh.names.Close()
-	for _, v := range sh.volumes {
-		if c, ok := v.(io.Closer); ok {
-			c.Close()
-		}
-	}
-}
-
 // Run carries out a command line, which generic options such as -D may start, and returns the exit code.
 func Run(ctx context.Context, c *conf.Config, args []string, s Streams) int {
 	args, err := c.ParseArgs(args)
@@ -82,7 +73,7 @@ func Run(ctx context.Context, c *conf.Config, args []string, s Streams) int {
 		return exitUsage
 	}
 	sh := newShell(ctx, c, s)
-	defer sh.close()
+	defer sh.names.Close()
 	if sh.command = lookup(args[0]); sh.command == nil {
 		fmt.Fprintf(s.Err, "%s: Unknown command\n", args[0])
 		if lookup("-"+args[0]) != nil {
@@ -96,6 +87,7 @@ func Run(ctx context.Context, c *conf.Config, args []string, s Streams) int {
 		err = sh.command.run(sh)
 	}
 	if usage, ok := errors.AsType[usageError](err); ok {
+		sh.out.Flush()
 		fmt.Fprintf(s.Err, "%s: %s\n%s", args[0], usage, sh.command.usageLine())
 		return exitUsage
 	}
@@ -168,6 +160,14 @@ func (sh *shell) defaultArg(arg string) {
 	if len(sh.args) == 0 {
 		sh.args = []string{arg}
 	}
+}
+
+// stdin returns the standard input, with reads that end when the command is interrupted.
+func (sh *shell) stdin() io.Reader {
+	r, w := io.Pipe()
+	context.AfterFunc(sh.ctx, func() { w.CloseWithError(sh.ctx.Err()) })
+	go func() { w.CloseWithError(sh.pump(w, sh.In, nil)) }()
+	return r
 }
 
 func (sh *shell) printf(format string, args ...any) { fmt.Fprintf(sh.out, format, args...) }

@@ -106,7 +106,7 @@ func (sh *shell) upload(move bool) error {
 			return err
 		}
 	}
-	return c.store(dst, func(w io.Writer) error { return sh.pump(w, sh.In, &c.bytes) })
+	return c.store(dst, func(w io.Writer) error { return sh.pump(w, sh.stdin(), &c.bytes) })
 }
 
 func get(sh *shell) error {
@@ -213,7 +213,7 @@ func appendToFile(sh *shell) error {
 		return err
 	}
 	if sources == nil {
-		err = sh.pump(w, sh.In, nil)
+		err = sh.pump(w, sh.stdin(), nil)
 	}
 	for _, src := range sources {
 		if err == nil {

@@ -4,11 +4,13 @@ package mount
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/hdfs"
+	"github.com/gomr-project/gomr/internal/viewfs"
 )
 
 func init() {
@@ -19,12 +21,18 @@ func init() {
 		}
 		return hdfsFS{client}, nil
 	})
+	fsys.Register("viewfs", viewfs.Open)
 }
 
 // HDFS returns the client of the HDFS that holds name, and name's path there.
 // The client is nil if name is on some other file system. It belongs to ns.
 func HDFS(ctx context.Context, ns *fsys.Namespace, name string) (*hdfs.Client, string, error) {
 	f, path, err := ns.Resolve(ctx, name)
+	if table, ok := f.(*viewfs.FS); ok {
+		if target, ok := table.Target(path); ok {
+			return HDFS(ctx, ns, target)
+		}
+	}
 	if h, ok := f.(hdfsFS); ok {
 		return h.Client, path, nil
 	}
@@ -32,17 +40,29 @@ func HDFS(ctx context.Context, ns *fsys.Namespace, name string) (*hdfs.Client, s
 }
 
 // Tokens returns the delegation tokens of every file system that ns has used.
+// For a mount table, those are all that it leads to, as in Hadoop.
 func Tokens(ctx context.Context, ns *fsys.Namespace, renewer string) ([]hdfs.Token, error) {
+	type issuer interface {
+		DelegationTokens(context.Context, string) ([]hdfs.Token, error)
+	}
 	var all []hdfs.Token
-	for _, root := range ns.Mounted() {
-		f, _, err := ns.Resolve(ctx, root)
-		if err != nil {
-			return nil, err
+	seen := map[string]bool{}
+	for names := ns.Mounted(); len(names) > 0; names = names[1:] {
+		scheme, authority, _ := fsys.Split(names[0])
+		if seen[scheme+"://"+authority] {
+			continue
 		}
-		if issuer, ok := f.(interface {
-			DelegationTokens(context.Context, string) ([]hdfs.Token, error)
-		}); ok {
-			tokens, err := issuer.DelegationTokens(ctx, renewer)
+		seen[scheme+"://"+authority] = true
+		f, _, err := ns.Resolve(ctx, names[0])
+		switch f := f.(type) {
+		case nil:
+			if !errors.Is(err, errors.ErrUnsupported) { // a table may lead where gomr cannot follow
+				return nil, err
+			}
+		case *viewfs.FS:
+			names = append(names, f.Targets()...)
+		case issuer:
+			tokens, err := f.DelegationTokens(ctx, renewer)
 			if err != nil {
 				return nil, err
 			}

@@ -364,6 +364,7 @@ type ReadOp struct {
 	Header        *OpHeader              `protobuf:"bytes,1,opt,name=header,proto3" json:"header,omitempty"`
 	Offset        *int64                 `protobuf:"varint,2,opt,name=offset,proto3,oneof" json:"offset,omitempty"`
 	Length        *int64                 `protobuf:"varint,3,opt,name=length,proto3,oneof" json:"length,omitempty"`
+	Checksums     *bool                  `protobuf:"varint,4,opt,name=checksums,proto3,oneof" json:"checksums,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -417,6 +418,13 @@ func (x *ReadOp) GetLength() int64 {
 		return *x.Length
 	}
 	return 0
+}
+
+func (x *ReadOp) GetChecksums() bool {
+	if x != nil && x.Checksums != nil {
+		return *x.Checksums
+	}
+	return false
 }
 
 type WriteOp struct {
@@ -880,7 +888,6 @@ type OpReply struct {
 	Status        *int32                 `protobuf:"varint,1,opt,name=status,proto3,oneof" json:"status,omitempty"`
 	FirstBadLink  string                 `protobuf:"bytes,2,opt,name=first_bad_link,json=firstBadLink,proto3" json:"first_bad_link,omitempty"`
 	Checksum      *BlockChecksum         `protobuf:"bytes,3,opt,name=checksum,proto3" json:"checksum,omitempty"`
-	Read          *OpReply_ReadStart     `protobuf:"bytes,4,opt,name=read,proto3" json:"read,omitempty"`
 	Message       string                 `protobuf:"bytes,5,opt,name=message,proto3" json:"message,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -933,13 +940,6 @@ func (x *OpReply) GetFirstBadLink() string {
 func (x *OpReply) GetChecksum() *BlockChecksum {
 	if x != nil {
 		return x.Checksum
-	}
-	return nil
-}
-
-func (x *OpReply) GetRead() *OpReply_ReadStart {
-	if x != nil {
-		return x.Read
 	}
 	return nil
 }
@@ -1167,6 +1167,138 @@ func (x *ReplicaReply) GetLength() int64 {
 	return 0
 }
 
+type BridgeStatus struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Status        *BridgeStatus_Status   `protobuf:"bytes,1,opt,name=status,proto3" json:"status,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BridgeStatus) Reset() {
+	*x = BridgeStatus{}
+	mi := &file_gomr_datanode_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BridgeStatus) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BridgeStatus) ProtoMessage() {}
+
+func (x *BridgeStatus) ProtoReflect() protoreflect.Message {
+	mi := &file_gomr_datanode_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BridgeStatus.ProtoReflect.Descriptor instead.
+func (*BridgeStatus) Descriptor() ([]byte, []int) {
+	return file_gomr_datanode_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *BridgeStatus) GetStatus() *BridgeStatus_Status {
+	if x != nil {
+		return x.Status
+	}
+	return nil
+}
+
+type BridgeLocations struct {
+	state         protoimpl.MessageState     `protogen:"open.v1"`
+	Locations     *BridgeLocations_Locations `protobuf:"bytes,1,opt,name=locations,proto3" json:"locations,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BridgeLocations) Reset() {
+	*x = BridgeLocations{}
+	mi := &file_gomr_datanode_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BridgeLocations) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BridgeLocations) ProtoMessage() {}
+
+func (x *BridgeLocations) ProtoReflect() protoreflect.Message {
+	mi := &file_gomr_datanode_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BridgeLocations.ProtoReflect.Descriptor instead.
+func (*BridgeLocations) Descriptor() ([]byte, []int) {
+	return file_gomr_datanode_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *BridgeLocations) GetLocations() *BridgeLocations_Locations {
+	if x != nil {
+		return x.Locations
+	}
+	return nil
+}
+
+type BridgeDefaults struct {
+	state         protoimpl.MessageState   `protogen:"open.v1"`
+	Defaults      *BridgeDefaults_Defaults `protobuf:"bytes,1,opt,name=defaults,proto3" json:"defaults,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BridgeDefaults) Reset() {
+	*x = BridgeDefaults{}
+	mi := &file_gomr_datanode_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BridgeDefaults) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BridgeDefaults) ProtoMessage() {}
+
+func (x *BridgeDefaults) ProtoReflect() protoreflect.Message {
+	mi := &file_gomr_datanode_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BridgeDefaults.ProtoReflect.Descriptor instead.
+func (*BridgeDefaults) Descriptor() ([]byte, []int) {
+	return file_gomr_datanode_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *BridgeDefaults) GetDefaults() *BridgeDefaults_Defaults {
+	if x != nil {
+		return x.Defaults
+	}
+	return nil
+}
+
 type TransferSasl_Cipher struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Suite         int32                  `protobuf:"varint,1,opt,name=suite,proto3" json:"suite,omitempty"`
@@ -1180,7 +1312,7 @@ type TransferSasl_Cipher struct {
 
 func (x *TransferSasl_Cipher) Reset() {
 	*x = TransferSasl_Cipher{}
-	mi := &file_gomr_datanode_proto_msgTypes[16]
+	mi := &file_gomr_datanode_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1192,7 +1324,7 @@ func (x *TransferSasl_Cipher) String() string {
 func (*TransferSasl_Cipher) ProtoMessage() {}
 
 func (x *TransferSasl_Cipher) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_datanode_proto_msgTypes[16]
+	mi := &file_gomr_datanode_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1252,7 +1384,7 @@ type GroupChecksumOp_Nodes struct {
 
 func (x *GroupChecksumOp_Nodes) Reset() {
 	*x = GroupChecksumOp_Nodes{}
-	mi := &file_gomr_datanode_proto_msgTypes[17]
+	mi := &file_gomr_datanode_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1264,7 +1396,7 @@ func (x *GroupChecksumOp_Nodes) String() string {
 func (*GroupChecksumOp_Nodes) ProtoMessage() {}
 
 func (x *GroupChecksumOp_Nodes) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_datanode_proto_msgTypes[17]
+	mi := &file_gomr_datanode_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1287,29 +1419,35 @@ func (x *GroupChecksumOp_Nodes) GetNodes() []*Datanode {
 	return nil
 }
 
-type OpReply_ReadStart struct {
+type BridgeStatus_Status struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Checksum      *ChecksumSpec          `protobuf:"bytes,1,opt,name=checksum,proto3" json:"checksum,omitempty"`
-	Offset        int64                  `protobuf:"varint,2,opt,name=offset,proto3" json:"offset,omitempty"`
+	Type          FileStatus_Type        `protobuf:"varint,1,opt,name=type,proto3,enum=gomr.hadoop.FileStatus_Type" json:"type,omitempty"`
+	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Length        int64                  `protobuf:"varint,3,opt,name=length,proto3" json:"length,omitempty"`
+	Permission    *Permission            `protobuf:"bytes,4,opt,name=permission,proto3" json:"permission,omitempty"`
+	Owner         string                 `protobuf:"bytes,5,opt,name=owner,proto3" json:"owner,omitempty"`
+	Group         string                 `protobuf:"bytes,6,opt,name=group,proto3" json:"group,omitempty"`
+	Modified      int64                  `protobuf:"varint,7,opt,name=modified,proto3" json:"modified,omitempty"`
+	Accessed      int64                  `protobuf:"varint,8,opt,name=accessed,proto3" json:"accessed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *OpReply_ReadStart) Reset() {
-	*x = OpReply_ReadStart{}
-	mi := &file_gomr_datanode_proto_msgTypes[18]
+func (x *BridgeStatus_Status) Reset() {
+	*x = BridgeStatus_Status{}
+	mi := &file_gomr_datanode_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *OpReply_ReadStart) String() string {
+func (x *BridgeStatus_Status) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*OpReply_ReadStart) ProtoMessage() {}
+func (*BridgeStatus_Status) ProtoMessage() {}
 
-func (x *OpReply_ReadStart) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_datanode_proto_msgTypes[18]
+func (x *BridgeStatus_Status) ProtoReflect() protoreflect.Message {
+	mi := &file_gomr_datanode_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1320,21 +1458,207 @@ func (x *OpReply_ReadStart) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use OpReply_ReadStart.ProtoReflect.Descriptor instead.
-func (*OpReply_ReadStart) Descriptor() ([]byte, []int) {
-	return file_gomr_datanode_proto_rawDescGZIP(), []int{11, 0}
+// Deprecated: Use BridgeStatus_Status.ProtoReflect.Descriptor instead.
+func (*BridgeStatus_Status) Descriptor() ([]byte, []int) {
+	return file_gomr_datanode_proto_rawDescGZIP(), []int{16, 0}
 }
 
-func (x *OpReply_ReadStart) GetChecksum() *ChecksumSpec {
+func (x *BridgeStatus_Status) GetType() FileStatus_Type {
 	if x != nil {
-		return x.Checksum
+		return x.Type
+	}
+	return FileStatus_UNKNOWN
+}
+
+func (x *BridgeStatus_Status) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *BridgeStatus_Status) GetLength() int64 {
+	if x != nil {
+		return x.Length
+	}
+	return 0
+}
+
+func (x *BridgeStatus_Status) GetPermission() *Permission {
+	if x != nil {
+		return x.Permission
 	}
 	return nil
 }
 
-func (x *OpReply_ReadStart) GetOffset() int64 {
+func (x *BridgeStatus_Status) GetOwner() string {
 	if x != nil {
-		return x.Offset
+		return x.Owner
+	}
+	return ""
+}
+
+func (x *BridgeStatus_Status) GetGroup() string {
+	if x != nil {
+		return x.Group
+	}
+	return ""
+}
+
+func (x *BridgeStatus_Status) GetModified() int64 {
+	if x != nil {
+		return x.Modified
+	}
+	return 0
+}
+
+func (x *BridgeStatus_Status) GetAccessed() int64 {
+	if x != nil {
+		return x.Accessed
+	}
+	return 0
+}
+
+type BridgeLocations_Locations struct {
+	state             protoimpl.MessageState `protogen:"open.v1"`
+	Length            int64                  `protobuf:"varint,1,opt,name=length,proto3" json:"length,omitempty"`
+	Blocks            []*LocatedBlock        `protobuf:"bytes,2,rep,name=blocks,proto3" json:"blocks,omitempty"`
+	UnderConstruction *bool                  `protobuf:"varint,3,opt,name=under_construction,json=underConstruction,proto3,oneof" json:"under_construction,omitempty"`
+	LastComplete      bool                   `protobuf:"varint,5,opt,name=last_complete,json=lastComplete,proto3" json:"last_complete,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
+}
+
+func (x *BridgeLocations_Locations) Reset() {
+	*x = BridgeLocations_Locations{}
+	mi := &file_gomr_datanode_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BridgeLocations_Locations) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BridgeLocations_Locations) ProtoMessage() {}
+
+func (x *BridgeLocations_Locations) ProtoReflect() protoreflect.Message {
+	mi := &file_gomr_datanode_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BridgeLocations_Locations.ProtoReflect.Descriptor instead.
+func (*BridgeLocations_Locations) Descriptor() ([]byte, []int) {
+	return file_gomr_datanode_proto_rawDescGZIP(), []int{17, 0}
+}
+
+func (x *BridgeLocations_Locations) GetLength() int64 {
+	if x != nil {
+		return x.Length
+	}
+	return 0
+}
+
+func (x *BridgeLocations_Locations) GetBlocks() []*LocatedBlock {
+	if x != nil {
+		return x.Blocks
+	}
+	return nil
+}
+
+func (x *BridgeLocations_Locations) GetUnderConstruction() bool {
+	if x != nil && x.UnderConstruction != nil {
+		return *x.UnderConstruction
+	}
+	return false
+}
+
+func (x *BridgeLocations_Locations) GetLastComplete() bool {
+	if x != nil {
+		return x.LastComplete
+	}
+	return false
+}
+
+type BridgeDefaults_Defaults struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	BlockSize     int64                  `protobuf:"varint,1,opt,name=block_size,json=blockSize,proto3" json:"block_size,omitempty"`
+	Chunk         uint32                 `protobuf:"varint,2,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	Packet        uint32                 `protobuf:"varint,3,opt,name=packet,proto3" json:"packet,omitempty"`
+	Replication   uint32                 `protobuf:"varint,4,opt,name=replication,proto3" json:"replication,omitempty"`
+	Buffer        uint32                 `protobuf:"varint,5,opt,name=buffer,proto3" json:"buffer,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BridgeDefaults_Defaults) Reset() {
+	*x = BridgeDefaults_Defaults{}
+	mi := &file_gomr_datanode_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BridgeDefaults_Defaults) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BridgeDefaults_Defaults) ProtoMessage() {}
+
+func (x *BridgeDefaults_Defaults) ProtoReflect() protoreflect.Message {
+	mi := &file_gomr_datanode_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BridgeDefaults_Defaults.ProtoReflect.Descriptor instead.
+func (*BridgeDefaults_Defaults) Descriptor() ([]byte, []int) {
+	return file_gomr_datanode_proto_rawDescGZIP(), []int{18, 0}
+}
+
+func (x *BridgeDefaults_Defaults) GetBlockSize() int64 {
+	if x != nil {
+		return x.BlockSize
+	}
+	return 0
+}
+
+func (x *BridgeDefaults_Defaults) GetChunk() uint32 {
+	if x != nil {
+		return x.Chunk
+	}
+	return 0
+}
+
+func (x *BridgeDefaults_Defaults) GetPacket() uint32 {
+	if x != nil {
+		return x.Packet
+	}
+	return 0
+}
+
+func (x *BridgeDefaults_Defaults) GetReplication() uint32 {
+	if x != nil {
+		return x.Replication
+	}
+	return 0
+}
+
+func (x *BridgeDefaults_Defaults) GetBuffer() uint32 {
+	if x != nil {
+		return x.Buffer
 	}
 	return 0
 }
@@ -1373,13 +1697,16 @@ const file_gomr_datanode_proto_rawDesc = "" +
 	"\fChecksumSpec\x12\x17\n" +
 	"\x04type\x18\x01 \x01(\x05H\x00R\x04type\x88\x01\x01\x12\x14\n" +
 	"\x05chunk\x18\x02 \x01(\rR\x05chunkB\a\n" +
-	"\x05_type\"\x87\x01\n" +
+	"\x05_type\"\xb8\x01\n" +
 	"\x06ReadOp\x12-\n" +
 	"\x06header\x18\x01 \x01(\v2\x15.gomr.hadoop.OpHeaderR\x06header\x12\x1b\n" +
 	"\x06offset\x18\x02 \x01(\x03H\x00R\x06offset\x88\x01\x01\x12\x1b\n" +
-	"\x06length\x18\x03 \x01(\x03H\x01R\x06length\x88\x01\x01B\t\n" +
+	"\x06length\x18\x03 \x01(\x03H\x01R\x06length\x88\x01\x01\x12!\n" +
+	"\tchecksums\x18\x04 \x01(\bH\x02R\tchecksums\x88\x01\x01B\t\n" +
 	"\a_offsetB\t\n" +
-	"\a_length\"\xb9\x05\n" +
+	"\a_lengthB\f\n" +
+	"\n" +
+	"_checksums\"\xb9\x05\n" +
 	"\aWriteOp\x12-\n" +
 	"\x06header\x18\x01 \x01(\v2\x15.gomr.hadoop.OpHeaderR\x06header\x12/\n" +
 	"\atargets\x18\x02 \x03(\v2\x15.gomr.hadoop.DatanodeR\atargets\x125\n" +
@@ -1438,16 +1765,12 @@ const file_gomr_datanode_proto_rawDesc = "" +
 	"\x05chunk\x18\x01 \x01(\rR\x05chunk\x12\x16\n" +
 	"\x06chunks\x18\x02 \x01(\x03R\x06chunks\x12\x16\n" +
 	"\x06digest\x18\x03 \x01(\fR\x06digest\x12\x12\n" +
-	"\x04type\x18\x04 \x01(\x05R\x04type\"\xb9\x02\n" +
+	"\x04type\x18\x04 \x01(\x05R\x04type\"\xa9\x01\n" +
 	"\aOpReply\x12\x1b\n" +
 	"\x06status\x18\x01 \x01(\x05H\x00R\x06status\x88\x01\x01\x12$\n" +
 	"\x0efirst_bad_link\x18\x02 \x01(\tR\ffirstBadLink\x126\n" +
-	"\bchecksum\x18\x03 \x01(\v2\x1a.gomr.hadoop.BlockChecksumR\bchecksum\x122\n" +
-	"\x04read\x18\x04 \x01(\v2\x1e.gomr.hadoop.OpReply.ReadStartR\x04read\x12\x18\n" +
-	"\amessage\x18\x05 \x01(\tR\amessage\x1aZ\n" +
-	"\tReadStart\x125\n" +
-	"\bchecksum\x18\x01 \x01(\v2\x19.gomr.hadoop.ChecksumSpecR\bchecksum\x12\x16\n" +
-	"\x06offset\x18\x02 \x01(\x03R\x06offsetB\t\n" +
+	"\bchecksum\x18\x03 \x01(\v2\x1a.gomr.hadoop.BlockChecksumR\bchecksum\x12\x18\n" +
+	"\amessage\x18\x05 \x01(\tR\amessageB\t\n" +
 	"\a_status\"\xc2\x01\n" +
 	"\fPacketHeader\x12\x1b\n" +
 	"\x06offset\x18\x01 \x01(\x10H\x00R\x06offset\x88\x01\x01\x12\x1f\n" +
@@ -1465,7 +1788,37 @@ const file_gomr_datanode_proto_rawDesc = "" +
 	"\x0eReplicaRequest\x12(\n" +
 	"\x05block\x18\x01 \x01(\v2\x12.gomr.hadoop.BlockR\x05block\"&\n" +
 	"\fReplicaReply\x12\x16\n" +
-	"\x06length\x18\x01 \x01(\x03R\x06lengthB*Z(github.com/gomr-project/gomr/internal/pbb\x06proto3"
+	"\x06length\x18\x01 \x01(\x03R\x06length\"\xce\x02\n" +
+	"\fBridgeStatus\x128\n" +
+	"\x06status\x18\x01 \x01(\v2 .gomr.hadoop.BridgeStatus.StatusR\x06status\x1a\x83\x02\n" +
+	"\x06Status\x120\n" +
+	"\x04type\x18\x01 \x01(\x0e2\x1c.gomr.hadoop.FileStatus.TypeR\x04type\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
+	"\x06length\x18\x03 \x01(\x03R\x06length\x127\n" +
+	"\n" +
+	"permission\x18\x04 \x01(\v2\x17.gomr.hadoop.PermissionR\n" +
+	"permission\x12\x14\n" +
+	"\x05owner\x18\x05 \x01(\tR\x05owner\x12\x14\n" +
+	"\x05group\x18\x06 \x01(\tR\x05group\x12\x1a\n" +
+	"\bmodified\x18\a \x01(\x03R\bmodified\x12\x1a\n" +
+	"\baccessed\x18\b \x01(\x03R\baccessed\"\xa0\x02\n" +
+	"\x0fBridgeLocations\x12D\n" +
+	"\tlocations\x18\x01 \x01(\v2&.gomr.hadoop.BridgeLocations.LocationsR\tlocations\x1a\xc6\x01\n" +
+	"\tLocations\x12\x16\n" +
+	"\x06length\x18\x01 \x01(\x03R\x06length\x121\n" +
+	"\x06blocks\x18\x02 \x03(\v2\x19.gomr.hadoop.LocatedBlockR\x06blocks\x122\n" +
+	"\x12under_construction\x18\x03 \x01(\bH\x00R\x11underConstruction\x88\x01\x01\x12#\n" +
+	"\rlast_complete\x18\x05 \x01(\bR\flastCompleteB\x15\n" +
+	"\x13_under_construction\"\xe6\x01\n" +
+	"\x0eBridgeDefaults\x12@\n" +
+	"\bdefaults\x18\x01 \x01(\v2$.gomr.hadoop.BridgeDefaults.DefaultsR\bdefaults\x1a\x91\x01\n" +
+	"\bDefaults\x12\x1d\n" +
+	"\n" +
+	"block_size\x18\x01 \x01(\x03R\tblockSize\x12\x14\n" +
+	"\x05chunk\x18\x02 \x01(\rR\x05chunk\x12\x16\n" +
+	"\x06packet\x18\x03 \x01(\rR\x06packet\x12 \n" +
+	"\vreplication\x18\x04 \x01(\rR\vreplication\x12\x16\n" +
+	"\x06buffer\x18\x05 \x01(\rR\x06bufferB*Z(github.com/gomr-project/gomr/internal/pbb\x06proto3"
 
 var (
 	file_gomr_datanode_proto_rawDescOnce sync.Once
@@ -1480,64 +1833,76 @@ func file_gomr_datanode_proto_rawDescGZIP() []byte {
 }
 
 var file_gomr_datanode_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_gomr_datanode_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_gomr_datanode_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
 var file_gomr_datanode_proto_goTypes = []any{
-	(TransferSasl_Status)(0),      // 0: gomr.hadoop.TransferSasl.Status
-	(WriteOp_Stage)(0),            // 1: gomr.hadoop.WriteOp.Stage
-	(*TransferSasl)(nil),          // 2: gomr.hadoop.TransferSasl
-	(*BlockAccess)(nil),           // 3: gomr.hadoop.BlockAccess
-	(*OpHeader)(nil),              // 4: gomr.hadoop.OpHeader
-	(*ChecksumSpec)(nil),          // 5: gomr.hadoop.ChecksumSpec
-	(*ReadOp)(nil),                // 6: gomr.hadoop.ReadOp
-	(*WriteOp)(nil),               // 7: gomr.hadoop.WriteOp
-	(*TransferOp)(nil),            // 8: gomr.hadoop.TransferOp
-	(*ChecksumOptions)(nil),       // 9: gomr.hadoop.ChecksumOptions
-	(*ChecksumOp)(nil),            // 10: gomr.hadoop.ChecksumOp
-	(*GroupChecksumOp)(nil),       // 11: gomr.hadoop.GroupChecksumOp
-	(*BlockChecksum)(nil),         // 12: gomr.hadoop.BlockChecksum
-	(*OpReply)(nil),               // 13: gomr.hadoop.OpReply
-	(*PacketHeader)(nil),          // 14: gomr.hadoop.PacketHeader
-	(*PacketAck)(nil),             // 15: gomr.hadoop.PacketAck
-	(*ReplicaRequest)(nil),        // 16: gomr.hadoop.ReplicaRequest
-	(*ReplicaReply)(nil),          // 17: gomr.hadoop.ReplicaReply
-	(*TransferSasl_Cipher)(nil),   // 18: gomr.hadoop.TransferSasl.Cipher
-	(*GroupChecksumOp_Nodes)(nil), // 19: gomr.hadoop.GroupChecksumOp.Nodes
-	(*OpReply_ReadStart)(nil),     // 20: gomr.hadoop.OpReply.ReadStart
-	(*Block)(nil),                 // 21: gomr.hadoop.Block
-	(*Token)(nil),                 // 22: gomr.hadoop.Token
-	(*Datanode)(nil),              // 23: gomr.hadoop.Datanode
-	(*ErasurePolicy)(nil),         // 24: gomr.hadoop.ErasurePolicy
+	(TransferSasl_Status)(0),          // 0: gomr.hadoop.TransferSasl.Status
+	(WriteOp_Stage)(0),                // 1: gomr.hadoop.WriteOp.Stage
+	(*TransferSasl)(nil),              // 2: gomr.hadoop.TransferSasl
+	(*BlockAccess)(nil),               // 3: gomr.hadoop.BlockAccess
+	(*OpHeader)(nil),                  // 4: gomr.hadoop.OpHeader
+	(*ChecksumSpec)(nil),              // 5: gomr.hadoop.ChecksumSpec
+	(*ReadOp)(nil),                    // 6: gomr.hadoop.ReadOp
+	(*WriteOp)(nil),                   // 7: gomr.hadoop.WriteOp
+	(*TransferOp)(nil),                // 8: gomr.hadoop.TransferOp
+	(*ChecksumOptions)(nil),           // 9: gomr.hadoop.ChecksumOptions
+	(*ChecksumOp)(nil),                // 10: gomr.hadoop.ChecksumOp
+	(*GroupChecksumOp)(nil),           // 11: gomr.hadoop.GroupChecksumOp
+	(*BlockChecksum)(nil),             // 12: gomr.hadoop.BlockChecksum
+	(*OpReply)(nil),                   // 13: gomr.hadoop.OpReply
+	(*PacketHeader)(nil),              // 14: gomr.hadoop.PacketHeader
+	(*PacketAck)(nil),                 // 15: gomr.hadoop.PacketAck
+	(*ReplicaRequest)(nil),            // 16: gomr.hadoop.ReplicaRequest
+	(*ReplicaReply)(nil),              // 17: gomr.hadoop.ReplicaReply
+	(*BridgeStatus)(nil),              // 18: gomr.hadoop.BridgeStatus
+	(*BridgeLocations)(nil),           // 19: gomr.hadoop.BridgeLocations
+	(*BridgeDefaults)(nil),            // 20: gomr.hadoop.BridgeDefaults
+	(*TransferSasl_Cipher)(nil),       // 21: gomr.hadoop.TransferSasl.Cipher
+	(*GroupChecksumOp_Nodes)(nil),     // 22: gomr.hadoop.GroupChecksumOp.Nodes
+	(*BridgeStatus_Status)(nil),       // 23: gomr.hadoop.BridgeStatus.Status
+	(*BridgeLocations_Locations)(nil), // 24: gomr.hadoop.BridgeLocations.Locations
+	(*BridgeDefaults_Defaults)(nil),   // 25: gomr.hadoop.BridgeDefaults.Defaults
+	(*Block)(nil),                     // 26: gomr.hadoop.Block
+	(*Token)(nil),                     // 27: gomr.hadoop.Token
+	(*Datanode)(nil),                  // 28: gomr.hadoop.Datanode
+	(*ErasurePolicy)(nil),             // 29: gomr.hadoop.ErasurePolicy
+	(FileStatus_Type)(0),              // 30: gomr.hadoop.FileStatus.Type
+	(*Permission)(nil),                // 31: gomr.hadoop.Permission
+	(*LocatedBlock)(nil),              // 32: gomr.hadoop.LocatedBlock
 }
 var file_gomr_datanode_proto_depIdxs = []int32{
 	0,  // 0: gomr.hadoop.TransferSasl.status:type_name -> gomr.hadoop.TransferSasl.Status
-	18, // 1: gomr.hadoop.TransferSasl.ciphers:type_name -> gomr.hadoop.TransferSasl.Cipher
-	21, // 2: gomr.hadoop.BlockAccess.block:type_name -> gomr.hadoop.Block
-	22, // 3: gomr.hadoop.BlockAccess.token:type_name -> gomr.hadoop.Token
+	21, // 1: gomr.hadoop.TransferSasl.ciphers:type_name -> gomr.hadoop.TransferSasl.Cipher
+	26, // 2: gomr.hadoop.BlockAccess.block:type_name -> gomr.hadoop.Block
+	27, // 3: gomr.hadoop.BlockAccess.token:type_name -> gomr.hadoop.Token
 	3,  // 4: gomr.hadoop.OpHeader.access:type_name -> gomr.hadoop.BlockAccess
 	4,  // 5: gomr.hadoop.ReadOp.header:type_name -> gomr.hadoop.OpHeader
 	4,  // 6: gomr.hadoop.WriteOp.header:type_name -> gomr.hadoop.OpHeader
-	23, // 7: gomr.hadoop.WriteOp.targets:type_name -> gomr.hadoop.Datanode
+	28, // 7: gomr.hadoop.WriteOp.targets:type_name -> gomr.hadoop.Datanode
 	1,  // 8: gomr.hadoop.WriteOp.stage:type_name -> gomr.hadoop.WriteOp.Stage
 	5,  // 9: gomr.hadoop.WriteOp.checksum:type_name -> gomr.hadoop.ChecksumSpec
 	4,  // 10: gomr.hadoop.TransferOp.header:type_name -> gomr.hadoop.OpHeader
-	23, // 11: gomr.hadoop.TransferOp.targets:type_name -> gomr.hadoop.Datanode
+	28, // 11: gomr.hadoop.TransferOp.targets:type_name -> gomr.hadoop.Datanode
 	3,  // 12: gomr.hadoop.ChecksumOp.access:type_name -> gomr.hadoop.BlockAccess
 	9,  // 13: gomr.hadoop.ChecksumOp.options:type_name -> gomr.hadoop.ChecksumOptions
 	3,  // 14: gomr.hadoop.GroupChecksumOp.access:type_name -> gomr.hadoop.BlockAccess
-	19, // 15: gomr.hadoop.GroupChecksumOp.nodes:type_name -> gomr.hadoop.GroupChecksumOp.Nodes
-	22, // 16: gomr.hadoop.GroupChecksumOp.tokens:type_name -> gomr.hadoop.Token
-	24, // 17: gomr.hadoop.GroupChecksumOp.policy:type_name -> gomr.hadoop.ErasurePolicy
+	22, // 15: gomr.hadoop.GroupChecksumOp.nodes:type_name -> gomr.hadoop.GroupChecksumOp.Nodes
+	27, // 16: gomr.hadoop.GroupChecksumOp.tokens:type_name -> gomr.hadoop.Token
+	29, // 17: gomr.hadoop.GroupChecksumOp.policy:type_name -> gomr.hadoop.ErasurePolicy
 	9,  // 18: gomr.hadoop.GroupChecksumOp.options:type_name -> gomr.hadoop.ChecksumOptions
 	12, // 19: gomr.hadoop.OpReply.checksum:type_name -> gomr.hadoop.BlockChecksum
-	20, // 20: gomr.hadoop.OpReply.read:type_name -> gomr.hadoop.OpReply.ReadStart
-	21, // 21: gomr.hadoop.ReplicaRequest.block:type_name -> gomr.hadoop.Block
-	23, // 22: gomr.hadoop.GroupChecksumOp.Nodes.nodes:type_name -> gomr.hadoop.Datanode
-	5,  // 23: gomr.hadoop.OpReply.ReadStart.checksum:type_name -> gomr.hadoop.ChecksumSpec
-	24, // [24:24] is the sub-list for method output_type
-	24, // [24:24] is the sub-list for method input_type
-	24, // [24:24] is the sub-list for extension type_name
-	24, // [24:24] is the sub-list for extension extendee
-	0,  // [0:24] is the sub-list for field type_name
+	26, // 20: gomr.hadoop.ReplicaRequest.block:type_name -> gomr.hadoop.Block
+	23, // 21: gomr.hadoop.BridgeStatus.status:type_name -> gomr.hadoop.BridgeStatus.Status
+	24, // 22: gomr.hadoop.BridgeLocations.locations:type_name -> gomr.hadoop.BridgeLocations.Locations
+	25, // 23: gomr.hadoop.BridgeDefaults.defaults:type_name -> gomr.hadoop.BridgeDefaults.Defaults
+	28, // 24: gomr.hadoop.GroupChecksumOp.Nodes.nodes:type_name -> gomr.hadoop.Datanode
+	30, // 25: gomr.hadoop.BridgeStatus.Status.type:type_name -> gomr.hadoop.FileStatus.Type
+	31, // 26: gomr.hadoop.BridgeStatus.Status.permission:type_name -> gomr.hadoop.Permission
+	32, // 27: gomr.hadoop.BridgeLocations.Locations.blocks:type_name -> gomr.hadoop.LocatedBlock
+	28, // [28:28] is the sub-list for method output_type
+	28, // [28:28] is the sub-list for method input_type
+	28, // [28:28] is the sub-list for extension type_name
+	28, // [28:28] is the sub-list for extension extendee
+	0,  // [0:28] is the sub-list for field type_name
 }
 
 func init() { file_gomr_datanode_proto_init() }
@@ -1554,13 +1919,14 @@ func file_gomr_datanode_proto_init() {
 	file_gomr_datanode_proto_msgTypes[9].OneofWrappers = []any{}
 	file_gomr_datanode_proto_msgTypes[11].OneofWrappers = []any{}
 	file_gomr_datanode_proto_msgTypes[12].OneofWrappers = []any{}
+	file_gomr_datanode_proto_msgTypes[22].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gomr_datanode_proto_rawDesc), len(file_gomr_datanode_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   19,
+			NumMessages:   24,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

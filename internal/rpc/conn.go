@@ -62,7 +62,7 @@ func (cn *conn) hungUp() bool { return errors.Is(context.Cause(cn.life), errHung
 var errHungUp = errors.New("the server closed the connection")
 
 func (cn *conn) call(ctx context.Context, header *pb.CallHeader, method, req, reply proto.Message) error {
-	frame, err := newFrame(header, method, req)
+	frame, err := NewFrame(header, method, req)
 	if err != nil {
 		return err
 	}
@@ -128,7 +128,8 @@ func errorOf(h *pb.ReplyHeader) error {
 	return NewRemoteError(h.GetClass(), h.GetMessage())
 }
 
-func newFrame(messages ...proto.Message) ([]byte, error) {
+// NewFrame encodes messages as one frame.
+func NewFrame(messages ...proto.Message) ([]byte, error) {
 	buf := bytes.NewBuffer(make([]byte, 4, 256))
 	for _, m := range messages {
 		if _, err := protodelim.MarshalTo(buf, m); err != nil {

@@ -253,7 +253,7 @@ func (h *handshake) receive() (*pb.Sasl, error) {
 }
 
 func writeFrame(w io.Writer, messages ...proto.Message) error {
-	frame, err := newFrame(messages...)
+	frame, err := NewFrame(messages...)
 	if err != nil {
 		return err
 	}
