@@ -91,7 +91,8 @@ func partitioners[K, V any](a *attempt.Attempt, r *Reducer[K, V]) (byKey func(st
 		}
 	}
 	if l.mode != invertible { // equal sort keys may stand for different keys
-		return nil, func(_ K, _ V, sortKey string) (int, error) { return byKey(sortKey), nil }
+		place := byKey
+		return nil, func(_ K, _ V, sortKey string) (int, error) { return place(sortKey), nil }
 	}
 	return byKey, nil
 }

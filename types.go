@@ -2,6 +2,7 @@ package gomr
 
 import (
 	"fmt"
+	"math/bits"
 	"reflect"
 	"strings"
 	"unsafe"
@@ -78,6 +79,5 @@ func textSize(s string) int {
 	if len(s) < 128 {
 		return 1 + len(s)
 	}
-	var buf [9]byte
-	return len(writable.AppendVLong(buf[:0], int64(len(s)))) + len(s)
+	return 1 + (bits.Len(uint(len(s)))+7)/8 + len(s)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/java"
 )
 
 // Job writes each word and its count. As a program, it is
@@ -18,7 +19,8 @@ var Job = gomr.Define("word count", func(_ *conf.Config, p gomr.Paths) (*gomr.Jo
 })
 
 func words(t *gomr.Task[string, int32], _ int64, line string) error {
-	for word := range gomr.Fields(line) {
+	// Java replaces bytes that are not UTF-8, so the same output needs Decode.
+	for word := range gomr.Fields(java.Decode(line)) {
 		t.Emit(word, 1)
 	}
 	return nil

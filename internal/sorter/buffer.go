@@ -3,6 +3,7 @@ package sorter
 import (
 	"cmp"
 	"slices"
+	"unsafe"
 )
 
 // A buffer holds packs until it is full, and then hands them to drain in order.
@@ -15,7 +16,7 @@ type buffer struct {
 	fail        func(error) // takes drain's result
 
 	mem     []byte
-	mapped  bool    // mem came from alloc
+	mapped  bool    // mem came from borrow
 	arena   []byte  // the packs: a prefix of mem
 	entries []entry // all of mem; the last n are in use, newest first
 	n       int
@@ -60,7 +61,7 @@ func (b *buffer) makeRoom(need int) bool {
 	// comparison may keep the keys that it sees, so they must be the collector's.
 	size := (max(need, b.size) + entrySize - 1) &^ (entrySize - 1)
 	if b.mapped = b.compare == nil && need <= b.size; b.mapped {
-		b.mem = alloc(size)
+		b.mem = borrow(size)
 	} else {
 		b.mem = make([]byte, size)
 	}
@@ -81,7 +82,7 @@ func (b *buffer) flush() {
 
 func (b *buffer) release() {
 	if b.mapped {
-		free(b.mem)
+		giveBack(b.mem)
 	}
 	b.mem, b.arena, b.entries, b.n, b.mapped = nil, nil, nil, 0, false
 }
@@ -118,16 +119,13 @@ func (b *buffer) sort() [][]entry {
 	return parts
 }
 
-// touchAhead is how many packs are fetched into the cache at a time. Sorted
-// order is random order in memory, and misses overlap only in a tight loop.
-const touchAhead = 32
-
-//go:noinline
-func touch(arena string, entries []entry) (sum byte) {
-	for _, e := range entries[:min(touchAhead, len(entries))] {
-		sum += arena[e.offset] + arena[min(int(e.offset)+63, len(arena)-1)]
+// lookAhead prefetches the bytes at skip in the pack some way after entries[i].
+// Sorted order is random order in memory.
+func lookAhead(arena string, entries []entry, i, skip int) {
+	const distance = 12
+	if i += distance; i < len(entries) {
+		prefetch(uintptr(unsafe.Pointer(unsafe.StringData(arena))) + uintptr(entries[i].offset) + uintptr(skip))
 	}
-	return sum
 }
 
 // sortedPacks is a Source of copies of a buffer's packs.
@@ -141,9 +139,7 @@ func (s *sortedPacks) Next() (key, values string, ok bool) {
 	if len(s.entries) == 0 {
 		return "", "", false
 	}
-	if len(s.entries)%touchAhead == 0 {
-		touch(s.arena, s.entries)
-	}
+	lookAhead(s.arena, s.entries, 0, 0)
 	pack := s.arena[s.entries[0].offset:]
 	s.entries = s.entries[1:]
 	_, _, size := cutPack(pack)

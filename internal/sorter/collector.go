@@ -53,7 +53,7 @@ const (
 	// split, as it does in Hadoop: a job with an inexact combiner then gives
 	// Hadoop's answer on test data.
 	smallSplit = 1 << 20
-	// trial is how many records the grouper gets between checks of its worth.
+	// trial is how many records the grouper gets to show that keys repeat.
 	trial = 1 << 16
 	// maxFiles is how many Files a map task may leave. Leaving a few saves
 	// rewriting them; every one costs each reducer a fetch.
@@ -91,7 +91,7 @@ func (c *Collector) Add(part int, key, value string) {
 	c.group.add(key, value)
 	// Where keys seldom repeat, hashing only adds to the sorting. A combiner
 	// gains more from a repeat, so it gets a whole table to show some.
-	if c.added++; c.added%trial == 0 && (c.Combine == nil && c.useless() || c.passed > c.added/2) {
+	if c.added++; c.added%1024 == 0 && (c.passed > c.added/2 || c.Combine == nil && c.added >= trial && c.useless()) {
 		c.dropGrouper()
 	}
 }
@@ -223,11 +223,11 @@ func (c *Collector) spill(arena string, parts [][]entry) error {
 	}
 	for _, entries := range parts {
 		for i, e := range entries {
-			if i%touchAhead == 0 {
-				touch(arena, entries[i:])
-			}
 			pack := arena[e.offset:]
 			_, _, size := cutPack(pack)
+			if lookAhead(arena, entries, i, 0); size > 48 {
+				lookAhead(arena, entries, i, 64)
+			}
 			w.buf = append(w.buf, pack[:size]...)
 			w.wrote()
 		}

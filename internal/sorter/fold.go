@@ -29,8 +29,9 @@ func (f *Folder[V]) Add(key string, v V) {
 		f.out(key, v)
 		return
 	}
-	i := f.n % batchSize
-	f.tags[i], f.values[i] = t, v
+	i, home := f.n&(batchSize-1), t.home(len(f.table.slots))
+	f.tags[i], f.homes[i], f.values[i] = t, home, v
+	prefetch(f.table.address(home))
 	if f.n++; f.n == batchSize {
 		f.lookUp()
 	}

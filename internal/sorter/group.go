@@ -31,8 +31,9 @@ func (g *grouper) add(key, value string) {
 		t = g.longTag(key)
 	}
 	g.values = append(appendUvarint(g.values, len(value)), value...)
-	i := g.n % batchSize
-	g.tags[i], g.ends[i] = t, len(g.values)
+	i, home := g.n&(batchSize-1), t.home(len(g.table.slots))
+	g.tags[i], g.homes[i], g.ends[i] = t, home, len(g.values)
+	prefetch(g.table.address(home))
 	if g.n++; g.n == batchSize {
 		g.lookUp()
 	}

@@ -2,7 +2,9 @@ package sorter
 
 import (
 	"fmt"
+	"sync"
 	"syscall"
+	"time"
 )
 
 // alloc returns zeroed memory outside Go's heap. Inside it, a sort buffer would
@@ -20,5 +22,38 @@ func alloc(size int) []byte {
 func free(b []byte) {
 	if b != nil {
 		_ = syscall.Munmap(b[:cap(b)]) // fails only for memory that is not ours
+	}
+}
+
+// spare is the last sort buffer, kept a moment for the worker's next task:
+// having the kernel clear a new one costs a tenth of sorting it.
+var spare struct {
+	sync.Mutex
+	mem   []byte
+	timer *time.Timer
+}
+
+// borrow is alloc for memory that need not be zeroed.
+func borrow(size int) []byte {
+	spare.Lock()
+	defer spare.Unlock()
+	b := spare.mem
+	if spare.mem = nil; len(b) == size {
+		return b
+	}
+	free(b)
+	return alloc(size)
+}
+
+// giveBack releases what borrow returned, or nil.
+func giveBack(b []byte) {
+	spare.Lock()
+	defer spare.Unlock()
+	free(spare.mem)
+	if spare.mem = b; spare.timer != nil {
+		spare.timer.Stop()
+	}
+	if b != nil {
+		spare.timer = time.AfterFunc(500*time.Millisecond, func() { giveBack(nil) })
 	}
 }

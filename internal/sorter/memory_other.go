@@ -5,3 +5,7 @@ package sorter
 func alloc(size int) []byte { return make([]byte, size) }
 
 func free([]byte) {}
+
+func borrow(size int) []byte { return alloc(size) }
+
+func giveBack([]byte) {}

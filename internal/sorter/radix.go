@@ -44,8 +44,7 @@ func radixSort(arena string, entries, scratch []entry, depth int) {
 			if byte(entries[0].prefix) != goesOn {
 				return
 			}
-			depth += prefixLen
-			reload(arena, entries, depth)
+			depth = reload(arena, entries, depth+prefixLen)
 			continue
 		}
 		// Looping on the largest bucket keeps the recursion shallow.
@@ -92,11 +91,38 @@ func distribute(arena string, entries, scratch []entry, depth, top int) (lo, hi 
 	return lo, hi
 }
 
-func reload(arena string, entries []entry, depth int) {
-	for i := range entries {
-		key, _, _ := cutPack(arena[entries[i].offset:])
-		entries[i].prefix = loadPrefix(key[depth:])
+// reload loads the prefixes of keys that agree up to depth. If they agree much
+// further, as URLs do, it starts there instead. It returns where it started.
+func reload(arena string, entries []entry, depth int) int {
+	for {
+		shared, _, _ := cutPack(arena[entries[0].offset:])
+		shared = shared[depth:]
+		for i := range entries {
+			if lookAhead(arena, entries, i, 0); depth > 32 {
+				lookAhead(arena, entries, i, depth)
+			}
+			key, _, _ := cutPack(arena[entries[i].offset:])
+			key = key[depth:]
+			if entries[i].prefix = loadPrefix(key); len(shared) > prefixLen {
+				shared = shared[:commonLen(shared, key)]
+			}
+		}
+		if len(shared) <= prefixLen {
+			return depth
+		}
+		depth += len(shared)
 	}
+}
+
+func commonLen(a, b string) int {
+	n, i := min(len(a), len(b)), 0
+	if a[:n] == b[:n] {
+		return n
+	}
+	for a[i] == b[i] {
+		i++
+	}
+	return i
 }
 
 // smallSort is an insertion sort that reads keys only to break ties.

@@ -83,8 +83,8 @@ func (t tag) key(buf *[16]byte, longKeys []byte) string {
 	return view(buf[:t.hi>>56-1])
 }
 
-// batchSize is how many keys are looked up together. Their slots are first
-// touched in a tight loop, so that the cache misses overlap.
+// batchSize is how many keys are looked up together. Each one's slot is
+// prefetched when it joins, so the cache miss passes while the mapper works.
 const batchSize = 128
 
 // A batch is keys that wait to be looked up.
@@ -118,8 +118,12 @@ type table[V any] struct {
 	slots    []slot[V]
 	used     int
 	longKeys []byte
-	sink     uint64 // keeps prepare's loads alive
 	keyBuf   [16]byte
+}
+
+// address returns where slot i is, or would be.
+func (t *table[V]) address(i int) uintptr {
+	return uintptr(unsafe.Pointer(unsafe.SliceData(t.slots))) + uintptr(i)*unsafe.Sizeof(t.slots[0])
 }
 
 // prepare readies the table for a batch's keys. It reports false if the table
@@ -131,18 +135,13 @@ func (t *table[V]) prepare(b *batch) bool {
 		}
 		t.longKeys = alloc(max(t.limit/2, 2*batchSize*maxTableKey))[:0]
 	}
-	if need := t.used + b.n; need > len(t.slots)/2 && !t.grow() && need > len(t.slots)*3/4 {
-		return false
+	need := t.used + b.n
+	if need > len(t.slots)/2 && t.grow() {
+		for i, tag := range b.tags[:b.n] {
+			b.homes[i] = tag.home(len(t.slots))
+		}
 	}
-	slots, sink := t.slots, uint64(0)
-	for i, tag := range b.tags[:b.n] {
-		b.homes[i] = tag.home(len(slots))
-	}
-	for _, home := range b.homes[:b.n] {
-		sink += slots[home].hi
-	}
-	t.sink = sink
-	return true
+	return need <= len(t.slots)*3/4
 }
 
 // grow enlarges the table, if its limit allows.
@@ -153,7 +152,7 @@ func (t *table[V]) grow() bool {
 	if len(t.slots) == n {
 		return false
 	}
-	for n/2 > len(t.slots) && n/2 >= first {
+	for n/2 >= max(first, len(t.slots)*3/2) { // the steps end exactly at the limit
 		n /= 2
 	}
 	mem := alloc(n * size)
@@ -193,12 +192,11 @@ func (t *table[V]) find(b *batch, i int) (s *slot[V], found bool) {
 			t.used++
 			return s, false
 		case s.lo != want.lo:
-		case !want.long():
-			if s.hi == want.hi {
-				return s, true
-			}
-		case s.long() && s.key(nil, t.longKeys) == want.key(nil, b.longKeys):
-			return s, true
+		case s.hi == want.hi && !want.long(), want.long() && s.long() && s.key(nil, t.longKeys) == want.key(nil, b.longKeys):
+			// Moving it home keeps frequent keys where the first probe finds them.
+			home := &t.slots[b.homes[i]]
+			*home, *s = *s, *home
+			return home, true
 		}
 	}
 }
