@@ -8,8 +8,10 @@
 //	GOMR_TEST_SHAPE    more settings for each cluster, such as "VERSION=3.3.6"
 //	GOMR_TEST_CLUSTER  the folder of a cluster that hadoop/cluster has started
 //	HADOOP_CONF_DIR    any other cluster; only a scratch folder there is touched
+//	GOMR_TEST_SCRATCH  where that folder goes (/tmp)
+//	GOMR_TEST_JARS     a folder of Hadoop's jars, in place of fetching them
 //
-// With either of the last two, a test that needs what the cluster lacks is skipped.
+// On a cluster that was given, a test that needs what it lacks is skipped.
 package integration
 
 import (
@@ -42,7 +44,7 @@ type Cluster struct {
 var (
 	plain  = []string{"DATANODES=3", "NODEMANAGERS=2"}
 	secure = []string{
-		"DATANODES=3", "NODEMANAGERS=2", "KERBEROS=1", "PROTECTION=privacy", "HA=1", "KMS=1",
+		"DATANODES=3", "NODEMANAGERS=2", "KERBEROS=1", "PROTECTION=privacy", "HA=1", "KMS=1", "TLS=1", "FEDERATION=1",
 		"SET=dfs.encrypt.data.transfer.cipher.suites=AES/CTR/NoPadding",
 	}
 )
@@ -83,7 +85,8 @@ func Plain(t testing.TB) *Cluster {
 	return Start(t, plain...)
 }
 
-// Secure returns the shared cluster with Kerberos, privacy, high availability and a KMS.
+// Secure returns the shared cluster with Kerberos, privacy, HTTPS, high availability,
+// a KMS and a second nameservice, hdfs://second.
 func Secure(t testing.TB) *Cluster {
 	t.Helper()
 	if c := given(t); c != nil && c.Kerberized(t) {
