@@ -97,7 +97,7 @@ func (r *lineReader) start(env *task.Env, o lineOptions) (err error) {
 
 func (r *lineReader) startFile(env *task.Env, o lineOptions) error {
 	head, err := r.lines.Peek(len(bom))
-	if err != nil && err != io.EOF && err != io.ErrUnexpectedEOF { //nolint:errorlint // A codec's wrapped error is a failure.
+	if err != nil && err != io.EOF && err != io.ErrUnexpectedEOF { //nolint:errorlint // A codec wraps its own.
 		return err
 	}
 	if err := r.refuseORC(env, head); err != nil {

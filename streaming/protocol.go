@@ -88,12 +88,17 @@ func writer[T any](p protocol) writeFunc[T, T] {
 	case keyOnlyText:
 		return func(dst []byte, key, _ T) ([]byte, error) { return append(append(dst, content(key)...), '\n'), nil }
 	}
-	return func(dst []byte, key, value T) ([]byte, error) {
-		if !p.omitKey {
-			dst = append(append(dst, content(key)...), p.separator...)
-		}
-		return append(append(dst, content(value)...), '\n'), nil
+	if write, ok := any(writeFunc[string, string](p.appendLine)).(writeFunc[T, T]); ok {
+		return write
 	}
+	return func(dst []byte, key, value T) ([]byte, error) { return p.appendLine(dst, content(key), content(value)) }
+}
+
+func (p *protocol) appendLine(dst []byte, key, value string) ([]byte, error) {
+	if !p.omitKey {
+		dst = append(append(dst, key...), p.separator...)
+	}
+	return append(append(dst, value...), '\n'), nil
 }
 
 // appendRaw appends the content of a BytesWritable, or the wire form of another

@@ -63,9 +63,10 @@ var fixedSizes = [...]int{codeByte: 1, codeBool: 1, codeInt: 4, codeLong: 8, cod
 func elements(d *writable.Decoder, code int8) iter.Seq[int8] {
 	return func(yield func(int8) bool) {
 		n := math.MaxInt
-		if code == codeVector {
+		switch code {
+		case codeVector:
 			n = d.Count()
-		} else if code == codeMap {
+		case codeMap:
 			n = 2 * d.Count()
 		}
 		for ; n > 0; n-- {

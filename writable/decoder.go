@@ -134,7 +134,13 @@ func (d *Decoder) VInt() int32 {
 }
 
 // Text is Text.readFields and Text.readString.
-func (d *Decoder) Text() string { return d.Raw(int(d.VInt())) }
+func (d *Decoder) Text() string {
+	if s := d.s; s != "" && s[0] < 0x80 && int(s[0]) < len(s) {
+		d.s = s[1+s[0]:]
+		return s[1 : 1+s[0]]
+	}
+	return d.Raw(int(d.VInt()))
+}
 
 // Blob is BytesWritable.readFields. The caller owns the result.
 func (d *Decoder) Blob() []byte { return d.own(d.Raw(int(d.Int32()))) }

@@ -2,6 +2,7 @@ package writable
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"math/bits"
@@ -68,8 +69,7 @@ func (e *Encoder) Raw(s string) { e.buf = append(e.buf, s...) }
 
 // Text is Text.write and Text.writeString: a VInt length and the bytes.
 func (e *Encoder) Text(s string) {
-	e.VInt(e.length(len(s)))
-	e.Raw(s)
+	e.buf = append(AppendVLong(e.buf, int64(e.length(len(s)))), s...)
 }
 
 // Blob is BytesWritable.write: an int32 length and the bytes.
@@ -123,9 +123,11 @@ func (e *Encoder) enter() bool {
 	return e.err == nil
 }
 
+var errTooLong = errors.New("a length is over Hadoop's limit of 2147483647")
+
 func (e *Encoder) length(n int) int32 {
 	if n > math.MaxInt32 {
-		e.Fail(fmt.Errorf("length %d is over Hadoop's limit of %d", n, math.MaxInt32))
+		e.Fail(errTooLong)
 	}
 	return int32(n)
 }

@@ -92,9 +92,9 @@ func scalarOps(t reflect.Type) (ops, bool) {
 	case reflect.Int16:
 		return integer[int16]("ShortWritable", 2).ops(), true
 	case reflect.Int32:
-		return integer[int32]("IntWritable", 4).ops(), true
+		return intOps(), true
 	case reflect.Int64:
-		return integer[int64]("LongWritable", 8).ops(), true
+		return longOps(), true
 	case reflect.Int:
 		return integer[int]("LongWritable", 8).ops(), true
 	case reflect.Uint8:
@@ -147,6 +147,26 @@ func integer[T int8 | int16 | int32 | int64 | int | uint8 | uint16 | uint32 | ui
 	}
 }
 
+// The commonest fields, IntWritable, LongWritable and Text, are spared the
+// second indirect call that a scalar costs.
+func intOps() ops {
+	o := integer[int32]("IntWritable", 4).ops()
+	o.encode = func(e *Encoder, p pointer) { e.Int32(*(*int32)(p)) }
+	o.decode = func(d *Decoder, p pointer) { *(*int32)(p) = d.Int32() }
+	o.key = func(k *Key, p pointer) { k.Int32(*(*int32)(p)) }
+	o.unkey = func(d *Decoder, p pointer) { *(*int32)(p) = d.Int32() ^ math.MinInt32 }
+	return o
+}
+
+func longOps() ops {
+	o := integer[int64]("LongWritable", 8).ops()
+	o.encode = func(e *Encoder, p pointer) { e.Int64(*(*int64)(p)) }
+	o.decode = func(d *Decoder, p pointer) { *(*int64)(p) = d.Int64() }
+	o.key = func(k *Key, p pointer) { k.Int64(*(*int64)(p)) }
+	o.unkey = func(d *Decoder, p pointer) { *(*int64)(p) = d.Int64() ^ math.MinInt64 }
+	return o
+}
+
 func appendString(dst []byte, s string) []byte { return append(dst, s...) }
 
 func textOps() ops {
@@ -155,6 +175,8 @@ func textOps() ops {
 		hash: HashBytes, text: appendString,
 		compare: strings.Compare, key: (*Key).Text, unkey: (*Decoder).keyText,
 	}.ops()
+	o.encode = func(e *Encoder, p pointer) { e.Text(*(*string)(p)) }
+	o.decode = func(d *Decoder, p pointer) { *(*string)(p) = d.Text() }
 	o.wholeKey = func(k *Key, p pointer) { k.buf = append(k.buf, *(*string)(p)...) }
 	o.wholeUnkey = func(d *Decoder, p pointer) { *(*string)(p) = d.Raw(d.Len()) }
 	return o

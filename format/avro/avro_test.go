@@ -104,7 +104,7 @@ func TestSchemas(t *testing.T) {
 	}
 	type untagged struct{ Name string }
 	type mistyped struct {
-		Name string `avro:"nmae"`
+		Name string `avro:"label"`
 	}
 	type narrow struct {
 		ID int32 `avro:"id"`
@@ -112,7 +112,7 @@ func TestSchemas(t *testing.T) {
 	_, err := ft.Read(env, avro.Input[untagged]{}, path)
 	ft.WantError(t, err, "trees.avro", "`avro:\"name\"`")
 	_, err = ft.Read(env, avro.Input[mistyped]{}, path)
-	ft.WantError(t, err, "no field nmae, only id, name")
+	ft.WantError(t, err, "no field label, only id, name")
 	_, err = ft.Read(env, avro.Input[struct{ Name string }]{}, path)
 	ft.WantError(t, err, "Name")
 	_, err = ft.Read(env, avro.Input[narrow]{}, path)

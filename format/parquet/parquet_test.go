@@ -122,8 +122,8 @@ func TestMismatches(t *testing.T) {
 	ft.Write(t, ft.Env(t), parquet.Output[tree]{}, dir+"/trees", trees(2))
 	refused[struct{ Name string }](t, dir, "trees.parquet", "`parquet:\"name\"`")
 	refused[struct {
-		Name string `parquet:"nmae"`
-	}](t, dir, "no Parquet column nmae, only id, name")
+		Name string `parquet:"label"`
+	}](t, dir, "no Parquet column label, only id, name")
 	refused[struct {
 		ID int32 `parquet:"id"`
 	}](t, dir, "column id", "does not fit")

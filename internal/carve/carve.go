@@ -127,11 +127,11 @@ func (r *Reader) Int32() (int32, error) {
 // VLong takes an integer in Hadoop's variable-length form.
 func (r *Reader) VLong() (int64, error) {
 	s, err := r.Peek(1)
+	size := 1
 	if err == nil {
-		s, err = r.Take(writable.VLongSize(s[0]))
-	} else if err == io.EOF {
-		err = io.ErrUnexpectedEOF
+		size = writable.VLongSize(s[0])
 	}
+	s, err = r.Take(size)
 	var d writable.Decoder
 	d.Reset(s)
 	return d.VLong(), err
