@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -25,7 +26,10 @@ import (
 func (c *Cluster) Conf(t testing.TB, settings ...string) *conf.Config {
 	t.Helper()
 	config, err := conf.Load(c.getenv("HADOOP_CONF_DIR"))
-	if err != nil {
+	if err == nil { // gomr would look for this file by the process's own environment
+		err = config.AddFile(filepath.Join(c.getenv("HADOOP_CONF_DIR"), "ssl-client.xml"))
+	}
+	if config == nil || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		t.Fatal(err)
 	}
 	for _, s := range settings {

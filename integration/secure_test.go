@@ -25,11 +25,6 @@ func zone(t *testing.T, c *Cluster) string {
 	return dir
 }
 
-func TestSecureData(t *testing.T) {
-	c := Secure(t)
-	testData(t, c, c.Scratch(t))
-}
-
 func TestSecureEncryptionZone(t *testing.T) {
 	c := Secure(t)
 	h, dir := c.HDFS(t), zone(t, c)

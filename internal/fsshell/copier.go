@@ -117,7 +117,7 @@ func (c *copier) copy(src, target *item) error {
 	if src.isDir() {
 		return c.copyFolder(src, target)
 	}
-	if c.move && src.uri == target.uri {
+	if (c.move || c.has("d")) && src.volume == target.volume && src.path == target.path {
 		return pathError{src.name + "' to `" + target.name, "are identical"}
 	}
 	if err := c.checkTarget(target); err != nil { // here, so that such errors come in order
