@@ -82,7 +82,7 @@ func TestSecureJobAcrossNameservices(t *testing.T) {
 	}
 	c.Gomr(t, slices.Concat(job, view, []string{"/data/*/in", "/data/one/out"})...).OK(t)
 	checkCounts(t, c, dir+"/out", counts)
-	args := append(view, "-ls", "-R", "-C", "/data")
+	args := append(view, "-ls", "-R", "-C", "/data/one", "/data/two")
 	if got, want := c.Gomr(t, append([]string{"fs"}, args...)...).OK(t), c.Java(t, "fs.FsShell", args...).OK(t); got != want {
 		t.Errorf("the mount table:\n%s\nwant\n%s", got, want)
 	}

@@ -32,6 +32,7 @@ func shellApplication(t *testing.T, c *Cluster, commands ...string) *yarn.Applic
 	credentials := new(yarn.Credentials)
 	credentials.Add(must(h.DelegationTokens(ctx, y.Renewer()))(t)...)
 	credentials.Add(must(y.DelegationTokens(ctx, y.Renewer()))(t)...)
+	credentials.Add(must(y.HistoryTokens(ctx, y.Renewer()))(t)...) // the ResourceManager renews each, which checks it
 
 	id, _, err := y.NewApplication(ctx)
 	check(t, err)

@@ -232,14 +232,17 @@ func (c *Client) DelegationTokens(ctx context.Context, renewer string) ([]Token,
 	if t := c.heldToken(); t != nil {
 		return []Token{*t}, nil
 	}
+	services := convert(c.rm.Addrs, func(addr string) string { return auth.Services(c.conf, addr)[0] })
+	return fetchToken(ctx, c.rm, renewer, strings.Join(services, ","))
+}
+
+// fetchToken gets a new token, whose service is for the client to fill in.
+func fetchToken(ctx context.Context, server *rpc.Client, renewer, service string) ([]Token, error) {
 	var reply pb.TokenReply
-	if err := c.rm.Call(ctx, "getDelegationToken", &pb.TokenRequest{Renewer: &renewer}, &reply); err != nil {
+	if err := server.Call(ctx, "getDelegationToken", &pb.TokenRequest{Renewer: &renewer}, &reply); err != nil || reply.GetToken() == nil {
 		return nil, err
 	}
 	t := auth.TokenOf(reply.GetToken())
-	if t == nil {
-		return nil, nil
-	}
-	t.Service = strings.Join(convert(c.rm.Addrs, func(addr string) string { return auth.Services(c.conf, addr)[0] }), ",")
+	t.Service = service
 	return []Token{*t}, nil
 }

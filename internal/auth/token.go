@@ -18,10 +18,11 @@ import (
 
 // The kinds of token that gomr presents.
 const (
-	KindHDFS   = "HDFS_DELEGATION_TOKEN"
-	KindKMS    = "kms-dt"
-	KindRM     = "RM_DELEGATION_TOKEN"
-	KindMaster = "YARN_AM_RM_TOKEN"
+	KindHDFS    = "HDFS_DELEGATION_TOKEN"
+	KindKMS     = "kms-dt"
+	KindRM      = "RM_DELEGATION_TOKEN"
+	KindHistory = "MR_DELEGATION_TOKEN"
+	KindMaster  = "YARN_AM_RM_TOKEN"
 )
 
 // A Token lets its holder act as a user towards one service. It prints without its password.

@@ -8,6 +8,7 @@ import (
 	"net"
 	"strings"
 
+	"github.com/gomr-project/gomr/internal/auth"
 	"github.com/gomr-project/gomr/internal/rpc"
 )
 
@@ -36,6 +37,29 @@ func (c *Client) historyServer() string {
 }
 
 func (c *Client) historyAPI() string { return c.historyServer() + "/ws/v1/history" }
+
+// HistoryTokens returns what a Java client in a container needs to ask the history
+// server about its jobs: nothing without Kerberos or mapreduce.jobhistory.address.
+// A client that itself runs on a token returns that one.
+func (c *Client) HistoryTokens(ctx context.Context, renewer string) ([]Token, error) {
+	addr := strings.TrimSpace(c.conf.Get("mapreduce.jobhistory.address", ""))
+	if !c.id.Secure || addr == "" {
+		return nil, nil
+	}
+	services := auth.Services(c.conf, addr)
+	if t := c.id.Credentials.Find(auth.KindHistory, services...); t != nil {
+		return []Token{*t}, nil
+	}
+	server, err := rpc.New(c.conf, c.id, rpc.Service{
+		Name: "history server", Protocol: "org.apache.hadoop.mapreduce.v2.api.HSClientProtocolPB", Addrs: []string{addr},
+		PrincipalKey: "mapreduce.jobhistory.principal", Patience: nodePatience,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer server.Close()
+	return fetchToken(ctx, server, renewer, services[0])
+}
 
 // Counters returns the counters of a Java MapReduce job: from its master while
 // it runs, and then from the history server, which also has those of gomr's jobs.
