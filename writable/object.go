@@ -1,6 +1,7 @@
 package writable
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -78,6 +79,8 @@ func (o *Object) EncodeWritable(e *Encoder) {
 func (o *Object) DecodeWritable(d *Decoder) {
 	o.Class = d.UTF()
 	switch t := primitives[o.Class]; {
+	case o.Class == "":
+		d.Fail(errors.New("an Object has no class"))
 	case t != nil:
 		o.Value = d.value(t)
 	case o.Class == stringClass:
