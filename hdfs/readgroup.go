@@ -1,6 +1,7 @@
 package hdfs
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -24,8 +25,8 @@ func member(group *pb.LocatedBlock, index int, length int64) *pb.LocatedBlock {
 	b := pick(group, holders...)
 	b.Block = proto.CloneOf(group.GetBlock())
 	b.Block.Id, b.Block.Length = new(b.Block.GetId()+int64(index)), length
-	if len(holders) > 0 && holders[0] < len(group.GetTokens()) {
-		b.Token = group.GetTokens()[holders[0]]
+	if i := bytes.IndexByte(group.GetIndices(), byte(index)); i >= 0 && i < len(group.GetTokens()) { // there may be tokens but no nodes
+		b.Token = group.GetTokens()[i]
 	}
 	return b
 }

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"iter"
 	"path"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -137,8 +139,9 @@ func (c *Client) Stat(ctx context.Context, name string) (*FileInfo, error) {
 	return &FileInfo{c.abs(name), reply.GetStatus()}, nil
 }
 
-// List yields a folder's entries in name order, or a file by itself. It fetches
-// a page at a time, so a folder of any size takes little memory. An error ends it.
+// List yields a folder's entries, or a file by itself. It fetches a page at a
+// time, so a folder of any size takes little memory. An error ends it. The order
+// is the NameNode's: by name, with bytes above 127 before the others.
 func (c *Client) List(ctx context.Context, name string) iter.Seq2[*FileInfo, error] {
 	return c.list(ctx, name, false)
 }
@@ -187,11 +190,13 @@ func (c *Client) ReadDir(ctx context.Context, name string) ([]*FileInfo, error) 
 		}
 		entries = append(entries, info)
 	}
+	slices.SortFunc(entries, func(a, b *FileInfo) int { return strings.Compare(a.path, b.path) })
 	return entries, nil
 }
 
 // Walk calls fn for root and all beneath it, as [fs.WalkDir] does, with one
-// call to the NameNode for each page of each folder. The paths are absolute.
+// call to the NameNode for each page of each folder. The paths are absolute,
+// and come in the order of List.
 func (c *Client) Walk(ctx context.Context, root string, fn func(path string, info *FileInfo, err error) error) error {
 	var walk func(*FileInfo) error
 	walk = func(info *FileInfo) error {

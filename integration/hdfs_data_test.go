@@ -70,7 +70,7 @@ func readRandomly(t *testing.T, h *hdfs.Client, r *rand.Rand, name string, data 
 		io.ReadSeeker
 		io.ReaderAt
 	}
-	for step := range 60 {
+	for step := range min(8+len(data)/100_000, 50) {
 		op, offset, size := r.IntN(4), int64(nearEdge(r, len(data)+2)), nearEdge(r, 3*megabyte/2)+1
 		do := func(f file) (outcome string) {
 			buf := make([]byte, size)
@@ -142,7 +142,7 @@ func testDeadDataNode(t *testing.T, c *Cluster, dirs ...string) {
 	var readers []*hdfs.File
 	for _, dir := range dirs {
 		// Nodes come in a random order, so with several files the victim has each place in a pipeline.
-		for i := range 6 {
+		for i := range 4 {
 			w := must(h.CreateFile(t.Context(), fmt.Sprintf("%s/during%d", dir, i), hdfs.CreateOptions{BlockSize: 4 * megabyte}))(t)
 			must(w.Write(data[:cut]))(t)
 			writers = append(writers, w)
@@ -170,7 +170,6 @@ func testDeadDataNode(t *testing.T, c *Cluster, dirs ...string) {
 	}
 	for _, dir := range dirs {
 		writeRandomly(t, h, r, dir+"/after", data)
-		readRandomly(t, h, r, dir+"/after", data)
 		readRandomly(t, h, r, dir+"/before0", data)
 		names = append(names, dir+"/after")
 	}

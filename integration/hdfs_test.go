@@ -35,7 +35,7 @@ func TestHDFSAsFS(t *testing.T) {
 		}
 		return err
 	}))
-	if want := []string{"", "/a", "/d", "/d/b.txt", "/d/e", "/d/é f", "/empty"}; !slices.Equal(walked, want) {
+	if want := []string{"", "/a", "/d", "/d/é f", "/d/b.txt", "/d/e", "/empty"}; !slices.Equal(walked, want) {
 		t.Errorf("walked %q", walked)
 	}
 }

@@ -182,7 +182,7 @@ func TestSecureResourceManagerFailover(t *testing.T) {
 	c.Failover(t, "yarn")
 	awaitContainers(t, y, app.ID, 2)
 	check(t, os.WriteFile(gate, nil, 0o644))
-	if r := awaitEnd(t, y, app.ID); r.Diagnostics != "[0 3]" || r.Attempt.ID != 1 {
+	if r := awaitEnd(t, y, app.ID); !strings.HasSuffix(r.Diagnostics, "[0 3]") || r.Attempt.ID != 1 {
 		t.Errorf("report: %+v", r)
 	}
 }

@@ -75,7 +75,7 @@ func TestShapeIntegrityAndShuffleTLS(t *testing.T) {
 		c.Kill(t, "rm") // only a new connection shows which token the master holds
 		c.Restart(t, "rm")
 		check(t, os.WriteFile(c.Dir+"/rolled", nil, 0o644))
-		if r := awaitEnd(t, y, app.ID); r.Diagnostics != "[0 3]" {
+		if r := awaitEnd(t, y, app.ID); !strings.HasSuffix(r.Diagnostics, "[0 3]") {
 			t.Errorf("report: %+v", r)
 		}
 	})

@@ -99,8 +99,8 @@ type Report struct {
 	Priority                int
 	State                   State
 	Outcome                 Outcome
-	Progress                float64 // 0 to 1
-	Diagnostics             string
+	Progress                float64   // 0 to 1
+	Diagnostics             string    // YARN may put words of its own before the master's
 	Started, Finished       time.Time // zero until then
 
 	// Host, Port and MasterURL are what the master registered, or MasterURL what
