@@ -13,6 +13,7 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/appmaster"
 	"github.com/gomr-project/gomr/internal/worker"
+	"github.com/gomr-project/gomr/submit"
 )
 
 var initialized atomic.Bool
@@ -21,6 +22,7 @@ var initialized atomic.Bool
 // in the TestMain of tests that do. A job's masters and workers are that same
 // program; in them, Init does their work and exits. [Main] and [MainFunc] call it.
 func Init() {
+	submit.Init()
 	if initialized.Swap(true) || len(os.Args) < 2 {
 		return
 	}

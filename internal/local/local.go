@@ -4,15 +4,12 @@ package local
 import (
 	"context"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"net"
 	"os"
 	"path/filepath"
 	"runtime"
 	"time"
-
-	"golang.org/x/term"
 
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/fsys"
@@ -114,7 +111,7 @@ func newPool(ctx context.Context, c Config, scratch, addr string) (*Pool, error)
 	r := &plan.Reader{Config: c.Plan.Conf}
 	p := &Pool{
 		Size: r.Int("gomr.local.workers", runtime.GOMAXPROCS(0), 1, 1000), Prefix: "worker", Binary: c.Binary, Dir: wd, Build: c.Build,
-		Stdout: forTerminal(os.Stdout), Stderr: forTerminal(os.Stderr),
+		Stdout: report.ForTerminal(os.Stdout), Stderr: report.ForTerminal(os.Stderr),
 		Like: master.Worker{Shuffle: link.Store{Node: "localhost"}},
 		Worker: worker.Config{
 			Master: addr, Secret: link.NewSecret(), Node: "localhost", Dirs: []string{scratch}, Scratch: scratch,
@@ -135,15 +132,6 @@ func newPool(ctx context.Context, c Config, scratch, addr string) (*Pool, error)
 		_ = os.Symlink(filepath.Join(wd, e.Name()), filepath.Join(p.Dir, e.Name())) // a cache file's name wins
 	}
 	return p, nil
-}
-
-// forTerminal keeps tasks' escape sequences from a terminal. Files and pipes
-// get their bytes as they are.
-func forTerminal(f *os.File) io.Writer {
-	if term.IsTerminal(int(f.Fd())) {
-		return report.NewFilter(f)
-	}
-	return f
 }
 
 // Status returns the job's state.

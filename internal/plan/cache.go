@@ -48,17 +48,26 @@ func ParseCacheFile(ctx context.Context, ns *fsys.Namespace, entry string) (Cach
 	if err == nil {
 		link, err = url.PathUnescape(link)
 	}
-	var info fsys.Info
+	var f CacheFile
 	if err == nil {
-		info, err = ns.Stat(ctx, name)
+		f, err = NewCacheFile(ctx, ns, name, link)
 	}
 	if err != nil {
-		return CacheFile{}, fmt.Errorf("cache file %s: %w", entry, err)
+		return f, fmt.Errorf("cache file %s: %w", entry, err)
+	}
+	return f, nil
+}
+
+// NewCacheFile checks a file and its link, which is by default its base name.
+func NewCacheFile(ctx context.Context, ns *fsys.Namespace, name, link string) (CacheFile, error) {
+	info, err := ns.Stat(ctx, name)
+	if err != nil {
+		return CacheFile{}, err
 	}
 	// The NodeManager puts a link's name into a shell script, unescaped.
 	link = cmp.Or(link, info.Name())
 	if strings.ContainsAny(link, "\"$`\\\n") || path.IsAbs(link) || path.Clean(link) != link || link == "." || strings.HasPrefix(link, "..") {
-		return CacheFile{}, fmt.Errorf("cache file %s cannot be called %q in a task's folder: give it a plain name by adding #name", info.Path, link)
+		return CacheFile{}, fmt.Errorf("%q cannot be a name in a task's folder: give the file a plain one by adding #name", link)
 	}
 	return CacheFile{URI: info.Path, Link: link}, nil
 }

@@ -2,13 +2,22 @@ package report
 
 import (
 	"io"
+	"os"
 	"sync"
 	"unicode/utf8"
+
+	"golang.org/x/term"
 )
 
-// NewFilter returns a writer that passes text to w through [Printable]. It is
-// safe for concurrent use.
-func NewFilter(w io.Writer) io.Writer { return &filter{w: w} }
+// ForTerminal returns a writer to f that keeps tasks' escape sequences from a
+// terminal. Files and pipes get their bytes as they are. It is safe for
+// concurrent use.
+func ForTerminal(f *os.File) io.Writer {
+	if term.IsTerminal(int(f.Fd())) {
+		return &filter{w: f}
+	}
+	return f
+}
 
 type filter struct {
 	mu   sync.Mutex

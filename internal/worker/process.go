@@ -13,6 +13,7 @@ import (
 
 	"github.com/gomr-project/gomr/internal/attempt"
 	"github.com/gomr-project/gomr/internal/link"
+	"github.com/gomr-project/gomr/internal/plan"
 	"github.com/gomr-project/gomr/task"
 )
 
@@ -26,6 +27,10 @@ func (w *worker) measure(a *attempt.Attempt, code attempt.Code) (result link.Res
 	phase := a.Job.Settings.Phases[a.Attempt.Kind]
 	if ballast == nil {
 		ballast = make([]byte, 12<<20)
+	}
+	if kind := a.Attempt.Kind; !w.envSet[kind] {
+		w.envSet[kind] = true
+		plan.SetEnv(a.Job.Conf, "mapred.child.env", "mapreduce."+kind.String()+".env")
 	}
 	if os.Getenv("GOMAXPROCS") == "" { // the node's other cores are other containers'
 		runtime.GOMAXPROCS(min(phase.Cores+1, runtime.NumCPU()))

@@ -1,0 +1,172 @@
+// Package submit runs programs on a YARN cluster from a machine with no Java: an
+// unchanged Java job, as "hadoop jar" would, or any command.
+//
+// The program runs in a container, under a small master called the launcher. That
+// is the calling binary itself, so it must call [Init] first, and be able to run
+// on the cluster's nodes.
+//
+// Jobs written in Go need none of this: see package gomr, whose Client can also
+// attach to a Java job. Package yarn lists applications and reads their logs.
+package submit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"math"
+	"os"
+	"path"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/launcher"
+	"github.com/gomr-project/gomr/internal/plan"
+	"github.com/gomr-project/gomr/internal/stage"
+	"github.com/gomr-project/gomr/yarn"
+)
+
+var initialized atomic.Bool
+
+// Init must come first in the main function of a program that uses this package.
+// In a launcher it does the launcher's work and exits. gomr.Init calls it.
+func Init() {
+	if !initialized.Swap(true) && len(os.Args) > 1 && os.Args[1] == launcher.Flag {
+		os.Exit(launcher.Main())
+	}
+}
+
+// A Client says where programs run. It holds no connections, and may be used by
+// several goroutines. The zero value uses the cluster that HADOOP_CONF_DIR names.
+type Client struct {
+	// Conf holds the cluster's settings, and the queue, tags and ACLs by the
+	// names that a MapReduce job uses. gomr.launcher.memory.mb sizes the
+	// container, 2048 by default. If nil, it is read from HADOOP_CONF_DIR.
+	Conf *conf.Config
+
+	// Binary is the launcher: any program that calls Init. The default is the
+	// setting gomr.job.binary, or else this program.
+	Binary string
+
+	// Stdout and Stderr, if set, get the program's while App.Wait runs. Stderr
+	// also hears why the program is waiting.
+	Stdout, Stderr io.Writer
+}
+
+// A Command is a program to run in one container. The files and archives of the
+// settings' distributed cache (-files, -archives) are in its folder.
+type Command struct {
+	Name string   // the application's; by default the program's
+	Args []string // the program and its arguments; no shell reads them
+	Env  map[string]string
+}
+
+// Start submits a command. The context covers only that.
+func (c *Client) Start(ctx context.Context, cmd Command) (*App, error) {
+	if len(cmd.Args) == 0 {
+		return nil, errors.New("the command has no Args")
+	}
+	return c.start(ctx, func(l *launch) (err error) {
+		l.name, l.spec.Args, l.spec.Env = cmp.Or(cmd.Name, path.Base(cmd.Args[0])), cmd.Args, cmd.Env
+		l.files, err = plan.ReadCache(ctx, l.conf.Clone(), l.fs)
+		return err
+	})
+}
+
+// A launch is a launcher that is being described.
+type launch struct {
+	conf   *conf.Config // the launcher's own; the program's is in spec
+	fs     *fsys.Namespace
+	id     yarn.ApplicationID
+	name   string
+	spec   launcher.Spec
+	files  []plan.CacheFile
+	tokens bool // the program submits jobs
+}
+
+func (c *Client) start(ctx context.Context, describe func(*launch) error) (_ *App, err error) {
+	settings := c.Conf.Clone()
+	if c.Conf == nil {
+		if settings, err = conf.FromEnv(); err != nil {
+			return nil, err
+		}
+	}
+	if !strings.HasPrefix(strings.ToLower(strings.TrimSpace(settings.Get("mapreduce.framework.name", ""))), "yarn") {
+		return nil, errors.New("no YARN cluster is configured: set HADOOP_CONF_DIR to its client configuration, which has mapreduce.framework.name=yarn")
+	}
+	binary := cmp.Or(c.Binary, settings.Get("gomr.job.binary", os.Getenv("GOMR_JOB_BINARY")))
+	if binary == "" && !initialized.Load() {
+		return nil, errors.New("call submit.Init or gomr.Init first in main: this program is also the launcher")
+	} else if binary == "" {
+		binary, err = os.Executable()
+	}
+	if err := cmp.Or(err, stage.CheckBinary(settings, binary)); err != nil {
+		return nil, err
+	}
+	client, err := yarn.NewClient(settings)
+	if err != nil {
+		return nil, err
+	}
+	defer client.Close()
+	l := &launch{conf: settings, fs: fsys.New(settings), spec: launcher.Spec{Conf: settings.Clone()}}
+	defer l.fs.Close()
+	s, err := stage.New(ctx, settings, l.fs, client)
+	if err != nil {
+		return nil, err
+	}
+	l.id, l.spec.Dir = s.ID, s.Dir
+	l.spec.Conf.Set("mapreduce.job.tags", strings.Join(append(settings.Strings("mapreduce.job.tags"), launcher.Tag(s.ID)), ","))
+	if err := describe(l); err != nil {
+		return nil, err
+	}
+	if err := l.submit(ctx, s, client, binary); err != nil {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 20*time.Second)
+		defer cancel()
+		_ = s.Remove(ctx) // err is the news
+		return nil, err
+	}
+	return &App{id: s.ID, conf: settings, dir: s.Dir, nodes: len(s.Nodes), stdout: c.Stdout, stderr: c.Stderr}, nil
+}
+
+func (l *launch) submit(ctx context.Context, s *stage.Stage, client *yarn.Client, binary string) error {
+	const memoryKey = "gomr.launcher.memory.mb"
+	r := &plan.Reader{Config: l.conf}
+	size := yarn.Resource{MemoryMB: r.Int(memoryKey, 2048, plan.ProcessMB, math.MaxInt32), Cores: 1}
+	if err := cmp.Or(r.Bad, s.Fit(size, memoryKey, ""), s.Create(ctx)); err != nil {
+		return err
+	}
+	l.spec.MemoryMB = size.MemoryMB
+	files, err := s.Cache(ctx, l.files)
+	if err != nil {
+		return err
+	}
+	app, err := s.Application(ctx, l.name, launcher.Type)
+	if err != nil {
+		return err
+	}
+	if l.tokens {
+		rm, rmErr := client.DelegationTokens(ctx, client.Renewer())
+		history, historyErr := client.HistoryTokens(ctx, client.Renewer())
+		if err := cmp.Or(rmErr, historyErr); err != nil {
+			return err
+		}
+		app.Launch.Credentials.Add(append(rm, history...)...)
+	}
+	spec, err := plan.Marshal(&l.spec)
+	if err != nil {
+		return err
+	}
+	binaryFile, binaryErr := s.Binary(ctx, binary)
+	specFile, specErr := s.Put(ctx, launcher.SpecName, spec)
+	if err := cmp.Or(binaryErr, specErr); err != nil {
+		return err
+	}
+	maps.Copy(files, map[string]yarn.File{stage.BinaryLink: binaryFile, launcher.SpecName: specFile})
+	// A second attempt would run the program twice.
+	app.MaxAttempts, app.Resource, app.Launch.Command, app.Launch.Files = 1, size, stage.Command(launcher.Flag), files
+	return s.Submit(ctx, app)
+}
