@@ -1,5 +1,7 @@
 package java
 
+import "strings"
+
 // A StringBuilder is a java.lang.StringBuilder, for code that edits its text in
 // place. Code that only appends is better served by a [strings.Builder].
 type StringBuilder struct {
@@ -67,3 +69,25 @@ func (b *StringBuilder) Reverse() *StringBuilder {
 	b.chars = Chars(Reverse(b.String()))
 	return b
 }
+
+// NewBuilder returns a [strings.Builder] that holds s.
+func NewBuilder(s string) *strings.Builder {
+	var b strings.Builder
+	b.WriteString(s)
+	return &b
+}
+
+// A Joiner is a java.util.StringJoiner.
+type Joiner struct {
+	Separator, Prefix, Suffix string
+	parts                     []string
+}
+
+// Add adds a part, and returns j.
+func (j *Joiner) Add(s string) *Joiner {
+	j.parts = append(j.parts, s)
+	return j
+}
+
+// String returns the parts, joined.
+func (j *Joiner) String() string { return j.Prefix + strings.Join(j.parts, j.Separator) + j.Suffix }

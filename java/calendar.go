@@ -126,8 +126,11 @@ func (c *Calendar) SetTime(t time.Time) { c.at, c.pending = t.In(c.at.Location()
 // SetZone makes c show its moment in another zone.
 func (c *Calendar) SetZone(zone *time.Location) { c.at = c.at.In(zone) }
 
-// Clear makes c show midnight on 1 January 1970.
-func (c *Calendar) Clear() { c.pending = &civil{year: 1970, day: 1} }
+// Cleared makes c show midnight on 1 January 1970, and returns it.
+func (c *Calendar) Cleared() *Calendar {
+	c.pending = &civil{year: 1970, day: 1}
+	return c
+}
 
 // Get returns a field.
 func (c *Calendar) Get(field int32) int32 {

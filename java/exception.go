@@ -166,3 +166,12 @@ func Must[T any](v T, err error) T {
 	Check(err)
 	return v
 }
+
+// GetCause is Throwable.getCause.
+func (e *Exception) GetCause() *Exception {
+	cause, _ := errors.AsType[*Exception](e.Cause)
+	return cause
+}
+
+// SimpleName is Class.getSimpleName, given the class's full name.
+func SimpleName(class string) string { return class[strings.LastIndexAny(class, ".$")+1:] }

@@ -2,6 +2,7 @@ package java
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -20,9 +21,6 @@ type Reader struct {
 
 // NewReader returns a buffered reader of r. Closing it closes r, if r can be.
 func NewReader(r io.Reader) *Reader { return &Reader{r, bufio.NewReaderSize(r, 64<<10)} }
-
-// Open opens a local file, or throws FileNotFoundException.
-func Open(name string) *Reader { return NewReader(Must(os.Open(name))) }
 
 // Read implements [io.Reader].
 func (r *Reader) Read(p []byte) (int, error) { return r.buf.Read(p) }
@@ -106,6 +104,49 @@ func (r *Reader) Lines(yield func(string) bool) {
 	}
 }
 
+// Latin1Line is DataInput.readLine, which takes each byte for a character.
+func (r *Reader) Latin1Line() *string {
+	line, n := r.RawLine()
+	return Ptr(Latin1([]byte(line)), n > 0)
+}
+
+// nextToken returns the next run of characters that are not white space, and how
+// far it is to its end. It looks no further than 64 KiB.
+func (r *Reader) nextToken() (token string, end int) {
+	for n := 64; ; n *= 2 {
+		ahead, err := r.buf.Peek(n)
+		rest := bytes.TrimLeftFunc(ahead, IsWhitespace)
+		size := bytes.IndexFunc(rest, IsWhitespace)
+		if size < 0 && errors.Is(err, io.EOF) {
+			size = len(rest)
+		}
+		if size >= 0 {
+			return Decode(string(rest[:size])), len(ahead) - len(rest) + size
+		}
+		Check(err)
+	}
+}
+
+// PeekToken returns what [Reader.Token] would, or nil at the end.
+func (r *Reader) PeekToken() *string {
+	token, _ := r.nextToken()
+	return Ptr(token, token != "")
+}
+
+// Token is Scanner.next.
+func (r *Reader) Token() string { return Scan(r, func(s string) (string, error) { return s, nil }) }
+
+// Scan is Scanner.nextInt and its kin, given the function that parses a token.
+func Scan[T any](r *Reader, parse func(string) (T, error)) T {
+	token, end := r.nextToken()
+	v, err := parse(Element(Ptr(token, token != "")))
+	if err != nil {
+		panic(NewException("InputMismatchException", ""))
+	}
+	Must(r.buf.Discard(end))
+	return v
+}
+
 // Close closes the source.
 func (r *Reader) Close() {
 	if c, ok := r.source.(io.Closer); ok {
@@ -152,6 +193,12 @@ func (w *Writer) Put(p ...byte) { Must(w.Write(p)) }
 
 // Print writes text.
 func (w *Writer) Print(s string) { w.Put([]byte(Encode(s))...) }
+
+// Append is Print, but returns w.
+func (w *Writer) Append(s string) *Writer {
+	w.Print(s)
+	return w
+}
 
 // Println writes text and a line feed.
 func (w *Writer) Println(s string) { w.Print(s + "\n") }

@@ -80,3 +80,10 @@ func (it *Iterator[T]) RemoveIf(match func(T) bool) (removed bool) {
 	}
 	return removed
 }
+
+// All yields the remaining elements; use it as `for v := range it.All`.
+func (it *Iterator[T]) All(yield func(T) bool) {
+	for it.More() && yield(it.next()) {
+		continue
+	}
+}

@@ -239,12 +239,12 @@ func askDates(q *quiz) {
 func askCollections(q *quiz) {
 	text := func(n int32) string { return strconv.Itoa(int(n)) }
 	for seed := range 400 {
-		kind, stride := pick(q, "hash", "hash", "small", "linked", "tree"), pick[int32](q, 1, 16, 64, 1024, 65537, -4096)
+		kind, stride := pick(q, "hash", "hash", "small", "table", "linked", "tree"), pick[int32](q, 1, 16, 64, 1024, 65537, -4096)
 		q.ask(func() any {
 			r, trace := NewRandom(int64(seed)), int32(0)
 			m := map[string]*Map[int32, int32]{
 				"hash": NewHashMap[int32, int32](HashInt, Same), "small": NewHashMap[int32, int32](HashInt, Same).WithCapacity(3),
-				"linked": NewLinkedHashMap[int32, int32](HashInt, Same), "tree": NewTreeMap[int32, int32](cmp.Compare),
+				"table": NewHashtable[int32, int32](HashInt, Same), "linked": NewLinkedHashMap[int32, int32](HashInt, Same), "tree": NewTreeMap[int32, int32](cmp.Compare),
 			}[kind]
 			for i := range int32(600) {
 				switch key, choice := r.IntN(150)*stride, r.IntN(100); {

@@ -230,3 +230,9 @@ func (m *Map[K, V]) Values() iter.Seq[V] {
 		m.Entries()(func(e *Entry[K, V]) bool { return yield(e.Value) })
 	}
 }
+
+// GetKey returns e.Key.
+func (e *Entry[K, V]) GetKey() K { return e.Key }
+
+// GetValue returns e.Value.
+func (e *Entry[K, V]) GetValue() V { return e.Value }

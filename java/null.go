@@ -70,3 +70,25 @@ func Identity(p any) int32 {
 	}
 	return 0
 }
+
+// Box returns *p as a value of type any, which is nil if p is.
+func Box[T any](p *T) any {
+	if p == nil {
+		return nil
+	}
+	return *p
+}
+
+// Unbox undoes [Box].
+func Unbox[T any](v any) *T {
+	if v == nil {
+		return nil
+	}
+	return new(v.(T))
+}
+
+// Get returns a pointer to a copy of m[key], or nil if there is no such key.
+func Get[K comparable, V any](m map[K]V, key K) *V {
+	v, ok := m[key]
+	return Ptr(v, ok)
+}

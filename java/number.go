@@ -122,3 +122,33 @@ func HashSlice[T any](s []T, hash func(T) int32) int32 {
 	}
 	return h
 }
+
+// ExactInt is Math.toIntExact: it throws ArithmeticException if n is no int.
+func ExactInt(n int64) int32 {
+	if int64(int32(n)) != n {
+		panic(NewException("ArithmeticException", "integer overflow"))
+	}
+	return int32(n)
+}
+
+// AddExact is Math.addExact.
+func AddExact(a, b int64) int64 {
+	if a+b < a != (b < 0) {
+		panic(NewException("ArithmeticException", "long overflow"))
+	}
+	return a + b
+}
+
+// MultiplyExact is Math.multiplyExact.
+func MultiplyExact(a, b int64) int64 {
+	if b != 0 && (a*b/b != a || b == -1 && a == math.MinInt64) {
+		panic(NewException("ArithmeticException", "long overflow"))
+	}
+	return a * b
+}
+
+// AddTo adds n to *p and returns the sum.
+func AddTo[T Integer](p *T, n T) T {
+	*p += n
+	return *p
+}

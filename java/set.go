@@ -83,3 +83,41 @@ func (s *Set[T]) Iterator() *Iterator[T] { return s.m.KeyIterator() }
 
 // Descending returns a copy of a TreeSet in the opposite order.
 func (s *Set[T]) Descending() *Set[T] { return &Set[T]{s.m.Descending()} }
+
+// Plus adds the elements, and returns s.
+func (s *Set[T]) Plus(elements []T) *Set[T] {
+	s.AddAll(elements)
+	return s
+}
+
+// RetainAll removes the elements that other lacks, and reports whether there were any.
+func (s *Set[T]) RetainAll(other *Set[T]) bool { return s.RemoveIf(Not(other.Has)) }
+
+// KeySet returns a copy of m's keys, in their order.
+func (m *Map[K, V]) KeySet() *Set[K] {
+	switch t := m.table.(type) {
+	case *treeTable[K, V]:
+		return NewTreeSet(t.compare).Plus(slices.Collect(m.Keys()))
+	case interface {
+		functions() (func(K) int32, func(a, b K) bool)
+	}:
+		return NewLinkedHashSet(t.functions()).Plus(slices.Collect(m.Keys()))
+	}
+	panic("unreachable")
+}
+
+// SetOf returns a Go set of the elements.
+func SetOf[T comparable](elements []T) map[T]bool {
+	set := make(map[T]bool, len(elements))
+	for _, v := range elements {
+		set[v] = true
+	}
+	return set
+}
+
+// Add adds v to a Go set, and reports whether it was absent.
+func Add[T comparable](set map[T]bool, v T) bool {
+	absent := !set[v]
+	set[v] = true
+	return absent
+}

@@ -124,3 +124,17 @@ func (e *Entry[K, V]) KeyOrNil() *K {
 	}
 	return new(e.Key)
 }
+
+// Head returns a copy of the part of a TreeMap below key, and at it if inclusive.
+func (m *Map[K, V]) Head(key K, inclusive bool) *Map[K, V] { return m.part(key, left, inclusive) }
+
+// Tail returns a copy of the part of a TreeMap above key, and at it if inclusive.
+func (m *Map[K, V]) Tail(key K, inclusive bool) *Map[K, V] { return m.part(key, right, inclusive) }
+
+func (m *Map[K, V]) part(key K, side int, inclusive bool) *Map[K, V] {
+	part := NewTreeMap[K, V](m.sorted().compare)
+	for e := m.near(key, side, inclusive); e != nil; e = e.node.step(side).held() {
+		part.Put(e.Key, e.Value)
+	}
+	return part
+}

@@ -53,7 +53,7 @@ public class Oracle {
       case "random": { Random r = new Random(n(a[0])); return List.of(r.nextInt(), r.nextInt(64), r.nextInt(1500000000), r.nextLong(), r.nextDouble(), r.nextFloat(), r.nextBoolean()); }
       case "map": {
         Random r = new Random(n(a[1]));
-        Map<Integer, Integer> m = a[0].equals("hash") ? new HashMap<>() : a[0].equals("small") ? new HashMap<>(3) : a[0].equals("linked") ? new LinkedHashMap<>() : new TreeMap<>();
+        Map<Integer, Integer> m = a[0].equals("hash") ? new HashMap<>() : a[0].equals("small") ? new HashMap<>(3) : a[0].equals("table") ? new Hashtable<>() : a[0].equals("linked") ? new LinkedHashMap<>() : new TreeMap<>();
         int trace = 0;
         for (int i = 0; i < 600; i++) {
           int key = r.nextInt(150) * n(a[2]), choice = r.nextInt(100);

@@ -1,0 +1,144 @@
+package hadoop
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/java"
+)
+
+var siteConf = sync.OnceValues(conf.FromEnv)
+
+// NewConf is new Configuration(): the site files in HADOOP_CONF_DIR, if it is set.
+func NewConf() *conf.Config { return java.Must(siteConf()).Clone() }
+
+// defaults are those of Hadoop's own that programs read.
+var defaults = map[string]string{
+	"fs.defaultFS": "file:///", "fs.default.name": "file:///", "mapreduce.framework.name": "local",
+	"mapreduce.job.reduces": "1", "mapred.reduce.tasks": "1", "io.file.buffer.size": "4096",
+}
+
+// Get is Configuration.get: a property's value, or nil.
+func Get(c *conf.Config, key string) *string {
+	if v, ok := c.Lookup(key); ok {
+		return &v
+	}
+	return java.Get(defaults, key)
+}
+
+// GetTrimmed is [Get] without the blanks around the value.
+func GetTrimmed(c *conf.Config, key string) *string {
+	v := Get(c, key)
+	return java.Ptr(java.Trim(java.OrZero(v)), v != nil)
+}
+
+func number[T any](v T, err error) T {
+	if err != nil {
+		panic(java.NewException("NumberFormatException", err.Error()))
+	}
+	return v
+}
+
+// GetInt is Configuration.getInt.
+func GetInt(c *conf.Config, key string, def int32) int32 {
+	if n, err := strconv.Atoi(defaults[key]); err == nil {
+		def = int32(n)
+	}
+	return int32(number(c.Int(key, int(def))))
+}
+
+// GetLong is Configuration.getLong.
+func GetLong(c *conf.Config, key string, def int64) int64 { return number(c.Int64(key, def)) }
+
+// GetDouble is Configuration.getDouble.
+func GetDouble(c *conf.Config, key string, def float64) float64 { return number(c.Float(key, def)) }
+
+// GetFloat is Configuration.getFloat.
+func GetFloat(c *conf.Config, key string, def float32) float32 {
+	if v, ok := c.Lookup(key); ok {
+		return java.Must(java.ParseFloat(v))
+	}
+	return def
+}
+
+// GetStrings is Configuration.getStrings: the value's parts between commas, not
+// trimmed, or def. With no parts it returns nil.
+func GetStrings(c *conf.Config, key string, def ...string) []string {
+	if v, ok := c.Lookup(key); ok {
+		return slices.Collect(java.Tokens(v, ","))
+	}
+	return def
+}
+
+// AddResource adds a local XML file to c, if there is one.
+func AddResource(c *conf.Config, path string) {
+	if _, _, path = fsys.Split(path); java.Stat(path) != nil {
+		java.Check(c.AddFile(path))
+	}
+}
+
+// Reducers returns the number of reducers.
+func Reducers(c *conf.Config) int32 { return GetInt(c, "mapreduce.job.reduces", 1) }
+
+// SetSpeculative turns speculative execution on or off for both kinds of task.
+func SetSpeculative(c *conf.Config, on bool) {
+	c.Set("mapreduce.map.speculative", strconv.FormatBool(on))
+	c.Set("mapreduce.reduce.speculative", strconv.FormatBool(on))
+}
+
+const compressKey = "mapreduce.output.fileoutputformat.compress"
+
+// SetCodec compresses the output with the codec of a Java class.
+func SetCodec(c *conf.Config, class string) {
+	c.Set(compressKey, "true")
+	c.Set(compressKey+".codec", class)
+}
+
+// SetCompressionType compresses a SequenceFile by NONE, RECORD or BLOCK.
+func SetCompressionType(c *conf.Config, kind string) {
+	c.Set(compressKey, "true")
+	c.Set(compressKey+".type", kind)
+}
+
+const cacheKey = "mapreduce.job.cache.files"
+
+// AddCacheFile adds a URI to the distributed cache.
+func AddCacheFile(c *conf.Config, uri string) { SetCacheFiles(c, append(c.Strings(cacheKey), uri)) }
+
+// SetCacheFiles replaces the files in the distributed cache.
+func SetCacheFiles(c *conf.Config, uris []string) { c.Set(cacheKey, strings.Join(uris, ",")) }
+
+// AddCacheArchive adds an archive to the distributed cache.
+func AddCacheArchive(c *conf.Config, uri string) {
+	const key = "mapreduce.job.cache.archives"
+	c.Set(key, strings.Join(append(c.Strings(key), uri), ","))
+}
+
+// CacheFiles returns the URIs in the distributed cache, or nil.
+func CacheFiles(c *conf.Config) []string { return c.Strings(cacheKey) }
+
+// LocalCacheFiles returns a task's own copies of the [CacheFiles], or nil.
+func LocalCacheFiles(c *conf.Config) (paths []string) {
+	for _, uri := range CacheFiles(c) {
+		link := cmp.Or(java.OrZero(Fragment(uri)), Name(URIPath(uri)))
+		paths = append(paths, filepath.Join(java.Must(os.Getwd()), link))
+	}
+	return paths
+}
+
+// TaskID returns the name of the task that an attempt belongs to.
+func TaskID(attempt string) string {
+	return "task" + strings.TrimPrefix(attempt[:strings.LastIndexByte(attempt, '_')], "attempt")
+}
+
+// IDNumber returns the number at the end of a job's, task's or attempt's name.
+func IDNumber(id string) int32 {
+	return java.Must(java.ParseInt(id[strings.LastIndexByte(id, '_')+1:]))
+}

@@ -1,0 +1,86 @@
+package hadoop
+
+import (
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/java"
+)
+
+// cut splits a path after its scheme and authority.
+func cut(name string) (root, rest string) {
+	scheme, authority, rest := fsys.Split(name)
+	if scheme != "" {
+		root = scheme + ":"
+	}
+	if authority != "" {
+		root += "//" + authority
+	}
+	return root, rest
+}
+
+// Path is new Path(name), as text: it has no doubled or final slash.
+func Path(name string) string {
+	if name == "" {
+		panic(java.NewException("IllegalArgumentException", "Can not create a Path from an empty string"))
+	}
+	root, rest := cut(name)
+	if rest == "" {
+		return root
+	}
+	return root + path.Clean(rest)
+}
+
+// Child is new Path(parent, child).
+func Child(parent, child string) string {
+	root, _ := cut(Path(parent))
+	switch own, rest := cut(Path(child)); {
+	case own != "":
+		return own + rest
+	case path.IsAbs(rest):
+		return root + rest
+	}
+	return Path(strings.TrimSuffix(parent, "/") + "/" + child)
+}
+
+// Name is Path.getName.
+func Name(name string) string {
+	_, rest := cut(name)
+	return rest[strings.LastIndexByte(rest, '/')+1:]
+}
+
+// Parent is Path.getParent.
+func Parent(name string) string {
+	root, rest := cut(name)
+	return root + path.Dir(rest)
+}
+
+// PathToURI is Path.toUri.
+func PathToURI(name string) string {
+	root, rest := cut(name)
+	return root + strings.NewReplacer("%", "%25", " ", "%20", "#", "%23", "?", "%3F").Replace(rest)
+}
+
+// URIToPath is new Path(uri).
+func URIToPath(uri string) string {
+	root, _ := cut(uri)
+	return Path(root + URIPath(uri))
+}
+
+// URIPath is URI.getPath.
+func URIPath(uri string) string {
+	uri, _, _ = strings.Cut(uri, "#")
+	_, rest := cut(uri)
+	if plain, err := url.PathUnescape(rest); err == nil {
+		return plain
+	}
+	return rest
+}
+
+// Fragment is URI.getFragment.
+func Fragment(uri string) *string {
+	_, fragment, ok := strings.Cut(uri, "#")
+	return java.Ptr(fragment, ok)
+}

@@ -1,0 +1,253 @@
+package hadoop
+
+import (
+	"errors"
+	"io"
+	"reflect"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/gomr-project/gomr/java"
+	"github.com/gomr-project/gomr/sequencefile"
+	"github.com/gomr-project/gomr/writable"
+)
+
+func encode(v any) []byte {
+	var e writable.Encoder
+	if w, ok := v.(writable.Writable); ok {
+		w.EncodeWritable(&e)
+	} else {
+		e.Value(v)
+	}
+	return java.Must(e.Bytes(), e.Err())
+}
+
+// decode reads into the object at ptr. For a class of the program's it calls
+// readFields, so that what that method does not reset stays.
+func decode(ptr any, data string) {
+	var d writable.Decoder
+	d.Reset(data)
+	switch w := ptr.(type) {
+	case interface{ ReadFields(*writable.Decoder) }:
+		w.ReadFields(&d)
+	case writable.Writable:
+		w.DecodeWritable(&d)
+	default:
+		d.Value(ptr)
+	}
+	java.Check(d.Err())
+}
+
+// Refill reads src's bytes into dst, as Hadoop does with the one object that it
+// hands a task again and again.
+func Refill(dst, src writable.Writable) { decode(dst, string(encode(src))) }
+
+// Clone is WritableUtils.clone.
+func Clone[T any](v T) (clone T) {
+	decode(&clone, string(encode(v)))
+	return clone
+}
+
+// DecodeAt decodes the value that starts at b[i].
+func DecodeAt[T any](b []byte, i int) (v T) {
+	decode(&v, string(b[i:]))
+	return v
+}
+
+// RawOrder turns a RawComparator's method, which sees bytes, into an order of values.
+func RawOrder[K any](compare func(b1 []byte, s1, l1 int32, b2 []byte, s2, l2 int32) int) func(a, b K) int {
+	return func(a, b K) int {
+		x, y := encode(a), encode(b)
+		return compare(x, 0, int32(len(x)), y, 0, int32(len(y)))
+	}
+}
+
+// CompareText is Text.compareTo: the difference of the first bytes that differ, or
+// else of the lengths.
+func CompareText(a, b string) int {
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] {
+			return int(a[i]) - int(b[i])
+		}
+	}
+	return len(a) - len(b)
+}
+
+// CharAt is Text.charAt: the code point that starts at byte i, or -1.
+func CharAt(s string, i int) int32 {
+	if i < 0 || i >= len(s) || !utf8.RuneStart(s[i]) {
+		return -1
+	}
+	r, _ := utf8.DecodeRuneInString(s[i:])
+	return r
+}
+
+// DecodeLine is DataInput.readLine.
+func DecodeLine(d *writable.Decoder) *string {
+	rest := d.Raw(d.Len())
+	line, n := java.NewReader(strings.NewReader(rest)).RawLine()
+	if d.Err() == nil {
+		d.Reset(rest[n:])
+	}
+	return java.Ptr(java.Latin1([]byte(line)), n > 0)
+}
+
+// An ArrayWritable is Hadoop's class of that name, for a program's subclass to embed.
+type ArrayWritable struct {
+	Class  string // of the elements
+	Values []any
+}
+
+// Set replaces the elements, and returns a.
+func (a *ArrayWritable) Set(values []any) *ArrayWritable {
+	a.Values = values
+	return a
+}
+
+// Erase returns the elements of a slice as values of type any.
+func Erase[T any](values []T) []any { return java.Apply(values, func(v T) any { return v }) }
+
+// EncodeWritable implements [writable.Writable].
+func (a *ArrayWritable) EncodeWritable(e *writable.Encoder) {
+	e.Int32(int32(len(a.Values)))
+	for _, v := range a.Values {
+		e.Value(v)
+	}
+}
+
+// elementTypes holds the Go type of each class that [Register] was told of.
+var elementTypes sync.Map
+
+// Register makes T the Go type of a class, so that it can be an element of an
+// [ArrayWritable]. Call it from an init function.
+func Register[T any](class string) { elementTypes.Store(class, reflect.TypeFor[T]()) }
+
+// DecodeWritable implements [writable.Writable].
+func (a *ArrayWritable) DecodeWritable(d *writable.Decoder) {
+	t, ok := elementTypes.Load(a.Class)
+	if !ok {
+		d.Fail(errors.New("an ArrayWritable can be read only through a subclass that names the class of its elements"))
+		return
+	}
+	a.Values = make([]any, d.Count())
+	for i := range a.Values {
+		v := reflect.New(t.(reflect.Type))
+		d.Value(v.Interface())
+		a.Values[i] = v.Elem().Interface()
+	}
+}
+
+// Strings is toStrings.
+func (a *ArrayWritable) Strings() []string { return java.Apply(a.Values, Text) }
+
+// String is toString.
+func (a *ArrayWritable) String() string {
+	return "ArrayWritable [valueClass=class " + a.Class + ", values=" + java.ListString(a.Strings()) + "]"
+}
+
+// Text is toString for a Writable of any type.
+func Text(v any) string { return java.Decode(string(writable.AppendText(nil, v))) }
+
+// Hash is hashCode for a Writable of any type.
+func Hash(v any) int32 {
+	if h, ok := v.(interface{ HashCode() int32 }); ok {
+		return h.HashCode()
+	}
+	var m writable.Map // its hash is one more than its entry's
+	m.Put(v, writable.Null{})
+	return m.HashCode() - 1
+}
+
+// Equal is equals for Writables of any types.
+func Equal(a, b any) bool {
+	return reflect.TypeOf(a) == reflect.TypeOf(b) && string(encode(a)) == string(encode(b))
+}
+
+// A MapWritable is Hadoop's class of that name. The zero value is empty.
+type MapWritable struct{ entries *java.Map[any, any] }
+
+// Entries returns the map itself.
+func (m *MapWritable) Entries() *java.Map[any, any] {
+	if m.entries == nil {
+		m.entries = java.NewHashMap[any, any](Hash, Equal)
+	}
+	return m.entries
+}
+
+// JavaClass returns the name of MapWritable.
+func (*MapWritable) JavaClass() string { return "org.apache.hadoop.io.MapWritable" }
+
+// EncodeWritable implements [writable.Writable].
+func (m *MapWritable) EncodeWritable(e *writable.Encoder) {
+	var wire writable.Map
+	for k, v := range m.Entries().All() {
+		wire.Put(k, v)
+	}
+	wire.EncodeWritable(e)
+}
+
+// DecodeWritable implements [writable.Writable].
+func (m *MapWritable) DecodeWritable(d *writable.Decoder) {
+	var wire writable.Map
+	wire.DecodeWritable(d)
+	m.Entries().Clear()
+	for k, v := range wire.All() {
+		m.entries.Put(k, v)
+	}
+}
+
+// String is toString.
+func (m *MapWritable) String() string { return java.MapString(m.Entries(), Text, Text) }
+
+// A SequenceReader is SequenceFile.Reader.
+type SequenceReader struct {
+	file    *java.Reader
+	records *sequencefile.Reader[writable.Raw, writable.Raw]
+}
+
+// OpenSequence opens a SequenceFile.
+func (f *FileSystem) OpenSequence(name string) *SequenceReader {
+	file := f.Open(name)
+	return &SequenceReader{file, java.Must(sequencefile.NewReader[writable.Raw, writable.Raw](file))}
+}
+
+// Next reads a record into the objects at two pointers, and reports whether there was one.
+func (r *SequenceReader) Next(key, value any) bool {
+	k, v, err := r.records.Read()
+	if errors.Is(err, io.EOF) {
+		return false
+	}
+	java.Check(err)
+	decode(key, string(k))
+	decode(value, string(v))
+	return true
+}
+
+// Close closes the file.
+func (r *SequenceReader) Close() { r.file.Close() }
+
+// A SequenceWriter is SequenceFile.Writer. It does not compress.
+type SequenceWriter struct {
+	records *sequencefile.Writer[writable.Raw, writable.Raw]
+	close   func()
+}
+
+// CreateSequence makes a SequenceFile of the given classes.
+func (f *FileSystem) CreateSequence(name, keyClass, valueClass string) *SequenceWriter {
+	file := f.Create(name, true)
+	options := sequencefile.Options{Header: sequencefile.Header{KeyClass: keyClass, ValueClass: valueClass}}
+	records := java.Must(sequencefile.NewWriter[writable.Raw, writable.Raw](file, options))
+	return &SequenceWriter{records, sync.OnceFunc(func() {
+		java.Check(records.Close())
+		file.Close()
+	})}
+}
+
+// Append writes a record.
+func (w *SequenceWriter) Append(key, value any) {
+	java.Check(w.records.Write(writable.Raw(encode(key)), writable.Raw(encode(value))))
+}
+
+// Close finishes the file.
+func (w *SequenceWriter) Close() { w.close() }
