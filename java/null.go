@@ -1,6 +1,9 @@
 package java
 
-import "reflect"
+import (
+	"reflect"
+	"slices"
+)
 
 // Ptr returns a pointer to v if ok, and otherwise nil, which stands for null.
 func Ptr[T any](v T, ok bool) *T {
@@ -91,4 +94,13 @@ func Unbox[T any](v any) *T {
 func Get[K comparable, V any](m map[K]V, key K) *V {
 	v, ok := m[key]
 	return Ptr(v, ok)
+}
+
+// Ordinal is Enum.valueOf, given the names of the constants.
+func Ordinal(names []string, name string) int {
+	i := slices.Index(names, name)
+	if i < 0 {
+		panic(NewException("IllegalArgumentException", "No enum constant "+name))
+	}
+	return i
 }

@@ -1,6 +1,8 @@
 package hadoop
 
 import (
+	"reflect"
+
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/java"
 	"github.com/gomr-project/gomr/split"
@@ -14,6 +16,11 @@ type Reporter interface {
 	SetStatus(string)
 	Progress()
 	Split() split.Split
+}
+
+// EnvOf returns the surroundings of the [gomr.Task] that r is.
+func EnvOf(r Reporter) *task.Env {
+	return reflect.ValueOf(r).Elem().FieldByName("Env").Interface().(*task.Env)
 }
 
 // Next is Iterator.next for a reducer's values.

@@ -1,0 +1,259 @@
+package migrate
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/gomr-project/gomr/java"
+)
+
+// Go computes with constants exactly, where Java wraps and rounds at each step. So
+// every constant expression is worked out here by Java's rules, and keeps its
+// written form only if Go would get the same.
+
+// constant returns the value k, of type t, as a literal.
+func constant(k any, t *typ) value {
+	v := value{konst: k, typ: t, notNull: true}
+	switch k := k.(type) {
+	case bool:
+		v.code = strconv.FormatBool(k)
+	case string:
+		v.code = quote(k)
+	case int64:
+		if v.code, v.untyped = strconv.FormatInt(k, 10), true; t.is("char") && !utf16.IsSurrogate(rune(k)) {
+			v.code = strconv.QuoteRune(rune(k))
+		}
+	case float64:
+		return floatConstant(k, t)
+	}
+	return v
+}
+
+func stringConstant(s string) value { return constant(s, named("String")) }
+func boolConstant(b bool) value     { return constant(b, named("boolean")) }
+
+func floatConstant(f float64, t *typ) value {
+	v, bits := value{typ: t}, 64
+	if t.is("float") {
+		f, bits = float64(float32(f)), 32
+	}
+	switch {
+	case math.IsNaN(f):
+		v.code = "math.NaN()"
+	case math.IsInf(f, 0):
+		v.code = "math.Inf(" + strconv.Itoa(int(math.Copysign(1, f))) + ")"
+	case f == 0 && math.Signbit(f):
+		v.code = "math.Copysign(0, -1)"
+	default:
+		v.konst, v.untyped, v.code = f, true, strconv.FormatFloat(f, 'g', -1, bits)
+		if size := math.Abs(f); size >= 1e-5 && size < 1e15 {
+			v.code = strconv.FormatFloat(f, 'f', -1, bits)
+		}
+		if !strings.ContainsAny(v.code, ".e") {
+			v.code += ".0"
+		}
+		return v
+	}
+	if bits == 32 {
+		v.code = "float32(" + v.code + ")"
+	}
+	return v
+}
+
+// quote returns s as a Go literal, raw if that saves escapes.
+func quote(s string) string {
+	if strings.ContainsAny(s, `\"`) && strconv.CanBackquote(s) && !strings.ContainsAny(s, "\t"+nameMark) {
+		return "`" + s + "`"
+	}
+	return strings.ReplaceAll(strconv.Quote(s), nameMark, `\u01c2`)
+}
+
+func (b *body) literal(n *node) value {
+	text := strings.ReplaceAll(n.Text, "_", "")
+	switch n.Kind {
+	case "true", "false":
+		return boolConstant(n.Is("true"))
+	case "null_literal":
+		return value{code: "nil", typ: named("null")}
+	case "string_literal":
+		if strings.HasPrefix(n.Text, `"""`) {
+			return stringConstant(b.unescape(stripIndent(n.Text[3 : len(n.Text)-3])))
+		}
+		return stringConstant(b.unescape(n.Text[1 : len(n.Text)-1]))
+	case "character_literal":
+		return constant(int64(java.CharAt(b.unescape(n.Text[1:len(n.Text)-1]), 0)), named("char"))
+	case "decimal_floating_point_literal", "hex_floating_point_literal":
+		if strings.HasSuffix(strings.ToLower(text), "f") {
+			return constant(float64(java.Must(java.ParseFloat(text))), named("float"))
+		}
+		return constant(java.Must(java.ParseDouble(text)), named("double"))
+	}
+	digits, t := strings.TrimRight(text, "lL"), named("int")
+	if digits != text {
+		t = named("long")
+	}
+	u := java.Must(strconv.ParseUint(digits, 0, 64))
+	v := constant(wrap(int64(u), t), t)
+	if v.konst.(int64) >= 0 {
+		v.code = strings.TrimRight(n.Text, "lL")
+	}
+	return v
+}
+
+func stripIndent(block string) string {
+	lines := strings.Split(block, "\n")[1:]
+	indent := math.MaxInt
+	for i, line := range lines {
+		if rest := strings.TrimLeft(line, " \t"); rest != "" || i == len(lines)-1 {
+			indent = min(indent, len(line)-len(rest))
+		}
+	}
+	return strings.Join(apply(lines, func(line string) string {
+		return strings.TrimRight(line[min(indent, len(line)):], " \t")
+	}), "\n")
+}
+
+var escapes = java.Compile(`(?s)\\(?:u+(\p{XDigit}{4})|([0-3][0-7][0-7]|[0-7][0-7]?)|(.))`)
+
+func (b *body) unescape(s string) string {
+	if !utf8.ValidString(s) {
+		b.fail("this text is not UTF-8; convert the source file to UTF-8")
+	}
+	var out java.StringBuilder
+	m := escapes.Matcher(s)
+	for m.Find() {
+		out.Append(m.Replacement(""))
+		switch i := strings.Index("btnfrs", m.Group(3)); {
+		case m.Group(1) != "":
+			out.Append(java.FromChars(uint16(java.Must(strconv.ParseUint(m.Group(1), 16, 16)))))
+		case m.Group(2) != "":
+			out.Append(java.FromChars(uint16(java.Must(strconv.ParseUint(m.Group(2), 8, 16)))))
+		case i >= 0:
+			out.Append("\b\t\n\f\r "[i : i+1])
+		case m.Group(3) != "\n":
+			out.Append(m.Group(3))
+		}
+	}
+	return out.Append(m.Tail()).String()
+}
+
+// wrap cuts n to the width of an integral type.
+func wrap(n int64, t *typ) int64 {
+	switch t.class.name {
+	case "byte":
+		return int64(int8(n))
+	case "octet":
+		return int64(byte(n))
+	case "short":
+		return int64(int16(n))
+	case "char":
+		return int64(uint16(n))
+	case "int", "idx":
+		return int64(int32(n))
+	}
+	return n
+}
+
+// castConstant converts a numeric constant to another primitive type.
+func castConstant(v value, to *typ) value {
+	var result value
+	switch k := v.konst.(type) {
+	case int64:
+		switch {
+		case to.is("float"):
+			result = constant(float64(float32(k)), to)
+		case to.is("double"):
+			result = constant(float64(k), to)
+		default:
+			result = constant(wrap(k, to), to)
+		}
+		// Keep the spelling: a name, a character or hexadecimal.
+		if result.konst == k || result.konst == float64(k) && isName(v.code) {
+			result.code = v.code
+		}
+	case float64:
+		switch {
+		case to.isFloat():
+			result = constant(k, to)
+		case to.is("long"):
+			result = constant(java.Long(k), to)
+		default:
+			result = constant(wrap(int64(java.Int(k)), to), to)
+		}
+	}
+	return result
+}
+
+// fold computes x op y for constants of one type, t. It reports false if Java
+// would throw.
+func fold(op string, x, y value, t *typ) (value, bool) {
+	var order int
+	switch a := x.konst.(type) {
+	case int64:
+		c := y.konst.(int64)
+		if !isComparison(op) {
+			return foldIntegers(op, x, y, t)
+		}
+		order = big.NewInt(a).Cmp(big.NewInt(c))
+	case float64:
+		c := y.konst.(float64)
+		if !isComparison(op) {
+			return constant(map[string]float64{"+": a + c, "-": a - c, "*": a * c, "/": a / c, "%": math.Mod(a, c)}[op], t), true
+		}
+		order = java.CompareFloat(a, c)
+	}
+	return boolConstant(map[string]bool{
+		"==": order == 0, "!=": order != 0, "<": order < 0, "<=": order <= 0, ">": order > 0, ">=": order >= 0,
+	}[op]), true
+}
+
+func foldIntegers(op string, x, y value, t *typ) (value, bool) {
+	a, c, exact := big.NewInt(x.konst.(int64)), big.NewInt(y.konst.(int64)), new(big.Int)
+	switch op {
+	case "/", "%":
+		if c.Sign() == 0 {
+			return value{}, false
+		}
+		if q, r := exact.QuoRem(a, c, new(big.Int)); op == "%" {
+			exact = r
+		} else {
+			exact = q
+		}
+	case "<<":
+		exact.Lsh(a, uint(c.Int64()))
+	case ">>":
+		exact.Rsh(a, uint(c.Int64()))
+	case ">>>":
+		bits := uint64(a.Int64())
+		if !t.is("long") {
+			bits = uint64(uint32(bits))
+		}
+		return constant(wrap(int64(bits>>c.Int64()), t), t), true
+	default:
+		map[string]func(a, b *big.Int) *big.Int{
+			"+": exact.Add, "-": exact.Sub, "*": exact.Mul, "&": exact.And, "|": exact.Or, "^": exact.Xor,
+		}[op](a, c)
+	}
+	low := new(big.Int).And(exact, new(big.Int).SetUint64(math.MaxUint64))
+	v := constant(wrap(int64(low.Uint64()), t), t)
+	if exact.IsInt64() && v.konst == exact.Int64() {
+		v.code = paren(x.code) + " " + op + " " + paren(y.code)
+	}
+	return v, true
+}
+
+// typed returns v's code for a place where Go would give a number its default type.
+func (b *body) typed(v value) string {
+	if !v.untyped || v.pointer {
+		return v.code
+	}
+	t := b.valueType(v.typ)
+	if _, err := strconv.ParseFloat(v.code, 64); err == nil && (t == "int" || t == "float64" && strings.ContainsAny(v.code, ".e")) {
+		return v.code
+	}
+	return t + "(" + v.code + ")"
+}

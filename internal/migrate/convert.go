@@ -1,0 +1,506 @@
+package migrate
+
+import (
+	"slices"
+	"strings"
+)
+
+// deref returns v as a plain value. If it is null, the code throws as Java would.
+func (b *body) deref(v value) value {
+	if b.catches("NullPointerException") && !v.notNull {
+		b.note(v.typ.cell, tested)
+	}
+	if !v.pointer {
+		return v
+	}
+	if inner, ok := unwrap(v.code, "new"); ok && !v.typ.class.isMutableValue() {
+		v.code = inner
+	} else {
+		v.code = "*" + paren(v.code)
+	}
+	v.place = v.typ.isPointer() || v.place
+	v.pointer, v.absent, v.notNull = false, false, true
+	return v
+}
+
+// unbox returns a box's value as a primitive, and any other value as it is.
+func (b *body) unbox(v value) value {
+	if t := v.typ.unboxed(); t != v.typ {
+		v = b.deref(v)
+		v.typ = t
+	}
+	return v
+}
+
+// number converts between primitive types, as a cast does.
+func (b *body) number(v value, to *typ) value {
+	v, to = b.unbox(v), to.bare()
+	from, name := v.typ, b.valueType(to)
+	switch {
+	case from.class == to.class:
+		return v
+	case from.rank() == 0 || to.rank() == 0:
+		b.requireKnown(from)
+		b.fail("%s cannot become %s", from, to)
+	case v.konst != nil:
+		return castConstant(v, to)
+	case from.is("octet") && to.rank() > 1:
+		v.code = name + "(int8(" + v.code + "))"
+	case from.isFloat() && to.is("long"):
+		v.code = "java.Long(" + b.typed(v) + ")"
+	case from.isFloat() && to.is("int"):
+		v.code = "java.Int(" + b.typed(v) + ")"
+	case from.isFloat() && !to.isFloat():
+		v.code = name + "(java.Int(" + b.typed(v) + "))"
+	default:
+		v.code = name + "(" + b.typed(v) + ")"
+	}
+	v.typ, v.untyped, v.place = to, false, false
+	return v
+}
+
+// convert returns v as Go must spell it to store it in a place of type to, and
+// records the flow.
+func (b *body) convert(v value, to *typ) value { return b.transfer(v, to, false) }
+
+// transfer is convert. If copied is set, the place does not keep the reference.
+func (b *body) transfer(v value, to *typ, copied bool) value {
+	b.note(to.cell, 0)
+	if v.typ.is("null") {
+		return b.null(to)
+	}
+	if to.isPrimitive() {
+		if v.typ.class.form().goType == "any" {
+			v = b.cast(v, to.boxed())
+		}
+		return b.number(v, to)
+	}
+	if v.typ.isPrimitive() {
+		if to.unboxed() != to {
+			v = b.number(v, to.unboxed())
+		} else if v.typ.is("idx", "octet") {
+			v = b.number(v, v.typ.boxed().unboxed())
+		}
+		v.typ, v.place, v.notNull = v.typ.boxed(), false, true
+	}
+	b.offer(to, v.typ)
+	to = to.now()
+	v = b.upcast(v, to)
+	b.flow(v, to, copied)
+
+	switch want := to.isPointer(); {
+	case v.pointer == want:
+	case want && copied && v.place:
+		v.code, v.pointer = "&"+paren(v.code), true
+	case want:
+		v.code, v.pointer = "new("+b.typed(v)+")", true
+	case to.cell == nil || v.notNull || copied || !to.cell.nullable:
+		v = b.deref(v)
+	case b.zero(to) == `"null"`:
+		v.code, v.pointer = "java.Or("+v.code+`, "null")`, false
+	default:
+		v.code, v.pointer = "java.OrZero("+v.code+")", false
+	}
+	if v.typ = to; v.pointer {
+		v.konst, v.untyped = nil, false
+	}
+	return v
+}
+
+func (b *body) null(to *typ) value {
+	if to = to.now(); to.cell == nil && to.class.isValue() && !to.is("NullWritable") {
+		b.fail("null cannot be given as a %s here", to)
+	}
+	if !to.is("NullWritable") {
+		b.note(to.cell, defaultNull)
+	}
+	code := b.zero(to)
+	return value{code: code, typ: to, pointer: to.isPointer(), untyped: code == "0"}
+}
+
+func (b *body) flow(v value, to *typ, copied bool) {
+	from := v.typ.cell
+	if to.cell != nil && v.absent {
+		b.note(to.cell, absentNull)
+	}
+	switch {
+	case from != nil && to.cell != nil && from != to.cell:
+		b.link(edge{from: from, to: to.cell, at: v.node, last: isLastUse(v.node, from), copied: copied, notNull: v.notNull})
+	case to.class.form().plainType != "" && from != to.cell:
+		b.note(from, fancy)
+		b.note(to.cell, fancy)
+	}
+	b.unifyArgs(v.typ, to)
+	if v.origin != nil && !copied && to.cell != nil && v.typ.class.isMutable() && !v.typ.class.isValue() {
+		v.origin.access.leaks = true
+	}
+}
+
+// upcast gives v the Go form of its supertype.
+func (b *body) upcast(v value, to *typ) value {
+	from := v.typ
+	switch {
+	case from.class == to.class || to.class.unknown || from.class.isThrowable() && to.class.isThrowable():
+		return v
+	case to.class.form().goType == "any" && to.class.inLibrary():
+		return b.erase(v)
+	case distance(from, to) < 0 || from.class.unknown:
+		b.requireKnown(from)
+		b.fail("%s cannot become %s", from, to)
+	case to.class.isOwn():
+		to.class.mixed = true
+		if to.cell != nil && to.cell.tested && !v.notNull && !from.class.mixed && !from.class.isInterface() {
+			v.code = "java.Widen[" + b.valueType(to) + "](" + v.code + ")"
+		}
+		return v
+	case from.class.isOwn():
+		return b.asLibraryType(v, to)
+	case from.class.form() == to.class.form() || to.class.has("interface") && b.conversion(from, to) == nil:
+		return v
+	}
+	e := b.conversion(from, to)
+	if e == nil {
+		b.fail("%s cannot be used as %s here", from, to)
+	}
+	converted := b.useEntry(e, &v, nil, nil)
+	if converted.typ.class.isMutableValue() { // it is a copy, so a change to it would be lost
+		converted.typ = &typ{converted.typ.class, converted.typ.args, b.copyCell(b.at, "copy")}
+	}
+	converted.node = v.node
+	return b.upcast(converted, to)
+}
+
+// conversion returns the library's way from one Go form to another, or nil.
+func (b *body) conversion(from, to *typ) *entry {
+	for _, exact := range []bool{true, false} {
+		for _, s := range from.ancestors() {
+			for _, e := range s.class.entries["to"] {
+				result := lib(e.result.name)
+				if result.form() == to.class.form() || !exact && result.typ().as(to.class) != nil && result.form() != from.class.form() {
+					return e
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// copyCell returns a cell for a copy that stands in for a reference. That will do
+// only as long as nothing changes the object.
+func (b *body) copyCell(n *node, role string) *cell {
+	c := b.cellAt(n, role)
+	if c.aliased {
+		b.note(c, boxed) // keeps the verdict, although the flow is now cut off
+		b.fail("this object is shared and later changed, which cannot be kept here; copy it first")
+	}
+	return c
+}
+
+// erase returns v as a Go value of type any.
+func (b *body) erase(v value) value {
+	c := v.typ.class
+	switch {
+	case c.isOwn():
+		b.expose(c)
+	case c.isMutableValue() && v.typ.cell != nil:
+		b.link(edge{from: v.typ.cell, to: b.copyCell(b.at, "erased"), at: v.node, last: isLastUse(v.node, v.typ.cell), notNull: true})
+	case c.form().plainType != "":
+		b.note(v.typ.cell, fancy)
+	}
+	if v.pointer && b.mayBeNull(v) {
+		v.code, v.pointer = "java.Box("+v.code+")", false
+	}
+	v = b.deref(v)
+	addTo(b.erased, b.valueType(v.typ), c)
+	return value{code: b.typed(v), typ: named("Object"), acts: v.acts, fields: v.fields}
+}
+
+func (b *body) mayBeNull(v value) bool {
+	return v.absent || !v.notNull && v.typ.cell != nil && v.typ.cell.nullable
+}
+
+// asLibraryType turns one of the program's objects into a type of the library.
+func (b *body) asLibraryType(v value, to *typ) value {
+	form := to.class.form()
+	switch {
+	case form.flags["func"] != "":
+		v = b.stable(v)
+		params, result := functionType(to, to.as(form).bindings())
+		v.code = b.function(params, result, func(args []value) value { return b.send(v, form.flags["func"], args...) })
+	case form.has("interface"):
+		b.implement(v.typ.class, v.typ.as(form))
+	case form.has("embed"):
+		v.code = "&" + paren(b.concrete(v).code) + "." + embeddedName(form)
+	default:
+		b.fail("the program's own %s cannot stand in for %s", v.typ, to)
+	}
+	return v
+}
+
+func embeddedName(c *class) string { return c.goType[strings.LastIndexByte(c.goType, '.')+1:] }
+
+// implement gives c the methods by which Go code of the library will call it.
+func (b *body) implement(c *class, as *typ) {
+	for _, own := range b.family(c) {
+		for _, m := range own.overrides() {
+			if e := m.fulfils; e.goName() != "" && as.as(e.class) != nil {
+				b.reach(m, b.method, b.at)
+				b.pin(m.result, e.result, own.typ().as(e.class))
+				for i, p := range m.params {
+					b.pin(p.typ, e.params[i], own.typ().as(e.class))
+				}
+				if c.mixed {
+					c.dispatch(c.implementation(m))
+				}
+			}
+		}
+	}
+}
+
+// pin makes a type in an overriding method agree with the library's signature.
+func (b *body) pin(own *typ, s *spec, owner *typ) {
+	if !own.isPrimitive() {
+		want := s.instantiate(owner.bindings())
+		b.unify(own, want)
+		if own.cell != nil && want.cell != nil {
+			b.link(edge{from: own.cell, to: want.cell})
+		}
+	}
+}
+
+// overrides returns the methods of the library that c overrides, itself or by inheritance.
+func (c *class) overrides() (found []*method) {
+	for own := c; own != nil; own = own.parent() {
+		for _, m := range own.load().methods {
+			if m.resolve().fulfils != nil && c.implementation(m) == m && !m.isAbstract() {
+				found = append(found, m)
+			}
+		}
+	}
+	return found
+}
+
+// family returns c and those of its subclasses that have instances.
+func (t *translator) family(c *class) []*class {
+	family := []*class{c}
+	for _, k := range t.created {
+		if k != c && k.inherits(c) {
+			family = append(family, k)
+		}
+	}
+	return family
+}
+
+// expose readies c's objects for code that knows nothing of their type.
+func (b *body) expose(c *class) {
+	for _, own := range b.family(c) {
+		if m := own.override("toString", 0); m != nil {
+			b.reach(m, b.method, b.at)
+			b.note(m.result.cell, pinned)
+		}
+		if own.typ().extends("Writable") {
+			b.serialize(own)
+		}
+	}
+}
+
+// concrete returns v as a pointer to the struct of its class, to reach its fields.
+func (b *body) concrete(v value) value {
+	if c := v.typ.class; c.mixed && v.code != b.self {
+		c.exposed = true
+		v.code = paren(v.code) + "." + b.accessor(c) + "()"
+	}
+	return v
+}
+
+// cast is Java's (to) v.
+func (b *body) cast(v value, to *typ) value {
+	b.requireKnown(to)
+	from := v.typ
+	switch {
+	case to.isPrimitive():
+		v = b.convert(v, to)
+	case from.is("null"):
+	case from.isPrimitive() || distance(from, to) >= 0 || from.class.isThrowable():
+		if from.isPrimitive() {
+			v = b.convert(v, v.typ.boxed())
+		} else if !to.class.has("abstract") {
+			b.unifyArgs(from, to)
+		}
+	case from.class.inLibrary() && from.class.form() == to.class.form():
+		if v.typ = (&typ{to.class, from.args, from.cell}); len(from.args) != len(to.args) {
+			v.typ.args = to.args
+		}
+	default:
+		b.assertable(from, to)
+		t := to.bare()
+		if t.class.isMutableValue() {
+			t.cell = b.copyCell(b.at, "cast")
+		}
+		code := paren(v.code) + ".(" + b.valueType(t) + ")"
+		if b.mayBeNull(v) && !t.class.isValue() {
+			code = "java.Cast[" + b.valueType(t) + "](" + v.code + ")"
+		} else if b.mayBeNull(v) {
+			return value{code: "java.Unbox[" + b.valueType(t) + "](" + v.code + ")", typ: t.bare(), pointer: true, absent: true, acts: v.acts}
+		}
+		return value{code: code, typ: t, acts: v.acts, fields: v.fields, origin: v.origin, absent: b.mayBeNull(v)}
+	}
+	return v
+}
+
+// assertable fails unless a Go type assertion can tell whether a from is a to.
+func (b *body) assertable(from, to *typ) {
+	b.requireKnown(from)
+	if from.class.form().goType != "any" && !from.class.mixed && !from.class.isInterface() && !from.class.has("interface") {
+		if from.class.isOwn() && distance(to, from) >= 0 {
+			from.class.mixed = true
+			return
+		}
+		b.fail("this %s is never a %s", from, to)
+	}
+	if c := to.class; c.isOwn() && len(b.family(c)) > 1 {
+		if c.isInterface() {
+			b.fail("a test for the interface %s is not supported; test for its classes", c.name)
+		}
+		c.mixed, c.exposed = true, true
+	}
+	for c := range b.erasedBefore[b.valueType(to)] {
+		if c.form() != to.class.form() {
+			b.fail("Go cannot tell %s from %s once both are held as Object", to, c.name)
+		}
+	}
+}
+
+// text is String.valueOf(v).
+func (b *body) text(v value) value {
+	if v.typ.is("null") {
+		return stringConstant("null")
+	}
+	if v.konst != nil && v.typ.isPrimitive() && (!isName(v.code) || v.typ.is("boolean") || b.constantOnly) {
+		return stringConstant(constantText(v))
+	}
+	if !v.notNull {
+		b.note(v.typ.cell, printed)
+	}
+	str := named("String")
+	switch {
+	case v.typ.isPrimitive():
+		v = b.convert(v, v.typ.boxed())
+	case v.pointer && b.mayBeNull(v) && v.typ.is("String"):
+		return value{code: "java.Or(" + v.code + `, "null")`, typ: str, acts: v.acts, fields: v.fields}
+	case v.pointer && b.mayBeNull(v):
+		format := b.function([]*typ{v.typ.bare()}, str, func(args []value) value { return b.text(args[0]) })
+		return value{code: "java.OrNull(" + v.code + ", " + format + ")", typ: str, acts: v.acts, fields: v.fields}
+	case v.typ.is("String"):
+		v = b.deref(v)
+		v.typ, v.place = str, false
+		return v
+	case b.mayBeNull(v) && !v.typ.class.isValue() && v.typ.class.form().goType != "any":
+		v, temp := b.stable(v), b.temporary("text")
+		b.linef(`%s := "null"`, temp)
+		v.absent, v.notNull = false, true
+		b.linef("if %s != nil %s", v.code, b.capture(func() { b.linef("%s = %s", temp, b.text(v).code) }).braces())
+		return value{code: temp, typ: str}
+	}
+	return b.text(b.send(v, "toString"))
+}
+
+// function returns a Go function with the given signature, whose body returns what
+// f makes of its parameters.
+func (b *body) function(params []*typ, result *typ, f func([]value) value) string {
+	names := []string{"v"}
+	if len(params) > 1 {
+		names = []string{"a", "b", "c"}
+	}
+	args := make([]value, len(params))
+	for i, p := range params {
+		args[i] = value{code: b.temporary(names[i] + "_"), typ: p.now(), pointer: p.isPointer()}
+	}
+	effects := b.effects
+	p := b.capture(func() {
+		if v := f(args); result.is("void") {
+			b.discard(v)
+		} else {
+			b.line("return " + b.convert(v, result).code)
+		}
+	})
+	b.effects = effects
+	return b.functionLiteral(apply(args, func(v value) string { return v.code }), params, result, p)
+}
+
+// functionLiteral spells a function, by its name if it only calls another.
+func (b *body) functionLiteral(names []string, params []*typ, result *typ, p piece) string {
+	code := p.code()
+	if len(code) == 1 {
+		callee, ok := strings.CutSuffix(strings.TrimPrefix(code[0], "return "), "("+strings.Join(names, ", ")+")")
+		if ok && isFunctionName(callee) && !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(callee, name) }) {
+			if genericHelpers[callee] {
+				return callee + "[" + b.goType(params[0]) + "]"
+			}
+			return callee
+		}
+		if len(names) == 2 && code[0] == "return "+names[0]+" == "+names[1] {
+			return "java.Same[" + b.goType(params[0]) + "]"
+		}
+	}
+	head := "func(" + parameterList(names, apply(params, b.goType)) + ") " + b.goType(result)
+	if len(p.lines) == 1 && !strings.Contains(p.lines[0], "\n") && !strings.Contains(p.lines[0], "//") {
+		return head + " { " + p.lines[0] + " }"
+	}
+	return head + " " + p.braces()
+}
+
+// genericHelpers are the functions of one type parameter that templates call.
+var genericHelpers = map[string]bool{"cmp.Compare": true, "java.CompareFloat": true, "java.HashInt": true, "java.Equal": true}
+
+func parameterList(names, types []string) string {
+	var list []string
+	for i, name := range names {
+		if i+1 == len(names) || types[i+1] != types[i] {
+			name += " " + types[i]
+		}
+		list = append(list, name)
+	}
+	return strings.Join(list, ", ")
+}
+
+// equal is Objects.equals(x, y).
+func (b *body) equal(x, y value) value {
+	if x.pointer && y.pointer && x.typ.class.isKey() && x.typ.class == y.typ.class {
+		return value{code: "java.Equal(" + x.code + ", " + y.code + ")", typ: named("boolean")}
+	}
+	return b.send(x, "equals", y)
+}
+
+// hash is Objects.hashCode(v).
+func (b *body) hash(v value) value {
+	if v.typ.isPrimitive() {
+		v = b.convert(v, v.typ.boxed())
+	}
+	if !b.mayBeNull(v) || v.typ.class.isValue() && !v.pointer {
+		return b.send(v, "hashCode")
+	}
+	v, temp := b.stable(v), b.temporary("hash")
+	b.linef("var %s int32", temp)
+	v.absent, v.notNull = false, true
+	b.linef("if %s != nil %s", v.code, b.capture(func() { b.linef("%s = %s", temp, b.hash(v).code) }).braces())
+	return value{code: temp, typ: named("int")}
+}
+
+// operation returns the function that does op for values of type t.
+func (b *body) operation(op string, t *typ) string {
+	switch op {
+	case "hash":
+		return b.function([]*typ{t}, named("int"), func(v []value) value { return b.hash(v[0]) })
+	case "eq":
+		return b.function([]*typ{t, t}, named("boolean"), func(v []value) value { return b.equal(v[0], v[1]) })
+	case "cmp":
+		return b.function([]*typ{t, t}, named("idx"), func(v []value) value {
+			if t.isPrimitive() {
+				v[0] = b.convert(v[0], t.boxed())
+			}
+			return b.send(v[0], "compareTo", v[1])
+		})
+	}
+	return b.function([]*typ{t}, named("String"), func(v []value) value { return b.text(v[0]) })
+}

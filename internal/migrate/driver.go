@@ -1,0 +1,383 @@
+package migrate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A Java driver builds a job by calling setters, in any order and from any method,
+// whereas a gomr job is one typed expression. So the driver is run here in the
+// abstract, along every path, keeping track only of jobs and classes. That gives the
+// classes that a job can have at each place where one is submitted.
+
+// A world is what one path knows. Its values are classes, jobIDs, inputs and bools.
+type world map[slot]any
+
+// A slot is a variable, or a setting of a job.
+type slot struct {
+	variable *variable
+	job      jobID
+	role     string
+}
+
+// A jobID names a Job or a Configuration by the calls that led to its creation.
+type jobID string
+
+// An input is one of MultipleInputs.
+type input struct{ format, mapper *class }
+
+func (in input) String() string {
+	if in.mapper == nil {
+		return in.format.name
+	}
+	return in.mapper.name + "." + in.format.name
+}
+
+// settings are a job's, by role.
+type settings map[string]any
+
+func (s settings) class(role string) *class {
+	c, _ := s[role].(*class)
+	return c
+}
+
+// list returns the values of the roles that start with a prefix, in order.
+func (s settings) list(prefix string) (values []any) {
+	for _, role := range slices.Sorted(maps.Keys(s)) {
+		if strings.HasPrefix(role, prefix+"/") {
+			values = append(values, s[role])
+		}
+	}
+	return values
+}
+
+func (w world) with(s slot, v any) world {
+	if w[s] == v {
+		return w
+	}
+	w = maps.Clone(w)
+	if w[s] = v; v == nil {
+		delete(w, s)
+	}
+	return w
+}
+
+func (w world) settings(job jobID) settings {
+	s := settings{}
+	for key, v := range w {
+		if key.job == job {
+			s[key.role] = v
+		}
+	}
+	return s
+}
+
+// An outcome is a world after an expression, and the expression's value.
+type outcome struct {
+	world
+	value any
+}
+
+const maxWorlds = 512
+
+// A plan is what the interpreter found.
+type plan struct {
+	submits  map[*node][]settings
+	visited  map[*node]bool
+	problems map[*node]string
+}
+
+type interpreter struct {
+	*translator
+	plan
+	stack    []*node
+	relevant map[*method]bool
+	returned []outcome
+	jumped   []world
+}
+
+func (t *translator) interpret(main *method) plan {
+	in := &interpreter{translator: t, plan: plan{map[*node][]settings{}, map[*node]bool{}, map[*node]string{}}, relevant: map[*method]bool{}}
+	for _, m := range t.methods {
+		in.relevant[m] = m.node.Find(func(n *node) bool { return isJobCall(t.entries[n]) || t.classes[n] != nil }) != nil ||
+			m.result != nil && m.result.is("Job", "JobConf", "Configuration") || slices.ContainsFunc(m.params, func(p *variable) bool { return p.typ.is("Job", "JobConf", "Class") })
+	}
+	for again := true; again; {
+		again = false
+		for _, c := range t.calls {
+			if in.relevant[c.callee] && !in.relevant[c.caller] {
+				in.relevant[c.caller], again = true, true
+			}
+		}
+	}
+	in.exec(main.node.Get("body"), []world{{}})
+	return in.plan
+}
+
+func isJobCall(e *entry) bool {
+	return e != nil && slices.Contains([]string{"@job", "@set", "@submit", "@inputs", "@chain", "@namedOutput", "@reducers"}, strings.Fields(e.code + " .")[0])
+}
+
+func (in *interpreter) union(at *node, sets ...[]world) (all []world) {
+	for _, w := range slices.Concat(sets...) {
+		if !slices.ContainsFunc(all, func(other world) bool { return maps.Equal(w, other) }) {
+			all = append(all, w)
+		}
+		if len(all) > maxWorlds {
+			in.problems[at] = "the driver sets up its jobs in too many ways; split it into several programs"
+			break
+		}
+	}
+	return all
+}
+
+// exec returns the worlds in which a statement completes.
+func (in *interpreter) exec(n *node, worlds []world) []world {
+	if n == nil || worlds == nil {
+		return worlds
+	}
+	switch n.Kind {
+	case "if_statement":
+		worlds = in.exec(n.Get("condition"), worlds)
+		return in.union(n, in.exec(n.Get("consequence"), worlds), in.exec(n.Get("alternative"), worlds))
+	case "for_statement", "enhanced_for_statement", "while_statement", "do_statement", "switch_expression":
+		return in.repeat(n, worlds)
+	case "break_statement", "continue_statement":
+		in.jumped = append(in.jumped, worlds...)
+		return nil
+	case "return_statement":
+		for _, w := range worlds {
+			in.returned = append(in.returned, in.eval(n.Kid(0), w)...)
+		}
+		return nil
+	case "throw_statement":
+		return nil
+	case "try_statement", "try_with_resources_statement":
+		worlds = in.exec(n.Get("body"), in.exec(n.Get("resources"), worlds))
+		for _, c := range n.All("catch_clause") { // what follows a failure is not followed
+			in.exec(c.Get("body"), worlds)
+		}
+		return in.exec(n.Get("finally_clause"), worlds)
+	case "block", "constructor_body", "labeled_statement", "synchronized_statement", "finally_clause", "switch_block_statement_group", "switch_rule":
+		for _, s := range n.Kids {
+			worlds = in.exec(s, worlds)
+		}
+		return worlds
+	}
+	var after []world
+	for _, w := range worlds {
+		for _, o := range in.eval(n, w) {
+			after = append(after, o.world)
+		}
+	}
+	return in.union(n, after)
+}
+
+// repeat runs a switch, or a loop until it finds no new world. A loop is taken to
+// run at least once.
+func (in *interpreter) repeat(n *node, worlds []world) (after []world) {
+	outer := in.jumped
+	in.jumped = nil
+	if n.Is("switch_expression") {
+		for _, group := range n.Get("body").Kids {
+			if after = in.exec(group, in.union(n, worlds, after)); group.Is("switch_rule") {
+				in.jumped, after = append(in.jumped, after...), nil
+			}
+		}
+		if !strings.Contains(n.Text, "default") {
+			after = append(after, worlds...)
+		}
+	} else {
+		for round, size := 0, -1; len(after) != size && round < 8; round++ {
+			size = len(after)
+			for _, part := range n.Kids {
+				worlds = in.exec(part, worlds)
+			}
+			after = in.union(n, after, worlds, in.jumped)
+			worlds = after
+		}
+	}
+	after, in.jumped = in.union(n, after, in.jumped), outer
+	return after
+}
+
+// eval returns what an expression may come to.
+func (in *interpreter) eval(n *node, w world) (results []outcome) {
+	switch {
+	case n == nil || n.Is("lambda_expression", "class_body"):
+		return []outcome{{w, nil}}
+	case in.classes[n] != nil:
+		return []outcome{{w, in.classes[n]}}
+	case n.Is("identifier", "field_access"):
+		return in.load(in.variables[n], w)
+	case n.Is("ternary_expression"):
+		for _, o := range in.eval(n.Get("condition"), w) {
+			results = slices.Concat(results, in.eval(n.Get("consequence"), o.world), in.eval(n.Get("alternative"), o.world))
+		}
+		return results
+	case n.Is("cast_expression"):
+		return in.eval(n.Get("value"), w)
+	case n.Is("variable_declarator", "assignment_expression") && len(n.Kids) > 1:
+		v := in.variables[n]
+		if v == nil {
+			v = in.variables[n.Kid(0)]
+		}
+		for _, o := range in.eval(n.Kid(-1), w) {
+			if v != nil {
+				o.world = o.with(slot{variable: v}, o.value)
+			}
+			results = append(results, o)
+		}
+		return results
+	}
+	parts := n.Kids
+	if n.Get("arguments") != nil {
+		parts = append([]*node{n.Get("object")}, n.Args()...)
+	}
+	in.each(parts, w, nil, func(w world, values []any) { results = append(results, in.apply(n, w, values)...) })
+	return results
+}
+
+func (in *interpreter) load(v *variable, w world) (results []outcome) {
+	if v == nil || v.class == nil || w[slot{variable: v}] != nil || v.node.Get("value") == nil || slices.Contains(in.stack, v.node) {
+		return []outcome{{w, w[slot{variable: v}]}}
+	}
+	in.stack = append(in.stack, v.node)
+	for _, o := range in.eval(v.node.Get("value"), w) {
+		results = append(results, outcome{o.with(slot{variable: v}, o.value), o.value})
+	}
+	in.stack = in.stack[:len(in.stack)-1]
+	return results
+}
+
+func (in *interpreter) each(parts []*node, w world, values []any, then func(world, []any)) {
+	if len(parts) == 0 {
+		then(w, values)
+		return
+	}
+	for _, o := range in.eval(parts[0], w) {
+		in.each(parts[1:], o.world, append(slices.Clip(values), o.value), then)
+	}
+}
+
+// apply makes the call n, whose receiver and arguments have the given values.
+func (in *interpreter) apply(n *node, w world, values []any) (results []outcome) {
+	e := in.entries[n]
+	switch {
+	case n.Calls("exit"):
+		return nil
+	case e != nil && (isJobCall(e) || strings.HasPrefix(e.code, "@same")):
+		in.visited[n] = true
+		return []outcome{in.jobCall(n, e, w, values)}
+	case len(values) > 0 && (n.Calls("getConf", "setConf") || e != nil && e.class.name == "ToolRunner" && e.name == "run"):
+		if values = make([]any, 2); n.Calls("getConf", "setConf") {
+			return []outcome{{w, nil}}
+		}
+	}
+	for _, c := range in.callsAt[n] {
+		if in.relevant[c] && !slices.Contains(in.stack, n) && len(in.stack) < 40 && !c.isAbstract() {
+			results = append(results, in.call(n, c, w, values[min(1, len(values)):])...)
+		}
+	}
+	if results == nil && !slices.ContainsFunc(in.callsAt[n], func(c *method) bool { return in.relevant[c] && !c.isAbstract() }) {
+		return []outcome{{w, nil}}
+	}
+	return results
+}
+
+func (in *interpreter) call(n *node, m *method, w world, args []any) (results []outcome) {
+	for i, p := range m.params[:min(len(m.params), len(args))] {
+		w = w.with(slot{variable: p}, args[i])
+	}
+	returned, jumped := in.returned, in.jumped
+	in.stack, in.returned = append(in.stack, n), nil
+	for _, end := range in.exec(m.node.Get("body"), []world{w}) {
+		in.returned = append(in.returned, outcome{end, nil})
+	}
+	for _, o := range in.returned {
+		o.world = maps.Clone(o.world)
+		maps.DeleteFunc(o.world, func(s slot, _ any) bool { return s.variable != nil && m.node.Contains(s.variable.node) })
+		if !slices.ContainsFunc(results, func(r outcome) bool { return r.value == o.value && maps.Equal(r.world, o.world) }) {
+			results = append(results, o)
+		}
+	}
+	in.stack, in.returned, in.jumped = in.stack[:len(in.stack)-1], returned, jumped
+	return results
+}
+
+func (in *interpreter) jobCall(n *node, e *entry, w world, values []any) outcome {
+	verb, role, _ := strings.Cut(e.code, " ")
+	var job jobID
+	var classes []*class
+	for _, v := range values {
+		if id, ok := v.(jobID); ok && job == "" {
+			job = id
+		} else if c, ok := v.(*class); ok {
+			classes = append(classes, c)
+		}
+	}
+	if e.name == "setJob" {
+		job, _ = values[1].(jobID)
+	}
+	set := func(role string, v any) outcome {
+		if w[slot{job: job, role: "sealed"}] != nil {
+			in.problems[n] = "this job is changed after a ControlledJob took it; set it up first"
+		}
+		return outcome{w.with(slot{job: job, role: role}, v), nil}
+	}
+	switch {
+	case verb == "@job":
+		made := jobID(fmt.Sprint(apply(append(in.stack, n), func(n *node) string { return fmt.Sprintf("%p", n) })))
+		inherited := w.settings(job)
+		w = maps.Clone(w)
+		maps.DeleteFunc(w, func(s slot, _ any) bool { return s.job == made })
+		for role, v := range inherited {
+			if job != "" && role != "sealed" {
+				w[slot{job: made, role: role}] = v
+			}
+		}
+		if e.class.name == "JobConf" {
+			w[slot{job: made, role: "old"}] = true
+		} else if e.class.name == "Job" {
+			delete(w, slot{job: made, role: "old"})
+		}
+		return outcome{w, made}
+	case verb == "@same":
+		return outcome{w, values[0]}
+	case job == "" && (e.name != "new" || verb != "@submit"):
+		in.problems[n] = "cannot tell which job this is; keep each job in a variable, and not in an array or collection"
+		return outcome{w, nil}
+	case verb == "@submit":
+		s := w.settings(job)
+		if delete(s, "sealed"); job == "" {
+			s = settings{}
+		}
+		if !slices.ContainsFunc(in.submits[n], func(other settings) bool { return maps.Equal(s, other) }) {
+			in.submits[n] = append(in.submits[n], s)
+		}
+		if e.class.name == "ControlledJob" && e.params[0].name == "Job" {
+			w = w.with(slot{job: job, role: "sealed"}, true)
+		}
+		return outcome{w, nil}
+	case verb == "@reducers":
+		return set("mapOnly", map[bool]any{true: true}[n.Args()[0].Text == "0"])
+	case len(classes) == 0 || verb == "@inputs" && len(classes) < len(e.params)-2:
+		if role != "key" && role != "value" && role != "mapKey" && role != "mapValue" {
+			in.problems[n] = "cannot tell which class this is; name it as X.class"
+		}
+		return outcome{w, nil}
+	case verb == "@inputs":
+		one := input{format: classes[0], mapper: append(classes, nil)[1]}
+		in.inputs[n] = one
+		return set("input/"+one.String(), one)
+	case verb == "@namedOutput":
+		return set("named/"+in.outputNames[n], classes[0])
+	case verb == "@chain" && role != "reducer":
+		role += "/" + fmt.Sprintf("%03d", len(w.settings(job).list(role)))
+	case role == "output":
+		w = w.with(slot{job: job, role: "lazy"}, nil)
+	}
+	return set(role, classes[0])
+}

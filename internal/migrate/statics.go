@@ -1,0 +1,199 @@
+package migrate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// On a cluster each task has a JVM, and so statics, of its own. A gomr worker runs
+// many tasks, so each task starts by resetting the statics that one may have changed.
+
+// reachable returns the methods that the roots call, directly or not.
+func (t *translator) reachable(calls []call, roots ...*method) map[*method]bool {
+	callees := map[*method][]*method{}
+	for _, c := range calls {
+		callees[c.caller] = append(callees[c.caller], c.callee)
+	}
+	found := map[*method]bool{}
+	for len(roots) > 0 {
+		m := roots[0]
+		if roots = roots[1:]; !found[m] {
+			found[m], roots = true, append(roots, callees[m]...)
+		}
+	}
+	return found
+}
+
+// firstIn returns the earliest of the places that lie in one of the methods, or nil.
+func firstIn(places map[*method]*node, methods map[*method]bool) (first *node) {
+	for m, n := range places {
+		if methods[m] && m != m.class.static && (first == nil || n.File < first.File || n.File == first.File && n.Start < first.Start) {
+			first = n
+		}
+	}
+	return first
+}
+
+func (t *translator) touchesResettable(methods map[*method]bool) bool {
+	for f := range t.resettable {
+		if firstIn(f.before.reads, methods) != nil || firstIn(f.before.writes, methods) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// settleFields decides, from what this pass saw, where each field lives in the next.
+func (t *translator) settleFields() {
+	inTasks, resettable := t.reachable(t.calls, t.units...), map[*variable]bool{}
+	for _, f := range t.fields {
+		init, pointer := f.node.Get("value"), f.typ.cell != nil && (f.typ.cell.pointer || f.typ.cell.aliased)
+		readers := slices.Collect(maps.Keys(f.access.reads))
+		fresh := init.Is("object_creation_expression") && !slices.ContainsFunc(init.Args(), func(n *node) bool { return !strings.HasSuffix(n.Kind, "_literal") })
+		scratch := f.typ.class.has("scalar") && fresh && !pointer && len(readers) == 1 && len(f.access.writes) <= 1 && (f.class.isTask || f.static) &&
+			readers[0].node.Is("method_declaration") && (len(f.access.writes) == 0 || f.access.writes[readers[0]] != nil) &&
+			len(uses(readers[0].node, f.name)) > 0 && !strings.Contains(strings.ReplaceAll(readers[0].node.Text, "this."+f.name, ""), "."+f.name) && setBeforeUse(readers[0].node, f.name)
+		shared := !scratch && !f.static && f.class.isTask && init != nil && len(f.access.writes) == 0 && !f.access.leaks && !pointer &&
+			init.Find(func(n *node) bool {
+				return n.Is("this") || n.Is("method_invocation") && n.Get("object") == nil || t.variables[n] != nil && !t.variables[n].static
+			}) == nil
+		t.unsettled = t.unsettled || scratch != f.scratch || shared != f.shared
+		f.scratch, f.shared, f.before = scratch, shared, f.access
+		if f.static && !scratch && (firstIn(f.access.writes, inTasks) != nil || (f.access.leaks || pointer) && firstIn(f.access.reads, inTasks) != nil) {
+			resettable[f] = true
+		}
+	}
+	t.unsettled = t.unsettled || !maps.Equal(resettable, t.resettable)
+	t.resettable, t.resetBefore = resettable, len(resettable) > 0
+}
+
+// checkStatics finds the statics that carry a value from one process to another,
+// which works only in Hadoop's local runner. It reports whether it found a new one.
+func (t *translator) checkStatics(main *method) (found bool) {
+	units := apply(append([]*method{main}, t.units...), func(m *method) map[*method]bool { return t.reachable(t.calls, m) })
+	for _, f := range t.fields {
+		for i, reader := range units {
+			read := firstIn(f.access.reads, reader)
+			if !f.static || read == nil {
+				continue
+			}
+			for j, writer := range units {
+				others := maps.Clone(writer)
+				maps.DeleteFunc(others, func(m *method, _ bool) bool { return reader[m] })
+				write := firstIn(f.access.writes, others)
+				if i == j || write == nil || firstIn(f.access.writes, reader) != nil && (j > 0 && i > 0 || t.setUpBy(f, reader)) {
+					continue
+				}
+				who := map[bool]string{true: "the driver", false: "a task"}
+				found = t.breakAt(write, fmt.Sprintf("%s sets the static %s and %s reads it (%s:%d), which works only in Hadoop's local runner; "+
+					"pass it in the configuration, a counter or a file", who[j == 0], f.name, map[bool]string{true: "another task", false: who[i == 0]}[i > 0 && j > 0], read.File, read.Line)) || found
+			}
+		}
+	}
+	return found
+}
+
+// setUpBy reports whether one of the methods is a task's setup that assigns f.
+func (t *translator) setUpBy(f *variable, methods map[*method]bool) bool {
+	for m := range f.access.writes {
+		if methods[m] && (m.name == "setup" || m.name == "configure" || m.name == "setConf") && assigns(m.node, f.name) {
+			return true
+		}
+	}
+	return false
+}
+
+// breakAt has the statement around n marked from now on, and reports whether that is news.
+func (t *translator) breakAt(n *node, why string) bool {
+	for n != nil && !slices.Contains(t.traced, n) {
+		n = n.Parent
+	}
+	if n == nil || t.broken[n] != "" {
+		return false
+	}
+	t.broken[n] = why
+	return true
+}
+
+// emitStatics declares the statics of every class, and the functions that initialize them.
+func (t *translator) emitStatics(main *file) {
+	var classes []*class
+	var visit func(c *class, path []*class)
+	visit = func(c *class, path []*class) { // those that c's initializers read come first
+		if slices.Contains(classes, c) || slices.Contains(path, c) {
+			return
+		}
+		reached := t.reachable(t.calls, c.static)
+		for _, f := range t.fields {
+			if f.static && slices.ContainsFunc(slices.Collect(maps.Keys(f.access.reads)), func(m *method) bool { return reached[m] }) {
+				visit(f.class, append(path, c))
+			}
+		}
+		classes = append(classes, c)
+	}
+	for _, m := range t.methods {
+		visit(m.class, nil)
+	}
+	for _, f := range t.fields {
+		visit(f.class, nil)
+	}
+	var all, reset piece
+	for _, c := range classes {
+		if lines, resets := t.declareStatics(c); len(piece{lines: lines}.code()) > 0 {
+			name := t.global(c.static, "init"+upperFirst(c.name)+"Statics", "")
+			t.emit(c.file, t.sortedInitializers(c, true)[0].node.Start+1<<20, "func "+name+"() "+piece{lines: lines}.braces())
+			if all.lines = append(all.lines, name+"()"); resets {
+				reset.lines = append(reset.lines, name+"()")
+			}
+		}
+	}
+	if len(all.lines) > 0 {
+		t.emit(main, 1<<30, "func init() "+all.braces())
+	}
+	if t.resetBefore {
+		t.emit(main, 1<<30, "// resetStatics gives a task the statics of a new JVM, for a worker runs many tasks.\nfunc resetStatics() "+reset.braces())
+	}
+}
+
+func (t *translator) declareStatics(c *class) (lines []string, resets bool) {
+	list := t.sortedInitializers(c, true)
+	resets = slices.ContainsFunc(list, func(init *initializer) bool { return t.resettable[init.field] })
+	for _, init := range list {
+		f := init.field
+		if f == nil || f.index > 0 {
+			if code := init.piece.code(); len(code) > 0 && f == nil {
+				init.lines = []string{init.braces()}
+			}
+			lines = append(lines, init.lines...)
+			continue
+		}
+		t.traced = append(t.traced, f.node)
+		name, mark := t.fieldName(f), fmt.Sprintln(statementMark+itoa(len(t.traced)-1))
+		declaration := "var " + name + " " + t.goType(f.typ)
+		refilled := resets && f.access.writes[c.static] != nil
+		switch {
+		case f.constant != nil:
+			declaration = "const " + name + " = " + init.code
+		case !init.simple || t.resettable[f] || refilled:
+			lines = append(lines, init.lines...)
+			if init.code == "" {
+				init.code = t.zero(f.typ)
+			}
+			lines = append(lines, mark+name+" = "+init.code)
+		case f.typ.now().class.isValue() && !f.typ.isPointer() && !isName(init.code) && !strings.Contains(init.code, "(") && t.goType(f.typ) != "string" || f.typ.isPrimitive() ||
+			isZero(init.code) || t.goType(f.typ) == "any" || f.typ.now().class.mixed || f.typ.now().class.isInterface() || f.typ.class.has("scalar") && !f.typ.is("Text"):
+			if !isZero(init.code) {
+				declaration += " = " + init.code
+			}
+		default:
+			declaration = "var " + name + " = " + init.code
+		}
+		if init.simple {
+			declaration = strings.Join(append(init.lines, declaration), "\n")
+		}
+		t.emit(c.file, f.node.Start, mark+documented(f, declaration))
+	}
+	return lines, resets
+}

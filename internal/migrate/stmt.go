@@ -1,0 +1,423 @@
+package migrate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// statementMark starts a comment that says which Java statement the next lines
+// come from, for tracing Go's complaints back. It does not stay in the output.
+const statementMark = "//ǂ"
+
+func (b *body) block(n *node) {
+	for _, s := range statements(n) {
+		if !b.dead {
+			b.statement(s)
+		}
+	}
+	if n.Is("block", "constructor_body") {
+		b.comments(n.Inside)
+	}
+}
+
+// nested translates the body of an if or a loop.
+func (b *body) nested(n *node) piece { return b.capture(func() { b.block(n) }) }
+
+// statement translates one statement, or marks it.
+func (b *body) statement(n *node) {
+	if n.Spaced && len(b.lines) > 0 {
+		b.line("")
+	}
+	b.comments(n.Before)
+	start := len(b.lines)
+	b.traced = append(b.traced, n)
+	b.line(fmt.Sprint(statementMark, len(b.traced)-1))
+	o := b.attempt(func() {
+		if b.at = n; b.broken[n] != "" {
+			b.fail("%s", b.broken[n])
+		}
+		b.translateStatement(n)
+	})
+	if o != nil {
+		b.linef("todo(%s)", b.mark(o, n))
+		for _, d := range n.All("declarator") {
+			if v := b.declarations[d]; v != nil && n.Is("local_variable_declaration") {
+				if b.declare(v); !v.unused {
+					b.linef("var %s %s", v.goName, b.goType(v.typ))
+				}
+			}
+		}
+	}
+	if beside := goComments([]string{n.Beside + "  "}[:min(1, len(n.Beside))]); len(beside) > 0 {
+		if last := len(b.lines) - 1; last == start+1 && !strings.Contains(b.lines[last], "\n") {
+			b.lines[last] += " " + strings.TrimSpace(strings.TrimSuffix(beside[0], "*/"))
+		} else {
+			b.lines = slices.Insert(b.lines, start, strings.TrimSpace(strings.TrimSuffix(beside[0], "*/")))
+		}
+	}
+}
+
+func (b *body) translateStatement(n *node) {
+	switch n.Kind {
+	case ";", "assert_statement": // assertions are off unless the JVM is told otherwise
+	case "block":
+		p := b.nested(n)
+		b.line(p.braces())
+		b.dead = p.dead
+	case "synchronized_statement":
+		b.translateStatement(n.Get("body"))
+	case "expression_statement":
+		b.effect(n.Kid(0))
+	case "local_variable_declaration":
+		for _, d := range n.All("declarator") {
+			b.declaration(n, d)
+		}
+	case "if_statement":
+		b.ifStatement(n)
+	case "while_statement", "for_statement", "do_statement", "enhanced_for_statement":
+		b.loop(n)
+	case "switch_expression":
+		b.switchStatement(n)
+	case "labeled_statement":
+		b.labeled(n)
+	case "break_statement", "continue_statement":
+		b.jump(n.Is("continue_statement"), b.jumpTarget(n))
+	case "return_statement":
+		b.returnStatement(n)
+	case "throw_statement":
+		b.throw(n.Kid(0))
+	case "try_statement", "try_with_resources_statement":
+		b.try(n)
+	case "explicit_constructor_invocation": // see constructor
+	default:
+		b.fail("this kind of statement (%s) is not supported", strings.ReplaceAll(n.Kind, "_", " "))
+	}
+}
+
+// effect evaluates an expression whose value is not used.
+func (b *body) effect(n *node) {
+	outer := b.unwanted
+	b.unwanted = n
+	b.discard(b.expr(n, nil))
+	b.unwanted = outer
+}
+
+// declaredLocal returns the variable of one declarator.
+func (b *body) declaredLocal(statement, d *node) *variable {
+	scope := statement.Parent
+	if scope.Is("switch_block_statement_group") {
+		scope = scope.Parent
+	}
+	return b.local(d, d.Name(), scope, func() *typ {
+		if statement.Get("type").Text == "var" {
+			return named("Object").withCell()
+		}
+		return b.declared(statement.Get("type"), d)
+	})
+}
+
+func (b *body) declaration(statement, d *node) {
+	v, init := b.declaredLocal(statement, d), d.Get("value")
+	b.variables[d] = v
+	if init == nil || init.Is("ternary_expression") {
+		if b.declare(v); !v.unused {
+			b.linef("var %s %s", v.goName, b.goType(v.typ))
+		}
+		if init != nil {
+			dst := b.read(d, v, v.goName)
+			dst.node = d
+			b.choose(init, v.typ, func(*typ) {}, func(x value) { b.store(dst, b.convert(x, v.typ).code) })
+		}
+		return
+	}
+	x := b.expr(init, v.typ)
+	if statement.Get("type").Text == "var" && x.typ.isPrimitive() {
+		v.typ.class = x.typ.boxed().unboxed().class
+	}
+	if v.typ.is("int", "idx") { // a position stays Go's int, which spares conversions
+		v.typ.class = lib(map[bool]string{true: "idx", false: "int"}[!v.reassigned && x.typ.is("idx") || isCounter(statement, v, x)])
+	}
+	x = b.convert(x, v.typ)
+	if v.constant = nil; x.konst != nil && statement.Has("final") && (x.typ.isPrimitive() || x.typ.is("String")) {
+		v.constant = &x
+	}
+	b.declare(v)
+	b.initialize(v, x)
+}
+
+// isCounter reports whether v is a loop's counter that moves in small steps
+// towards a length or a position.
+func isCounter(statement *node, v *variable, start value) bool {
+	loop := statement.Parent
+	return loop.Is("for_statement") && statement.Field == "init" && !assigns(loop.Get("body"), v.name) &&
+		(start.typ.is("idx") || strings.Contains(loop.Get("condition").Source(), ".length") || strings.Contains(loop.Get("condition").Source(), ".size()")) &&
+		!slices.ContainsFunc(loop.All("update"), func(u *node) bool {
+			small := (operator(u) == "+=" || operator(u) == "-=") && len(u.Get("right").Text) < 3 && u.Get("right").Is("decimal_integer_literal")
+			return assigns(u, v.name) && !u.Is("update_expression") && !small
+		})
+}
+
+// initialize declares v in Go, with the value x.
+func (b *body) initialize(v *variable, x value) {
+	t := b.goType(v.typ)
+	failing, mayFail := unwrap(x.code, "java.Must")
+	switch {
+	case v.unused:
+		if x.typ.isPrimitive() || x.acts || !x.node.Is("object_creation_expression", "array_creation_expression", "null_literal") {
+			b.discard(x)
+		}
+	case v.constant != nil:
+		b.linef("const %s = %s", v.goName, x.code)
+	case mayFail && b.mayReturnError():
+		b.linef("%s, err := %s\nif err != nil {\nreturn err\n}", v.goName, failing)
+	case x.code == "nil" || x.code == t+"{}" && !strings.HasPrefix(t, "map") || x.code == "0" && t != "int" || x.code == "0.0":
+		b.linef("var %s %s", v.goName, t)
+	case t == "any" || v.typ.now().class.mixed || v.typ.now().class.isInterface() || v.typ.now().form().has("interface"):
+		b.linef("var %s %s = %s", v.goName, t, x.code)
+	default:
+		b.linef("%s := %s", v.goName, b.typed(x))
+	}
+}
+
+// guard translates the condition of an if or a loop. If that fails, only the
+// condition is marked.
+func (b *body) guard(n *node) (v value) {
+	v.code = b.orMark(n, named("boolean"), func() string {
+		v = b.condition(n)
+		return v.code
+	})
+	return v
+}
+
+func (b *body) ifStatement(n *node) {
+	cond := b.guard(n.Get("condition"))
+	if k, ok := cond.konst.(bool); ok {
+		taken := n.Get(map[bool]string{true: "consequence", false: "alternative"}[k])
+		p := b.nested(taken)
+		if b.dead = p.dead; slices.ContainsFunc(statements(taken), func(s *node) bool { return s.Is("local_variable_declaration") }) {
+			p.lines = []string{p.braces()}
+		}
+		b.lines = append(b.lines, p.lines...)
+		return
+	}
+	then, otherwise := b.nested(n.Get("consequence")), b.nested(n.Get("alternative"))
+	if alt := n.Get("alternative"); alt.Is("block") {
+		otherwise.lines = append(goComments(alt.Before), otherwise.lines...)
+	}
+	b.ifElse(cond.code, then, otherwise)
+}
+
+func (b *body) ifElse(cond string, then, otherwise piece) {
+	code := "if (" + cond + ") " + then.braces()
+	chain := slices.DeleteFunc(slices.Clone(otherwise.lines), func(line string) bool { return strings.HasPrefix(line, statementMark) })
+	switch {
+	case len(otherwise.code()) == 0:
+	case len(chain) == 1 && strings.HasPrefix(chain[0], "if "):
+		code += " else " + chain[0]
+	case then.dead && len(chain) == 1 && strings.HasPrefix(chain[0], "return"):
+		code += "\n" + chain[0]
+		b.lines = append(b.lines, strings.TrimSuffix(code, "\n"+chain[0]))
+		b.end(chain[0])
+		return
+	default:
+		code += " else " + otherwise.braces()
+	}
+	b.line(code)
+	b.dead = then.dead && otherwise.dead
+}
+
+// A frame is a statement that a jump may end or leave.
+type frame struct {
+	node    *node
+	loop    bool
+	label   string // in Go, once a jump needs one
+	broken  bool
+	closure *closure // if not nil, the statements inside are in a function of their own
+}
+
+// within translates the inside of a frame.
+func (b *body) within(f *frame, inside func()) piece {
+	outer := b.frames
+	b.frames = append(slices.Clip(outer), f)
+	p := b.capture(inside)
+	b.frames = outer
+	return p
+}
+
+func (b *body) jumpTarget(n *node) *frame {
+	for _, f := range slices.Backward(b.frames) {
+		switch label := n.Kid(0); {
+		case f.closure != nil:
+		case label != nil:
+			if f.node.Parent.Is("labeled_statement") && f.node.Parent.Kid(0).Text == label.Text {
+				return f
+			}
+		case f.loop || f.node.Is("switch_expression") && n.Is("break_statement"):
+			return f
+		}
+	}
+	b.fail("this jump has no target")
+	return nil
+}
+
+// jump breaks out of a frame or continues it.
+func (b *body) jump(next bool, to *frame) {
+	between := b.frames[slices.Index(b.frames, to)+1:]
+	if f := innermostClosure(between); f != nil {
+		b.leave(f, exit{to: to, next: next}, next && isTail(f.node, to.node))
+		return
+	}
+	word := map[bool]string{true: "continue", false: "break"}[next]
+	to.broken = to.broken || !next
+	if slices.ContainsFunc(between, func(f *frame) bool { return f.loop || !next }) {
+		if to.label == "" {
+			to.label = b.temporary("outer")
+			if p := to.node.Parent; p.Is("labeled_statement") {
+				to.label = b.temporary(p.Kid(0).Text)
+			}
+		}
+		word += " " + to.label
+	}
+	b.end(word)
+}
+
+// framed writes the statement that a frame stands for.
+func (b *body) framed(f *frame, code string) {
+	if f.label != "" {
+		code = f.label + ":\n" + code
+	}
+	b.line(code)
+}
+
+func (b *body) labeled(n *node) {
+	inner := n.Kid(-1)
+	if inner.Is("while_statement", "for_statement", "do_statement", "enhanced_for_statement", "switch_expression") {
+		b.translateStatement(inner)
+		return
+	}
+	f := &frame{node: inner}
+	p := b.within(f, func() { b.block(inner) })
+	b.framed(f, "switch {\ndefault:\n"+p.String()+"\n}")
+	b.dead = p.dead && !f.broken
+}
+
+func (b *body) returnStatement(n *node) {
+	if f := b.enclosingForEach(n); f != nil {
+		b.jump(true, f)
+	} else if n.Kid(0) != nil {
+		b.returnValue(n.Kid(0))
+	} else {
+		b.returns("")
+	}
+}
+
+// enclosingForEach returns the loop that stands for the lambda around n, or nil.
+func (b *body) enclosingForEach(n *node) *frame {
+	lambda := n.Enclosing("lambda_expression", "method_declaration")
+	if i := slices.IndexFunc(b.frames, func(f *frame) bool { return f.node == lambda }); i >= 0 {
+		return b.frames[i]
+	}
+	return nil
+}
+
+func (b *body) returnValue(n *node) {
+	send := func(v value) { b.returns(b.convert(v, b.result).code) }
+	if n.Is("ternary_expression") {
+		b.choose(n, b.result, func(*typ) {}, send)
+	} else {
+		send(b.expr(n, b.result))
+	}
+}
+
+// returns leaves the Java method, with a value unless code is "".
+func (b *body) returns(code string) {
+	f := innermostClosure(b.frames)
+	switch {
+	case f == nil && b.errors:
+		b.end("return nil")
+	case f == nil:
+		b.end(strings.TrimSpace("return " + code))
+	case code == "":
+		b.leave(f, exit{}, isTail(f.node, f.node.Enclosing("method_declaration", "constructor_declaration", "lambda_expression")))
+	default:
+		if f.closure.result == "" {
+			f.closure.result = b.temporary("result")
+		}
+		b.linef("%s = %s", f.closure.result, code)
+		b.leave(f, exit{}, false)
+	}
+}
+
+// finish ends a function whose last statement may complete.
+func (b *body) finish() {
+	switch last := len(b.lines) - 1; {
+	case b.dead && b.lines[last] == "return":
+		b.lines = b.lines[:last]
+	case b.dead:
+	case b.errors:
+		b.line("return nil")
+	case !b.result.is("void"):
+		b.line(`panic("unreachable")`)
+	}
+}
+
+func (b *body) switchStatement(n *node) {
+	subject := b.unbox(b.deref(b.expr(n.Get("condition"), nil)))
+	b.requireKnown(subject.typ)
+	f, groups := &frame{node: n}, n.Get("body").Kids
+	var cases, labels []string
+	complete, hasDefault := true, false
+	for i, group := range groups {
+		isDefault := slices.Contains(labels, "")
+		for _, label := range group.All("switch_label") {
+			cases = append(cases, goComments(append(group.Before, label.Before...))...)
+			if group.Before = nil; label.Has("default") {
+				labels, isDefault, hasDefault = append(labels, ""), true, true
+			}
+			for _, k := range label.Kids {
+				labels = append(labels, b.caseLabel(k, subject.typ))
+			}
+		}
+		list := slices.DeleteFunc(slices.Clone(group.Kids), func(s *node) bool { return s.Is("switch_label") })
+		if len(list) == 0 && i < len(groups)-1 {
+			continue
+		}
+		if len(list) == 1 && list[0].Is("block") {
+			list = list[0].Kids
+		}
+		p, breaks := b.caseBody(f, list)
+		if !p.dead && !breaks && !group.Is("switch_rule") && i < len(groups)-1 {
+			p.lines, p.dead = append(p.lines, "fallthrough"), true
+		}
+		head := "case " + strings.Join(labels, ", ") + ":"
+		if isDefault {
+			head = "default:"
+		}
+		cases, labels, complete = append(append(cases, head), p.lines...), nil, complete && p.dead
+	}
+	b.framed(f, "switch ("+b.typed(subject)+") "+piece{lines: cases}.braces())
+	b.dead = complete && hasDefault && !f.broken
+}
+
+// caseBody translates the statements of a case, less a final break.
+func (b *body) caseBody(f *frame, list []*node) (p piece, breaks bool) {
+	if n := len(list); n > 0 && list[n-1].Is("break_statement") && list[n-1].Kid(0) == nil {
+		list, breaks = list[:n-1], true
+	}
+	return b.within(f, func() {
+		for _, s := range list {
+			if !b.dead {
+				b.statement(s)
+			}
+		}
+	}), breaks
+}
+
+func (b *body) caseLabel(n *node, t *typ) string {
+	if t.class.isEnum() {
+		v, _ := b.staticField(n, t, n.Text)
+		return v.code
+	}
+	return b.as(n, t.bare()).code
+}
