@@ -260,6 +260,9 @@ func TestHDFSDamagedReplicas(t *testing.T) {
 			if err == nil || !strings.Contains(err.Error(), "checksum") || !bytes.HasPrefix(data, got) {
 				t.Errorf("with every replica damaged: %d bytes, %v", len(got), err)
 			}
+			if got := must(c.HDFS(t, "gomr.hdfs.verify.checksums=false").ReadFile(t.Context(), name))(t); !bytes.Equal(got, bad) {
+				t.Error("the damaged file could not be salvaged")
+			}
 			continue
 		}
 		eventually(t, "the NameNode knew of the damage", func() bool {

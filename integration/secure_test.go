@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/gomr-project/gomr/hdfs"
+	"github.com/gomr-project/gomr/internal/kerberos"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -97,6 +98,25 @@ func TestSecureLogin(t *testing.T) {
 			}
 		})
 	}
+}
+
+// A long-lived client goes on once somebody has run kinit again.
+func TestSecureRelogin(t *testing.T) {
+	c := Secure(t)
+	c.Own(t)
+	cache := t.TempDir() + "/cache"
+	kinit := func(lifetime string) {
+		Run(t, c.Command(t, "kinit", "-c", cache, "-l", lifetime, "-kt", filepath.Join(c.Dir, "krb", "user.keytab"), "user")).OK(t)
+	}
+	kinit("3s")
+	t.Setenv("KRB5CCNAME", cache)
+	login := must(kerberos.FromCache())(t)
+	eventually(t, "the ticket expired", func() bool {
+		_, err := login.SPNEGO("localhost")
+		return err != nil && strings.Contains(err.Error(), "expired")
+	})
+	kinit("1h")
+	must(login.SPNEGO("localhost"))(t)
 }
 
 // A process in someone else's container has tokens and no ticket.
