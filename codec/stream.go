@@ -78,7 +78,7 @@ func newGzipReader() decompressor {
 }
 
 func newZstdReader() decompressor {
-	z, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1<<30))
+	z, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
 	return newMembers(func(in *bufio.Reader) (io.Reader, error) {
 		if err != nil {
 			return nil, err

@@ -46,7 +46,7 @@ func (c CSV) Splits(env *task.Env, paths []string) ([]split.Split, error) {
 	if _, err := csvSeparator(c.Separator); err != nil {
 		return nil, err
 	}
-	return split.Files{Whole: compressed}.Splits(env, paths)
+	return textFiles(compressed).Splits(env, paths)
 }
 
 // Open implements [Input].

@@ -40,7 +40,7 @@ func (t Text) Splits(env *task.Env, paths []string) ([]split.Split, error) {
 	if err != nil {
 		return nil, err
 	}
-	return split.Files{Whole: o.whole}.Splits(env, paths)
+	return textFiles(o.whole).Splits(env, paths)
 }
 
 // Open implements [Input].
@@ -50,6 +50,11 @@ func (t Text) Open(env *task.Env, s split.Split) (Reader[int64, string], error) 
 		return nil, err
 	}
 	return asReader(openLines(env, s, o))
+}
+
+// textFiles leaves out the indexes that lie beside LZO files, which are not text.
+func textFiles(whole func(path string) bool) split.Files {
+	return split.Files{Whole: whole, Filter: func(path string) bool { return !strings.HasSuffix(path, ".lzo.index") }}
 }
 
 // asReader keeps a nil pointer out of the interface.
@@ -72,7 +77,7 @@ type KeyValueText struct {
 
 // Splits implements [Input].
 func (KeyValueText) Splits(env *task.Env, paths []string) ([]split.Split, error) {
-	return split.Files{Whole: lineOptions{}.whole}.Splits(env, paths)
+	return textFiles(lineOptions{}.whole).Splits(env, paths)
 }
 
 // Open implements [Input].
@@ -125,7 +130,7 @@ func (n NLine) Splits(env *task.Env, paths []string) ([]split.Split, error) {
 	if lines = cmp.Or(n.Lines, lines); lines < 1 {
 		return nil, fmt.Errorf("a split cannot have %d lines: see %s", lines, key)
 	}
-	files, err := split.Files{}.List(env, paths)
+	files, err := textFiles(nil).List(env, paths)
 	if err != nil {
 		return nil, err
 	}

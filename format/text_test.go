@@ -1,10 +1,13 @@
 package format_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -14,6 +17,7 @@ import (
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/format"
 	ft "github.com/gomr-project/gomr/internal/formattest"
+	"github.com/gomr-project/gomr/internal/testenv"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
@@ -146,6 +150,18 @@ func TestTextFaults(t *testing.T) {
 	ft.WantError(t, err, "shrunk", "at least 10 bytes")
 	_, err = ft.ReadSplits(env, format.Text{}, split.Split{Path: gz, Start: 5, Length: 5})
 	ft.WantError(t, err, "cut.gz", "from the middle")
+}
+
+func TestLzop(t *testing.T) {
+	testenv.Need(t, "lzop")
+	path := ft.File(t, "a", "one\ntwo\n")
+	if err := errors.Join(exec.Command("lzop", "--delete", path).Run(), os.WriteFile(path+".lzo.index", make([]byte, 8), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	got, err := ft.Read(ft.Env(t, "mapreduce.input.fileinputformat.split.maxsize=5"), format.Text{}, filepath.Dir(path))
+	if err != nil || !slices.Equal(ft.Values(got), []string{"one", "two"}) {
+		t.Errorf("got %v, %v", got, err)
+	}
 }
 
 func TestMaxLineLength(t *testing.T) {

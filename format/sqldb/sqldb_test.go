@@ -24,6 +24,7 @@ import (
 
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/format/sqldb"
 	ft "github.com/gomr-project/gomr/internal/formattest"
 	"github.com/gomr-project/gomr/internal/testenv"
@@ -112,6 +113,7 @@ func rows(n int) []ft.Record[writable.Null, row] {
 
 type copyParams struct {
 	DSN, To string
+	Direct  bool
 	Fail    bool // for good
 }
 
@@ -131,8 +133,16 @@ var copyJob = gomr.Define("copy", func(c *conf.Config, p copyParams) (*gomr.Job,
 			return errors.New("a planned failure")
 		}
 		return nil
-	}, sqldb.Output[struct{ ID int64 }]{Table: table(p.DSN, p.To), Once: true, Batch: 7})
+	}, sqldb.Output[struct{ ID int64 }]{Table: table(p.DSN, p.To), Once: !p.Direct, Batch: 7})
 	return gomr.NewJob(mapper, reducer, ""), nil
+})
+
+var loadJob = gomr.Define("load", func(_ *conf.Config, p [2]string) (*gomr.Job, error) {
+	mapper := gomr.Map(format.Text{}, func(t *gomr.Task[writable.Null, struct{ ID int64 }], offset int64, _ string) error {
+		t.Emit(writable.Null{}, struct{ ID int64 }{offset})
+		return nil
+	}, p[1])
+	return gomr.NewMapJob(mapper, sqldb.Output[struct{ ID int64 }]{Table: table(p[0], "loaded"), Once: true}, ""), nil
 })
 
 func TestPostgreSQL(t *testing.T) {
@@ -143,7 +153,7 @@ func TestPostgreSQL(t *testing.T) {
 	}
 	defer db.Close()
 	if _, err := db.Exec(`CREATE TABLE "odd ""table""; DROP TABLE x; --" ` + columns + "; CREATE TABLE empty " + columns +
-		"; CREATE TABLE copied (id bigint); CREATE TABLE failed (id bigint); CREATE TABLE repeated (id bigint)"); err != nil {
+		"; CREATE TABLE copied (id bigint); CREATE TABLE loaded (id bigint); CREATE TABLE direct (id bigint); CREATE TABLE failed (id bigint); CREATE TABLE repeated (id bigint)"); err != nil {
 		t.Fatal(err)
 	}
 	count := func(t *testing.T, from string, want int) {
@@ -153,7 +163,11 @@ func TestPostgreSQL(t *testing.T) {
 			t.Errorf("%s has %d rows, %v; want %d", from, n, err, want)
 		}
 	}
-	ft.Write(t, env, sqldb.Output[row]{Table: table(dsn, oddName)}, "", want)
+	fill := sqldb.Output[row]{Table: table(dsn, oddName)}
+	ft.Write(t, env, fill, "", want)
+	if err := fill.CommitTask(env); err != nil {
+		t.Fatal(err)
+	}
 
 	t.Run("splits", func(t *testing.T) {
 		for _, column := range []string{"", "id", `the "note"; --`, "score", "day", "blob", "price"} {
@@ -182,6 +196,25 @@ func TestPostgreSQL(t *testing.T) {
 		_, err = ft.Read(env, sqldb.Input[struct{ Score float64 }]{Table: table(dsn, oddName)})
 		ft.WantError(t, err, "score", "NULL")
 	})
+	t.Run("a failed attempt commits nothing", func(t *testing.T) {
+		if _, err := copyJob.Run(t.Context(), &gomr.Client{Conf: conf.New()}, copyParams{DSN: dsn, To: "direct", Direct: true}); err != nil {
+			t.Fatal(err)
+		}
+		count(t, "direct", len(want))
+	})
+	t.Run("many splits to a task", func(t *testing.T) {
+		dir := t.TempDir()
+		for i := range 100 {
+			if err := os.WriteFile(fmt.Sprint(dir, "/", i), []byte("a\nb\n"), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		result, err := loadJob.Run(t.Context(), &gomr.Client{Conf: conf.New()}, [2]string{dsn, dir})
+		if err != nil || result.Counters.Get("Rows written", "loaded") != 200 {
+			t.Fatal(result, err)
+		}
+		count(t, "loaded", 200)
+	})
 	t.Run("once", func(t *testing.T) {
 		client := &gomr.Client{Conf: conf.New()}
 		if _, err := copyJob.Run(t.Context(), client, copyParams{DSN: dsn, To: "copied"}); err != nil {
@@ -197,8 +230,8 @@ func TestPostgreSQL(t *testing.T) {
 		out := sqldb.Output[struct{ ID int64 }]{Table: table(dsn, "repeated"), Once: true}
 		job := ft.Env(t, "mapreduce.job.id=job_1_1")
 		err := errors.Join(out.SetupJob(job), out.SetupJob(job))
-		for _, id := range []string{"attempt_1_1_r_000000_0", "attempt_1_1_r_000000_1"} { // The first dies after its commit.
-			attempt := ft.Env(t, "mapreduce.job.id=job_1_1", "mapreduce.task.attempt.id="+id)
+		for n := range 2 { // The first attempt dies after its commit.
+			attempt := ft.Env(t, "mapreduce.job.id=job_1_1", "mapreduce.task.id=task_1_1_r_000000", fmt.Sprint("mapreduce.task.attempt.id=attempt_1_1_r_000000_", n))
 			ft.Write(t, attempt, out, "", make([]ft.Record[writable.Null, struct{ ID int64 }], 3))
 			err = errors.Join(err, out.CommitTask(attempt), out.CommitTask(attempt))
 		}

@@ -34,7 +34,7 @@ type Table struct {
 	// Open connects to the database. It runs in the client and in each task,
 	// and the result is closed after use. Keep the password out of the job's
 	// settings and parameters, which are stored and shown: read it from a
-	// file, through env.FS or env.CachePath.
+	// file, through env.FS.
 	Open    func(env *task.Env) (*sql.DB, error)
 	Dialect Dialect
 	Schema  string // optional
