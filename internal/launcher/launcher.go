@@ -58,7 +58,7 @@ func KillJobs(ctx context.Context, client *yarn.Client, launcher yarn.Applicatio
 }
 
 // YARN carries only a final status, so the exit code travels in the diagnostics.
-var exitStatus = regexp.MustCompile(`^the command exited with status (\d+)`)
+var exitStatus = regexp.MustCompile(`the command exited with status (\d+)`)
 
 // ExitCode returns the command's exit code, if a launcher's diagnostics have one.
 func ExitCode(diagnostics string) (code int, ok bool) {

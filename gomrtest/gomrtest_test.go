@@ -1,0 +1,103 @@
+package gomrtest_test
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gomr-project/gomr"
+	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/gomrtest"
+)
+
+type task = gomr.Task[string, int32]
+
+func words(t *task, _ int64, line string) error {
+	for word := range gomr.Fields(line) {
+		t.Emit(word, 1)
+	}
+	return nil
+}
+
+func sum(t *task, word string, counts *gomr.Values[string, int32]) error {
+	var total int32
+	for n := range counts.All() {
+		total += n
+	}
+	t.Emit(word, total)
+	return nil
+}
+
+// count is no combiner: it counts its own output as 1.
+func count(t *task, word string, counts *gomr.Values[string, int32]) error {
+	t.Emit(word, int32(len(slices.Collect(counts.All()))))
+	return nil
+}
+
+var job = gomr.Define("flawed", func(_ *conf.Config, flaw string) (*gomr.Job, error) {
+	m, r := gomr.Map(format.Text{}, words, "in"), gomr.Reduce(sum, nil)
+	switch flaw {
+	case "combiner":
+		r.Combine = count
+	case "one split": // it skips a header in every split
+		m = gomr.MapTask(format.Text{}, func(t *task, lines *gomr.Records[int64, string]) error {
+			lines.Next()
+			for _, line := range lines.All() {
+				t.Emit(line, 1)
+			}
+			return nil
+		}, "in")
+	case "one reducer": // it counts keys
+		r = gomr.ReduceTask(func(t *task, groups *gomr.Groups[string, int32]) error {
+			var n int32
+			for range groups.All() {
+				n++
+			}
+			t.Emit("keys", n)
+			return nil
+		}, nil)
+	}
+	return gomr.NewJob(m, r, "out"), nil
+})
+
+var files = gomrtest.Files{"in": "a b a\nb c\na\nc a\n"}
+
+// A spy is a test that notes its failure.
+type spy struct {
+	testing.TB
+	failure string
+}
+
+func (s *spy) Fatalf(format string, args ...any) {
+	s.failure = fmt.Sprintf(format, args...)
+	runtime.Goexit()
+}
+
+func TestRunFindsWrongAssumptions(t *testing.T) {
+	for flaw, want := range map[string]string{"none": "", "combiner": "on its own output", "one split": "several splits", "one reducer": "3 reducers"} {
+		s, done := &spy{TB: t}, make(chan struct{})
+		go func() {
+			defer close(done)
+			gomrtest.Run(s, job, flaw, files)
+		}()
+		if <-done; !strings.Contains(s.failure, want) || want == "" && s.failure != "" {
+			t.Errorf("flaw %s: got %q, want %q", flaw, s.failure, want)
+		}
+	}
+	if got := gomrtest.Run(t, job, "one reducer", files, "mapreduce.job.reduces=1").Files; got["out/part-r-00000"] != "keys\t3\n" || len(got) != 1 {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestFunctions(t *testing.T) {
+	type pairs = []gomrtest.Pair[string, int32]
+	if got := gomrtest.Map(t, words, 0, "b a"); !slices.Equal(got, pairs{{"b", 1}, {"a", 1}}) {
+		t.Errorf("Map gave %v", got)
+	}
+	if got := gomrtest.Reduce(t, sum, "a", []int32{1, 2}); !slices.Equal(got, pairs{{"a", 3}}) {
+		t.Errorf("Reduce gave %v", got)
+	}
+}

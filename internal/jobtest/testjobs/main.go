@@ -1,0 +1,9 @@
+// Testjobs is the binary of package jobtest's jobs. As a client it runs Trouble.
+package main
+
+import (
+	"github.com/gomr-project/gomr"
+	"github.com/gomr-project/gomr/internal/jobtest"
+)
+
+func main() { gomr.Main(jobtest.Trouble) }
