@@ -6,4 +6,7 @@ import (
 	"github.com/gomr-project/gomr/internal/jobtest"
 )
 
-func main() { gomr.Main(jobtest.Trouble) }
+func main() {
+	limitFiles()
+	gomr.Main(jobtest.Trouble)
+}

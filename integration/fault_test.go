@@ -1,0 +1,282 @@
+package integration
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gomr-project/gomr"
+	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/jobtest"
+	"github.com/gomr-project/gomr/internal/stage"
+	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/task"
+	"github.com/gomr-project/gomr/yarn"
+)
+
+// A trial is a run of jobtest.Trouble, which has three maps and two reducers.
+// The second map reads split 0.
+type trial struct {
+	*gomr.Run
+	t   *testing.T
+	c   *Cluster
+	ns  *fsys.Namespace
+	dir string
+}
+
+func (c *Cluster) newTrial(t *testing.T) *trial {
+	c.Own(t)
+	return &trial{t: t, c: c, ns: c.namespace(t), dir: c.input(t)}
+}
+
+func (r *trial) settings(trouble, when string) []string {
+	return []string{
+		"mapreduce.job.reduces=2", "gomr.master.worker=false", "test.trouble=" + trouble, "test.when=" + when, "test.gate=" + r.dir + "/gate",
+		"mapreduce.map.speculative=false", "mapreduce.reduce.speculative=false", "mapreduce.reduce.shuffle.fetch.retry.timeout-ms=2000",
+	}
+}
+
+func (c *Cluster) try(t *testing.T, trouble, when string, settings ...string) *trial {
+	r := c.newTrial(t)
+	client := c.client(t, append(r.settings(trouble, when), settings...)...)
+	r.Run = must(jobtest.Trouble.Start(t.Context(), client, gomr.Paths{In: []string{r.dir + "/in"}, Out: r.dir + "/out"}))(t)
+	t.Cleanup(func() { check(t, r.Kill(context.Background())) })
+	return r
+}
+
+func (r *trial) app() yarn.ApplicationID { return must(yarn.ParseApplicationID(r.ID()))(r.t) }
+
+// at waits until an attempt is at the gate, and returns its process and NodeManager.
+func (r *trial) at(attempt string) (pid int, node string) {
+	r.t.Helper()
+	var port int
+	eventually(r.t, attempt+" waited", func() bool {
+		if r.Run != nil && r.Status().State == gomr.Failed {
+			must(r.Wait(r.t.Context()))(r.t)
+		}
+		text, _ := r.ns.ReadFile(r.t.Context(), r.dir+"/gate/"+attempt)
+		_, err := fmt.Sscan(string(text), &pid, &port)
+		return err == nil
+	})
+	return pid, fmt.Sprint("nm", port%20)
+}
+
+func (r *trial) open() { check(r.t, r.ns.WriteFile(r.t.Context(), r.dir+"/gate/open", nil)) }
+
+// killMaster kills the process of the job's first master, once its journal has
+// had the time to note what is done.
+func (r *trial) killMaster(done func(gomr.Status) bool) {
+	journal := fsys.Join(stage.Dir(r.c.Conf(r.t), r.c.YARN(r.t).User(), r.app()), "journal")
+	eventually(r.t, "the work was done", func() bool { return done(r.Status()) })
+	eventually(r.t, "the journal was written", func() bool {
+		files, _ := r.ns.List(r.t.Context(), journal)
+		return len(files) > 0 && !strings.HasSuffix(files[len(files)-1].Path, ".tmp")
+	})
+	files := must(filepath.Glob(fmt.Sprintf("%s/data/nm*/nm-local-dir/nmPrivate/%s/*_01_000001/*.pid", r.c.Dir, r.app())))(r.t)
+	var pid int
+	must(fmt.Sscan(string(must(os.ReadFile(files[0]))(r.t)), &pid))(r.t)
+	kill(r.t, pid)
+}
+
+func kill(t *testing.T, pid int) { check(t, must(os.FindProcess(pid))(t).Kill()) }
+
+// finish opens the gate, and compares the job with one that was left in peace.
+func (r *trial) finish(settings ...string) *gomr.Result {
+	t := r.t
+	t.Helper()
+	r.open()
+	result := must(r.Wait(t.Context()))(t)
+	calmDir, local := t.TempDir(), fsys.New(nil)
+	check(t, jobtest.WriteInput(t.Context(), local, calmDir))
+	c := conf.New()
+	for _, s := range append(settings, "mapreduce.job.reduces=2", "gomr.local.in-process=true") {
+		key, value, _ := strings.Cut(s, "=")
+		c.Set(key, value)
+	}
+	calm := must(jobtest.Trouble.Run(t.Context(), &gomr.Client{Conf: c}, gomr.Paths{In: []string{calmDir + "/in"}, Out: calmDir + "/out"}))(t)
+	got := must(jobtest.ReadAll(t.Context(), r.ns, r.dir+"/out"))(t)
+	if !maps.Equal(got, must(jobtest.ReadAll(t.Context(), local, calmDir+"/out"))(t)) {
+		t.Errorf("the output, of %d files, differs from an undisturbed job's", len(got))
+	}
+	for name, want := range calm.Counters[task.TaskGroup] {
+		if got := result.Counters.Get(task.TaskGroup, name); got != want {
+			t.Errorf("%s is %d, want %d", name, got, want)
+		}
+	}
+	r.c.checkNothingLeft(t)
+	return result
+}
+
+func wantJobCounter(t *testing.T, r *gomr.Result, name string, lo, hi int64) {
+	t.Helper()
+	if n := r.Counters.Get(task.JobGroup, name); n < lo || n > hi {
+		t.Errorf("%s is %d, want %d to %d", name, n, lo, hi)
+	}
+}
+
+func TestFaultInTask(t *testing.T) {
+	for _, trouble := range []string{"error", "panic", "exit", "hang"} {
+		t.Run(trouble, func(t *testing.T) {
+			if trouble == "error" { // it takes the same path as a panic
+				testenv.Long(t)
+			}
+			result := Plain(t).try(t, trouble, "m_000000_0$", "mapreduce.task.timeout=5000").finish()
+			wantJobCounter(t, result, "NUM_FAILED_MAPS", 1, 1)
+		})
+	}
+}
+
+func TestFaultWithinMaxPercent(t *testing.T) {
+	r := Plain(t).try(t, "error", "r_000001", "mapreduce.reduce.maxattempts=1", "mapreduce.reduce.failures.maxpercent=50")
+	must(r.Wait(t.Context()))(t)
+	match(t, r.c.Gomr(t, "job", "wait", r.ID()).Stderr, `Left out: reduce 2 of 2\n +cause: +bad record`)
+}
+
+func TestFaultWorkerKilled(t *testing.T) {
+	r := Plain(t).try(t, "wait", "r_000000_0$")
+	pid, _ := r.at("r_000000_0")
+	kill(t, pid)
+	wantJobCounter(t, r.finish(), "TOTAL_LAUNCHED_REDUCES", 3, 3)
+}
+
+// mapOutputs returns the files that a job's finished maps have left on the nodes.
+func (r *trial) mapOutputs(done int) []string {
+	eventually(r.t, "the maps finished", func() bool { return r.Status().Maps.Done == done })
+	return must(filepath.Glob(fmt.Sprintf("%s/data/nm*/nm-local-dir/usercache/*/appcache/%s/output/*/file.out", r.c.Dir, r.app())))(r.t)
+}
+
+func TestFaultDamagedMapOutput(t *testing.T) {
+	r := Plain(t).try(t, "wait", "m_000000_0$")
+	files := r.mapOutputs(2)
+	data := must(os.ReadFile(files[0]))(t)
+	data[len(data)/3] ^= 1
+	check(t, os.WriteFile(files[0], data, 0o640))
+	check(t, os.Truncate(files[1], must(os.Stat(files[1]))(t).Size()-5))
+	wantJobCounter(t, r.finish(), "TOTAL_LAUNCHED_MAPS", 5, 5)
+}
+
+func TestFaultNodeManagerKilled(t *testing.T) {
+	testenv.Long(t) // YARN takes half a minute to miss the node, and its master may be there
+	r := Plain(t).try(t, "wait", "m_000000_0$")
+	r.at("m_000000_0")
+	file := r.mapOutputs(2)[0]
+	node, _, _ := strings.Cut(strings.TrimPrefix(file, r.c.Dir+"/data/"), "/")
+	r.c.Kill(t, node)
+	check(t, os.RemoveAll(filepath.Dir(file))) // its disk went with it
+	wantJobCounter(t, r.finish(), "TOTAL_LAUNCHED_MAPS", 1, 10)
+}
+
+func TestFaultLocalDisk(t *testing.T) {
+	r := Plain(t).try(t, "wait", "m_000000_0$")
+	r.at("m_000000_0")
+	scratch := must(filepath.Glob(fmt.Sprintf("%s/data/nm*/nm-local-dir/usercache/*/appcache/%s/m_000001_0.*", r.c.Dir, r.app())))(t)
+	check(t, os.RemoveAll(scratch[0]))
+	wantJobCounter(t, r.finish(), "NUM_FAILED_MAPS", 1, 1)
+}
+
+func TestFaultDataNodeKilled(t *testing.T) {
+	testenv.Long(t)
+	// Map 0 is reading at the first gate, and a reducer has its file open at the second.
+	for _, attempt := range []string{"m_000000_0", "r_000000_0"} {
+		t.Run(attempt, func(t *testing.T) {
+			r := Plain(t).try(t, "wait", attempt+"$")
+			r.at(attempt)
+			r.c.Kill(t, "dn1")
+			r.finish()
+		})
+	}
+}
+
+func TestFaultMasterKilled(t *testing.T) {
+	for _, c := range []struct {
+		at            string
+		done          func(gomr.Status) bool
+		maps, reduces int64 // the most that the second master may launch
+	}{
+		{"m_000000_0", func(s gomr.Status) bool { return s.Maps.Done == 2 }, 2, 2},
+		{"r_000000_0", func(s gomr.Status) bool { return s.Reduces.Done == 1 }, 2, 2},
+		{"commit", func(s gomr.Status) bool { return s.Reduces.Done == 2 }, 0, 0},
+	} {
+		t.Run(c.at, func(t *testing.T) {
+			r := Plain(t).try(t, "wait", c.at+"$")
+			r.at(c.at)
+			r.killMaster(c.done)
+			result := r.finish()
+			wantJobCounter(t, result, "TOTAL_LAUNCHED_MAPS", 0, c.maps)
+			wantJobCounter(t, result, "TOTAL_LAUNCHED_REDUCES", 0, c.reduces)
+			if attempts := must(r.c.YARN(t).Attempts(t.Context(), r.app()))(t); len(attempts) != 2 {
+				t.Errorf("the job had %d masters", len(attempts))
+			}
+		})
+	}
+}
+
+func TestFaultLastMasterKilled(t *testing.T) {
+	r := Plain(t).try(t, "wait", "commit", "mapreduce.am.max-attempts=1")
+	r.at("commit")
+	r.killMaster(func(gomr.Status) bool { return true })
+	_, err := r.Wait(t.Context())
+	match(t, fmt.Sprint(err), "its master failed")
+	r.checkNoOutput()
+}
+
+func (r *trial) checkNoOutput() {
+	r.t.Helper()
+	if _, err := r.ns.Stat(r.t.Context(), r.dir+"/out"); !errors.Is(err, fs.ErrNotExist) {
+		r.t.Errorf("the output folder is still there: %v", err)
+	}
+	r.c.checkNothingLeft(r.t)
+}
+
+func TestFaultResourceManagerRestart(t *testing.T) {
+	testenv.Long(t) // CI has its failover, on the secure cluster
+	r := Plain(t).try(t, "wait", "m_000000_0$")
+	r.at("m_000000_0")
+	r.c.Kill(t, "rm")
+	r.c.Restart(t, "rm")
+	r.finish()
+}
+
+func TestFaultStraggler(t *testing.T) {
+	result := Plain(t).try(t, "crawl", "m_000000_0$", "mapreduce.map.speculative=true").finish()
+	wantJobCounter(t, result, "NUM_KILLED_MAPS", 1, 1)
+	wantJobCounter(t, result, "NUM_FAILED_MAPS", 0, 0)
+}
+
+func TestFaultClientSignalled(t *testing.T) {
+	for _, signal := range []os.Signal{os.Kill, os.Interrupt} {
+		t.Run(signal.String(), func(t *testing.T) {
+			r := Plain(t).newTrial(t)
+			var args []string
+			for _, s := range r.settings("wait", "r_000000_0$") {
+				args = append(args, "-D"+s)
+			}
+			cmd := r.c.Command(t, Build(t, testJobs), append(args, r.dir+"/in", r.dir+"/out")...)
+			stderr := bufio.NewReader(must(cmd.StderrPipe())(t))
+			check(t, cmd.Start())
+			id := strings.TrimSpace(strings.TrimPrefix(must(stderr.ReadString('\n'))(t), "Running job: "))
+			r.at("r_000000_0")
+			check(t, cmd.Process.Signal(signal))
+			rest := string(must(io.ReadAll(stderr))(t))
+			if cmd.Wait() == nil {
+				t.Error("the client exited with 0")
+			}
+			if signal == os.Interrupt {
+				match(t, rest, "the job was killed")
+				r.checkNoOutput()
+				return
+			}
+			r.Run = must(r.c.client(t).Attach(t.Context(), id))(t)
+			r.finish()
+		})
+	}
+}

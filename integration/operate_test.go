@@ -1,0 +1,131 @@
+package integration
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gomr-project/gomr/internal/link"
+	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/task"
+)
+
+func TestOperateCommands(t *testing.T) { testCommands(t, Plain(t)) }
+
+func testCommands(t *testing.T, c *Cluster) {
+	r := c.try(t, "wait", "r_000000_0$", "mapreduce.job.name=nightly \x1b[31m<b>", "mapreduce.job.tags=mine", "mapreduce.task.profile=true")
+	r.at("r_000000_0")
+	gomr := func(args ...string) string { return c.Gomr(t, args...).OK(t) }
+	match(t, gomr("job", "list", "--tag", "mine"), r.ID()+` +running +\d+% .* nightly \x{fffd}\[31m<b>\n`)
+	match(t, gomr("job", "status", r.app().String()), `State: +running\n.*\nMaps: +3 of 3 done`)
+	match(t, gomr("job", "counters", r.ID()), `\tMap-Reduce Framework\n\t\tMap input records=60000\n`)
+	match(t, gomr("job", "logs", r.ID()), `m_000000_0 succeeded`)
+	match(t, gomr("cluster"), `(?s)NODE.*RUNNING.*root\.default +RUNNING +100%`)
+	var follow strings.Builder
+	following := c.Command(t, Build(t, "./cmd/gomr"), "job", "logs", "--follow", r.ID())
+	following.Stdout = &follow
+	check(t, following.Start())
+
+	r.finish()
+	match(t, c.Gomr(t, "job", "wait", r.ID()).Stderr, "completed successfully")
+	var status struct{ State, ID string }
+	var counters task.Counters
+	check(t, json.Unmarshal([]byte(gomr("job", "status", "--json", r.ID())), &status))
+	check(t, json.Unmarshal([]byte(gomr("job", "counters", "--json", r.ID())), &counters))
+	if status.State != "succeeded" || status.ID != r.ID() || counters.Get(task.TaskGroup, "MAP_INPUT_RECORDS") != 60_000 {
+		t.Errorf("got %+v and %v", status, counters)
+	}
+	match(t, gomr("job", "kill", r.ID()), "had already succeeded")
+	check(t, following.Wait())
+	match(t, follow.String(), `(?s)m_000000_0 succeeded.*`+r.ID()+" succeeded")
+	match(t, gomr("job", "logs", "--json", r.ID()), `"file":"stderr".*gomr: starting attempt_`) // aggregated by now
+
+	// Hadoop's own tools find it in the history server.
+	match(t, c.Java(t, "mapred.JobClient", "-status", r.ID()).OK(t), `(?s)Number of maps: 3.*Job state: SUCCEEDED.*Map input records=60000`)
+	match(t, fmt.Sprint(must(c.YARN(t).Counters(t.Context(), r.app()))(t)), `MAP_INPUT_RECORDS 60000 60000 0`)
+
+	args := []string{"-Dgomr.detach=true"}
+	r = c.newTrial(t)
+	for _, s := range r.settings("wait", "m_000000_0$") {
+		args = append(args, "-D"+s)
+	}
+	id := strings.TrimSpace(Run(t, c.Command(t, Build(t, testJobs), append(args, r.dir+"/in", r.dir+"/out")...)).OK(t))
+	r.at("m_000000_0")
+	match(t, gomr("job", "kill", id), id+" killed")
+	if waited := c.Gomr(t, "job", "wait", id); waited.Code != 1 {
+		t.Errorf("waiting for a killed job gave %+v", waited)
+	}
+	r.checkNoOutput()
+
+	match(t, gomr("doctor"), `^(ok .*\n){7}ok +a tiny job`)
+	sick := c.Gomr(t, "doctor", "-D", "mapreduce.job.queuename=nowhere")
+	if match(t, sick.Stdout, `(?s)ok +YARN.*FAIL +queue .*nowhere.*gomr cluster`); sick.Code != 1 {
+		t.Errorf("doctor exited with %d", sick.Code)
+	}
+}
+
+// browse returns a page as headless Chromium has built it. With GOMR_TEST_SHOTS
+// naming a folder, it also leaves a screenshot there.
+func browse(t *testing.T, url, shot string) string {
+	args := []string{"--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--disable-component-update", "--no-first-run",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost", "--user-data-dir=" + t.TempDir(), "--window-size=1100,900", "--hide-scrollbars", "--dump-dom", url}
+	if dir := os.Getenv("GOMR_TEST_SHOTS"); dir != "" {
+		args = append(args, "--screenshot="+filepath.Join(dir, shot+".png"))
+	}
+	dom := Run(t, exec.CommandContext(t.Context(), "chromium", args...)).OK(t)
+	if strings.Contains(dom, "<script") || strings.Contains(dom, "hunter2") {
+		t.Errorf("the %s page has a script or a secret:\n%s", shot, dom)
+	}
+	return dom
+}
+
+func TestOperatePage(t *testing.T) {
+	testenv.Need(t, "chromium")
+	c := Plain(t)
+	const script, escaped = "<script>alert(1)</script>", "&lt;script&gt;alert.1.&lt;/script&gt;"
+	r := c.try(t, "wait", "r_000000_0$", "mapreduce.job.name="+script, "db.password=hunter2", "db.url=user:${db.password}@db")
+	r.at("r_000000_0")
+	eventually(t, "the status arrived", func() bool { return r.URL() != "" && r.Status().Counters["group "+script] != nil })
+	dom := browse(t, r.URL(), "running")
+	for _, want := range []string{"<h1>" + escaped, "waiting " + escaped, "counter " + escaped, `3 of 3 done`, `id="timeline"`, `id="skew"`, `db.password</code></td><td><code>&lt;redacted`, `href="http://localhost:\d+/node/containerlogs/container_`} {
+		match(t, dom, want)
+	}
+
+	// The master takes no caller that lacks the job's secret.
+	addr := strings.Trim(strings.TrimPrefix(must(c.YARN(t).Report(t.Context(), r.app()))(t).MasterURL, "http://"), "/")
+	if conn, err := link.Dial(t.Context(), addr, link.NewSecret(), link.Hello{}); err == nil {
+		conn.Close()
+		t.Error("a caller with another secret was let in")
+	}
+	r.finish()
+
+	r = c.try(t, "error", "m_000000", "mapreduce.map.maxattempts=2")
+	if _, err := r.Wait(t.Context()); err == nil || strings.Contains(err.Error(), "\x1b") {
+		t.Errorf("got %q", err)
+	}
+	report := filepath.Join(t.TempDir(), "report.html")
+	check(t, os.WriteFile(report, []byte(c.Gomr(t, "job", "report", r.ID()).OK(t)), 0o644))
+	match(t, browse(t, "file://"+report, "failed"), `(?s)id="failure".*bad record `+escaped+`.*last words `+escaped+`.*id="failures"`)
+}
+
+func TestOperateViewACL(t *testing.T) {
+	c := Plain(t)
+	// The proxy names an unauthenticated caller dr.who.
+	for acl, want := range map[string]int{"ann,dr.who": http.StatusOK, "ann": http.StatusForbidden} {
+		r := c.try(t, "wait", "m_000000_0$", "gomr.master.worker=true", "mapreduce.cluster.acls.enabled=true", "mapreduce.job.acl-view-job="+acl)
+		r.at("m_000000_0")
+		resp, err := http.Get(r.URL())
+		check(t, err)
+		body := must(io.ReadAll(resp.Body))(t)
+		if resp.Body.Close(); resp.StatusCode != want {
+			t.Errorf("with the ACL %q: %s\n%.300s", acl, resp.Status, body)
+		}
+		r.finish()
+	}
+}

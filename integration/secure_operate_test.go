@@ -1,0 +1,13 @@
+package integration
+
+import "testing"
+
+func TestSecureCommands(t *testing.T) { testCommands(t, Secure(t)) }
+
+func TestSecureJar(t *testing.T) { testJar(t, Secure(t)) }
+
+func TestSecureDoctorWithoutTicket(t *testing.T) {
+	cmd := Secure(t).Command(t, Build(t, "./cmd/gomr"), "doctor")
+	cmd.Env = append(cmd.Env, "KRB5CCNAME=FILE:"+t.TempDir()+"/none")
+	match(t, Run(t, cmd).Stdout, `(?s)ok +name lookup.*FAIL +Kerberos .*kinit`)
+}
