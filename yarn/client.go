@@ -1,6 +1,7 @@
 package yarn
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -86,7 +87,7 @@ type Application struct {
 	Resource    Resource // the master's
 	Launch      Launch   // the master's
 	// KeepTokens stops the ResourceManager from cancelling Launch's tokens at
-	// the end, for when they are also someone else's.
+	// the end. It is implied if one of them was given to this process.
 	KeepTokens bool
 }
 
@@ -100,7 +101,7 @@ func (c *Client) Submit(ctx context.Context, app *Application) error {
 	s := &pb.Submission{
 		Id: app.ID.wire(), Name: app.Name, Type: app.Type, Queue: app.Queue, Tags: convert(app.Tags, strings.ToLower),
 		Priority: &pb.Priority{Value: new(int32(app.Priority))}, MaxAttempts: int32(app.MaxAttempts), Label: app.Label,
-		Resource: app.Resource.wire(), Master: launch, CancelTokens: new(!app.KeepTokens),
+		Resource: app.Resource.wire(), Master: launch, CancelTokens: new(!app.KeepTokens && !c.borrows(app.Launch.Credentials)),
 	}
 	if app.Priority == 0 {
 		s.Priority = nil
@@ -128,6 +129,16 @@ func (c *Client) Submit(ctx context.Context, app *Application) error {
 			return err
 		}
 	}
+}
+
+// borrows reports whether passed holds a token that this process was given, which others may still need.
+func (c *Client) borrows(passed *Credentials) bool {
+	for _, t := range cmp.Or(passed, new(Credentials)).Tokens {
+		if held := c.id.Credentials.Find(t.Kind, t.Service); held != nil && bytes.Equal(held.Identifier, t.Identifier) {
+			return true
+		}
+	}
+	return false
 }
 
 // Report describes an application.

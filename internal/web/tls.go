@@ -18,6 +18,7 @@ import (
 	"software.sslmate.com/src/go-pkcs12"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/auth"
 )
 
 // NewTransport returns a transport for a cluster's servers. Like Java, it ignores HTTP_PROXY.
@@ -37,7 +38,8 @@ const trustStore = "ssl.client.truststore.location"
 // the system's. That property comes from c, or as in Hadoop from ssl-client.xml
 // in HADOOP_CONF_DIR. The store may be JKS, PKCS #12 or PEM.
 func TLSConfig(c *conf.Config) (*tls.Config, error) {
-	if _, ok := c.Lookup(trustStore); !ok {
+	given, ok := c.Lookup(trustStore)
+	if _, err := os.Stat(given); !ok || err != nil && auth.InContainer() { // a job's setting may name the client's file
 		path := c.Get("hadoop.ssl.client.conf", "ssl-client.xml")
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(os.Getenv("HADOOP_CONF_DIR"), path)
