@@ -50,7 +50,7 @@ func TestCompare(t *testing.T) {
 	}{
 		{"x\ny\n|", "x\ny\n|", Options{}, ""},
 		{"x\ny\n", "x\nz\n", Options{}, "record 2\n< \"y\"\n> \"z\""},
-		{"x\n", "x\r\n", Options{}, `"x\r\n"`},
+		{"x\n", "x\r\n", Options{}, `"x\r"`},
 		{"x\n", "x\ny\n", Options{}, "ends before record 2"},
 		{"x\n", "x\n|", Options{}, "only in b"},
 		{"x\ny\n", "y\n|x\n|", unordered, ""},

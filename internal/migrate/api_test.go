@@ -15,9 +15,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gomr-project/gomr/internal/testenv"
 )
 
-var update = flag.Bool("update", false, "rewrite api.txt")
+var (
+	update     = flag.Bool("update", false, "rewrite api.txt")
+	recordJobs = flag.Bool("record", false, "run the jobs in testdata with Hadoop, and keep their output")
+)
 
 // A declarer writes declarations without bodies, and those of the types in them.
 type declarer struct {
@@ -60,7 +65,7 @@ func (d *declarer) declare(obj types.Object) {
 		}
 	}
 	for _, line := range lines {
-		d.lines[pkg] = append(d.lines[pkg], strings.ReplaceAll(line, pkg.Name()+".", ""))
+		d.lines[pkg] = append(d.lines[pkg], regexp.MustCompile(`\b`+pkg.Name()+`\.|#rv\d+ `).ReplaceAllString(line, ""))
 		for _, m := range qualifiedName.FindAllStringSubmatch(line, -1) {
 			if other := others[m[1]]; other != nil {
 				if d.declare(other.Scope().Lookup(m[2])); other != pkg {
@@ -74,6 +79,7 @@ func (d *declarer) declare(obj types.Object) {
 // TestAPI checks that the real packages have all that api.txt declares. With
 // -update, it declares all that the translator's source mentions.
 func TestAPI(t *testing.T) {
+	testenv.Need(t, "go")
 	out, err := exec.Command("go", append([]string{"list", "-export", "-f", "{{.ImportPath}} {{.Export}}"}, slices.Collect(maps.Values(packages))...)...).Output()
 	if err != nil {
 		t.Fatal(err)

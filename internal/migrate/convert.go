@@ -10,7 +10,7 @@ func (b *body) deref(v value) value {
 	if b.catches("NullPointerException") && !v.notNull {
 		b.note(v.typ.cell, tested)
 	}
-	if !v.pointer {
+	if v.notNull = true; !v.pointer {
 		return v
 	}
 	if inner, ok := unwrap(v.code, "new"); ok && !v.typ.class.isMutableValue() {
@@ -19,7 +19,7 @@ func (b *body) deref(v value) value {
 		v.code = "*" + paren(v.code)
 	}
 	v.place = v.typ.isPointer() || v.place
-	v.pointer, v.absent, v.notNull = false, false, true
+	v.pointer, v.absent = false, false
 	return v
 }
 
@@ -435,7 +435,7 @@ func (b *body) functionLiteral(names []string, params []*typ, result *typ, p pie
 		callee, ok := strings.CutSuffix(strings.TrimPrefix(code[0], "return "), "("+strings.Join(names, ", ")+")")
 		if ok && isFunctionName(callee) && !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(callee, name) }) {
 			if genericHelpers[callee] {
-				return callee + "[" + b.goType(params[0]) + "]"
+				return callee + "[" + b.valueType(params[0].now()) + "]"
 			}
 			return callee
 		}

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,7 +13,8 @@ import (
 // abstract, along every path, keeping track only of jobs and classes. That gives the
 // classes that a job can have at each place where one is submitted.
 
-// A world is what one path knows. Its values are classes, jobIDs, inputs and bools.
+// A world is what one path knows. Its values are classes, jobIDs, inputs, true for a
+// flag, false for null, and the node where a ControlledJob took a job.
 type world map[slot]any
 
 // A slot is a variable, or a setting of a job.
@@ -117,7 +119,7 @@ func (t *translator) interpret(main *method) plan {
 }
 
 func isJobCall(e *entry) bool {
-	return e != nil && slices.Contains([]string{"@job", "@set", "@submit", "@inputs", "@chain", "@namedOutput", "@reducers"}, strings.Fields(e.code + " .")[0])
+	return e != nil && slices.Contains([]string{"@job", "@set", "@submit", "@inputs", "@chain", "@namedOutput", "@reducers", "@launch"}, strings.Fields(e.code + " .")[0])
 }
 
 func (in *interpreter) union(at *node, sets ...[]world) (all []world) {
@@ -208,6 +210,8 @@ func (in *interpreter) eval(n *node, w world) (results []outcome) {
 	switch {
 	case n == nil || n.Is("lambda_expression", "class_body"):
 		return []outcome{{w, nil}}
+	case n.Is("null_literal"):
+		return []outcome{{w, false}}
 	case in.classes[n] != nil:
 		return []outcome{{w, in.classes[n]}}
 	case n.Is("identifier", "field_access"):
@@ -269,7 +273,9 @@ func (in *interpreter) apply(n *node, w world, values []any) (results []outcome)
 	case n.Calls("exit"):
 		return nil
 	case e != nil && (isJobCall(e) || strings.HasPrefix(e.code, "@same")):
-		in.visited[n] = true
+		if in.visited[n] = true; values[0] == false || e.static && len(values) > 1 && values[1] == false {
+			return nil // the job is null on this path, so the driver must have left it
+		}
 		return []outcome{in.jobCall(n, e, w, values)}
 	case len(values) > 0 && (n.Calls("getConf", "setConf") || e != nil && e.class.name == "ToolRunner" && e.name == "run"):
 		if values = make([]any, 2); n.Calls("getConf", "setConf") {
@@ -321,20 +327,22 @@ func (in *interpreter) jobCall(n *node, e *entry, w world, values []any) outcome
 	if e.name == "setJob" {
 		job, _ = values[1].(jobID)
 	}
-	set := func(role string, v any) outcome {
-		if w[slot{job: job, role: "sealed"}] != nil {
-			in.problems[n] = "this job is changed after a ControlledJob took it; set it up first"
-		}
-		return outcome{w.with(slot{job: job, role: role}, v), nil}
-	}
+	set := func(role string, v any) outcome { return outcome{w.with(slot{job: job, role: role}, v), nil} }
 	switch {
+	case verb == "@launch":
+		for s, at := range w {
+			if s.role == "taken" {
+				in.submitted(at.(*node), w.settings(s.job))
+			}
+		}
+		return outcome{w, nil}
 	case verb == "@job":
 		made := jobID(fmt.Sprint(apply(append(in.stack, n), func(n *node) string { return fmt.Sprintf("%p", n) })))
 		inherited := w.settings(job)
 		w = maps.Clone(w)
 		maps.DeleteFunc(w, func(s slot, _ any) bool { return s.job == made })
 		for role, v := range inherited {
-			if job != "" && role != "sealed" {
+			if job != "" && role != "taken" {
 				w[slot{job: made, role: role}] = v
 			}
 		}
@@ -350,16 +358,10 @@ func (in *interpreter) jobCall(n *node, e *entry, w world, values []any) outcome
 		in.problems[n] = "cannot tell which job this is; keep each job in a variable, and not in an array or collection"
 		return outcome{w, nil}
 	case verb == "@submit":
-		s := w.settings(job)
-		if delete(s, "sealed"); job == "" {
-			s = settings{}
+		if e.class.name == "ControlledJob" && e.params[0].name == "Job" { // it may still change
+			return set("taken", n)
 		}
-		if !slices.ContainsFunc(in.submits[n], func(other settings) bool { return maps.Equal(s, other) }) {
-			in.submits[n] = append(in.submits[n], s)
-		}
-		if e.class.name == "ControlledJob" && e.params[0].name == "Job" {
-			w = w.with(slot{job: job, role: "sealed"}, true)
-		}
+		in.submitted(n, w.settings(cmp.Or(job, "none")))
 		return outcome{w, nil}
 	case verb == "@reducers":
 		return set("mapOnly", map[bool]any{true: true}[n.Args()[0].Text == "0"])
@@ -380,4 +382,11 @@ func (in *interpreter) jobCall(n *node, e *entry, w world, values []any) outcome
 		w = w.with(slot{job: job, role: "lazy"}, nil)
 	}
 	return set(role, classes[0])
+}
+
+func (in *interpreter) submitted(at *node, s settings) {
+	delete(s, "taken")
+	if !slices.ContainsFunc(in.submits[at], func(other settings) bool { return maps.Equal(s, other) }) {
+		in.submits[at] = append(in.submits[at], s)
+	}
 }

@@ -119,7 +119,7 @@ func (g *graph) link(e edge) {
 
 // offer records that a value of type from arrives at a place of an abstract type.
 func (g *graph) offer(to, from *typ) {
-	if to.cell == nil || !to.class.has("abstract") && !to.class.raw || from.is("null") {
+	if to.cell == nil || !to.class.has("abstract") && !to.class.raw && to.cell.actual == nil || from.is("null") {
 		return
 	}
 	if from = from.now(); from.class.has("abstract") && from.class.form().goType == "any" && from.cell != nil && !from.cell.mixed {
@@ -185,7 +185,9 @@ func (g *graph) spread() map[*cell]trait {
 }
 
 // solve sets the facts of every cell, and reports whether any changed.
-func (g *graph) solve() (changed bool) {
+// If cautious is set, a cell keeps the general forms that it has, so that passes
+// which would go round in circles come to rest.
+func (g *graph) solve(cautious bool) (changed bool) {
 	traits, aliased := g.spread(), g.aliased()
 	kinTraits, offers := map[*cell]trait{}, map[*cell][]*typ{}
 	for _, c := range g.cells {
@@ -206,6 +208,10 @@ func (g *graph) solve() (changed bool) {
 		f.printsNull = f.nullable && t&printed != 0
 		if g.offers[c] != nil || c.actual != nil || offers[g.same.find(c)] != nil {
 			f.actual, f.mixed = common(offers[g.same.find(c)])
+		}
+		if cautious {
+			f.pointer, f.aliased, f.fancy = f.pointer || c.pointer, f.aliased || c.aliased, f.fancy || c.fancy
+			f.nullable, f.tested, f.printsNull = f.nullable || c.nullable, f.tested || c.tested, f.printsNull || c.printsNull
 		}
 		next[i] = f
 	}

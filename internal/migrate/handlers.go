@@ -42,7 +42,7 @@ func init() { // a plain initializer would refer to itself
 		"listGet": (*body).listGet, "mapGet": (*body).mapGet, "view": (*body).view, "iterator": (*body).iterator,
 		"sort": (*body).sort, "addAll": (*body).addAll, "compute": (*body).compute,
 
-		"job": (*body).expand, "same": (*body).expand, "reducers": (*body).expand,
+		"job": (*body).expand, "same": (*body).expand, "launch": (*body).expand, "reducers": (*body).expand,
 		"set": (*body).setClass, "submit": (*body).submit, "inputs": (*body).addInput, "chain": (*body).noteOnly,
 		"namedOutput": (*body).noteOnly, "define": (*body).noteOnly, "side": (*body).writeSide, "counter": (*body).counter,
 		"advance": (*body).advance, "identity": (*body).identity, "property": (*body).property, "resource": (*body).resource,
@@ -65,6 +65,9 @@ func (b *body) idiom(n *node) (value, bool) {
 	switch {
 	case n.Calls("set") && n == b.unwanted && nameOf(object) != "":
 		return void, b.setScratch(n)
+	case n.Calls("exit") && object.Source() == "System" && n.Args()[0].Is("ternary_expression"):
+		b.choose(n.Args()[0], nil, func(*typ) {}, func(status value) { b.useEntry(lib("System").entries["exit"][0], nil, []value{status}, nil) })
+		return void, true
 	case n.Calls("append") && object.Calls("append") && n == b.unwanted:
 		return void, b.appendChain(n)
 	case n.Calls("forEach") && n.Get("arguments").Kid(0).Is("lambda_expression") && object != nil:
@@ -255,6 +258,10 @@ func (b *body) getClass(u *use, _ string) value {
 	case c.isOwn() && !c.isInterface() && (len(b.family(c)) == 1 || b.printing() || b.at.Parent.Parent.Calls("setJarByClass", "getLogger", "getLog") ||
 		b.at.Parent.Parent.Is("object_creation_expression")) || c.inLibrary() && c.isValue():
 		return b.classLiteral(b.at, c)
+	}
+	if b.printing() || b.at.Parent.Parent.Calls("setJarByClass") || b.at.Parent.Parent.Parent.Is("object_creation_expression") && b.at.Parent.Calls("getName", "getSimpleName") ||
+		b.at.Parent.Parent.Get("type").Source() == "JobConf" {
+		return value{code: `fmt.Sprintf("%T", ` + u.receiver.code + ")", typ: named("Class")} // only for show
 	}
 	b.fail("getClass on a %s, which has several classes, is not supported; use instanceof", u.receiver.typ)
 	return value{}

@@ -76,6 +76,9 @@ func (b *body) addInput(u *use, _ string) value {
 func (b *body) submit(u *use, code string) value {
 	b.planned()
 	variants := b.plan.submits[b.at]
+	if u.name == "new" && u.params[0].name == "Configuration" && strings.Contains(b.method.node.Text, ".setJob(") {
+		return b.expand(u, strings.Replace(code, "DEF", "nil", 1)) // setJob says which
+	}
 	if variants == nil && b.pass > 2 {
 		b.fail("cannot follow the driver from main to this job")
 	}

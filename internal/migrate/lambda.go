@@ -27,6 +27,13 @@ func lambdaParameters(n *node) []*node {
 // deferred translates a function for a parameter of the library, and binds the
 // type variable of its result if nothing else has.
 func (b *body) deferred(n *node, p *spec, bound map[string]*typ) value {
+	if len(p.args) > 0 && p.args[0].isVariable() && bound[p.args[0].name] == nil { // the function may say what it takes
+		if declared := n.Get("parameters").Kid(0).Get("type"); declared != nil {
+			bound[p.args[0].name] = b.typeAt(declared)
+		} else if n.Is("method_reference") && b.typeNamed(n.Kid(0)) != nil && len(b.typeNamed(n.Kid(0)).class.params) == 0 {
+			bound[p.args[0].name] = b.typeNamed(n.Kid(0))
+		}
+	}
 	t := p.instantiate(bound)
 	if !n.Is("lambda_expression", "method_reference") {
 		return b.convert(b.expr(n, t), t)

@@ -30,6 +30,9 @@ func (t *translator) mention(c *class) {
 		if c.parent() != nil {
 			t.mention(c.parent())
 		}
+		if c.isEnum() {
+			t.create(c)
+		}
 		for _, f := range c.constants() {
 			t.reachField(f)
 		}

@@ -181,7 +181,7 @@ func (t *translator) declareStatics(c *class) (lines []string, resets bool) {
 			if init.code == "" {
 				init.code = t.zero(f.typ)
 			}
-			lines = append(lines, mark+name+" = "+init.code)
+			lines = append(lines, strings.TrimSpace(mark), name+" = "+init.code)
 		case f.typ.now().class.isValue() && !f.typ.isPointer() && !isName(init.code) && !strings.Contains(init.code, "(") && t.goType(f.typ) != "string" || f.typ.isPrimitive() ||
 			isZero(init.code) || t.goType(f.typ) == "any" || f.typ.now().class.mixed || f.typ.now().class.isInterface() || f.typ.class.has("scalar") && !f.typ.is("Text"):
 			if !isZero(init.code) {

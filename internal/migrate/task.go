@@ -185,7 +185,7 @@ func (t *taskBuilder) isFunction() bool {
 		t.advancing[m] = true
 	}
 	if t.pass < 2 || c.parent() != nil || m.isCalled && t.calledBefore[m] || t.usedSelf[m] || t.hook("setup", "configure") != nil || t.hook("cleanup", "close") != nil ||
-		len(t.constructorOf(c).node.Get("body").Children()) > 0 || t.refills(0) || t.refills(1) || t.resets(m) {
+		len(t.constructorOf(c).node.Get("body").Children()) > 0 || t.refills(0) || t.refills(1) || t.refilled[m] || t.resets(m) {
 		return false
 	}
 	want := []string{t.goType(t.in[0]), t.goType(t.in[1])}
@@ -229,7 +229,8 @@ func (t *taskBuilder) run(unit *method) {
 			t.linef(refill[0], "key")
 		}
 		switch {
-		case t.reduce && refill[0]+refill[1] != "":
+		case t.reduce && (refill[0]+refill[1] != "" || t.refilled[t.step]):
+			t.refilled[t.step] = t.pass > 5 // for its other uses too
 			args[1] = t.refilledValues(args[1], refill)
 		case refill[1] != "":
 			t.linef(refill[1], "value")

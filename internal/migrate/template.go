@@ -37,9 +37,9 @@ func (e *entry) spreads(bound map[string]*typ, args []value) bool {
 	n := len(e.params)
 	return spreads(n > 0 && e.params[n-1].variadic, n, args, func() *typ {
 		if _, pseudo := pseudoTypes[e.params[n-1].name]; pseudo {
-			return named("Array", named("Object"))
+			return named("Array", named("Object").withCell())
 		}
-		return named("Array", e.params[n-1].instantiate(bound))
+		return named("Array", e.params[n-1].instantiate(bound).withCell())
 	})
 }
 
@@ -240,7 +240,7 @@ func (b *body) prepareReceiver(u *use, code string) string {
 	if u.goName() != "" {
 		code = "$0." + u.goName() + "($*)"
 	}
-	if !strings.Contains(code, "$0") && !strings.Contains(code, "$&") && u.plain == "" {
+	if !strings.Contains(code, "$0") && !strings.Contains(code, "$#0") && !strings.Contains(code, "$&") && u.plain == "" {
 		b.discard(v)
 		return code
 	}
@@ -253,7 +253,10 @@ func (b *body) prepareReceiver(u *use, code string) string {
 	if u.class.form().plainType != "" {
 		code = b.chooseForm(u, v.typ, code)
 	}
-	assigned := strings.Contains(code, "$0 =") || strings.Contains(code, "$&")
+	assigned := strings.HasPrefix(code, "$0 = ") || strings.Contains(code, "$&")
+	if assigned && !v.place {
+		b.note(v.typ.cell, boxed)
+	}
 	if v.pointer && strings.Count(code, "$0") > 1 {
 		v = b.stable(v)
 	}
@@ -261,9 +264,7 @@ func (b *body) prepareReceiver(u *use, code string) string {
 	if assigned {
 		if c := v.typ.cell; c != nil {
 			b.graph.changes = append(b.graph.changes, change{c, b.at, b.method})
-			if b.note(c, 0); !v.place {
-				b.note(c, boxed)
-			}
+			b.note(c, 0)
 		}
 		if !v.place {
 			v = b.spill(v, "v")
@@ -352,7 +353,7 @@ func (b *body) expansion(u *use, code string, args []value, t *typ, asStatement 
 	v := value{typ: t, acts: u.changes || slices.ContainsFunc(args, func(a value) bool { return a.acts })}
 	v.code = placeholder.ReplaceAllStringFunc(code, func(p string) string { return b.fill(u, args, p[1:]) })
 	if u.receiver != nil {
-		if v.acts = v.acts || u.receiver.acts; t.class.isMutable() {
+		if v.acts = v.acts || u.receiver.acts; t.class.isMutable() && u.receiver.typ.class.isMutable() && u.name != "iterator" {
 			v.origin = u.receiver.origin
 		}
 	}

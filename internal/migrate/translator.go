@@ -36,6 +36,7 @@ type translator struct {
 	varying                                   map[string]bool
 	inputs                                    map[*node]input
 	outputNames                               map[*node]string
+	refilled                                  map[*method]bool // reducers that get their values through one object
 	folds                                     map[*method]string
 
 	// Facts from the last pass:
@@ -97,7 +98,7 @@ func newTranslator(main *method) *translator {
 		main: main, declarations: map[*node]*variable{}, sites: map[site]*cell{}, spelled: map[*node]*typ{},
 		globals: map[any]string{}, taken: map[string]bool{}, runners: map[string]*method{}, broken: map[*node]string{},
 		harmless: map[*node]bool{}, varying: map[string]bool{}, inputs: map[*node]input{}, outputNames: map[*node]string{},
-		folds: map[*method]string{}, advancing: map[*method]bool{},
+		refilled: map[*method]bool{}, folds: map[*method]string{}, advancing: map[*method]bool{},
 	}
 }
 
@@ -129,7 +130,13 @@ func (t *translator) run() map[string]string {
 		for pass := 0; pass < maxPasses && !settled; pass++ {
 			before := files
 			files = t.translate()
-			settled = !t.learn() && t.pass > 4 && maps.Equal(files, before)
+			changed := t.learn(pass > maxPasses/2)
+			settled = !changed && t.pass > 4 && maps.Equal(files, before)
+			if os.Getenv("DBG") != "" && pass >= maxPasses-2 {
+				for n, s := range files {
+					os.WriteFile(fmt.Sprint("/tmp/j/dbg", pass%2, n), []byte(s), 0o666)
+				}
+				fmt.Println("changed", changed, t.unsettled)
 		}
 		if !settled {
 			t.obstacles = append(t.obstacles, obstacle{node: t.main.node, hint: "the translator could not settle this program's types; please report it"})
@@ -165,7 +172,11 @@ func (t *translator) translate() map[string]string {
 			t.emitConstructor(m)
 		}
 	}
-	t.emit(home, t.main.node.Start-2, "func main() { hadoop.Main("+t.methodName(t.main)+") }")
+	entry := t.methodName(t.main)
+	if t.main.variadic {
+		entry = "func(args []string) { " + entry + "(args...) }"
+	}
+	t.emit(home, t.main.node.Start-2, "func main() { hadoop.Main("+entry+") }")
 	t.emitSides()
 	t.emitStatics(home)
 	for i := 0; i < len(t.mentioned); i++ {
@@ -229,8 +240,8 @@ func (t *translator) assemble(home *file) map[string]string {
 }
 
 // learn works out the facts for the next pass, and reports whether any changed.
-func (t *translator) learn() bool {
-	changed := t.solve()
+func (t *translator) learn(cautious bool) bool {
+	changed := t.solve(cautious)
 	t.settleFields()
 	for _, v := range t.names {
 		if v != nil && !v.node.Is("identifier") || v != nil && !v.node.Parent.Is("catch_formal_parameter") {

@@ -179,6 +179,9 @@ func distance(from, to *typ) int {
 		return boxing + distance(other, to)
 	case from.is("Array") && to.is("Array"):
 		a, b := from.arg(0), to.args[0]
+		if b.is("Object") && b.cell == nil && a.isPrimitive() { // the library's T[] stands for the primitive overloads too
+			return 20
+		}
 		if (a.isPrimitive() || b.isPrimitive()) && a.String() != b.String() {
 			return -1
 		}
