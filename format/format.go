@@ -1,5 +1,9 @@
 // Package format turns files into records and records into files. It holds
 // Hadoop's usual input and output formats, and the interfaces for writing more.
+// Avro, Parquet and databases are in the packages below it.
+//
+// A format is a plain struct. A field left at its zero value follows the Hadoop
+// setting that its comment names.
 package format
 
 import (
@@ -58,6 +62,9 @@ type Checker interface {
 
 // A Committer is an Output whose effects reach beyond the job's output folder,
 // which commits by itself. Each method may be repeated after a fault.
+//
+// A map task may hold several splits. Create then sees each split's own attempt
+// ID, and CommitTask only the task's.
 type Committer interface {
 	// SetupJob runs in the master, before any task.
 	SetupJob(*task.Env) error
