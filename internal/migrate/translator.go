@@ -132,11 +132,6 @@ func (t *translator) run() map[string]string {
 			files = t.translate()
 			changed := t.learn(pass > maxPasses/2)
 			settled = !changed && t.pass > 4 && maps.Equal(files, before)
-			if os.Getenv("DBG") != "" && pass >= maxPasses-2 {
-				for n, s := range files {
-					os.WriteFile(fmt.Sprint("/tmp/j/dbg", pass%2, n), []byte(s), 0o666)
-				}
-				fmt.Println("changed", changed, t.unsettled)
 		}
 		if !settled {
 			t.obstacles = append(t.obstacles, obstacle{node: t.main.node, hint: "the translator could not settle this program's types; please report it"})
