@@ -123,7 +123,7 @@ func (r *Records[K, V]) Next() (key K, value V, ok bool) {
 		var err error
 		if key, value, err = r.reader.Read(); err != nil {
 			// A wrapped EOF is some failure, not the end of the split.
-			if r.ended = true; err != io.EOF { //nolint:errorlint
+			if r.ended = true; err != io.EOF {
 				r.env.Fail(err)
 			}
 			return *new(K), *new(V), false

@@ -29,6 +29,7 @@ func writeTo[K, V any](a *attempt.Attempt, env *task.Env, out format.Output[K, V
 	}}
 	err = attempt.Guard(func() error { return f(t) })
 	t.end()
+	env.Fail(err) // so that Close can tell
 	return cmp.Or(err, w.Close())
 }
 
@@ -159,6 +160,7 @@ func (j *Job) withSides(a *attempt.Attempt, env *task.Env, hasMain bool, f func(
 	err := attempt.Guard(func() error {
 		return f(task.With(context.WithValue(env.Context(), sideKey{}, files), env, env.Conf()))
 	})
+	env.Fail(err) // so that Close can tell
 	files.mu.Lock()
 	defer files.mu.Unlock()
 	for _, w := range files.open {

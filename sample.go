@@ -100,7 +100,7 @@ func readKeys[K any](env *task.Env, file string, add func(K)) error {
 	defer r.Close()
 	for {
 		key, _, err := r.Read()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF is some failure
+		if err == io.EOF { // a wrapped EOF is some failure
 			return nil
 		} else if err != nil {
 			return err

@@ -57,7 +57,7 @@ func TestJarInterrupted(t *testing.T) {
 	cmd := c.Command(t, Build(t, "./cmd/gomr"), "jar", ExamplesJar(t), "pi", "-Dmapreduce.job.tags=doomed", "2", "1000000000000")
 	check(t, cmd.Start())
 	eventually(t, "the job was submitted", func() bool {
-		return len(must(c.YARN(t).Applications(t.Context(), yarn.Filter{Tags: []string{"doomed"}, States: []yarn.State{yarn.StateAccepted, yarn.StateRunning}}))(t)) > 0
+		return len(must(c.YARN(t).Applications(t.Context(), yarn.Filter{Types: []string{"MAPREDUCE"}, Tags: []string{"doomed"}, States: []yarn.State{yarn.StateAccepted, yarn.StateRunning}}))(t)) > 0
 	})
 	check(t, cmd.Process.Signal(os.Interrupt))
 	if cmd.Wait() == nil {

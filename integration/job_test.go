@@ -129,7 +129,7 @@ func TestJobTable(t *testing.T) {
 	g.SetLimit(2)
 	for i, job := range jobtest.Cases {
 		// Half of them run in containers of their own, some of those serving their own output.
-		client := c.client(t, "mapreduce.job.reduces=3", fmt.Sprint("gomr.master.worker=", i%2 == 0), "gomr.shuffle="+[]string{"auto", "auto", "workers"}[i%3])
+		client := c.client(t, "mapreduce.job.reduces=3", "mapreduce.job.maps=1", fmt.Sprint("gomr.master.worker=", i%2 == 0), "gomr.shuffle="+[]string{"auto", "auto", "workers"}[i%3])
 		g.Go(func() error {
 			want, localErr := job.Run(t.Context(), local, localDir)
 			if got, err := job.Run(t.Context(), client, dir); err != nil || localErr != nil || !maps.Equal(got, want) {
@@ -161,7 +161,7 @@ func TestJobRefusals(t *testing.T) {
 	closed := must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	closed.Close()
 	for want, args := range map[string][]string{
-		"Input path does not exist: hdfs://.*/nothing":                       {dir + "/nothing", dir + "/out"},
+		"input path does not exist: hdfs://.*/nothing":                       {dir + "/nothing", dir + "/out"},
 		"output directory hdfs://.*/names already exists":                    {dir + "/in", dir + "/names"},
 		"ResourceManager.*" + closed.Addr().String():                         {"-jt", closed.Addr().String(), "-Dyarn.resourcemanager.ha.enabled=false"},
 		"NameNode.*" + closed.Addr().String():                                {"-fs", "hdfs://" + closed.Addr().String()},

@@ -56,8 +56,10 @@ func (e *Env) Conf() *conf.Config { return e.conf }
 func (e *Env) FS() *fsys.Namespace { return e.fs }
 
 // AttemptID returns the attempt's name in Hadoop's form, such as
-// attempt_1700000000000_0007_m_000003_0.
-func (e *Env) AttemptID() string { return e.conf.Get("mapreduce.task.attempt.id", "") }
+// attempt_1700000000000_0007_m_000003_0. A map attempt may read several splits,
+// and has one name for all; the setting mapreduce.task.attempt.id names each as
+// the task that it would be in Hadoop.
+func (e *Env) AttemptID() string { return e.conf.Get("gomr.task.attempt.id", "") }
 
 // Partition returns the number of the reducer, or of a mapper's split.
 func (e *Env) Partition() int {

@@ -76,6 +76,7 @@ func New(ctx context.Context, h *Host, as *link.Assignment) *Attempt {
 	a := &Attempt{Host: h, Assignment: as, committers: map[string]format.Committer{}}
 	c := h.Job.Conf.Clone()
 	c.Set("mapreduce.task.ismap", strconv.FormatBool(as.Attempt.Kind == plan.MapTask))
+	c.Set("gomr.task.attempt.id", as.Attempt.ID(h.Job.ID))
 	c.Set("gomr.task.cache.dir", h.CacheDir)
 	if as.Dir != "" {
 		c.Set("mapreduce.task.output.dir", as.Dir)

@@ -30,7 +30,7 @@ var Trouble = gomr.Define("trouble", func(_ *conf.Config, p gomr.Paths) (*gomr.J
 		for key, value := range records.All() {
 			n, err := strconv.ParseInt(value, 10, 64)
 			if seen++; seen == 100 && err == nil {
-				err = trouble(t.Env, t.AttemptID())
+				err = trouble(t.Env, t.Conf().Get("mapreduce.task.attempt.id", ""))
 			}
 			if err != nil {
 				return err
@@ -43,7 +43,7 @@ var Trouble = gomr.Define("trouble", func(_ *conf.Config, p gomr.Paths) (*gomr.J
 		seen := 0
 		for key, values := range groups.All() {
 			if seen++; seen == 10 {
-				if err := trouble(t.Env, t.AttemptID()); err != nil {
+				if err := trouble(t.Env, t.Conf().Get("mapreduce.task.attempt.id", "")); err != nil {
 					return err
 				}
 			}

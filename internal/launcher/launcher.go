@@ -118,7 +118,7 @@ func run(ctx context.Context) error {
 }
 
 func (s *Spec) run() error {
-	confDir, err := filepath.Abs("gomr-conf")
+	confDir, err := filepath.Abs("gomr-site")
 	if err == nil {
 		err = s.writeConf(confDir)
 	}

@@ -25,6 +25,11 @@ func Skip(t testing.TB, format string, args ...any) {
 	if os.Getenv("CI") == "true" {
 		t.Fatalf("cannot skip under CI=true: "+format, args...)
 	}
+	// "go test" prints no skips, so .ci/test has them noted in a file.
+	if f, err := os.OpenFile(os.Getenv("GOMR_TEST_SKIPS"), os.O_WRONLY|os.O_APPEND, 0); err == nil {
+		fmt.Fprintf(f, "%s: %s\n", t.Name(), fmt.Sprintf(format, args...))
+		f.Close()
+	}
 	t.Skipf(format, args...)
 }
 

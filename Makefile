@@ -1,0 +1,28 @@
+GOLANGCI_LINT = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+VERSION ?= $(shell git describe --tags --always --dirty)
+
+.PHONY: test test-long race lint golden bench dist
+
+test:
+	.ci/test -timeout 35m ./...
+
+test-long:
+	GOMR_TEST_LONG=1 .ci/test -timeout 3h ./...
+
+race:
+	go test -race -short ./...
+
+lint:
+	test -z "$$(gofmt -l . | tee /dev/stderr)"
+	go vet ./...
+	$(GOLANGCI_LINT) run
+	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build ./... || exit 1; done
+
+golden:
+	go test ./internal/house ./cmd/gomr -run 'TestAPI|TestReference' -update
+
+bench:
+	go run ./bench
+
+dist:
+	.ci/dist $(VERSION)

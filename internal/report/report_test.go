@@ -1,0 +1,55 @@
+package report
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gomr-project/gomr/task"
+)
+
+func TestFilterWhereverWritesAreCut(t *testing.T) {
+	const text, want = "é\x1b[2J\r\n€\u009b\xff\a\tend\n", "é�[2J\n€���\tend\n"
+	for cut := range len(text) {
+		var b strings.Builder
+		f := &filter{w: &b}
+		_, _ = f.Write([]byte(text[:cut]))
+		_, _ = f.Write([]byte(text[cut:]))
+		if b.String() != want {
+			t.Errorf("cut at %d: got %q", cut, &b)
+		}
+	}
+}
+
+func TestTailKeepsTheStartOfACrash(t *testing.T) {
+	if got := Tail("chatter\nfatal error: concurrent map writes\n" + strings.Repeat("goroutine\n", 100)); !strings.HasPrefix(got, "fatal error") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestProgress(t *testing.T) {
+	start := time.Unix(0, 0)
+	s := &Status{State: Running, Start: start, Now: start.Add(10 * time.Second), Progress: 0.25, Maps: Phase{Total: 8, Done: 2, Progress: 0.36}, Reduces: Phase{Total: 2},
+		Counters: task.Counters{task.InputGroup: {"BYTES_READ": 1 << 30}}}
+	const line = "map 36% reduce 0%  2/8 maps, 0/2 reduces  102.4 MB/s  about 30s left"
+	for width, want := range map[int]string{0: line + "\n", 100: line + "\r\x1b[K" + line} {
+		var b strings.Builder
+		p := &Printer{w: &b, width: width}
+		p.Update(s)
+		if p.Update(s); b.String() != want {
+			t.Errorf("width %d: got %q", width, &b)
+		}
+	}
+}
+
+// Results that a release has stored must always open.
+func TestParseVersion1(t *testing.T) {
+	s, err := Parse([]byte(`{"version":1,"id":"job_1_0001","state":"failed","maps":{"total":2,"done":1},"counters":{"g":{"n":7}},
+		"failure":{"cause":"boom"},"attempts":[{"name":"m_000000_0","start":"2026-12-26T07:30:16Z"}]}`))
+	if err != nil || s.State != Failed || s.Maps.Done != 1 || s.Counters.Get("g", "n") != 7 || s.Failure.Cause != "boom" || s.Attempts[0].Start.Year() != 2026 {
+		t.Errorf("got %+v, %v", s, err)
+	}
+	if _, err := Parse([]byte(`{"version":2}`)); err == nil {
+		t.Error("a later format was accepted")
+	}
+}
