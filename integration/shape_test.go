@@ -2,6 +2,7 @@ package integration
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -47,7 +48,7 @@ func TestShapeIntegrityAndShuffleTLS(t *testing.T) {
 		"hadoop.proxyuser."+currentUser(t)+".hosts=*", "hadoop.proxyuser."+currentUser(t)+".users=ann"))
 	h, y, dir := c.HDFS(t), c.YARN(t), c.Scratch(t)
 	check(t, h.WriteFile(t.Context(), dir+"/f", []byte("data"), 0o644))
-	check(t, h.Chmod(t.Context(), dir, 0o777))
+	check(t, errors.Join(h.Chmod(t.Context(), dir, 0o777), h.Chmod(t.Context(), path.Dir(dir), 0o777))) // for ann
 	f, opened := must(h.Open(t.Context(), dir+"/f"))(t), time.Now()
 	defer f.Close()
 	app := shellApplication(t, c, "until test -e "+c.Dir+"/rolled; do sleep 1; done", "exit 3")
