@@ -76,7 +76,7 @@ func Write(ctx context.Context, ns *fsys.Namespace, j *Job) error {
 	}
 	settings := conf.New()
 	for key, value := range j.Settings { // its secrets are hidden
-		settings.Set(key, value)
+		settings.Set(report.Printable(key), report.Printable(value)) // XML cannot hold a separator such as ^A
 	}
 	confErr := make(chan error)
 	go func() { confErr <- put(path.Join(dir, j.ID+"_conf.xml"), settings.WriteXML) }()
