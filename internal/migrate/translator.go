@@ -77,7 +77,6 @@ type sheet struct {
 	erased                                    map[string]map[*class]bool // the classes held as any, by Go type
 	sides                                     []*side
 	sideFormats                               map[string]string
-	snapshots                                 []*node
 
 	// What each piece of syntax was found to mean:
 	variables, enumConstants map[*node]*variable

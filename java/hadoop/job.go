@@ -98,6 +98,11 @@ func (j *Job) Submit(def *gomr.Def[gomr.Paths]) *Job {
 		panic(java.NewException("IllegalStateException", "the job has already been submitted"))
 	}
 	j.run = java.Must(def.Start(driver.ctx, &gomr.Client{Conf: j.Conf, Log: os.Stderr}, j.Paths()))
+	if strings.HasPrefix(j.run.ID(), "job_local") {
+		driver.mu.Lock()
+		defer driver.mu.Unlock()
+		driver.local = append(driver.local, j.run)
+	}
 	return j
 }
 

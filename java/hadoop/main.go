@@ -8,6 +8,7 @@ package hadoop
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -26,6 +27,7 @@ var driver = struct {
 
 	mu       sync.Mutex
 	cleanups []func()
+	local    []*gomr.Run // the jobs that would end with this process
 }{ctx: context.Background()}
 
 // Main runs a Java main method, and exits. An exception that it does not catch is
@@ -41,6 +43,14 @@ func Main(main func(args []string)) {
 	}, "Throwable"); e != nil {
 		fmt.Fprintln(os.Stderr, `Exception in thread "main"`, e)
 		Exit(1)
+	}
+	driver.mu.Lock()
+	runs := driver.local
+	driver.mu.Unlock()
+	for _, run := range runs { // a JVM waits for the local runner's threads
+		if _, err := run.Wait(ctx); errors.Is(err, context.Canceled) {
+			_ = run.Kill(context.WithoutCancel(ctx)) // nothing more can be done
+		}
 	}
 	Exit(0)
 }

@@ -1,0 +1,86 @@
+package migrate
+
+import (
+	"cmp"
+	"strings"
+)
+
+func (b *body) superCall(n *node) value {
+	owner := named("Object")
+	if b.class.node.Get("superclass") != nil {
+		owner = b.class.supers()[0]
+	}
+	options := candidates(owner, n.Name())
+	args := b.arguments(nil, n.Args(), options)
+	c, self := b.selectMethod(owner, n.Name(), options, args, nil), b.receiver(b.class)
+	if c.entry != nil {
+		return b.useEntry(c.entry, &self, args, nil)
+	}
+	return b.called(c.method, self.code+"."+b.className(owner.class)+"."+b.methodName(c.method)+b.passArguments(c.method, args))
+}
+
+func (b *body) creation(n *node, want *typ) value {
+	if n.Get("class_body") != nil {
+		return b.anonymous(n, want)
+	}
+	t, spelled := b.head(n.Get("type")), n.Get("type")
+	inferred := !spelled.Is("generic_type") || len(spelled.Kid(-1).Kids) == 0
+	b.requireKnown(t)
+	if t.class.isThrowable() {
+		return b.exception(t.class, b.operands(n.Args()...))
+	}
+	if !inferred || len(t.class.params) == 0 {
+		t = b.typeAt(spelled)
+	}
+	options := candidates(t, "new")
+	args := b.arguments(nil, n.Args(), options)
+	if t.class.inLibrary() {
+		if !inferred {
+			want = t
+		}
+		return b.useEntry(b.selectMethod(t, "new", options, args, nil).entry, nil, args, want)
+	}
+	if inferred && len(t.class.params) > 0 {
+		t = b.inferClass(t.class, args, want)
+	}
+	return b.construct(b.selectMethod(t, "new", candidates(t, "new"), args, nil).method, args)
+}
+
+// inferClass returns the instance of a generic class that new C<>(args) means.
+func (b *body) inferClass(c *class, args []value, want *typ) *typ {
+	if want != nil && want.now().class.generic == c {
+		return want.now()
+	}
+	bound := bind(c.params, nil)
+	for _, m := range c.load().methods {
+		if m.isConstructor() && len(m.node.Get("parameters").Children()) == len(args) {
+			m.inferFrom(args, bound)
+		}
+	}
+	return c.instance(apply(c.params, func(name string) *typ { return cmp.Or(bound[name], named("Object")) })).typ()
+}
+
+// construct makes an object of the program's.
+func (b *body) construct(m *method, args []value) value {
+	c := m.class
+	if c.node.Is("record_declaration") {
+		b.fail("records are not supported; make %s a class", c.name)
+	}
+	b.create(c)
+	list := b.passArguments(m, args)
+	if c.isInner() && b.usedOuter[c] {
+		outer := b.class
+		for outer != nil && !outer.inherits(c.outer) {
+			outer = outer.outer
+		}
+		list = "(" + strings.TrimSuffix(b.receiver(outer).code+", "+strings.TrimPrefix(list, "("), ", )")
+		list = strings.TrimSuffix(list, ")") + ")"
+	}
+	v := b.called(m, b.methodName(m)+list)
+	if v.notNull = true; m.empty {
+		v.code = "new(" + b.className(c) + ")"
+	} else {
+		b.constructed[m] = true
+	}
+	return v
+}

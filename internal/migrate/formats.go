@@ -1,0 +1,193 @@
+package migrate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// stockFormat returns the nearest library class that c extends and gomr has a format for.
+func stockFormat(c *class) *class {
+	for _, s := range c.typ().ancestors() {
+		if s.class.has("format") {
+			return s.class
+		}
+	}
+	return nil
+}
+
+func (b *body) input(s settings, in input, shuffled record) (code string, types record) {
+	c := cmp.Or(in.format, lib("TextInputFormat"))
+	b.requireKnown(c.typ())
+	stock, base := stockFormat(c), c.typ().as(lib("FileInputFormat"))
+	if base == nil || stock == nil && c.inLibrary() {
+		b.fail("the input format %s has no translation; see format.Input", c.name)
+	}
+	types = record{base.args[0], base.args[1]}
+	if stock != nil {
+		code = stock.flags["format"] + "{}"
+	}
+	if stock != nil && stock.name == "SequenceFileInputFormat" {
+		b.needsClassNames = true
+		if types = shuffled; in.mapper == lib("InverseMapper") {
+			types = record{shuffled[1], shuffled[0]}
+		} else if task := taskType(in.mapper); task != nil && in.mapper.isOwn() {
+			types = record{task.args[0].bare(), task.args[1].bare()}
+		}
+		b.writable(types[0], false)
+		b.writable(types[1], false)
+		code = "format.SequenceFile[" + b.typeList(types) + "]{}"
+	}
+	if stock != nil && stock.has("combined") {
+		code = "format.Combined[int64, string]{Input: " + code + "}"
+	}
+	var fields []string
+	if c.isOwn() {
+		fields = b.ownInput(c, &types)
+	}
+	if filter := s.class("filter"); filter != nil {
+		fields = append(fields, "Filter: "+b.convert(b.instance(filter, "filter"), named("PathFilter")).code)
+	}
+	if fields == nil {
+		return code, types
+	}
+	if !strings.HasPrefix(fields[0], "NewReader") {
+		fields = append(fields, "Format: "+code)
+	}
+	return "hadoop.Input[" + b.typeList(types) + "]{\n" + strings.Join(fields, ",\n") + ",\n}", types
+}
+
+// ownInput returns the fields of the hadoop.Input for one of the program's formats.
+func (b *body) ownInput(c *class, types *record) (fields []string) {
+	for _, name := range []string{"getSplits", "listStatus", "getRecordReader"} {
+		if c.findMethod(name, func(*method) bool { return true }) != nil {
+			b.fail("%s.%s has no translation; see format.Input", c.name, name)
+		}
+	}
+	format := b.instance(c, "input")
+	if m := c.override("createRecordReader", 2); m != nil {
+		reader := m.result.as(lib("RecordReader"))
+		if reader == nil {
+			b.requireKnown(m.result)
+		}
+		*types = record{reader.args[0], reader.args[1]}
+		fields = append(fields, "NewReader: "+b.function([]*typ{named("InputSplit"), named("JobContext")}, reader.bare(), func(args []value) value {
+			return b.send(format, m.name, args...)
+		}))
+	}
+	if m := c.override("isSplitable", 2); m != nil {
+		fields = append(fields, "Splittable: "+b.function([]*typ{named("JobContext"), named("Path")}, named("boolean"), func(args []value) value {
+			if m.params[0].typ.is("FileSystem") {
+				args[0] = value{code: "hadoop.FileSystemOf(" + args[0].code + ".Conf())", typ: named("FileSystem")}
+			}
+			return b.send(format, m.name, args...)
+		}))
+	}
+	return fields
+}
+
+// instance makes an object of c for the job's definition to use, as Hadoop does.
+func (b *body) instance(c *class, name string) value {
+	if b.requireKnown(c.typ()); !c.isOwn() {
+		b.fail("%s has no translation", c.full)
+	}
+	v := b.construct(b.constructorOf(c), nil)
+	v = b.spill(v, name)
+	configure := b.capture(func() {
+		if v.typ.extends("Configurable") {
+			b.discard(b.send(v, "setConf", value{code: "c", typ: named("Configuration")}))
+		} else if m := c.override("configure", 1); m != nil && len(m.node.Get("body").Kids) > 0 {
+			b.discard(b.send(v, "configure", value{code: "c", typ: named("JobConf")}))
+		}
+	})
+	b.lines = append(b.lines, configure.lines...)
+	return v
+}
+
+func (b *body) constructorOf(c *class) *method {
+	m := c.defaultConstructor()
+	if m == nil || c.isInner() {
+		b.fail("Hadoop cannot make a %s: it needs a constructor with no parameters, and must be static if it is nested", c.name)
+	}
+	return m
+}
+
+func (b *body) output(s settings, types record) string {
+	c := cmp.Or(s.class("lazy"), s.class("output"), lib("TextOutputFormat"))
+	b.requireKnown(c.typ())
+	for i, t := range types {
+		b.note(t.cell, tested) // a null is left out of a line
+		if declared := s.class([]string{"key", "value"}[i]); declared != nil && t.now().is("Object") && t.cell != nil && !t.cell.mixed {
+			b.offer(t, declared.typ())
+		}
+		b.writable(t, !c.typ().extends("SequenceFileOutputFormat", "NullOutputFormat", "MapFileOutputFormat") && c.override("getRecordWriter", -1) == nil)
+	}
+	var code string
+	switch stock := stockFormat(c); {
+	case c.isOwn() && c.override("getRecordWriter", 1) != nil:
+		format, writer := b.instance(c, "output"), named("RecordWriter", types[0], types[1])
+		code = "hadoop.Output[" + b.typeList(types) + "](" + b.function([]*typ{named("JobContext")}, writer, func(args []value) value {
+			return b.send(format, "getRecordWriter", args...)
+		}) + ")"
+	case c.isOwn() && c.typ().extends("MultipleTextOutputFormat"):
+		code = b.keyedOutput(c, types)
+	case stock == nil || slices.ContainsFunc(c.load().methods, func(m *method) bool { return !m.isConstructor() }):
+		b.fail("the output format %s has no translation; see format.Output", c.name)
+	case stock.name == "TextOutputFormat" && s["lazy"] == nil:
+		return "nil"
+	default:
+		b.needsClassNames = b.needsClassNames || stock.name != "TextOutputFormat"
+		code = stock.flags["format"] + "[" + b.typeList(types) + "]{}"
+	}
+	if s["lazy"] != nil {
+		return "format.Lazy(" + code + ")"
+	}
+	return code
+}
+
+func (b *body) keyedOutput(c *class, types record) string {
+	format := b.instance(c, "output")
+	args := []value{{code: "key", typ: types[0].now(), pointer: types[0].isPointer()}, {code: "value", typ: types[1].now(), pointer: types[1].isPointer()}}
+	results := slices.Clone(args)
+	p := b.capture(func() {
+		name := b.send(format, "generateLeafFileName", value{code: "name", typ: named("String")})
+		name = b.convert(b.send(format, "generateFileNameForKeyValue", args[0], args[1], name), named("String"))
+		for i, method := range []string{"generateActualKey", "generateActualValue"} {
+			if c.override(method, 2) != nil {
+				results[i] = b.send(format, method, args...)
+				b.note(results[i].typ.cell, tested)
+			}
+		}
+		b.linef("return %s, %s, %s", name.code, results[0].code, results[1].code)
+	})
+	actual := b.typeList(record{results[0].typ, results[1].typ})
+	return fmt.Sprintf("hadoop.KeyedOutput[%s, %s](func(key %s, value %s, name string) (string, %[2]s) %[5]s)",
+		b.typeList(types), actual, b.goType(types[0]), b.goType(types[1]), p.braces())
+}
+
+// sidesOf lists the sides that a job's tasks write to, and settles their formats.
+func (b *body) sidesOf(s settings, units []*method) string {
+	var names []string
+	reached := b.reachable(append(b.callsBefore, b.calls...), units...)
+	for _, side := range b.sidesBefore {
+		if !slices.ContainsFunc(side.users, func(m *method) bool { return reached[m] }) {
+			continue
+		}
+		formats := []any{cmp.Or(s.class("lazy"), s.class("output"), lib("TextOutputFormat"))}
+		if c := s.class("named/" + side.name); side.name != "" && c != nil {
+			formats = []any{c}
+		} else if side.name != "" {
+			formats = s.list("named")
+		}
+		for _, c := range formats {
+			format := c.(*class).flags["format"]
+			if old := b.sideFormats[side.goName]; format == "" || old != "" && old != format {
+				b.fail("a further output in the format %s has no translation here; see gomr.Named", c.(*class).name)
+			}
+			b.sideFormats[side.goName] = format
+		}
+		names = append(names, side.goName)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,201 @@
+package migrate
+
+import (
+	"slices"
+	"strings"
+)
+
+// A frame is a statement that a jump may end or leave.
+type frame struct {
+	node    *node
+	loop    bool
+	label   string // in Go, once a jump needs one
+	broken  bool
+	closure *closure // if not nil, the statements inside are in a function of their own
+}
+
+// within translates the inside of a frame.
+func (b *body) within(f *frame, inside func()) piece {
+	outer := b.frames
+	b.frames = append(slices.Clip(outer), f)
+	p := b.capture(inside)
+	b.frames = outer
+	return p
+}
+
+func (b *body) jumpTarget(n *node) *frame {
+	for _, f := range slices.Backward(b.frames) {
+		switch label := n.Kid(0); {
+		case f.closure != nil:
+		case label != nil:
+			if f.node.Parent.Is("labeled_statement") && f.node.Parent.Kid(0).Text == label.Text {
+				return f
+			}
+		case f.loop || f.node.Is("switch_expression") && n.Is("break_statement"):
+			return f
+		}
+	}
+	b.fail("this jump has no target")
+	return nil
+}
+
+// jump breaks out of a frame or continues it.
+func (b *body) jump(next bool, to *frame) {
+	between := b.frames[slices.Index(b.frames, to)+1:]
+	if f := innermostClosure(between); f != nil {
+		b.leave(f, exit{to: to, next: next}, next && isTail(f.node, to.node))
+		return
+	}
+	word := map[bool]string{true: "continue", false: "break"}[next]
+	to.broken = to.broken || !next
+	if slices.ContainsFunc(between, func(f *frame) bool { return f.loop || !next }) {
+		if to.label == "" {
+			to.label = b.temporary("outer")
+			if p := to.node.Parent; p.Is("labeled_statement") {
+				to.label = b.temporary(p.Kid(0).Text)
+			}
+		}
+		word += " " + to.label
+	}
+	b.end(word)
+}
+
+// framed writes the statement that a frame stands for.
+func (b *body) framed(f *frame, code string) {
+	if f.label != "" {
+		code = f.label + ":\n" + code
+	}
+	b.line(code)
+}
+
+func (b *body) labeled(n *node) {
+	inner := n.Kid(-1)
+	if inner.Is("while_statement", "for_statement", "do_statement", "enhanced_for_statement", "switch_expression") {
+		b.translateStatement(inner)
+		return
+	}
+	f := &frame{node: inner}
+	p := b.within(f, func() { b.block(inner) })
+	b.framed(f, "switch {\ndefault:\n"+p.String()+"\n}")
+	b.dead = p.dead && !f.broken
+}
+
+func (b *body) returnStatement(n *node) {
+	if f := b.enclosingForEach(n); f != nil {
+		b.jump(true, f)
+	} else if n.Kid(0) != nil {
+		b.returnValue(n.Kid(0))
+	} else {
+		b.returns("")
+	}
+}
+
+// enclosingForEach returns the loop that stands for the lambda around n, or nil.
+func (b *body) enclosingForEach(n *node) *frame {
+	lambda := n.Enclosing("lambda_expression", "method_declaration")
+	if i := slices.IndexFunc(b.frames, func(f *frame) bool { return f.node == lambda }); i >= 0 {
+		return b.frames[i]
+	}
+	return nil
+}
+
+func (b *body) returnValue(n *node) {
+	send := func(v value) { b.returns(b.convert(v, b.result).code) }
+	if n.Is("ternary_expression") {
+		b.choose(n, b.result, func(*typ) {}, send)
+	} else {
+		send(b.expr(n, b.result))
+	}
+}
+
+// returns leaves the Java method, with a value unless code is "".
+func (b *body) returns(code string) {
+	f := innermostClosure(b.frames)
+	switch {
+	case f == nil && b.errors:
+		b.end("return nil")
+	case f == nil:
+		b.end(strings.TrimSpace("return " + code))
+	case code == "":
+		b.leave(f, exit{}, isTail(f.node, f.node.Enclosing("method_declaration", "constructor_declaration", "lambda_expression")))
+	default:
+		if f.closure.result == "" {
+			f.closure.result = b.temporary("result")
+		}
+		b.linef("%s = %s", f.closure.result, code)
+		b.leave(f, exit{}, false)
+	}
+}
+
+// finish ends a function whose last statement may complete.
+func (b *body) finish() {
+	switch last := len(b.lines) - 1; {
+	case b.dead && b.lines[last] == "return":
+		b.lines = b.lines[:last]
+	case b.dead:
+	case b.errors:
+		b.line("return nil")
+	case !b.result.is("void"):
+		b.line(`panic("unreachable")`)
+	}
+}
+
+func (b *body) switchStatement(n *node) {
+	subject := b.unbox(b.deref(b.expr(n.Get("condition"), nil)))
+	b.requireKnown(subject.typ)
+	f, groups := &frame{node: n}, n.Get("body").Kids
+	var cases, labels []string
+	complete, hasDefault := true, false
+	for i, group := range groups {
+		isDefault := slices.Contains(labels, "")
+		for _, label := range group.All("switch_label") {
+			cases = append(cases, goComments(append(group.Before, label.Before...))...)
+			if group.Before = nil; label.Has("default") {
+				labels, isDefault, hasDefault = append(labels, ""), true, true
+			}
+			for _, k := range label.Kids {
+				labels = append(labels, b.caseLabel(k, subject.typ))
+			}
+		}
+		list := slices.DeleteFunc(slices.Clone(group.Kids), func(s *node) bool { return s.Is("switch_label") })
+		if len(list) == 0 && i < len(groups)-1 {
+			continue
+		}
+		if len(list) == 1 && list[0].Is("block") {
+			list = list[0].Kids
+		}
+		p, breaks := b.caseBody(f, list)
+		if !p.dead && !breaks && !group.Is("switch_rule") && i < len(groups)-1 {
+			p.lines, p.dead = append(p.lines, "fallthrough"), true
+		}
+		head := "case " + strings.Join(labels, ", ") + ":"
+		if isDefault {
+			head = "default:"
+		}
+		cases, labels, complete = append(append(cases, head), p.lines...), nil, complete && p.dead
+	}
+	b.framed(f, "switch ("+b.typed(subject)+") "+piece{lines: cases}.braces())
+	b.dead = complete && hasDefault && !f.broken
+}
+
+// caseBody translates the statements of a case, less a final break.
+func (b *body) caseBody(f *frame, list []*node) (p piece, breaks bool) {
+	if n := len(list); n > 0 && list[n-1].Is("break_statement") && list[n-1].Kid(0) == nil {
+		list, breaks = list[:n-1], true
+	}
+	return b.within(f, func() {
+		for _, s := range list {
+			if !b.dead {
+				b.statement(s)
+			}
+		}
+	}), breaks
+}
+
+func (b *body) caseLabel(n *node, t *typ) string {
+	if t.class.isEnum() {
+		v, _ := b.staticField(n, t, n.Text)
+		return v.code
+	}
+	return b.as(n, t.bare()).code
+}

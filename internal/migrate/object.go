@@ -1,0 +1,141 @@
+package migrate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gomr-project/gomr/java"
+)
+
+func (b *body) objectString(u *use, _ string) value {
+	v, str := b.deref(*u.receiver), named("String")
+	c := v.typ.class
+	b.requireKnown(v.typ)
+	switch {
+	case c.isOwn() && !c.mixed && !c.isInterface():
+		hash := b.send(v, "hashCode")
+		return value{code: fmt.Sprintf(`fmt.Sprintf("%s@%%x", uint32(%s))`, c.full, hash.code), typ: str}
+	case c.isOwn():
+		b.expose(c)
+	case c.form().goType != "any":
+		if b.printing() {
+			return value{code: "fmt.Sprint(" + v.code + ")", typ: str}
+		}
+		b.fail("%s.toString has no translation", v.typ)
+	case v.typ.extends("Writable"):
+		return value{code: "hadoop.Text(" + v.code + ")", typ: str}
+	}
+	return value{code: "java.ValueOf(" + v.code + ")", typ: str}
+}
+
+// printing reports whether the present expression goes to the console or a log.
+func (b *body) printing() bool {
+	s := b.at.Enclosing("expression_statement").Kid(0)
+	return strings.HasPrefix(s.Source(), "System.") || s.Calls("info", "debug", "warn", "error")
+}
+
+func (b *body) objectHash(u *use, _ string) value {
+	v := *u.receiver
+	switch c := v.typ.class; {
+	case c.isOwn() && !slices.ContainsFunc(b.family(c), func(k *class) bool { return k.override("hashCode", 0) != nil }):
+		return value{code: "java.Identity(" + v.code + ")", typ: named("int")}
+	case c.form().goType == "any" && v.typ.extends("Writable"):
+		return value{code: "hadoop.Hash(" + v.code + ")", typ: named("int")}
+	}
+	b.requireKnown(v.typ)
+	b.fail("hashCode of a %s has no translation", v.typ)
+	return value{}
+}
+
+func (b *body) equals(u *use, _ string) value {
+	x, y := b.deref(*u.receiver), u.args[0]
+	if y.typ.isPrimitive() {
+		y = b.convert(y, y.typ.boxed())
+	}
+	result := value{typ: named("boolean"), acts: x.acts || y.acts}
+	b.requireKnown(x.typ)
+	b.requireKnown(y.typ)
+	switch open := x.typ.form().goType == "any" || y.typ.form().goType == "any"; {
+	case open && (x.typ.extends("Writable") || y.typ.extends("Writable")):
+		result.code = "hadoop.Equal(" + b.erase(x).code + ", " + b.erase(y).code + ")"
+	case open && (x.typ.class.isKey() || y.typ.class.isKey()):
+		result.code = "any(" + b.erase(x).code + ") == " + paren(b.erase(y).code)
+	case !open && distance(x.typ, y.typ) < 0 && distance(y.typ, x.typ) < 0 && x.typ.form() != y.typ.form():
+		b.discard(x)
+		b.discard(y)
+		return boolConstant(false) // as for a Text and a String
+	case x.typ.class.isKey():
+		return b.equalValues(x, y)
+	case x.typ.is("Double", "Float", "DoubleWritable", "FloatWritable") && !y.pointer:
+		if result.code = paren(x.code) + " == " + paren(y.code); x.typ.is("Double", "Float") {
+			result.code = "java.CompareFloat(" + b.typed(x) + ", " + y.code + ") == 0"
+		}
+	case x.typ.is("Double", "Float", "DoubleWritable", "FloatWritable"):
+		return b.equalValues(x, y)
+	case x.typ.class.isOwn() && !slices.ContainsFunc(b.family(x.typ.class), func(k *class) bool { return k.override("equals", 1) != nil }):
+		return b.identical("==", x, y)
+	default:
+		b.fail("equals of a %s has no translation", x.typ)
+	}
+	return result
+}
+
+func (b *body) objectsEqual(u *use, _ string) value {
+	x, y := u.args[0], u.args[1]
+	if x.typ.isPrimitive() {
+		x = b.convert(x, x.typ.boxed())
+	}
+	if x.typ.class.isKey() && x.typ.class == y.typ.boxed().class {
+		return b.equalValues(x, b.convert(y, y.typ.boxed()))
+	}
+	if b.note(x.typ.cell, tested); !b.mayBeNull(x) {
+		return b.send(x, "equals", y)
+	}
+	x, y = b.stable(x), b.stable(y)
+	return value{
+		code: fmt.Sprintf("%s == nil && %s || %[1]s != nil && %[3]s", x.code, paren(b.nullTest(y, "==").code), paren(b.send(x, "equals", y).code)),
+		typ:  named("boolean"),
+	}
+}
+
+func (b *body) hashAll(u *use, one string) value {
+	var hashes []value
+	for _, arg := range u.args {
+		b.note(arg.typ.cell, tested)
+		hashes = b.then(hashes, func() value { return b.hash(arg) })
+	}
+	if one != "" {
+		return hashes[0]
+	}
+	return value{code: "java.HashAll(" + strings.Join(codes(hashes), ", ") + ")", typ: named("int")}
+}
+
+func (b *body) getClass(u *use, _ string) value {
+	switch c := u.receiver.typ.class; {
+	case c.isThrowable():
+		return value{code: paren(u.receiver.code) + ".ClassName()", typ: named("Class")}
+	case c.isOwn() && !c.isInterface() && (len(b.family(c)) == 1 || b.printing() || b.at.Parent.Parent.Calls("setJarByClass", "getLogger", "getLog") ||
+		b.at.Parent.Parent.Is("object_creation_expression")) || c.inLibrary() && c.isValue():
+		return b.classLiteral(b.at, c)
+	}
+	if b.printing() || b.at.Parent.Parent.Calls("setJarByClass") || b.at.Parent.Parent.Parent.Is("object_creation_expression") && b.at.Parent.Calls("getName", "getSimpleName") ||
+		b.at.Parent.Parent.Get("type").Source() == "JobConf" {
+		return value{code: `fmt.Sprintf("%T", ` + u.receiver.code + ")", typ: named("Class")} // only for show
+	}
+	b.fail("getClass on a %s, which has several classes, is not supported; use instanceof", u.receiver.typ)
+	return value{}
+}
+
+func (b *body) classNameOf(u *use, kind string) value {
+	name, known := u.receiver.konst.(string)
+	switch {
+	case known && kind == "simple":
+		return stringConstant(java.SimpleName(name))
+	case known:
+		return stringConstant(strings.ReplaceAll(name, "$", "."))
+	case kind == "simple":
+		return b.expand(u, "java.SimpleName($0)")
+	}
+	return b.expand(u, `strings.ReplaceAll($0, "$", ".")`)
+}
