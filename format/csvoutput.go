@@ -21,7 +21,10 @@ type CSVOutput struct {
 }
 
 // Check implements [Checker].
-func (c CSVOutput) Check(env *task.Env, _ string) error {
+func (c CSVOutput) Check(env *task.Env, dir string) error {
+	if err := NeedFolder(dir); err != nil {
+		return err
+	}
 	_, badSeparator := csvSeparator(c.Separator)
 	_, badCodec := outputCodec(env, c.Codec)
 	return errors.Join(badSeparator, badCodec)

@@ -7,6 +7,7 @@
 package format
 
 import (
+	"errors"
 	"io"
 
 	"github.com/gomr-project/gomr/split"
@@ -60,11 +61,17 @@ type Checker interface {
 	Check(env *task.Env, dir string) error
 }
 
+// NeedFolder is for the Check of an Output that writes files. It refuses a job
+// with no output folder, whose files would land in a worker's own.
+func NeedFolder(dir string) error {
+	if dir == "" {
+		return errors.New("the job's output format writes files: name an output folder")
+	}
+	return nil
+}
+
 // A Committer is an Output whose effects reach beyond the job's output folder,
 // which commits by itself. Each method may be repeated after a fault.
-//
-// A map task may hold several splits. Create then sees each split's own attempt
-// ID, and CommitTask only the task's.
 type Committer interface {
 	// SetupJob runs in the master, before any task.
 	SetupJob(*task.Env) error

@@ -118,7 +118,10 @@ func configuredClass[T any](env *task.Env, key string) string {
 }
 
 // Check implements [Checker].
-func (s SequenceFileOutput[K, V]) Check(env *task.Env, _ string) error {
+func (s SequenceFileOutput[K, V]) Check(env *task.Env, dir string) error {
+	if err := NeedFolder(dir); err != nil {
+		return err
+	}
 	o, err := s.options(env)
 	if err == nil {
 		_, err = sequencefile.NewWriter[K, V](io.Discard, o)
@@ -180,7 +183,10 @@ func (m MapFileOutput[K, V]) newWriter(env *task.Env, data, index io.Writer) (Wr
 }
 
 // Check implements [Checker].
-func (m MapFileOutput[K, V]) Check(env *task.Env, _ string) error {
+func (m MapFileOutput[K, V]) Check(env *task.Env, dir string) error {
+	if err := NeedFolder(dir); err != nil {
+		return err
+	}
 	_, err := m.newWriter(env, io.Discard, io.Discard)
 	return err
 }

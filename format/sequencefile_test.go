@@ -62,8 +62,8 @@ func TestSequenceFileFaults(t *testing.T) {
 	ft.WantError(t, err, "part", "keys", "LongWritable", "Text")
 	_, err = ft.Read(env, format.SequenceFile[any, any]{}, ft.File(t, "table", "ORC\x00\x00"))
 	ft.WantError(t, err, "table", "not a SequenceFile", "ORC format")
-	ft.WantError(t, format.SequenceFileOutput[any, string]{}.Check(env, ""), "keys", "no class")
-	ft.WantError(t, format.MapFileOutput[writable.Map, string]{}.Check(env, ""), "MapWritable", "order")
+	ft.WantError(t, format.SequenceFileOutput[any, string]{}.Check(env, "out"), "keys", "no class")
+	ft.WantError(t, format.MapFileOutput[writable.Map, string]{}.Check(env, "out"), "MapWritable", "order")
 }
 
 func TestAgainstHadoop(t *testing.T) {

@@ -228,8 +228,13 @@ func TestTextOutput(t *testing.T) {
 	if got, want := ft.Content(t, path), "a\t1.0E7\nempty\t\nalone\n01 ff\n5\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	err := format.TextOutput[int, int]{}.Check(ft.Env(t, "mapred.output.compress=true", "mapred.output.compression.codec=com.hadoop.compression.lzo.LzopCodec"), "")
+	err := format.TextOutput[int, int]{}.Check(ft.Env(t, "mapred.output.compress=true", "mapred.output.compression.codec=com.hadoop.compression.lzo.LzopCodec"), "out")
 	ft.WantError(t, err, "LzopCodec", "not written")
+	for _, out := range []any{
+		format.TextOutput[int, int]{}, format.CSVOutput{}, format.MapFileOutput[int, int]{}, format.Lazy(format.SequenceFileOutput[int, int]{}),
+	} {
+		ft.WantError(t, out.(format.Checker).Check(ft.Env(t), ""), "name an output folder")
+	}
 }
 
 func TestReadingLinesDoesNotAllocate(t *testing.T) {

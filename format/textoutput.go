@@ -24,7 +24,10 @@ type TextOutput[K, V any] struct {
 }
 
 // Check implements [Checker].
-func (t TextOutput[K, V]) Check(env *task.Env, _ string) error {
+func (t TextOutput[K, V]) Check(env *task.Env, dir string) error {
+	if err := NeedFolder(dir); err != nil {
+		return err
+	}
 	_, err := outputCodec(env, t.Codec)
 	return err
 }

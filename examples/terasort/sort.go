@@ -39,6 +39,8 @@ func cut(t *gomr.Task[string, string], _ int64, row string) error {
 // output is an output format that writes keys and values with nothing between.
 type output struct{}
 
+func (output) Check(_ *task.Env, dir string) error { return format.NeedFolder(dir) }
+
 func (output) Create(env *task.Env, path string) (format.Writer[string, string], error) {
 	file, err := env.FS().Create(env.Context(), path)
 	if err != nil {

@@ -197,7 +197,10 @@ func (out Output[T]) newWriter(env *task.Env, w io.Writer) (*ocf.Writer, error) 
 }
 
 // Check implements [format.Checker].
-func (out Output[T]) Check(env *task.Env, _ string) error {
+func (out Output[T]) Check(env *task.Env, dir string) error {
+	if err := format.NeedFolder(dir); err != nil {
+		return err
+	}
 	w, err := out.newWriter(env, io.Discard)
 	if err != nil {
 		return err

@@ -119,7 +119,7 @@ func TestSchemas(t *testing.T) {
 	ft.WantError(t, err, "trees.avro", "block at byte", "int32")
 	_, err = ft.Read(env, avro.Input[any]{}, ft.File(t, "table", "ORC\x00"))
 	ft.WantError(t, err, "table", "ORC format")
-	ft.WantError(t, avro.Output[tree]{Codec: "xz"}.Check(env, ""), "xz")
+	ft.WantError(t, avro.Output[tree]{Codec: "xz"}.Check(env, "out"), "xz")
 }
 
 // Splits that all succeed must hold the records of the whole file.

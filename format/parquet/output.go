@@ -55,7 +55,10 @@ func (out Output[T]) settings(env *task.Env) (compress.Codec, int64, error) {
 }
 
 // Check implements [format.Checker].
-func (out Output[T]) Check(env *task.Env, _ string) error {
+func (out Output[T]) Check(env *task.Env, dir string) error {
+	if err := format.NeedFolder(dir); err != nil {
+		return err
+	}
 	_, _, err := out.settings(env)
 	return err
 }

@@ -140,12 +140,12 @@ func TestTimeOutOfRange(t *testing.T) {
 	rows[0].Value.Planted = time.Date(9999, 12, 31, 0, 0, 0, 0, time.UTC)
 	ft.Write(t, ft.Env(t), parquet.Output[tree]{}, dir+"/trees", rows)
 	refused[tree](t, dir, "column planted", "9999", "int64")
-	ft.WantError(t, parquet.Output[struct{ In []struct{ At *time.Time } }]{}.Check(ft.Env(t), ""), "In.At", "timestamp(microsecond)")
+	ft.WantError(t, parquet.Output[struct{ In []struct{ At *time.Time } }]{}.Check(ft.Env(t), "out"), "In.At", "timestamp(microsecond)")
 	type nested struct {
 		List []time.Time          `parquet:"list,list"`
 		Map  map[string]time.Time `parquet:"map"`
 	}
-	ft.WantError(t, parquet.Output[nested]{}.Check(ft.Env(t), ""), "list.list.element")
+	ft.WantError(t, parquet.Output[nested]{}.Check(ft.Env(t), "out"), "list.list.element")
 	type wide struct {
 		Planted int64 `parquet:"planted,timestamp(millisecond)"`
 	}

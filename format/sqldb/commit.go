@@ -25,8 +25,7 @@ type session struct {
 
 var sessions sync.Map // by sessionKey
 
-// An attempt may have several splits, each with an Env and an attempt ID of its
-// own. Its counters are what they share.
+// A sessionKey tells attempts apart by a counter, which all of one's Envs share.
 type sessionKey struct {
 	written        *task.Counter
 	open           unsafe.Pointer // the closure, as its code alone may serve several databases
