@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -62,10 +63,13 @@ func pipe[K, V, T any](env *task.Env, c *command, next func() (K, V, bool), writ
 		kill()
 	}
 	finish()
+	// A cut record is best explained by the program's own exit status, but not by our kill.
+	exit, _ := errors.AsType[*exec.ExitError](exitErr)
+	gaveUp := exit != nil && exit.Exited() && errors.Is(readErr, io.ErrUnexpectedEOF)
 	switch err := cmp.Or(env.Err(), writeErr, env.Context().Err()); {
 	case err != nil:
 		return err
-	case readErr != nil && (exitErr == nil || !errors.Is(readErr, io.ErrUnexpectedEOF)):
+	case readErr != nil && !gaveUp:
 		return fmt.Errorf("the output of %s, after %d records: %w", c.args[0], emitted, readErr)
 	case exitErr != nil && (!c.anyExit || readErr != nil):
 		return fmt.Errorf("%s failed: %w", c.args[0], exitErr)
