@@ -3,6 +3,7 @@ package migrate
 import (
 	"flag"
 	"fmt"
+	constants "go/constant"
 	goimporter "go/importer"
 	"go/token"
 	"go/types"
@@ -47,7 +48,7 @@ func (d *declarer) declare(obj types.Object) {
 	switch obj := obj.(type) {
 	case *types.Const:
 		lines[0] = fmt.Sprintf("const %s %s = %s", obj.Name(), regexp.MustCompile(`^untyped.*`).ReplaceAllString(types.TypeString(obj.Type(), qualify), ""), obj.Val().ExactString())
-		if strings.Contains(lines[0], "/") {
+		if obj.Val().Kind() == constants.Float { // an exact one is a fraction
 			lines[0] = strings.Replace(lines[0], "/", ".0/", 1)
 		}
 	case *types.TypeName:

@@ -346,9 +346,10 @@ func (in *interpreter) jobCall(n *node, e *entry, w world, values []any) outcome
 				w[slot{job: made, role: role}] = v
 			}
 		}
-		if e.class.name == "JobConf" {
+		switch e.class.name {
+		case "JobConf":
 			w[slot{job: made, role: "old"}] = true
-		} else if e.class.name == "Job" {
+		case "Job":
 			delete(w, slot{job: made, role: "old"})
 		}
 		return outcome{w, made}

@@ -421,9 +421,10 @@ func (b *body) choose(n *node, want *typ, prepare func(*typ), sink func(value)) 
 			sides[i].piece = b.capture(func() { sides[i].value = b.expr(n.Get(field), want) })
 		}
 	}
-	if cond.konst == true {
+	switch cond.konst {
+	case true:
 		sides[1] = sides[0]
-	} else if cond.konst == false {
+	case false:
 		sides[0] = sides[1]
 	}
 	t := b.commonType(sides[0].value, sides[1].value, want)

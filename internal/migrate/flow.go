@@ -216,7 +216,7 @@ func (g *graph) solve(cautious bool) (changed bool) {
 		next[i] = f
 	}
 	for i, c := range g.cells {
-		changed = changed || !c.facts.equal(next[i])
+		changed = changed || !c.equal(next[i])
 		c.facts = next[i]
 	}
 	return changed

@@ -159,8 +159,6 @@ type side struct {
 	types  string
 	goName string
 	users  []*method
-	format string
-	at     *node
 }
 
 func (b *body) writeSide(u *use, _ string) value {
@@ -175,7 +173,7 @@ func (b *body) writeSide(u *use, _ string) value {
 }
 
 func (b *body) side(env string, name *value, key, val value, base *value) value {
-	s := &side{at: b.at}
+	s := new(side)
 	if name != nil {
 		if s.name, _ = name.konst.(string); s.name == "" {
 			s.name = "*"

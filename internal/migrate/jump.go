@@ -100,7 +100,12 @@ func (b *body) enclosingForEach(n *node) *frame {
 }
 
 func (b *body) returnValue(n *node) {
-	send := func(v value) { b.returns(b.convert(v, b.result).code) }
+	send := func(v value) {
+		if v = b.convert(v, b.result); b.method.name == "toString" && b.result == b.method.result {
+			v = b.encoded(v) // text output takes it as it is
+		}
+		b.returns(v.code)
+	}
 	if n.Is("ternary_expression") {
 		b.choose(n, b.result, func(*typ) {}, send)
 	} else {

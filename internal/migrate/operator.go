@@ -310,7 +310,13 @@ func (b *body) destination(n *node, twice bool) value {
 	var v value
 	if twice && n.Is("array_access") {
 		parts := b.operands(n.Get("array"), n.Get("index"))
-		v = b.element([]value{b.stable(parts[0]), b.stable(parts[1])})
+		for i, part := range parts {
+			parts[i] = b.stable(part)
+			if n.Parent.Get("right").Find(func(m *node) bool { return target(m) != nil && uses(n.Kid(i), nameOf(target(m))) != nil }) != nil {
+				parts[i] = b.spill(parts[i], "v") // the right side changes it
+			}
+		}
+		v = b.element(parts)
 	} else {
 		if object := n.Get("object"); twice && object != nil && object.Find(func(m *node) bool { return m.Is("method_invocation") }) != nil {
 			b.known[object] = b.stable(b.expr(object, nil))
@@ -350,9 +356,6 @@ func (b *body) assignment(n *node) value {
 	op, right := strings.TrimSuffix(operator(n), "="), n.Get("right")
 	wanted := n != b.unwanted
 	dst := b.destination(n.Get("left"), wanted || op != "" || right.Find(func(m *node) bool { return target(m) != nil }) != nil)
-	if i := n.Get("left").Get("index"); op == "" && i.Is("identifier") && assigns(right, i.Text) {
-		b.fail("the index changes in the same statement; split it in two")
-	}
 	switch {
 	case op == "" && right.Is("ternary_expression") && !dst.acts:
 		b.choose(right, dst.typ, func(*typ) {}, func(v value) { b.store(dst, b.convert(v, dst.typ).code) })

@@ -173,8 +173,9 @@ func (t *taskBuilder) resetsAll(c *class) bool {
 			return len(f.before.writes) > 0
 		}
 		p := first[0].Parent
-		return f.typ.cell != nil && f.typ.cell.aliased || p.Parent.Parent != m.node.Get("body") ||
-			!(operator(p) == "=" && target(p) == first[0] || p.Calls("clear", "set") || p.Calls("readFields") && (!f.typ.class.isOwn() || t.resetsAll(f.typ.class)))
+		reset := operator(p) == "=" && target(p) == first[0] || p.Calls("clear", "set") ||
+			p.Calls("readFields") && (!f.typ.class.isOwn() || f.typ.class != c && t.resetsAll(f.typ.class))
+		return !reset || f.typ.cell != nil && f.typ.cell.aliased || p.Parent.Parent != m.node.Get("body")
 	})
 }
 

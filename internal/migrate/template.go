@@ -127,7 +127,7 @@ func (b *body) useEntry(e *entry, receiver *value, args []value, want *typ) valu
 			b.match(p, arg.typ, u.bound, true)
 		}
 	}
-	b.entries[b.at] = e
+	defer func(at *node) { b.entries[at] = e }(b.at) // last, since the calls that it implies have the same node
 	if e.class.has("io") {
 		b.risks++
 	}

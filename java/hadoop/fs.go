@@ -224,7 +224,7 @@ func Decompress(c *codec.Codec, r *java.Reader) *java.Reader { return java.NewRe
 // CloseQuietly is IOUtils.closeStream: it allows nil, and ignores a failure.
 func CloseQuietly(stream interface{ Close() }) {
 	if !reflect.ValueOf(stream).IsNil() {
-		java.Try(stream.Close, "IOException")
+		_ = java.Try(stream.Close, "IOException")
 	}
 }
 
