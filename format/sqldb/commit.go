@@ -133,11 +133,11 @@ func (out Output[T]) CommitTask(env *task.Env) error {
 // choose lists a session's rows as its task's, in place of those of any attempt
 // that committed and died before it could say so.
 func (out Output[T]) choose(env *task.Env, open *session, s stage) error {
-	ctx, id := env.Context(), env.Conf().Get("mapreduce.task.id", "")
+	ctx, id, attempt := env.Context(), env.Conf().Get("mapreduce.task.id", ""), env.Conf().Get("mapreduce.task.attempt.id", "")
 	p1, p2, p3 := out.parameter(1), out.parameter(2), out.parameter(3)
-	_, err := open.tx.ExecContext(ctx, "DELETE FROM "+s.chosen+" WHERE task = "+p1+" AND attempt <> "+p2, id, env.AttemptID())
+	_, err := open.tx.ExecContext(ctx, "DELETE FROM "+s.chosen+" WHERE task = "+p1+" AND attempt <> "+p2, id, attempt)
 	if err == nil {
-		_, err = open.tx.ExecContext(ctx, "INSERT INTO "+s.chosen+" VALUES ("+p1+", "+p2+", "+p3+")", id, env.AttemptID(), open.mark)
+		_, err = open.tx.ExecContext(ctx, "INSERT INTO "+s.chosen+" VALUES ("+p1+", "+p2+", "+p3+")", id, attempt, open.mark)
 	}
 	return err
 }
