@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +15,9 @@ import (
 )
 
 var update = flag.Bool("update", false, "rewrite api.txt")
+
+// The compiler names the results of some functions.
+var compilerName = regexp.MustCompile(`#rv\d+ `)
 
 // describe returns a line for each thing that a package promises. An interface
 // is one line, since it can never gain a method.
@@ -28,7 +32,7 @@ func describe(t *testing.T, p *types.Package) (lines []string) {
 		return other.Name()
 	}
 	add := func(format string, args ...any) {
-		lines = append(lines, short(p.Path())+": "+fmt.Sprintf(format, args...))
+		lines = append(lines, short(p.Path())+": "+compilerName.ReplaceAllString(fmt.Sprintf(format, args...), ""))
 	}
 	for _, id := range p.Scope().Names() {
 		obj := p.Scope().Lookup(id)

@@ -5,7 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+
+	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/auth"
 )
 
 // log4j prints a driver's progress and counters as "hadoop jar" does.
@@ -43,4 +47,17 @@ func (s *Spec) javaCommand(confDir string) []string {
 	args := []string{java, fmt.Sprintf("-Xmx%dm", s.MemoryMB/2), "-XX:CompressedClassSpaceSize=256m", "-Djava.net.preferIPv4Stack=true", "-Djava.io.tmpdir=" + filepath.Join(wd, "tmp")}
 	args = append(args, strings.Fields(s.Conf.Get("gomr.launcher.java.opts", ""))...)
 	return append(append(args, "-cp", strings.Join(path, ":"), "org.apache.hadoop.util.RunJar", JarLink), s.Args...)
+}
+
+var kmsURI = regexp.MustCompile(`^kms://\w+@([^;:/]+)[^:/]*:(\d+)`)
+
+// aliasKMS files each KMS token under its first server's address. Java looks for
+// it there before it submits a job, and would otherwise ask for a new one.
+func aliasKMS(c *conf.Config, credentials *auth.Credentials) {
+	for alias, token := range credentials.Tokens {
+		if m := kmsURI.FindStringSubmatch(alias); m != nil {
+			delete(credentials.Tokens, alias)
+			credentials.Tokens[auth.Services(c, m[1]+":"+m[2])[0]] = token
+		}
+	}
 }

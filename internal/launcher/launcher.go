@@ -153,6 +153,7 @@ func (s *Spec) writeConf(dir string) error {
 	if err != nil {
 		return err
 	}
+	aliasKMS(s.Conf, credentials)
 	tokens, err := credentials.MarshalBinary()
 	if err := cmp.Or(err, os.Mkdir(dir, 0o700)); err != nil {
 		return err

@@ -134,7 +134,7 @@ func (j *Job) run(ctx context.Context) *report.Status {
 			return j.lostTouch(err)
 		}
 		if j.app.Store(&r); r.State.Done() {
-			return j.conclude(ctx, r, hasRun || r.State != yarn.StateFinished && time.Since(r.Finished) < 5*time.Second && r.MasterURL != "N/A" && r.MasterURL != "")
+			return j.conclude(ctx, r, hasRun)
 		}
 		if r.State == yarn.StateRunning && time.Since(j.lastDial) > 2*time.Second {
 			hasRun = true
