@@ -6,23 +6,23 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gomr-project/gomr/internal/migrate"
+	"github.com/gomr-project/gomr/internal/release"
 )
 
 var errNeedsEdits = errors.New("needs edits")
 
 type options struct {
-	out, main, clone string
-	report           bool
+	out, main string
+	report    bool
 }
 
 func main() {
@@ -47,7 +47,6 @@ for editing: each is listed, and panics if it is reached.`,
 	}
 	cmd.Flags().StringVarP(&o.out, "output", "o", "", "the new or empty `folder` to write the module in")
 	cmd.Flags().StringVar(&o.main, "main", "", "the `class` (or its file) to start from, if several have a main method")
-	cmd.Flags().StringVar(&o.clone, "gomr", builtFrom(), "the `clone` of gomr that the module builds against")
 	cmd.Flags().BoolVar(&o.report, "report", false, "list the jobs and what stands in each one's way, and write nothing")
 	if err := cmd.Execute(); errors.Is(err, errNeedsEdits) {
 		os.Exit(3)
@@ -55,15 +54,6 @@ for editing: each is listed, and panics if it is reached.`,
 		fmt.Fprintln(os.Stderr, "gomr migrate:", err)
 		os.Exit(1)
 	}
-}
-
-// builtFrom returns the clone that this program was built in, if it is still there.
-func builtFrom() string {
-	_, file, _, _ := runtime.Caller(0)
-	if _, err := os.Stat(file); err != nil {
-		return ""
-	}
-	return filepath.Dir(filepath.Dir(filepath.Dir(file)))
 }
 
 func (o options) run(stdout, stderr io.Writer, sources []string) error {
@@ -94,7 +84,7 @@ func (o options) run(stdout, stderr io.Writer, sources []string) error {
 		return fmt.Errorf("%s is not empty; name a new folder, so that no edits are lost", o.out)
 	}
 	result := tree.Translate(mains[0])
-	if err := o.write(mains[0], result); err != nil {
+	if err := o.write(stderr, result); err != nil {
 		return err
 	}
 	for _, note := range result.Notes {
@@ -107,7 +97,7 @@ func (o options) run(stdout, stderr io.Writer, sources []string) error {
 		fmt.Fprintf(stderr, "%s needs edits. Search %s for TODO(migrate).\n", mains[0].Class, o.out)
 		return errNeedsEdits
 	}
-	fmt.Fprintf(stderr, "%s is translated whole. Build it with: go -C %s mod tidy && go -C %[2]s build\n", mains[0].Class, o.out)
+	fmt.Fprintf(stderr, "%s is translated whole. Build it with: go -C %s build\n", mains[0].Class, o.out)
 	return nil
 }
 
@@ -137,21 +127,13 @@ func report(w io.Writer, tree *migrate.Tree, mains []migrate.Main) {
 	fmt.Fprintf(w, "%d of %d jobs translate whole\n", whole, jobs)
 }
 
-func (o options) write(main migrate.Main, result *migrate.Result) error {
-	const gomr = "github.com/gomr-project/gomr"
-	name := regexp.MustCompile(`[^a-z0-9]`).ReplaceAllString(strings.ToLower(main.Class[strings.LastIndexAny(main.Class, ".$")+1:]), "")
-	mod := fmt.Sprintf("module job/%s\n\ngo 1.26.0\n\nrequire %s v0.0.0\n", strings.TrimPrefix(name+"job", "/"), gomr)
-	if name != "" {
-		mod = strings.Replace(mod, name+"job\n", name+"\n", 1)
+func (o options) write(stderr io.Writer, result *migrate.Result) error {
+	module, err := release.ModuleFiles(o.out)
+	if err != nil { // the translation is worth having all the same
+		fmt.Fprintf(stderr, "note: %v, or add to go.mod: replace %s => CLONE\n", err, release.Module)
+		module = map[string][]byte{"go.mod": []byte("module example.com/job\n\ngo 1.26.0\n\nrequire " + release.Module + " v0.0.0\n")}
 	}
-	if o.clone != "" {
-		clone, err := filepath.Abs(o.clone)
-		if err != nil {
-			return err
-		}
-		mod += fmt.Sprintf("\nreplace %s => %q\n", gomr, clone)
-	}
-	result.Files["go.mod"] = []byte(mod)
+	maps.Copy(result.Files, module)
 	if err := os.MkdirAll(o.out, 0o777); err != nil {
 		return err
 	}
