@@ -77,7 +77,7 @@ func TestSecureJobAcrossNameservices(t *testing.T) {
 	view := []string{
 		"-D", "fs.defaultFS=viewfs://view",
 		"-D", "fs.viewfs.mounttable.view.link./data/one=hdfs://gomr" + dir,
-		"-D", "fs.viewfs.mounttable.view.link./data/two=" + second.URI() + dir,
+		"-D", "fs.viewfs.mounttable.view.link./data/two=hdfs://" + c.Conf(t).Get("dfs.namenode.rpc-address.second", "") + dir,
 		"-D", "fs.viewfs.mounttable.view.linkFallback=hdfs://gomr/",
 	}
 	c.Gomr(t, slices.Concat(job, view, []string{"/data/*/in", "/data/one/out"})...).OK(t)
