@@ -46,6 +46,9 @@ func (c *Client) settings() (*conf.Config, error) {
 
 // Run runs the job to its end. If ctx ends first, it kills the job.
 func (d *Def[P]) Run(ctx context.Context, c *Client, params P) (*Result, error) {
+	if c.Conf.Bool("gomr.detach", false) {
+		return nil, errors.New("gomr.detach is only for programs of one job: this one waits for its jobs")
+	}
 	r, err := d.Start(ctx, c, params)
 	if err != nil {
 		return nil, err

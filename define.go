@@ -83,6 +83,9 @@ func travels(t reflect.Type, seen map[reflect.Type]bool) error {
 			if !f.IsExported() {
 				return fmt.Errorf("field %s of %s is not exported, so workers would not get it", f.Name, t)
 			}
+			if f.Type.Kind() == reflect.Pointer && f.Type.Elem().Kind() != reflect.Struct {
+				return fmt.Errorf("field %s of %s is a %s, which would arrive as nil if it pointed to zero: use a value and a bool", f.Name, t, f.Type)
+			}
 			if err := travels(f.Type, seen); err != nil {
 				return err
 			}

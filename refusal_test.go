@@ -71,6 +71,18 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestSplitsOfOneTaskCannotShareAFile(t *testing.T) {
+	c, _ := inMemory(t, "gomr.map.task.bytes=1g")
+	job := define(func(bool) *gomr.Job {
+		return gomr.NewMapJob(gomr.MapTask(format.Text{}, func(t *gomr.Task[string, string], _ *gomr.Records[int64, string]) error {
+			return t.FS().WriteFile(t.Context(), t.OutputDir()+"/stats-"+t.AttemptID(), nil)
+		}, "in"), nil, "out")
+	})
+	if _, err := job.Run(t.Context(), c, true); err == nil || !strings.Contains(err.Error(), "put the task's Partition in the name") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestBadSettings(t *testing.T) {
 	for _, setting := range []string{
 		"mapreduce.job.reduces=-1", "mapreduce.job.reduces=99999999", "mapreduce.task.io.sort.mb=0", "mapreduce.task.io.sort.factor=1",
@@ -99,6 +111,10 @@ func TestParameters(t *testing.T) {
 	type hidden struct{ Shown, hidden int }
 	if _, err := define(func(hidden) *gomr.Job { return nil }).Run(t.Context(), c, hidden{1, 2}); err == nil || !strings.Contains(err.Error(), "field hidden") {
 		t.Errorf("an unexported field gave %v", err)
+	}
+	type optional struct{ Min *int }
+	if _, err := define(func(optional) *gomr.Job { return nil }).Run(t.Context(), c, optional{new(0)}); err == nil || !strings.Contains(err.Error(), "field Min") {
+		t.Errorf("a pointer to zero gave %v", err)
 	}
 	job := define(func(x float64) *gomr.Job {
 		return gomr.NewMapJob(gomr.MapTask(format.Text{}, func(t *gomr.Task[string, float64], _ *gomr.Records[int64, string]) error {

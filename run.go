@@ -93,7 +93,8 @@ func (r *Run) ID() string { return r.id }
 func (r *Run) Done() <-chan struct{} { return r.done }
 
 // Wait waits for the job to end. The error of a job that failed or was killed is
-// a [*JobError]. If ctx ends first, Wait returns and the job goes on.
+// a [*JobError]. After any other error the job may still be running: ctx has ended,
+// or the cluster can no longer be reached.
 func (r *Run) Wait(ctx context.Context) (*Result, error) {
 	select {
 	case <-r.done:
@@ -101,6 +102,9 @@ func (r *Run) Wait(ctx context.Context) (*Result, error) {
 		return nil, ctx.Err()
 	}
 	s := r.job.Status(false)
+	if s.Unknown {
+		return nil, errors.New(s.Failure.Error())
+	}
 	if s.State != report.Succeeded {
 		e := newJobError(s.ID, s.Failure)
 		e.Killed, e.Counters = s.State == report.Killed, s.Counters

@@ -7,6 +7,8 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -129,7 +131,7 @@ func (j *typed[K, V]) sample(env *task.Env, p *plan.Plan, s Sampling, add func(K
 	}
 	ctx, cancel := context.WithCancel(context.WithValue(env.Context(), sideKey{}, new(sideFiles)))
 	defer cancel()
-	a := attempt.New(ctx, &attempt.Host{Job: &p.Job, FS: env.FS(), CacheDir: cache}, &link.Assignment{Splits: chosen})
+	a := attempt.New(ctx, &attempt.Host{Job: &p.Job, FS: env.FS(), CacheDir: cache}, &link.Assignment{Splits: chosen, Dir: "file:" + path.Join("/", filepath.ToSlash(cache), ".output")})
 	rng := rand.New(rand.NewPCG(1, 1)) // the same input gives the same parts
 	for piece, env := range a.EachSplit() {
 		left := (cmp.Or(max(s.Samples, 0), 100_000) + n - 1) / n

@@ -68,7 +68,8 @@ func (e *Env) Partition() int {
 }
 
 // OutputDir returns a folder whose files move into the job's output if this
-// attempt commits, and vanish otherwise.
+// attempt commits, and vanish otherwise. Put Partition in their names: the job
+// fails if two splits or reducers write the same one.
 func (e *Env) OutputDir() string { return e.conf.Get("mapreduce.task.output.dir", "") }
 
 // CachePath returns the local path of a file or unpacked archive in the

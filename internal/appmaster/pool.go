@@ -196,11 +196,7 @@ func (p *pool) allocate(ctx context.Context, m *master.Master) (time.Duration, e
 	p.mu.Unlock()
 
 	kind, want, hosts := m.Demand()
-	limit, _ := p.Plan.Conf.Int("mapreduce.job.running."+kind.String()+".limit", 0)
 	status := m.Status(false)
-	if limit > 0 {
-		want = min(want, limit-m.Workers())
-	}
 	if req.Progress = status.Progress; running && want > 0 {
 		req.Asks = []yarn.Ask{{Priority: 1 + int(kind), Resource: p.size(kind), Count: want, Hosts: p.hosts(hosts, want), Label: p.label(kind)}}
 	}

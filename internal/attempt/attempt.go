@@ -78,9 +78,6 @@ func New(ctx context.Context, h *Host, as *link.Assignment) *Attempt {
 	c.Set("mapreduce.task.ismap", strconv.FormatBool(as.Attempt.Kind == plan.MapTask))
 	c.Set("gomr.task.attempt.id", as.Attempt.ID(h.Job.ID))
 	c.Set("gomr.task.cache.dir", h.CacheDir)
-	if as.Dir != "" {
-		c.Set("mapreduce.task.output.dir", as.Dir)
-	}
 	a.identify(c, as.Attempt.Task)
 	a.Env = task.New(meter.With(ctx, &a.meter), c, h.FS)
 	context.AfterFunc(ctx, func() { a.Env.Fail(context.Cause(ctx)) })
@@ -94,6 +91,9 @@ func (a *Attempt) identify(c *conf.Config, number int) {
 	c.Set("mapreduce.task.partition", strconv.Itoa(number))
 	c.Set("mapreduce.task.id", id.TaskID(a.Job.ID))
 	c.Set("mapreduce.task.attempt.id", id.ID(a.Job.ID))
+	if a.Dir != "" { // in one folder, a split's file could replace another's unnoticed
+		c.Set("mapreduce.task.output.dir", fsys.Join(a.Dir, strconv.Itoa(number)))
+	}
 }
 
 // Run does the attempt's work, short of committing it.
@@ -255,8 +255,8 @@ func (a *Attempt) PartPath(env *task.Env, base string) (string, error) {
 	if a.Dir == "" {
 		return name, nil
 	}
-	path := fsys.Join(a.Dir, name)
-	if scheme, _, _ := fsys.Split(name); scheme != "" || strings.HasPrefix(name, "/") || !strings.HasPrefix(path, a.Dir+"/") {
+	path := fsys.Join(env.OutputDir(), name)
+	if scheme, _, _ := fsys.Split(name); scheme != "" || strings.HasPrefix(name, "/") || !strings.HasPrefix(path, env.OutputDir()+"/") {
 		return "", fmt.Errorf("output name %q leads outside the job's output folder: use a relative name", base)
 	}
 	return path, nil

@@ -3,7 +3,7 @@
 // While a job runs, its output folder holds only
 //
 //	_temporary/<job>_<master>/_TOKEN
-//	_temporary/<job>_<master>/<attempt>/...
+//	_temporary/<job>_<master>/<attempt>/<split or reducer>/...
 //
 // Whoever has the token in its own folder owns the output. A new master takes
 // it by renaming its predecessor's folder, after which every rename of the old
@@ -46,8 +46,11 @@ type Output struct {
 	Master int // 0 is the client
 }
 
-// Files lists, for each chosen attempt, the files that it wrote.
+// Files lists, for each chosen attempt, the files that it wrote, from its folder.
 type Files map[plan.Attempt][]string
+
+// final returns a file's name in the output.
+func final(name string) string { return name[strings.Index(name, "/")+1:] }
 
 func (o Output) own() string { return fsys.Join(o.Dir, temporary, o.Job+"_"+strconv.Itoa(o.Master)) }
 
@@ -131,16 +134,17 @@ func (o Output) Move(ctx context.Context, files Files) error {
 	} else if !ok {
 		return o.notOwner()
 	}
-	writers, folders := map[string]plan.Attempt{}, map[string]bool{}
+	sources, folders := map[string]string{}, map[string]bool{}
 	for a, names := range files {
 		for _, name := range names {
-			if other, ok := writers[name]; ok {
-				return fmt.Errorf("tasks %s and %s both wrote %s: put the task's partition number in the name", other, a, name)
+			from, name := fsys.Join(o.AttemptDir(a), name), final(name)
+			if sources[name] != "" {
+				return fmt.Errorf("two splits or reducers, one of them in %s, wrote %s: put the task's Partition in the name", a, name)
 			}
 			if name == success {
 				return fmt.Errorf("task %s wrote %s, a name that only the whole job may use", a, name)
 			}
-			writers[name], folders[path.Dir(name)] = a, true
+			sources[name], folders[path.Dir(name)] = from, true
 		}
 	}
 	delete(folders, ".")
@@ -151,8 +155,8 @@ func (o Output) Move(ctx context.Context, files Files) error {
 	}
 	g, ctx := errgroup.WithContext(ctx)
 	g.SetLimit(renamers)
-	for name, a := range writers {
-		g.Go(func() error { return o.move(ctx, fsys.Join(o.AttemptDir(a), name), fsys.Join(o.Dir, name)) })
+	for name, from := range sources {
+		g.Go(func() error { return o.move(ctx, from, fsys.Join(o.Dir, name)) })
 	}
 	return g.Wait()
 }
@@ -198,7 +202,7 @@ func (o Output) Sealed(ctx context.Context, files Files, mark bool) (bool, error
 	}
 	for _, names := range files {
 		for _, name := range names {
-			if ok, err := o.exists(ctx, fsys.Join(o.Dir, name)); !ok {
+			if ok, err := o.exists(ctx, fsys.Join(o.Dir, final(name))); !ok {
 				return false, err
 			}
 		}
@@ -218,7 +222,7 @@ func (o Output) Abort(ctx context.Context, files Files) error {
 	}
 	for _, names := range files {
 		for _, name := range names {
-			if err := o.FS.RemoveAll(ctx, fsys.Join(o.Dir, name)); err != nil {
+			if err := o.FS.RemoveAll(ctx, fsys.Join(o.Dir, final(name))); err != nil {
 				return err
 			}
 		}

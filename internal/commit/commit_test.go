@@ -14,7 +14,7 @@ import (
 // job, and then the first wakes up and tries everything.
 func TestSuccessorFinishesAndOldMasterIsFenced(t *testing.T) {
 	ctx, a, b := t.Context(), plan.Attempt{Task: 0}, plan.Attempt{Task: 1}
-	files := Files{a: {"part-0", "sub/x"}, b: {"part-1"}}
+	files := Files{a: {"0/part-0", "2/sub/x"}, b: {"1/part-1"}}
 	want := map[string]string{"/out/part-0": "part-0", "/out/sub/x": "sub/x", "/out/part-1": "part-1", "/out/_SUCCESS": ""}
 	for n := 0; ; n++ {
 		disk := memfs.New()
@@ -23,7 +23,7 @@ func TestSuccessorFinishesAndOldMasterIsFenced(t *testing.T) {
 		err := errors.Join(master(0).Claim(ctx), first.Take(ctx))
 		for attempt, names := range files {
 			for _, name := range names {
-				err = errors.Join(err, first.FS.WriteFile(ctx, fsys.Join(first.AttemptDir(attempt), name), []byte(name)))
+				err = errors.Join(err, first.FS.WriteFile(ctx, fsys.Join(first.AttemptDir(attempt), name), []byte(name[2:])))
 			}
 		}
 		if err != nil {

@@ -25,13 +25,21 @@ func (m *Master) setUp(env *task.Env) (sealed bool, err error) {
 			return false, err
 		}
 	}
+	if past.Killed {
+		return false, ErrKilled
+	} else if past.Abort != nil {
+		return false, past.Abort
+	}
 	if past.Commit && errors.Is(taken, commit.ErrNotOwner) {
 		if sealed, err = m.output.Sealed(ctx, m.book.files(), m.Plan.Settings.MarkSuccess); sealed || err != nil {
 			return sealed, err
 		}
 	}
-	if taken != nil || past.Commit {
+	if taken != nil || past.Commit || len(past.Records) > 0 { // setting up again might undo finished tasks
 		return false, taken
+	}
+	if m.Pin && !m.Plan.Settings.Reuse {
+		return false, errors.New("gomr.worker.reuse=false needs the NodeManagers' shuffle service: here workers serve map output, and so must stay")
 	}
 	return false, m.eachCommitter(env, "set up the job's output", format.Committer.SetupJob)
 }
@@ -58,7 +66,7 @@ func (m *Master) eachCommitter(env *task.Env, what string, f func(format.Committ
 func (m *Master) commit(env *task.Env, sealed bool) error {
 	ctx, files := env.Context(), m.Plan.Output != ""
 	if !sealed {
-		if err := m.save(ctx, true); err != nil {
+		if err := m.save(ctx, entry{Commit: true}); err != nil {
 			return err
 		}
 		if files {
@@ -89,7 +97,13 @@ func (e *cleanupError) Unwrap() error { return e.cause }
 func (m *Master) abort(env *task.Env, cause error) error {
 	var err error
 	if !errors.Is(cause, commit.ErrNotOwner) { // else the outputs may be a successor's
-		err = m.eachCommitter(env, "abort the job", format.Committer.AbortJob)
+		m.mu.Lock()
+		failure := m.explain(cause)
+		m.mu.Unlock()
+		// Unless a successor knows, it would take the undone tasks for done.
+		if err = m.save(env.Context(), entry{Abort: failure, Killed: errors.Is(cause, ErrKilled)}); err == nil {
+			err = m.eachCommitter(env, "abort the job", format.Committer.AbortJob)
+		}
 	}
 	if m.Plan.Output != "" {
 		err = errors.Join(err, m.output.Abort(env.Context(), m.book.files()))

@@ -1,6 +1,7 @@
 package master
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/plan"
+	"github.com/gomr-project/gomr/internal/report"
 )
 
 // A Journal lets a master's successor keep its finished work. It is a folder
@@ -25,6 +27,9 @@ type entry struct {
 	Records []*Record
 	// Commit says that every task is settled and files may have been moved.
 	Commit bool
+	// Abort says why the job is being undone. Its finished work may be gone.
+	Abort  *report.Failure
+	Killed bool
 }
 
 // read returns all entries as one. A task's later record replaces its earlier.
@@ -48,23 +53,23 @@ func (j *Journal) read(ctx context.Context) (all entry, err error) {
 		if err != nil {
 			return all, fmt.Errorf("read the last master's journal %s: %w", f.Path, err)
 		}
-		all = entry{append(all.Records, e.Records...), all.Commit || e.Commit}
+		all = entry{append(all.Records, e.Records...), all.Commit || e.Commit, cmp.Or(all.Abort, e.Abort), all.Killed || e.Killed}
 	}
 	return all, nil
 }
 
-// save writes the records that are not yet in the journal.
-func (m *Master) save(ctx context.Context, commit bool) error {
+// save writes e, with the records that are not yet in the journal.
+func (m *Master) save(ctx context.Context, e entry) error {
 	m.mu.Lock()
-	records := m.book.unsaved
+	e.Records = m.book.unsaved
 	m.mu.Unlock()
 	j := m.Journal
-	if j == nil || len(records) == 0 && !commit {
+	if j == nil || len(e.Records) == 0 && !e.Commit && e.Abort == nil {
 		return nil
 	}
 	j.written++
 	name := fsys.Join(j.Dir, fmt.Sprintf("%04d-%08d", m.Number, j.written))
-	data, err := plan.Marshal(entry{records, commit})
+	data, err := plan.Marshal(e)
 	if err == nil {
 		err = j.FS.WriteFile(ctx, name+".tmp", data)
 	}
@@ -76,7 +81,7 @@ func (m *Master) save(ctx context.Context, commit bool) error {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.book.unsaved = m.book.unsaved[len(records):]
+	m.book.unsaved = m.book.unsaved[len(e.Records):]
 	return nil
 }
 
@@ -88,7 +93,7 @@ func (m *Master) keepJournal(ctx context.Context, stop <-chan struct{}) {
 		case <-stop:
 			return
 		case <-time.After(min(time.Second+time.Since(m.start)/50, time.Minute)):
-			_ = m.save(ctx, false) // the records stay for the next try, and the last one must succeed
+			_ = m.save(ctx, entry{}) // the records stay for the next try, and the last one must succeed
 		}
 	}
 }

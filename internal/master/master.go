@@ -67,8 +67,10 @@ type Master struct {
 	sched     *schedule.Scheduler // nil until the job is set up
 	early     error               // an Abort from before that
 	workers   map[string]*worker
-	starting  int // workers that have not yet called in
-	stillborn int // of those in a row that never did
+	starting  int            // workers that have not yet called in
+	stillborn int            // of those in a row that never did
+	unfit     map[string]int // those in all, by node
+	banned    int            // nodes, for that
 	book      *book
 	waiting   string
 	endErr    error
@@ -78,7 +80,7 @@ type Master struct {
 // New returns a Master that has not begun.
 func New(c Config) *Master {
 	return &Master{
-		Config: c, start: time.Now(), book: newBook(c.Plan), workers: map[string]*worker{},
+		Config: c, start: time.Now(), book: newBook(c.Plan), workers: map[string]*worker{}, unfit: map[string]int{},
 		output:  commit.Output{FS: c.FS, Dir: c.Plan.Output, Job: c.Plan.ID, Master: c.Number},
 		changed: make(chan struct{}, 1), ended: make(chan struct{}), told: make(chan struct{}),
 	}
@@ -114,7 +116,7 @@ func (m *Master) runTasks(ctx context.Context) error {
 	}
 	m.mu.Lock()
 	for r := range m.book.records {
-		c.Done = append(c.Done, schedule.Done{Attempt: r.Attempt, Store: r.StoreID})
+		c.Done = append(c.Done, schedule.Done{Attempt: r.Attempt, Store: r.StoreID, Skipped: r.Skipped != nil})
 	}
 	m.sched = schedule.New(c)
 	if m.early != nil {

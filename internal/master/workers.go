@@ -2,11 +2,13 @@ package master
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"net"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gomr-project/gomr/internal/link"
@@ -47,6 +49,7 @@ type worker struct {
 	orders   chan link.Order // nil until it calls in
 	attempt  *run            // the latest
 	admitted chan struct{}
+	timer    *time.Timer // runs until it calls in
 	stopped  bool
 	starting bool
 }
@@ -80,13 +83,6 @@ func (m *Master) SetWaiting(reason string) {
 	m.waiting = reason
 }
 
-// Workers returns how many workers there are.
-func (m *Master) Workers() int {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return len(m.workers)
-}
-
 // Starting announces a worker, before its process starts. It gets no work until
 // admit has been called, with what a NodeManager says only after that start.
 func (m *Master) Starting(about Worker) (admit func(shuffle link.Store)) {
@@ -98,6 +94,11 @@ func (m *Master) Starting(about Worker) (admit func(shuffle link.Store)) {
 	w := &worker{Worker: about, starting: true, admitted: make(chan struct{})}
 	m.workers[w.ID] = w
 	m.starting++
+	wait := time.Minute
+	if !w.Free { // its node may have large archives to fetch
+		wait = 15 * time.Minute
+	}
+	w.timer = time.AfterFunc(wait, func() { m.giveUpOn(w, wait) })
 	return func(shuffle link.Store) {
 		w.Shuffle = shuffle
 		close(w.admitted)
@@ -113,18 +114,14 @@ func (m *Master) Exited(id string, e Exit) {
 		return
 	}
 	defer delete(m.workers, id)
+	w.timer.Stop()
 	failure := &report.Failure{Cause: e.Cause, Stderr: report.Tail(e.Stderr)}
 	if m.LogsCommand != nil {
 		failure.Logs = m.LogsCommand(id)
 	}
 	if w.starting {
-		m.starting--
-		if e.Blame {
-			m.stillborn++
-		}
-		if m.stillborn >= maxStillborn {
-			failure.Summary = fmt.Sprintf("%d workers in a row could not start", m.stillborn)
-			m.step(schedule.Abort{Err: failure})
+		if m.starting--; e.Blame {
+			m.failedToStart(w.Node, failure)
 		}
 	}
 	switch r := w.attempt; {
@@ -138,6 +135,38 @@ func (m *Master) Exited(id string, e Exit) {
 		r.fail(failure)
 	}
 	m.step(schedule.Left{Worker: id, Blame: e.Blame})
+}
+
+// failedToStart keeps workers off a node where they cannot start, and ends the
+// job if they can start nowhere.
+func (m *Master) failedToStart(node string, failure *report.Failure) {
+	if m.unfit[node]++; m.unfit[node] == m.Plan.Settings.NodeFailures && m.banned+1 < m.Nodes {
+		m.banned++
+		m.Pool.Ban(node, false)
+	}
+	for _, w := range m.workers {
+		if !w.starting && !w.stopped {
+			return
+		}
+	}
+	if m.stillborn++; m.stillborn >= maxStillborn {
+		failure.Summary = fmt.Sprintf("%d workers in a row could not start", m.stillborn)
+		m.step(schedule.Abort{Err: failure})
+	}
+}
+
+// giveUpOn ends a worker that has started, and still not called in.
+func (m *Master) giveUpOn(w *worker, wait time.Duration) {
+	m.mu.Lock()
+	silent := m.workers[w.ID] == w && w.starting
+	if silent {
+		m.stillborn += maxStillborn / 2 // it is a long wait to repeat
+		m.Pool.Stop(w.ID)
+	}
+	m.mu.Unlock()
+	if silent {
+		m.Exited(w.ID, Exit{Cause: fmt.Sprintf("a worker on %s had not called in after %v: is gomr.Init first in main, and does every init function return?", w.Node, wait), Blame: true})
+	}
 }
 
 // NodeLost reports that a node no longer serves its map output.
@@ -170,8 +199,10 @@ func (m *Master) serveWorker(conn *link.Conn, hello link.Hello) {
 	for {
 		var r link.Report
 		if err := conn.Receive(&r); err != nil {
+			// A process that dies closes its connections. Silence is the node's fault.
+			silent := errors.Is(err, syscall.ETIMEDOUT) || errors.Is(err, syscall.EHOSTUNREACH)
 			time.AfterFunc(exitWait, func() {
-				m.Exited(w.ID, Exit{Cause: fmt.Sprintf("lost the connection to its worker on %s: %v", w.Node, err), Blame: true})
+				m.Exited(w.ID, Exit{Cause: fmt.Sprintf("lost the connection to its worker on %s: %v", w.Node, err), Blame: !silent})
 			})
 			return
 		}
@@ -200,6 +231,7 @@ func (m *Master) join(hello link.Hello) *worker {
 		return nil
 	default:
 	}
+	w.timer.Stop()
 	m.connected.Add(1)
 	m.starting--
 	m.stillborn, w.starting = 0, false

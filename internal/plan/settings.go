@@ -37,6 +37,7 @@ type Phase struct {
 	OldAPI          bool
 	Attempts        int
 	FailedPercent   int
+	Limit           int // of attempts at once; 0 for none
 	Speculate       bool
 }
 
@@ -100,6 +101,7 @@ func ReadSettings(c *conf.Config, local bool) (Settings, error) {
 			OldAPI:        !c.Bool("mapred."+who+".new-api", true),
 			Attempts:      r.Int(prefix+"maxattempts", 4, 1, 100),
 			FailedPercent: r.Int(prefix+"failures.maxpercent", 0, 0, 100),
+			Limit:         max(r.Int("mapreduce.job.running."+Kind(kind).String()+".limit", 0, math.MinInt32, math.MaxInt32), 0),
 			Speculate:     c.Bool(prefix+"speculative", !local), // one machine has no faster node
 		}
 	}

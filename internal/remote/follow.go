@@ -159,6 +159,7 @@ func (j *Job) run(ctx context.Context) *report.Status {
 
 func (j *Job) lostTouch(err error) *report.Status {
 	s := j.blank(report.Failed)
+	s.Unknown = true
 	s.Failure = &report.Failure{
 		Summary: fmt.Sprintf("this client cannot follow or stop the job, which may still be running; try: gomr job wait %s", s.ID),
 		Cause:   err.Error(),

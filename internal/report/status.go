@@ -45,6 +45,9 @@ type Status struct {
 	Skipped  []Failure     `json:"skipped,omitempty"` // tasks that the output lacks
 	Advice   []string      `json:"advice,omitempty"`
 
+	// Unknown says that the Failure is the client's: the job may still be running.
+	Unknown bool `json:"-"`
+
 	// Only a detailed Status has these.
 	Attempts []Attempt         `json:"attempts,omitempty"`
 	Settings map[string]string `json:"settings,omitempty"` // secrets hidden

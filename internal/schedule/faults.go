@@ -156,7 +156,7 @@ func (s *Scheduler) tick() {
 	for _, w := range s.sortedWorkers() {
 		switch a, timeout := w.attempt, s.conf.Settings.Timeout; {
 		case a == nil:
-			if s.now-w.idleSince >= linger && p.queued == 0 && !s.keep(w) {
+			if s.now-w.idleSince >= linger && p.startable() == 0 && !s.keep(w) {
 				s.retire(w, Killed)
 			}
 		case timeout > 0 && s.now-a.heard > timeout && (!a.finished || a.task.granted == a):

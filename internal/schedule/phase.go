@@ -38,7 +38,7 @@ type phase struct {
 	byHost map[string][]*task
 	picky  []*task // those that avoid a node; always few
 
-	queued           int
+	queued, running  int
 	queuedOn         map[string]int
 	settled, skipped int
 	wins             int
@@ -54,6 +54,14 @@ func newPhase(kind plan.Kind, settings plan.Phase, n int) *phase {
 }
 
 func (p *phase) done() bool { return p.settled == len(p.tasks) }
+
+// startable returns how many waiting tasks may start now.
+func (p *phase) startable() int {
+	if p.Limit == 0 {
+		return p.queued
+	}
+	return min(p.queued, p.Limit-p.running)
+}
 
 func (p *phase) enqueue(t *task) {
 	if t.queued {

@@ -32,6 +32,7 @@ type Config struct {
 type Done struct {
 	Attempt plan.Attempt
 	Store   string
+	Skipped bool
 }
 
 // A Scheduler is one job's state. It is not safe for concurrent use.
@@ -81,7 +82,10 @@ func New(c Config) *Scheduler {
 		s.phases[plan.MapTask].tasks[i].hosts = hosts
 	}
 	for _, d := range c.Done {
-		s.win(&s.phases[d.Attempt.Kind].tasks[d.Attempt.Task], d.Attempt, d.Store)
+		p := s.phases[d.Attempt.Kind]
+		if s.win(&p.tasks[d.Attempt.Task], d.Attempt, d.Store); d.Skipped {
+			p.skipped++
+		}
 	}
 	for _, p := range s.phases {
 		for i := range p.tasks {
@@ -156,7 +160,7 @@ func (s *Scheduler) Demand() (kind plan.Kind, n int, hosts map[string]int) {
 	if s.ended {
 		return p.kind, 0, nil
 	}
-	return p.kind, p.queued, p.queuedOn
+	return p.kind, p.startable(), p.queuedOn
 }
 
 func (s *Scheduler) phase() *phase {
@@ -200,7 +204,7 @@ func (s *Scheduler) place(w *worker) bool {
 		return true
 	}
 	t := p.pick(w)
-	if t == nil {
+	if t == nil || p.startable() == 0 {
 		return false
 	}
 	p.dequeue(t)
@@ -210,6 +214,7 @@ func (s *Scheduler) place(w *worker) bool {
 	}
 	a := &attempt{id: plan.Attempt{Kind: p.kind, Task: t.index, N: s.conf.FirstAttempt + t.started}, task: t, worker: w, started: s.now, heard: s.now}
 	t.started++
+	p.running++
 	t.running = append(t.running, a)
 	w.attempt, s.attempts[a.id], s.lastStart = a, a, s.now
 	s.do(Start{w.ID, a.id})
@@ -263,6 +268,9 @@ func (s *Scheduler) close(a *attempt, o Outcome) {
 	if t.granted == a {
 		t.granted = nil
 	}
+	p := s.phases[a.id.Kind]
+	p.running--
+	s.newWork = s.newWork || p.Limit > 0
 	a.worker.attempt = nil
 	delete(s.attempts, a.id)
 	s.do(Ended{a.id, o})

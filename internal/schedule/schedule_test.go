@@ -55,3 +55,11 @@ func TestNodeThatKeepsFailingIsBanned(t *testing.T) {
 		{9, join("w4", "b"), "[{w4 m_000000_1}]"},
 	})
 }
+
+func TestSuccessorCountsTasksLeftOut(t *testing.T) {
+	s := New(Config{Hosts: make([][]string, 2), Done: []Done{{Skipped: true}}, Settings: plan.Settings{Phases: [2]plan.Phase{{Attempts: 1, FailedPercent: 50}}}})
+	s.Step(0, join("w1", "a"))
+	if actions := s.Step(0, Left{"w1", true}); actions[len(actions)-1].(End).Err == nil {
+		t.Errorf("both tasks were left out: %v", actions)
+	}
+}

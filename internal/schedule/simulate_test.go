@@ -30,6 +30,7 @@ type world struct {
 	seq     int
 	events  int
 	asked   int
+	running [2]int
 	workers map[string]*simWorker
 	stores  map[string]int // a store's generation; output of an older one is gone
 	banned  map[string]bool
@@ -126,6 +127,7 @@ func (w *world) step(e Event) {
 func (w *world) ended(e Ended) {
 	k, worker := key(e.Attempt), w.workers[w.started[e.Attempt]]
 	worker.attempt = nil
+	w.running[e.Attempt.Kind]--
 	granted, ok := w.granted[k]
 	if ok = ok && granted == e.Attempt; ok {
 		delete(w.granted, k)
@@ -144,6 +146,9 @@ func (w *world) start(a Start) {
 		w.t.Fatalf("bad start %+v on %+v", a, worker)
 	}
 	w.started[a.Attempt], worker.attempt = a.Worker, &a.Attempt
+	if w.running[a.Attempt.Kind]++; w.running[a.Attempt.Kind] == w.conf.Settings.Phases[a.Attempt.Kind].Limit+1 && w.running[a.Attempt.Kind] > 1 {
+		w.t.Fatalf("%v passes the limit", a.Attempt)
+	}
 	var inputs []output
 	if a.Attempt.Kind == plan.ReduceTask && w.faults > 0 {
 		for i := range w.conf.Hosts {
@@ -259,7 +264,7 @@ func TestRandomFaults(t *testing.T) {
 	succeeded := 0
 	for seed := range uint64(runs) {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		phase := plan.Phase{Attempts: 4, FailedPercent: 50 * rng.IntN(2), Speculate: rng.IntN(2) == 0}
+		phase := plan.Phase{Attempts: 4, FailedPercent: 50 * rng.IntN(2), Speculate: rng.IntN(2) == 0, Limit: rng.IntN(4)}
 		c := Config{Nodes: 1 + rng.IntN(5), Pin: rng.IntN(4) == 0, Settings: plan.Settings{
 			Reduces: rng.IntN(5), Phases: [2]plan.Phase{phase, phase}, Timeout: time.Minute, NodeFailures: 2, Reuse: rng.IntN(4) > 0,
 		}}

@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
+	"strings"
+	"sync"
 
 	"github.com/gomr-project/gomr/internal/attempt"
 	"github.com/gomr-project/gomr/internal/link"
@@ -22,16 +24,22 @@ import (
 // are outside the heap, would collect every 4 MB of input.
 var ballast []byte
 
+// environ is the environment before the first task.
+var environ = sync.OnceValue(os.Environ)
+
 // measure runs an attempt that has the process to itself.
 func (w *worker) measure(a *attempt.Attempt, code attempt.Code) (result link.Result, err error) {
 	phase := a.Job.Settings.Phases[a.Attempt.Kind]
 	if ballast == nil {
 		ballast = make([]byte, 12<<20)
 	}
-	if kind := a.Attempt.Kind; !w.envSet[kind] {
-		w.envSet[kind] = true
-		plan.SetEnv(a.Job.Conf, "mapred.child.env", "mapreduce."+kind.String()+".env")
+	base := environ()
+	os.Clearenv() // of the last task's variables
+	for _, entry := range base {
+		name, value, _ := strings.Cut(entry, "=")
+		os.Setenv(name, value)
 	}
+	plan.SetEnv(a.Job.Conf, "mapred.child.env", "mapreduce."+a.Attempt.Kind.String()+".env")
 	if os.Getenv("GOMAXPROCS") == "" { // the node's other cores are other containers'
 		runtime.GOMAXPROCS(min(phase.Cores+1, runtime.NumCPU()))
 	}

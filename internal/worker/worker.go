@@ -79,7 +79,6 @@ type worker struct {
 	host   *attempt.Host
 	code   func() (attempt.Code, error)
 	grants chan struct{}
-	envSet [2]bool // by kind of task
 }
 
 func (w *worker) obey(ctx context.Context) error {
