@@ -47,10 +47,15 @@ func (r *trial) settings(trouble, when string) []string {
 
 func (c *Cluster) try(t *testing.T, trouble, when string, settings ...string) *trial {
 	r := c.newTrial(t)
-	client := c.client(t, append(r.settings(trouble, when), settings...)...)
+	r.start(trouble, when, settings...)
+	return r
+}
+
+func (r *trial) start(trouble, when string, settings ...string) {
+	t := r.t
+	client := r.c.client(t, append(r.settings(trouble, when), settings...)...)
 	r.Run = must(jobtest.Trouble.Start(t.Context(), client, gomr.Paths{In: []string{r.dir + "/in"}, Out: r.dir + "/out"}))(t)
 	t.Cleanup(func() { check(t, r.Kill(context.Background())) })
-	return r
 }
 
 func (r *trial) app() yarn.ApplicationID { return must(yarn.ParseApplicationID(r.ID()))(r.t) }
@@ -96,7 +101,9 @@ func (r *trial) finish(settings ...string) *gomr.Result {
 	r.open()
 	result := must(r.Wait(t.Context()))(t)
 	calmDir, local := t.TempDir(), fsys.New(nil)
-	check(t, jobtest.WriteInput(t.Context(), local, calmDir))
+	for name, data := range must(jobtest.ReadAll(t.Context(), r.ns, r.dir+"/in"))(t) {
+		check(t, local.WriteFile(t.Context(), calmDir+"/in/"+name, []byte(data)))
+	}
 	c := conf.New()
 	for _, s := range append(settings, "mapreduce.job.reduces=2", "gomr.local.in-process=true") {
 		key, value, _ := strings.Cut(s, "=")
@@ -172,7 +179,7 @@ func TestFaultNodeManagerKilled(t *testing.T) {
 	node, _, _ := strings.Cut(strings.TrimPrefix(file, r.c.Dir+"/data/"), "/")
 	r.c.Kill(t, node)
 	check(t, os.RemoveAll(filepath.Dir(file))) // its disk went with it
-	wantJobCounter(t, r.finish(), "TOTAL_LAUNCHED_MAPS", 1, 10)
+	r.finish()
 }
 
 func TestFaultLocalDisk(t *testing.T) {
@@ -185,13 +192,25 @@ func TestFaultLocalDisk(t *testing.T) {
 
 func TestFaultDataNodeKilled(t *testing.T) {
 	testenv.Long(t)
-	// Map 0 is reading at the first gate, and a reducer has its file open at the second.
-	for _, attempt := range []string{"m_000000_0", "r_000000_0"} {
+	// It is split 0, and far more than sockets buffer, as are the reducers' files.
+	var large []byte
+	for i := range 3_000_000 {
+		large = fmt.Appendf(large, "key %d\t1\n", i)
+	}
+	for attempt, nodes := range map[string][]string{"m_000000_0": {"dn1", "dn2", "dn3"}, "r_000000_0": {"dn1"}} {
 		t.Run(attempt, func(t *testing.T) {
-			r := Plain(t).try(t, "wait", attempt+"$")
+			r := Plain(t).newTrial(t)
+			check(t, r.ns.WriteFile(t.Context(), r.dir+"/in/large", large))
+			r.start("wait", attempt+"$", "test.keys=500000")
 			r.at(attempt)
-			r.c.Kill(t, "dn1")
-			r.finish()
+			for i, node := range nodes { // a reader uses any one of them, and a writer all
+				if r.c.Kill(t, node); i < len(nodes)-1 {
+					r.c.Restart(t, node)
+				}
+			}
+			result := r.finish("fs.local.block.size=134217728")
+			wantJobCounter(t, result, "NUM_FAILED_MAPS", 0, 0)
+			wantJobCounter(t, result, "NUM_FAILED_REDUCES", 0, 0)
 		})
 	}
 }

@@ -155,8 +155,9 @@ func TestJobStreaming(t *testing.T) {
 	}
 }
 
-func TestJobRefusals(t *testing.T) {
-	c := Plain(t)
+func TestJobRefusals(t *testing.T) { testRefusals(t, Plain(t)) }
+
+func testRefusals(t *testing.T, c *Cluster) {
 	h, dir := c.HDFS(t), c.input(t)
 	closed := must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	closed.Close()

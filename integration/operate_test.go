@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/gomr-project/gomr/internal/link"
+	"github.com/gomr-project/gomr/internal/stage"
 	"github.com/gomr-project/gomr/internal/testenv"
 	"github.com/gomr-project/gomr/task"
 )
@@ -27,6 +28,9 @@ func testCommands(t *testing.T, c *Cluster) {
 	match(t, gomr("job", "counters", r.ID()), `\tMap-Reduce Framework\n\t\tMap input records=60000\n`)
 	match(t, gomr("job", "logs", r.ID()), `m_000000_0 succeeded`)
 	match(t, gomr("cluster"), `(?s)NODE.*RUNNING.*root\.default +RUNNING +100%`)
+	if h := c.HDFS(t); must(h.Stat(t.Context(), stage.Dir(c.Conf(t), h.User(), r.app())))(t).Mode().Perm() != 0o700 {
+		t.Error("the staging folder is not private")
+	}
 	var follow strings.Builder
 	following := c.Command(t, Build(t, "./cmd/gomr"), "job", "logs", "--follow", r.ID())
 	following.Stdout = &follow

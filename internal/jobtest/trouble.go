@@ -20,7 +20,7 @@ import (
 
 // Trouble adds up each key's numbers in WriteInput's files. In the attempts whose
 // names match the setting test.when, such as "m_000001_0$", it does what
-// test.trouble says after some records. The name of the job's commit is "commit".
+// test.trouble says after 100 records or test.keys keys. The name of the job's commit is "commit".
 //
 //	error, panic, exit, hang, crawl, hog
 //	wait  write its process ID and NodeManager's port to test.gate/NAME, and go on once test.gate/open exists
@@ -41,8 +41,12 @@ var Trouble = gomr.Define("trouble", func(_ *conf.Config, p gomr.Paths) (*gomr.J
 	}, p.In...)
 	r := gomr.ReduceTask(func(t *numbers, groups *gomr.Groups[string, int64]) error {
 		seen := 0
+		after, err := t.Conf().Int("test.keys", 10)
+		if err != nil {
+			return err
+		}
 		for key, values := range groups.All() {
-			if seen++; seen == 10 {
+			if seen++; seen == after {
 				if err := trouble(t.Env, t.Conf().Get("mapreduce.task.attempt.id", "")); err != nil {
 					return err
 				}
