@@ -25,7 +25,7 @@ type local struct {
 
 func openLocal(_ context.Context, c *conf.Config, authority string) (FS, error) {
 	if authority != "" && authority != "localhost" {
-		return nil, fmt.Errorf("a local URI has no host: write file:///%s/...", authority)
+		return nil, fmt.Errorf("a local URI has no host: begin it with file:///%s", authority)
 	}
 	size, err := c.Int64("fs.local.block.size", 32<<20)
 	if err != nil {

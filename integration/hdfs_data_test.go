@@ -127,7 +127,9 @@ func testData(t *testing.T, c *Cluster, dir string) {
 	readRandomly(t, h, r, dir+"/java", all)
 
 	if c.Dir != "" {
-		if out := c.Java(t, "hdfs.tools.DFSck", dir).OK(t); !strings.Contains(out, "is HEALTHY") || strings.Contains(out, "Under replicated") {
+		// An append that follows a close at once may come before the NameNode has
+		// heard from the third replica. It then goes on with two, until HDFS mends that.
+		if out := c.Java(t, "hdfs.tools.DFSck", dir).OK(t); !strings.Contains(out, "is HEALTHY") || strings.Count(out, "Under replicated") > 3 {
 			t.Errorf("fsck:\n%s", out)
 		}
 	}

@@ -156,7 +156,7 @@ func (p *pool) beat(ctx context.Context, m *master.Master) (stop func()) {
 	quit := make(chan struct{})
 	var wg sync.WaitGroup
 	wg.Go(func() {
-		for pause := time.Second; ; {
+		for pause, failures := time.Second, 0; ; {
 			select {
 			case <-quit:
 				return
@@ -167,7 +167,9 @@ func (p *pool) beat(ctx context.Context, m *master.Master) (stop func()) {
 			if pause, err = p.allocate(ctx, m); errors.Is(err, yarn.ErrReplaced) || errors.Is(err, yarn.ErrUnreachable) {
 				p.replaced(err)
 				return
-			} else if err != nil {
+			} else if err == nil {
+				failures = 0
+			} else if failures++; failures >= 3 { // one may be a ResourceManager's last words
 				m.Abort(fmt.Errorf("ask for containers: %w", err))
 			}
 		}
@@ -192,7 +194,6 @@ func (p *pool) allocate(ctx context.Context, m *master.Master) (time.Duration, e
 	p.mu.Lock()
 	running := p.running
 	req := yarn.Request{Release: p.release, Blacklist: p.blacklist()}
-	p.release = nil
 	p.mu.Unlock()
 
 	kind, want, hosts := m.Demand()
@@ -204,6 +205,9 @@ func (p *pool) allocate(ctx context.Context, m *master.Master) (time.Duration, e
 	if err != nil {
 		return time.Second, err
 	}
+	p.mu.Lock()
+	p.release = p.release[len(req.Release):]
+	p.mu.Unlock()
 	for _, c := range resp.Completed {
 		p.completed(m, c)
 	}

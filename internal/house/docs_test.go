@@ -1,6 +1,7 @@
 package house
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -60,7 +61,7 @@ func TestGoInDocsCompiles(t *testing.T) {
 				continue
 			}
 			config := types.Config{Importer: imports, Error: func(err error) {
-				if strings.HasPrefix(code, "package") || !leftOut.MatchString(err.(types.Error).Msg) {
+				if e, _ := errors.AsType[types.Error](err); strings.HasPrefix(code, "package") || !leftOut.MatchString(e.Msg) {
 					t.Errorf("%v in\n%s", err, code)
 				}
 			}}

@@ -138,6 +138,10 @@ func (c *Client) Call(ctx context.Context, method string, req, reply proto.Messa
 }
 
 func isStandby(err error) bool {
+	// A ResourceManager that steps down interrupts the calls that it is serving.
+	if Threw(err, "YarnRuntimeException", "YarnException") && strings.Contains(err.Error(), "java.lang.InterruptedException") {
+		return true
+	}
 	return Threw(err, "StandbyException", "ObserverRetryOnActiveException", "RMNotYetActiveException")
 }
 

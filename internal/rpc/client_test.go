@@ -145,3 +145,11 @@ func FuzzReadFrame(f *testing.F) {
 		}
 	})
 }
+
+// Hadoop 3.4.2 answered an allocate call so, in the middle of a failover.
+func TestInterruptedServerIsLeft(t *testing.T) {
+	const class = "org.apache.hadoop.yarn.exceptions.YarnRuntimeException"
+	if !isStandby(NewRemoteError(class, class+": java.lang.InterruptedException\n\tat x")) || isStandby(NewRemoteError(class, "other")) {
+		t.Error("only the interrupted call should go to another server")
+	}
+}
