@@ -2,13 +2,16 @@ package integration
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/gomr-project/gomr/internal/auth"
 	"github.com/gomr-project/gomr/internal/jobtest"
 	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/web"
 	"github.com/gomr-project/gomr/submit"
 	"github.com/gomr-project/gomr/task"
 )
@@ -109,4 +112,18 @@ func TestStrictLargeLoads(t *testing.T) {
 			t.Logf("%v; a map's peak was %d MB and a reducer's %d MB", result.Elapsed, peak("MAP"), peak("REDUCE"))
 		})
 	}
+}
+
+// The proxy, which speaks HTTPS and SPNEGO, names the job's owner to the master. It
+// cannot run on the secure cluster, whose two ResourceManagers share a host.
+func TestShapePageThroughSecureProxy(t *testing.T) {
+	testenv.Long(t)
+	c := Start(t, "KERBEROS=1", "TLS=1")
+	r := c.try(t, "wait", "m_000000_0$", "gomr.master.worker=true", "mapreduce.cluster.acls.enabled=true")
+	r.at("m_000000_0")
+	eventually(t, "the job had a page", func() bool { return r.URL() != "" })
+	body := must(web.New(c.Conf(t), must(auth.Current(c.Conf(t)))(t)).Open(t.Context(), web.Request{URL: r.URL(), Accept: "text/html"}))(t)
+	defer body.Close()
+	match(t, string(must(io.ReadAll(body))(t)), `<h1>trouble</h1><span class="state running">`)
+	r.finish()
 }

@@ -200,6 +200,19 @@ var Cases = []Case{
 		},
 	},
 	{
+		Name: "map-side join",
+		build: func(_ *conf.Config, dir, out string) (*gomr.Job, error) {
+			return gomr.NewMapJob(gomr.Map(format.Join[string, string]{Input: format.KeyValueText{}}, func(t *gomr.Task[string, string], key string, joined writable.Tuple[string]) error {
+				t.Emit(key, fmt.Sprint(joined))
+				return nil
+			}, fsys.Join(dir, "names"), fsys.Join(dir, "ages")), nil, out), nil
+		},
+		want: func(emit emitter) {
+			emit("part", "a.0", "[zero,7]")
+			emit("part", "z", "[nobody,9]")
+		},
+	},
+	{
 		Name: "named and lazy outputs", FollowsSplits: true,
 		build: func(_ *conf.Config, dir, out string) (*gomr.Job, error) {
 			job := gomr.NewJob(lines(dir, func(t *numbers, r row) {

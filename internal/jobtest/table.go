@@ -65,6 +65,7 @@ func WriteInput(ctx context.Context, ns *fsys.Namespace, dir string) error {
 	return errors.Join(append(errs, z.Close(),
 		ns.WriteFile(ctx, fsys.Join(dir, "pack.zip"), archive.Bytes()),
 		ns.WriteFile(ctx, fsys.Join(dir, "prefix.txt"), []byte("<")),
+		ns.WriteFile(ctx, fsys.Join(dir, "ages"), []byte("a.0\t7\nc\t8\nz\t9\n")),
 		ns.WriteFile(ctx, fsys.Join(dir, "names"), []byte("a.0\tzero\nb.é1\tone\nz\tnobody\n")),
 	)...)
 }
