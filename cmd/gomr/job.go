@@ -219,7 +219,7 @@ func (j *jobCall) counters() error {
 	}
 	s := run.Status()
 	counters := task.Counters{}
-	if counters.Merge(s.Counters); counters.Len() == 0 && s.State != gomr.Waiting {
+	if counters.Merge(s.Counters); len(counters) == 0 && s.State != gomr.Waiting {
 		if counters, err = remote.Counters(j.ctx, j.client, j.id); err != nil {
 			return err
 		}
