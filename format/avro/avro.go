@@ -1,8 +1,15 @@
 // Package avro reads and writes Avro container files.
 //
-// Records are Go structs whose fields are named by `avro:"name"` tags, as
-// package github.com/twmb/avro describes. A pointer is a union with null. With
-// the type any or map[string]any, records follow the schema alone.
+// Records are Go structs. A tag names a field, and may add options:
+//
+//	ID    int64     `avro:"id"`
+//	Price *float64  `avro:"price"`               // a union with null
+//	Note  string    `avro:"note,omitzero"`       // in such a union, null and "" stand for each other
+//	At    time.Time `avro:"at,timestamp-micros"` // or timestamp-millis, the default, or date
+//	Local int       `avro:"-"`
+//
+// A struct within it is a record, a slice an array, and a map a map. With the
+// type any or map[string]any, records follow the schema alone.
 package avro
 
 import (
@@ -12,7 +19,6 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/twmb/avro"
@@ -26,7 +32,8 @@ import (
 )
 
 // Input reads each record as a value of type T. Fields that T lacks are
-// skipped. A field that the file lacks is an error, unless it is a pointer.
+// skipped. A field that the file lacks is an error, unless it is a pointer. So
+// is a null, unless its field can be nil or is tagged omitzero.
 type Input[T any] struct {
 	// Schema, if set, is the reader's schema as JSON. Each file is then
 	// resolved against it by Avro's rules, with their defaults and aliases.
@@ -55,6 +62,7 @@ func (in Input[T]) Open(env *task.Env, s split.Split) (format.Reader[writable.Nu
 		return nil, fmt.Errorf("read %s: %w", s.Path, err)
 	}
 	if r.schema, err = in.resolve(r.records.Schema); err == nil {
+		r.nulls = newNullCheck(reflect.TypeFor[T](), r.schema.Root().ExpandReferences(), field{name: "at the top"})
 		err = r.records.Restrict(file, s.Start, s.Start+s.Length)
 	}
 	if err != nil {
@@ -75,74 +83,29 @@ func (in Input[T]) resolve(written *avro.Schema) (*avro.Schema, error) {
 	return written, checkFields(reflect.TypeFor[T](), written.Root().ExpandReferences())
 }
 
-// checkFields reports a field of t that decoding would quietly leave zero.
-func checkFields(t reflect.Type, written *avro.SchemaNode) error {
-	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
-		t = t.Elem()
-	}
-	if written = element(written); written.Type != "record" || t.Kind() != reflect.Struct {
-		return nil
-	}
-	for f := range t.Fields() {
-		name, options, _ := strings.Cut(f.Tag.Get("avro"), ",")
-		var err error
-		switch {
-		case f.Anonymous && name == "" || slices.Contains(strings.Split(options, ","), "inline"):
-			err = checkFields(f.Type, written)
-		case f.IsExported() && name != "-":
-			err = checkField(cmp.Or(name, f.Name), f.Type, written)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func checkField(name string, t reflect.Type, record *avro.SchemaNode) error {
-	var names []string
-	for _, f := range record.Fields {
-		if names = append(names, f.Name); f.Name == name {
-			return checkFields(t, &f.Type)
-		}
-	}
-	if i := slices.IndexFunc(names, func(s string) bool { return strings.EqualFold(s, name) }); i >= 0 {
-		return fmt.Errorf("the Avro record %s has no field %s: tag the Go field `avro:%q`", record.Name, name, names[i])
-	}
-	if t.Kind() != reflect.Pointer {
-		return fmt.Errorf("the Avro record %s has no field %s, only %s: correct the tag, use a pointer, or give a Schema with a default",
-			record.Name, name, strings.Join(names, ", "))
-	}
-	return nil
-}
-
-// element looks through arrays, maps and unions with null.
-func element(n *avro.SchemaNode) *avro.SchemaNode {
-	switch {
-	case n.Type == "array":
-		return element(n.Items)
-	case n.Type == "map":
-		return element(n.Values)
-	case len(n.Branches) == 2 && n.Branches[0].Type == "null":
-		return element(&n.Branches[1])
-	case len(n.Branches) == 2 && n.Branches[1].Type == "null":
-		return element(&n.Branches[0])
-	}
-	return n
-}
-
 type reader[T any] struct {
 	file    io.Closer
 	split   split.Split
 	records *avrofile.Reader
 	schema  *avro.Schema
 	options []avro.Opt
+	nulls   *nullCheck
 	slot    T
 }
 
 func (r *reader[T]) Read() (_ writable.Null, zero T, err error) {
 	r.slot = zero
-	if _, err = r.records.Decode(r.schema, &r.slot, r.options...); err != nil && err != io.EOF {
+	record, err := r.records.Decode(r.schema, &r.slot, r.options...)
+	if err == nil && r.nulls != nil && r.nulls.suspects(reflect.ValueOf(&r.slot).Elem()) {
+		var untyped any
+		if _, err = r.schema.Decode(record, &untyped); err == nil {
+			err = r.nulls.confirm(untyped)
+		}
+		if err != nil {
+			err = fmt.Errorf("the Avro block at byte %d: %w", r.records.Offset(), err)
+		}
+	}
+	if err != nil && err != io.EOF {
 		err = fmt.Errorf("read %s: %w", r.split.Path, err)
 	}
 	return writable.Null{}, r.slot, err

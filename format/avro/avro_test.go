@@ -2,9 +2,11 @@ package avro_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"os"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -138,4 +140,70 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("%d records in parts; whole, %d and %v", len(parts), len(whole), err)
 		}
 	})
+}
+
+func TestNullsAreNeverZeroUnasked(t *testing.T) {
+	type place struct{ Town *string }
+	type sparse struct {
+		N     *int32
+		Home  *place
+		Marks []*int32
+	}
+	type dense struct {
+		N     int32
+		Home  struct{ Town string }
+		Marks []int32
+	}
+	dir, env, zero, town := t.TempDir(), ft.Env(t), new(int32), &place{new("")}
+	for want, record := range map[string]sparse{
+		"":      {zero, town, []*int32{zero}},
+		"N":     {nil, town, nil},
+		"Home":  {zero, nil, nil},
+		"Town":  {zero, &place{}, nil},
+		"Marks": {zero, town, []*int32{zero, nil}},
+	} {
+		ft.Write(t, env, avro.Output[sparse]{}, dir+"/f"+want, []ft.Record[writable.Null, sparse]{{Value: record}})
+		if _, err := ft.Read(env, avro.Input[dense]{}, dir+"/f"+want+".avro"); want != "" {
+			ft.WantError(t, err, want+".avro", "block at byte", "field "+want+" holds a null")
+		} else if err != nil {
+			t.Errorf("true zeros: %v", err)
+		}
+	}
+	type lenient struct {
+		N int32 `avro:"N,omitzero"`
+	}
+	if got, err := ft.Read(env, avro.Input[lenient]{}, dir); err != nil || len(got) != 5 {
+		t.Errorf("tagged omitzero: %v, %v", got, err)
+	}
+}
+
+func TestClaimsAreNotAllocated(t *testing.T) {
+	const sync, billion = "0123456789abcdef", "\x80\xa8\xd6\xb9\x07"
+	text := func(s string) string { return string(binary.AppendVarint(nil, int64(len(s)))) + s }
+	header := func(schema, codec string) string {
+		return "Obj\x01\x04" + text("avro.schema") + text(schema) + text("avro.codec") + text(codec) + "\x00" + sync
+	}
+	record := func(schema, codec, data string) string { return header(schema, codec) + "\x02" + text(data) + sync }
+	for name, content := range map[string]string{
+		"metadata":       "Obj\x01\x02" + billion,
+		"block":          header(`"int"`, "null") + "\x02" + billion + "\x00" + sync,
+		"records":        header(`"null"`, "null") + billion + "\x00" + sync,
+		"Snappy":         record(`"int"`, "snappy", "\x80\x94\xeb\xdc\x03\x00a...."),
+		"Zstandard":      record(`"int"`, "zstandard", "\x28\xb5\x2f\xfd\xa0\x00\xca\x9a\x3b\x09\x00\x00a"),
+		"string":         record(`"string"`, "null", billion),
+		"fixed":          record(`{"type": "fixed", "name": "f", "size": 1000000000}`, "null", "a"),
+		"array":          record(`{"type": "array", "items": "long"}`, "null", billion),
+		"array of nulls": record(`{"type": "array", "items": "null"}`, "null", billion+"\x00"),
+		"map":            record(`{"type": "map", "values": "null"}`, "null", billion),
+		"nesting":        record(`{"type": "record", "name": "r", "fields": [{"name": "r", "type": "r"}]}`, "null", "a"),
+	} {
+		path := ft.File(t, "odd.avro", content)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := ft.Read(ft.Env(t), avro.Input[any]{}, path)
+		runtime.ReadMemStats(&after)
+		if n := after.TotalAlloc - before.TotalAlloc; n > 16<<20 || !strings.Contains(fmt.Sprint(err), "odd.avro") {
+			t.Errorf("%s: %d bytes were allocated, and then: %.200v", name, n, err)
+		}
+	}
 }

@@ -14,14 +14,23 @@ import (
 )
 
 // A conversion turns a file's rows into those of a Go type. The library's own
-// would fill a missing column with zeros, truncate what does not fit, misread
+// would read a missing column or a null as zero, truncate what does not fit, misread
 // the 96-bit times of Hive and Spark, and wrap far dates around.
 type conversion struct {
 	parquet.Conversion
-	times []*timeColumn // by the file's column; nil if no column needs care
+	times []*timeColumn // by the file's column
+	nulls [][]null      // by the file's column
 }
 
-func newConversion(row reflect.Type, wanted, written *parquet.Schema) (_ *conversion, err error) {
+// A null is one that the Go field cannot hold. A value's definition level says
+// which of the nodes above it is the null.
+type null struct {
+	level int
+	name  string
+}
+
+func newConversion(row reflect.Type, wanted *parquet.Schema, file *parquet.File) (_ *conversion, err error) {
+	written := file.Schema()
 	if err := checkNode("", wanted, written); err != nil {
 		return nil, err
 	}
@@ -30,17 +39,44 @@ func newConversion(row reflect.Type, wanted, written *parquet.Schema) (_ *conver
 		return nil, err
 	}
 	paths := written.Columns()
+	c.times, c.nulls = make([]*timeColumn, len(paths)), make([][]null, len(paths))
+	c.findNulls(wanted, file.Root(), nil)
 	for i, path := range wanted.Columns() {
 		to, _ := wanted.Lookup(path...)
 		if j := c.Column(i); j >= 0 && j < len(paths) && unitOf(to.Node) != 0 {
 			from, _ := written.Lookup(paths[j]...)
-			if c.times == nil {
-				c.times = make([]*timeColumn, len(paths))
-			}
 			c.times[j] = newTimeColumn(strings.Join(path, "."), to.Node, from.Node, holdsTime(row, wanted, path))
 		}
 	}
 	return c, nil
+}
+
+// findNulls fills in c.nulls for the columns below written.
+func (c *conversion) findNulls(wanted parquet.Node, written *parquet.Column, above []null) {
+	path := strings.Join(written.Path(), ".")
+	if written.Optional() && wanted.Required() && path != "" && !holdsNil(wanted) {
+		above = append(slices.Clip(above), null{written.MaxDefinitionLevel() - 1, path})
+	}
+	switch {
+	case written.Leaf():
+		c.nulls[written.Index()] = above
+	case isList(wanted) && isList(written):
+		c.findNulls(elementOf(path, wanted), elementOf(path, written).(*parquet.Column), above)
+	default:
+		for _, f := range wanted.Fields() {
+			if column := written.Column(f.Name()); column != nil {
+				c.findNulls(f, column, above)
+			}
+		}
+	}
+}
+
+// holdsNil reports whether n is of a slice or a map.
+func holdsNil(n parquet.Node) bool {
+	if n.Leaf() {
+		return n.Type().Kind() == parquet.ByteArray && n.Type().LogicalType() == nil
+	}
+	return n.Type().LogicalType() != nil
 }
 
 // projection has the library pick columns and leave their values alone.
@@ -54,10 +90,15 @@ func (c *conversion) open(g parquet.RowGroup) parquet.Rows {
 }
 
 func (c *conversion) apply(rows []parquet.Row) (err error) {
-	for i := 0; i < len(rows) && c.times != nil; i++ {
-		for j, v := range rows[i] {
+	for _, row := range rows {
+		for j, v := range row {
+			for _, n := range c.nulls[v.Column()] {
+				if n.level == v.DefinitionLevel() {
+					return fmt.Errorf("column %s holds a null: make its Go field a pointer, or add the tag option \"optional\" to read it as zero", n.name)
+				}
+			}
 			if column := c.times[v.Column()]; column != nil {
-				if rows[i][j], err = column.mend(v); err != nil {
+				if row[j], err = column.mend(v); err != nil {
 					return err
 				}
 			}

@@ -1,8 +1,18 @@
 // Package parquet reads and writes Parquet files.
 //
-// Rows are Go structs whose fields are named by `parquet:"name"` tags, as
-// package github.com/parquet-go/parquet-go describes. A pointer is an optional
-// column, and a slice needs the tag's "list" option to be a standard LIST.
+// Rows are Go structs. A tag names a field's column, and may add options:
+//
+//	ID    int64     `parquet:"id"`
+//	Price *float64  `parquet:"price"`                     // may be null
+//	Note  string    `parquet:"note,optional"`             // null and "" stand for each other
+//	Items []int32   `parquet:"items,list"`                // a standard LIST
+//	At    time.Time `parquet:"at,timestamp(microsecond)"` // or millisecond
+//	Day   int32     `parquet:"day,date"`                  // days since 1970
+//	Cents int64     `parquet:"amount,decimal(2:18)"`      // scale:precision
+//	Shop  string    `parquet:"shop,dict"`                 // written with a dictionary
+//	Local int       `parquet:"-"`
+//
+// A struct within it is a group, and a map is a MAP.
 package parquet
 
 import (
@@ -12,10 +22,11 @@ import (
 	"reflect"
 
 	"github.com/parquet-go/parquet-go"
+	meta "github.com/parquet-go/parquet-go/format"
 
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/internal/parquetfile"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
@@ -24,8 +35,9 @@ import (
 const batchSize = 256
 
 // Input reads each row as a value of the struct type T, and reads only the
-// columns that T names. A column that the file lacks is an error, unless its
-// field is a pointer. A null reads as zero, or as 1970, into a field that is not one.
+// columns that T names. A column that the file lacks is an error, and so is a
+// null, unless the field is a pointer or is tagged optional. A null list or map
+// reads as an empty one.
 //
 // A row group belongs to the split that holds its middle.
 type Input[T any] struct{}
@@ -67,22 +79,18 @@ func (Input[T]) Open(env *task.Env, s split.Split) (format.Reader[writable.Null,
 		return nil, err
 	}
 	r := &reader[T]{file: file, path: s.Path}
-	if err := r.readFooter(info.Size, s); err != nil {
+	if err := r.plan(info.Size, s); err != nil {
 		file.Close()
 		return nil, fmt.Errorf("read %s: %w", s.Path, err)
 	}
 	return r, nil
 }
 
-type group struct {
-	parquet.RowGroup
-	offset int64
-}
-
 type reader[T any] struct {
 	file        fsys.File
 	path        string
-	groups      []group // those not yet begun
+	schema      []meta.SchemaElement
+	groups      []meta.RowGroup // those not yet begun
 	convert     *conversion
 	rows        parquet.Rows
 	raw         [batchSize]parquet.Row
@@ -91,52 +99,34 @@ type reader[T any] struct {
 	done, total int64
 }
 
-func (r *reader[T]) readFooter(size int64, s split.Split) (err error) {
+// plan finds the row groups of a split, and how to convert their rows.
+func (r *reader[T]) plan(size int64, s split.Split) (err error) {
 	defer rescue(&err)
-	head := make([]byte, min(size, 16))
-	if _, err := io.ReadFull(io.NewSectionReader(r.file, 0, size), head); err != nil {
+	footer, err := parquetfile.ReadFooter(r.file, size)
+	if err != nil {
 		return err
 	}
-	if string(head[:min(len(head), 4)]) == "PARE" {
-		return errors.New("encrypted Parquet files are not supported")
-	} else if carve.Kind(string(head)) != "Parquet" {
-		return errors.New("not a Parquet file: " + carve.Describe(string(head)))
-	}
-	f, err := parquet.OpenFile(r.file, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(256<<10))
+	empty, err := parquetfile.Open(r.file, footer.Schema)
 	if err != nil {
-		return fmt.Errorf("the Parquet footer that ends at byte %d is damaged or cut off: %w", size, err)
+		return fmt.Errorf("the Parquet footer that ends at byte %d is damaged: %w", size, err)
 	}
 	wanted, err := schemaOf[T]()
 	if err != nil {
 		return err
 	}
-	if r.convert, err = newConversion(reflect.TypeFor[T](), wanted, f.Schema()); err != nil {
-		return err
-	}
-	var rows int64
-	for i, g := range f.RowGroups() {
-		var start, length int64
-		for n, column := range f.Metadata().RowGroups[i].Columns {
-			m := column.MetaData
-			if n == 0 {
-				start = m.DataPageOffset
-			}
-			if 0 < m.DictionaryPageOffset && m.DictionaryPageOffset < start {
-				start = m.DictionaryPageOffset
-			}
-			length += m.TotalCompressedSize
+	r.schema = footer.Schema
+	for _, g := range footer.RowGroups {
+		var length int64
+		for _, c := range g.Columns {
+			length += c.MetaData.TotalCompressedSize
 		}
-		if start < 0 || length < 0 || start > size-length || g.NumRows() < 0 {
-			return fmt.Errorf("the Parquet footer puts row group %d outside the file", i)
-		}
-		if rows += g.NumRows(); s.Start <= start+length/2 && start+length/2 < s.Start+s.Length {
-			r.groups, r.total = append(r.groups, group{g, start}), r.total+g.NumRows()
+		middle := min(parquetfile.ChunkStart(&g.Columns[0].MetaData)+length/2, size-1)
+		if s.Start <= middle && middle < s.Start+s.Length && g.NumRows > 0 {
+			r.groups, r.total = append(r.groups, g), r.total+g.NumRows
 		}
 	}
-	if rows != f.NumRows() {
-		return fmt.Errorf("the Parquet footer counts %d rows, and its row groups %d", f.NumRows(), rows)
-	}
-	return nil
+	r.convert, err = newConversion(reflect.TypeFor[T](), wanted, empty)
+	return err
 }
 
 func (r *reader[T]) Read() (_ writable.Null, row T, err error) {
@@ -160,11 +150,12 @@ func (r *reader[T]) readBatch() (err error) {
 			return err
 		}
 		g := r.groups[0]
-		r.groups, r.at, r.left = r.groups[1:], g.offset, g.NumRows()
-		if r.left == 0 {
-			return nil
+		r.groups, r.at, r.left = r.groups[1:], parquetfile.ChunkStart(&g.Columns[0].MetaData), g.NumRows
+		f, err := parquetfile.Open(r.file, r.schema, g)
+		if err != nil {
+			return err
 		}
-		r.rows = r.convert.open(g.RowGroup)
+		r.rows = r.convert.open(f.RowGroups()[0])
 	}
 	n, err := r.rows.ReadRows(r.raw[:min(r.left, batchSize)])
 	if err != nil && err != io.EOF {

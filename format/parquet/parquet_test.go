@@ -59,12 +59,12 @@ func TestAgainstJava(t *testing.T) {
 		}
 	}
 	type hive struct {
-		ID      int64            `parquet:"id"`
+		ID      int64            `parquet:"id,optional"`
 		Spark   []string         `parquet:"spark,list"`
 		Hive    []int32          `parquet:"hive,list"`
 		Tags    map[string]int32 `parquet:"tags"`
-		Planted time.Time        `parquet:"planted"`
-		Day     time.Time        `parquet:"day,date"`
+		Planted time.Time        `parquet:"planted,optional"`
+		Day     time.Time        `parquet:"day,date,optional"`
 	}
 	got, err := ft.Read(env, parquet.Input[hive]{}, odd)
 	const first = "{7 [a] [1 2] map[k:3] 1970-01-02 00:00:00.0000015 +0000 UTC 1970-01-03 00:00:00 +0000 UTC}"
@@ -133,6 +133,40 @@ func TestMismatches(t *testing.T) {
 	refused[struct{ C chan int }](t, dir, "chan")
 	refused[int](t, dir, "must be a struct")
 	refused[tree](t, ft.File(t, "table", "ORC\x00"), "table", "ORC format")
+}
+
+func TestNullsAreNeverZeroUnasked(t *testing.T) {
+	type place struct{ Town *string }
+	type sparse struct {
+		N     *int32
+		Home  *place
+		Blob  []byte   `parquet:",optional"`
+		Marks []*int32 `parquet:",list"`
+	}
+	dir := t.TempDir()
+	ft.Write(t, ft.Env(t), parquet.Output[sparse]{}, dir+"/full", []ft.Record[writable.Null, sparse]{{Value: sparse{new(int32(1)), &place{new("Ulm")}, nil, nil}}})
+	type dense struct {
+		N     int32
+		Home  struct{ Town string }
+		Blob  []byte
+		Marks []int32 `parquet:",list"`
+	}
+	if got, err := ft.Read(ft.Env(t), parquet.Input[dense]{}, dir); err != nil || got[0].Value.Home.Town != "Ulm" {
+		t.Errorf("with no nulls but in slices: %v, %v", got, err)
+	}
+	ft.Write(t, ft.Env(t), parquet.Output[sparse]{}, dir+"/holes", []ft.Record[writable.Null, sparse]{{}, {Value: sparse{Home: &place{}, Marks: []*int32{nil}}}})
+	refused[struct{ N int32 }](t, dir, "holes.parquet", "column N holds a null", "pointer")
+	refused[struct{ Home place }](t, dir, "column Home holds a null")
+	refused[struct{ Home *struct{ Town string } }](t, dir, "column Home.Town holds a null")
+	refused[struct {
+		Marks []int32 `parquet:",list"`
+	}](t, dir, "column Marks.list.element holds a null")
+	type lenient struct {
+		N int32 `parquet:",optional"`
+	}
+	if got, err := ft.Read(ft.Env(t), parquet.Input[lenient]{}, dir); err != nil || fmt.Sprint(ft.Values(got)) != "[{1} {0} {0}]" {
+		t.Errorf("tagged optional: %v, %v", got, err)
+	}
 }
 
 func TestTimeOutOfRange(t *testing.T) {
