@@ -102,6 +102,9 @@ func (in Input[T]) cuts(env *task.Env, db *sql.DB, parts int) (cuts []any, err e
 			return nil, err
 		}
 	}
+	if err := in.checkOrder(env, db); err != nil {
+		return nil, err
+	}
 	lo, isInt := least.(int64)
 	if hi, ok := most.(int64); ok && isInt {
 		return integerCuts(lo, hi, parts), nil
@@ -122,6 +125,24 @@ func (in Input[T]) cuts(env *task.Env, db *sql.DB, parts int) (cuts []any, err e
 		cuts = append(cuts, cut)
 	}
 	return cuts, rows.Err()
+}
+
+// checkOrder refuses the types that MySQL sorts by number and compares as text,
+// whose ranges would overlap.
+func (in Input[T]) checkOrder(env *task.Env, db *sql.DB) error {
+	rows, err := db.QueryContext(env.Context(), "SELECT "+in.quote(in.SplitBy)+in.from("1 = 0"), in.Args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	types, err := rows.ColumnTypes()
+	if err != nil {
+		return err
+	}
+	if name := types[0].DatabaseTypeName(); in.Dialect == MySQL && slices.Contains([]string{"ENUM", "SET", "BIT"}, name) {
+		return fmt.Errorf("a column of type %s has no ranges: give SplitBy another than %s", name, in.SplitBy)
+	}
+	return rows.Err()
 }
 
 func integerCuts(lo, hi int64, parts int) (cuts []any) {

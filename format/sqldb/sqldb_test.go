@@ -20,6 +20,7 @@ import (
 	"testing"
 	"time"
 
+	_ "github.com/go-sql-driver/mysql"
 	_ "github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/gomr-project/gomr"
@@ -79,7 +80,36 @@ func startPostgreSQL(t *testing.T) (dsn string) {
 	return "host=" + dir + " port=5432 user=test dbname=postgres"
 }
 
+// startMariaDB is like startPostgreSQL.
+func startMariaDB(t *testing.T) (dsn string) {
+	testenv.Need(t, "mariadbd")
+	dir := t.TempDir()
+	var log strings.Builder
+	server := exec.CommandContext(t.Context(), "mariadbd", "--no-defaults", "--datadir="+dir, "--socket="+dir+"/socket", "--user=root",
+		"--skip-networking", "--skip-grant-tables", "--character-set-server=utf8mb4", "--innodb-log-file-size=8M", "--innodb-flush-log-at-trx-commit=0")
+	server.Stderr = &log
+	if err := errors.Join(os.Mkdir(dir+"/test", 0o777), server.Start()); err != nil {
+		t.Fatal(err)
+	}
+	ended := make(chan error)
+	go func() { ended <- server.Wait(); close(ended) }()
+	t.Cleanup(func() { <-ended })
+	for {
+		if _, err := os.Stat(dir + "/socket"); err == nil {
+			return "test@unix(" + dir + "/socket)/test?parseTime=true&loc=Local"
+		}
+		select {
+		case err := <-ended:
+			t.Fatalf("mariadbd: %v\n%s", err, &log)
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}
+
 func table(dsn, name string) sqldb.Table {
+	if strings.Contains(dsn, "@unix(") {
+		return sqldb.Table{Name: name, Schema: "test", Dialect: sqldb.MySQL, Open: func(*task.Env) (*sql.DB, error) { return sql.Open("mysql", dsn) }}
+	}
 	return sqldb.Table{Name: name, Schema: "public", Open: func(*task.Env) (*sql.DB, error) { return sql.Open("pgx", dsn) }}
 }
 
@@ -93,10 +123,7 @@ type row struct {
 	Skip  int `db:"-"`
 }
 
-const (
-	oddName = `odd "table"; DROP TABLE x; --`
-	columns = `(id bigint, "the ""note""; --" text, score float8, day timestamptz, blob bytea, price numeric)`
-)
+const oddName = "odd \"table`; DROP TABLE x; --"
 
 func rows(n int) []ft.Record[writable.Null, row] {
 	records := make([]ft.Record[writable.Null, row], n)
@@ -146,15 +173,34 @@ var loadJob = gomr.Define("load", func(_ *conf.Config, p [2]string) (*gomr.Job, 
 })
 
 func TestPostgreSQL(t *testing.T) {
-	dsn, env, want := startPostgreSQL(t), ft.Env(t), rows(1201)
-	db, err := sql.Open("pgx", dsn)
+	testDatabase(t, startPostgreSQL(t), "id = $1 OR id = $2", "\"odd \"\"table`; DROP TABLE x; --\"",
+		`(id bigint, "the ""note""; --" text, score float8, day timestamptz, blob bytea, price numeric)`)
+}
+
+func TestMariaDB(t *testing.T) {
+	dsn := startMariaDB(t)
+	db := testDatabase(t, dsn, "id = ? OR id = ?", "`odd \"table``; DROP TABLE x; --`",
+		"(id bigint, `the \"note\"; --` text, score double, day datetime, `blob` blob, price decimal(9, 2))")
+	if _, err := db.Exec("CREATE TABLE sizes (size enum('small', 'medium', 'large')) SELECT 'small' AS size"); err != nil {
+		t.Fatal(err)
+	}
+	_, err := sqldb.Input[struct{ Size string }]{Table: table(dsn, "sizes"), SplitBy: "size"}.Splits(ft.Env(t), nil)
+	ft.WantError(t, err, "ENUM has no ranges")
+}
+
+// testDatabase takes a condition on two IDs, oddName quoted, and row's columns, all in the server's dialect.
+func testDatabase(t *testing.T, dsn, twoIDs, odd, columns string) *sql.DB {
+	env, want := ft.Env(t), rows(1201)
+	db, err := table(dsn, "").Open(env)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer db.Close()
-	if _, err := db.Exec(`CREATE TABLE "odd ""table""; DROP TABLE x; --" ` + columns + "; CREATE TABLE empty " + columns +
-		"; CREATE TABLE copied (id bigint); CREATE TABLE loaded (id bigint); CREATE TABLE direct (id bigint); CREATE TABLE failed (id bigint); CREATE TABLE repeated (id bigint)"); err != nil {
-		t.Fatal(err)
+	t.Cleanup(func() { db.Close() })
+	const id = " (id bigint)"
+	for _, definition := range []string{odd + columns, "vacant " + columns, "copied" + id, "loaded" + id, "direct" + id, "failed" + id, "repeated" + id} {
+		if _, err := db.Exec("CREATE TABLE " + definition); err != nil {
+			t.Fatal(err)
+		}
 	}
 	count := func(t *testing.T, from string, want int) {
 		t.Helper()
@@ -181,17 +227,17 @@ func TestPostgreSQL(t *testing.T) {
 				}
 			}
 		}
-		some := sqldb.Input[row]{Table: table(dsn, oddName), Where: "id = $1 OR id = $2 -- two", Args: []any{4, 9}, SplitBy: "price", Parts: 5}
+		some := sqldb.Input[row]{Table: table(dsn, oddName), Where: twoIDs + " -- two", Args: []any{4, 9}, SplitBy: "price", Parts: 5}
 		if got, err := ft.Read(env, some); err != nil || !reflect.DeepEqual(got, want[2:4]) {
 			t.Errorf("with Where: %v, %v", got, err)
 		}
-		if got, err := ft.Read(env, sqldb.Input[row]{Table: table(dsn, "empty"), SplitBy: "id"}); err != nil || len(got) != 0 {
+		if got, err := ft.Read(env, sqldb.Input[row]{Table: table(dsn, "vacant"), SplitBy: "id"}); err != nil || len(got) != 0 {
 			t.Errorf("an empty table: %v, %v", got, err)
 		}
 	})
 	t.Run("faults", func(t *testing.T) {
-		ft.WantError(t, sqldb.Output[row]{Table: table(dsn, "absent")}.Check(env, ""), `"absent"`, "does not exist")
-		_, err := sqldb.Input[struct{ Nonesuch int }]{Table: table(dsn, "empty")}.Splits(env, nil)
+		ft.WantError(t, sqldb.Output[row]{Table: table(dsn, "absent")}.Check(env, ""), "absent", "exist")
+		_, err := sqldb.Input[struct{ Nonesuch int }]{Table: table(dsn, "vacant")}.Splits(env, nil)
 		ft.WantError(t, err, "nonesuch")
 		_, err = ft.Read(env, sqldb.Input[struct{ Score float64 }]{Table: table(dsn, oddName)})
 		ft.WantError(t, err, "score", "NULL")
@@ -224,7 +270,7 @@ func TestPostgreSQL(t *testing.T) {
 		_, err := copyJob.Run(t.Context(), client, copyParams{DSN: dsn, To: "failed", Fail: true})
 		ft.WantError(t, err, "a planned failure")
 		count(t, "failed", 0)
-		count(t, "pg_tables WHERE tablename LIKE 'gomr%'", 0)
+		count(t, "information_schema.tables WHERE table_name LIKE 'gomr%'", 0)
 	})
 	t.Run("repeated commits", func(t *testing.T) {
 		out := sqldb.Output[struct{ ID int64 }]{Table: table(dsn, "repeated"), Once: true}
@@ -241,4 +287,5 @@ func TestPostgreSQL(t *testing.T) {
 		}
 		count(t, "repeated", 3)
 	})
+	return db
 }

@@ -25,8 +25,7 @@ type Dialect int
 
 const (
 	PostgreSQL Dialect = iota // "name" and $1
-	MySQL                     // `name` and ?
-	SQLite                    // "name" and ?
+	MySQL                     // `name` and ?; also MariaDB
 )
 
 // A Table says where a table is.
@@ -36,8 +35,8 @@ type Table struct {
 	// settings and parameters, which are stored and shown: read it from a
 	// file, through env.FS.
 	Open    func(env *task.Env) (*sql.DB, error)
-	Dialect Dialect
-	Schema  string // optional
+	Dialect Dialect // PostgreSQL by default
+	Schema  string  // optional
 	Name    string
 }
 
