@@ -49,7 +49,7 @@ type Client struct {
 	Conf *conf.Config
 
 	// Binary is the launcher: any program that calls Init. The default is the
-	// setting gomr.job.binary, or else this program.
+	// setting gomr.job.binary, then $GOMR_JOB_BINARY, then this program.
 	Binary string
 
 	// Stdout and Stderr, if set, get the program's while App.Wait runs. Stderr
@@ -57,7 +57,8 @@ type Client struct {
 	Stdout, Stderr io.Writer
 }
 
-// A Command is a program to run in one container. The files and archives of the
+// A Command is a program to run in one container, in the queue that
+// mapreduce.job.queuename names. The files and archives of the
 // settings' distributed cache (-files, -archives) are in its folder.
 type Command struct {
 	Name string   // the application's; by default the program's
@@ -98,7 +99,7 @@ func (c *Client) start(ctx context.Context, describe func(*launch) error) (_ *Ap
 	if !strings.HasPrefix(strings.ToLower(strings.TrimSpace(settings.Get("mapreduce.framework.name", ""))), "yarn") {
 		return nil, errors.New("no YARN cluster is configured: set HADOOP_CONF_DIR to its client configuration, which has mapreduce.framework.name=yarn")
 	}
-	binary := cmp.Or(c.Binary, settings.Get("gomr.job.binary", os.Getenv("GOMR_JOB_BINARY")))
+	binary := cmp.Or(c.Binary, stage.ClusterBinary(settings))
 	if binary == "" && !initialized.Load() {
 		return nil, errors.New("call submit.Init or gomr.Init first in main: this program is also the launcher")
 	} else if binary == "" {

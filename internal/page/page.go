@@ -10,6 +10,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/gomr-project/gomr/internal/report"
@@ -18,13 +19,16 @@ import (
 //go:embed page.html
 var source string
 
-var tmpl = template.Must(template.New("page").Funcs(template.FuncMap{
-	"number": number, "duration": duration, "percent": func(share float64) int { return int(100 * share) },
-}).Parse(source))
+// Workers link this package too, and draw no page.
+var tmpl = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page").Funcs(template.FuncMap{
+		"number": number, "duration": duration, "percent": func(share float64) int { return int(100 * share) },
+	}).Parse(source))
+})
 
 // Write draws a detailed status. A live page reloads itself until the job ends.
 func Write(w io.Writer, s *report.Status, live bool) error {
-	return tmpl.Execute(w, newView(s, live))
+	return tmpl().Execute(w, newView(s, live))
 }
 
 // Handler serves the page of a job whose status it is given.

@@ -25,6 +25,12 @@ var machines = map[string]elf.Machine{
 	"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64, "ppc64le": elf.EM_PPC64, "s390x": elf.EM_S390, "riscv64": elf.EM_RISCV,
 }
 
+// ClusterBinary returns the program that the user has named to run on the
+// cluster in place of this one, or "". "gomr run" sets the variable.
+func ClusterBinary(c *conf.Config) string {
+	return c.Get("gomr.job.binary", os.Getenv("GOMR_JOB_BINARY"))
+}
+
 // CheckBinary refuses a program that the cluster's nodes could not run.
 func CheckBinary(c *conf.Config, path string) error {
 	arch := strings.ToLower(strings.TrimSpace(c.Get("gomr.cluster.arch", "amd64")))

@@ -17,7 +17,7 @@ import (
 	"io"
 	"math"
 	"os"
-	"path/filepath"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -166,15 +166,13 @@ func (s *Stage) Cache(ctx context.Context, cache []plan.CacheFile) (map[string]y
 	g.SetLimit(8)
 	for i, f := range cache {
 		g.Go(func() error {
-			h, path, err := mount.HDFS(ctx, s.fs, f.URI)
-			uri, visibility := f.URI, yarn.VisibleToUser
-			if h == nil && err == nil {
+			var err error
+			if files[i], err = s.file(ctx, f.URI, yarn.VisibleToUser); err == nil && !strings.HasPrefix(files[i].URI, "hdfs://") {
 				// The name keeps its suffix, which says how to unpack it.
-				uri, visibility = fsys.Join(s.Dir, "cache", strconv.Itoa(i)+plainName.ReplaceAllString(filepath.Base(path), "_")), yarn.VisibleToApplication
-				err = s.copy(ctx, f.URI, uri)
-			}
-			if err == nil {
-				files[i], err = s.file(ctx, uri, visibility)
+				uri := fsys.Join(s.Dir, "cache", strconv.Itoa(i)+plainName.ReplaceAllString(path.Base(f.URI), "_"))
+				if err = s.copy(ctx, f.URI, uri); err == nil {
+					files[i], err = s.file(ctx, uri, yarn.VisibleToApplication)
+				}
 			}
 			if files[i].Archive = f.Archive; err != nil {
 				return fmt.Errorf("cache file %s: %w", f.URI, err)
