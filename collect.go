@@ -34,7 +34,7 @@ func newCollector[K, V any](a *attempt.Attempt, r *Reducer[K, V]) collector[K, V
 		options.Combine, options.Cheap = repeat(passes, newCombiner(a, r, combine)), r.CombineTask == nil
 	}
 	c := a.Collect(options)
-	return collector[K, V]{endSplit: c.EndSplit, flush: func() {}, release: func() {}, emit: func(key K, value V) {
+	emit := func(key K, value V) {
 		k, v, size, err := l.encode(key, value)
 		part := 0
 		if err == nil && byRecord != nil {
@@ -47,7 +47,22 @@ func newCollector[K, V any](a *attempt.Attempt, r *Reducer[K, V]) collector[K, V
 		a.MapOut++
 		a.MapBytes += int64(size)
 		c.Add(part, k, v)
-	}}
+	}
+	if l.text && l.intSize > 0 && byRecord == nil { // the commonest case needs no codec
+		size, buf := l.intSize, make([]byte, 8)
+		emit = func(key K, value V) {
+			if size == 4 {
+				binary.BigEndian.PutUint32(buf, cast[uint32](value))
+			} else {
+				binary.BigEndian.PutUint64(buf, cast[uint64](value))
+			}
+			k := cast[string](key)
+			a.MapOut++
+			a.MapBytes += int64(lengthSize(len(k)) + len(k) + size)
+			c.Add(0, k, view(buf[:size]))
+		}
+	}
+	return collector[K, V]{emit: emit, endSplit: c.EndSplit, flush: func() {}, release: func() {}}
 }
 
 // mustLayout is for a Reducer that has passed its check.
@@ -101,13 +116,19 @@ func partitioners[K, V any](a *attempt.Attempt, r *Reducer[K, V]) (byKey func(st
 func newFolder[K, V any](a *attempt.Attempt, r *Reducer[K, V], c *sorter.Collector) collector[K, V] {
 	l, valueSize := mustLayout(r), wireSize[V]()
 	var outBuf []byte
-	f := sorter.NewFolder(a.Sort.Memory, r.Fold, func(key string, value V) {
-		var err error
-		outBuf, err = l.values.Append(outBuf[:0], value)
-		a.Env.Fail(err)
-		a.CombineOut++
-		c.AddCombined(key, view(outBuf))
-	})
+	o := sorter.FoldOptions[V]{
+		Fold:  r.Fold,
+		Count: func(int, int) {},
+		Out: func(key string, value V) {
+			var err error
+			outBuf, err = l.values.Append(outBuf[:0], value)
+			a.Env.Fail(err)
+			a.CombineOut++
+			c.AddCombined(key, view(outBuf))
+		},
+		Guard: func(f func()) { a.Env.Fail(attempt.Guard(func() error { f(); return nil })) },
+	}
+	f := sorter.NewFolder(a.Sort.Memory, o)
 	emit := func(key K, value V) {
 		k, size, err := l.encodeKey(key)
 		if valueSize < 0 && err == nil {
@@ -122,14 +143,17 @@ func newFolder[K, V any](a *attempt.Attempt, r *Reducer[K, V], c *sorter.Collect
 		f.Add(k, value)
 	}
 	if l.text && valueSize >= 0 { // the commonest case needs no encoding at all
-		emit = any(func(key string, value V) {
-			a.MapOut++
-			a.MapBytes += int64(textSize(key) + valueSize)
-			f.Add(key, value)
-		}).(func(K, V))
+		emit = any(f.Add).(func(K, V))
+		f.Count = func(records, keyBytes int) {
+			a.MapOut += int64(records)
+			a.MapBytes += int64(keyBytes + records*(lengthSize(keyBytes/records)+valueSize))
+		}
 	}
-	settle := func() { a.CombineIn = a.MapOut }
-	return collector[K, V]{emit: emit, endSplit: settle, flush: f.Flush, release: f.Release}
+	flush := func() {
+		f.Flush()
+		a.CombineIn = a.MapOut
+	}
+	return collector[K, V]{emit: emit, endSplit: func() { a.CombineIn = a.MapOut }, flush: flush, release: f.Release}
 }
 
 // combiner returns the Reducer's combiner in its general form, or nil.

@@ -2,6 +2,7 @@ package gomr
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"iter"
 	"slices"
@@ -24,25 +25,39 @@ type Values[K, V any] struct {
 	open    bool   // the group may have more values
 	sortKey string // of the pack in hand, which may begin the next group
 	packKey string // its key, for decodeKey
-	pack    string // its unread values
+	pack    string // its values
+	at      int    // of the first that is unread
+	quick   int    // the layout's intSize, once one of them has been read
 	decoded K      // its key, if same is set
 	lastKey string // of the last value read, for decodeKey
+	current bool   // decoded is that key, and may be handed out
 	begun   bool
 	drained bool
 }
 
 // Next returns the next value, or false after the last.
 func (v *Values[K, V]) Next() (value V, ok bool) {
+	if v.quick == 0 || v.at >= len(v.pack) {
+		return v.decode()
+	}
+	*v.read++
+	raw := v.pack[v.at+1:]
+	if v.at += 1 + v.quick; v.quick == 4 {
+		return cast[V](binary.BigEndian.Uint32([]byte(raw[:4]))), true
+	}
+	return cast[V](binary.BigEndian.Uint64([]byte(raw[:8]))), true
+}
+
+func (v *Values[K, V]) decode() (value V, ok bool) {
 	if !v.More() {
 		return value, false
 	}
-	var raw string
-	raw, v.pack = sorter.CutValue(v.pack)
+	raw := v.skip()
 	if v.layout.mode == carried {
 		_, raw = sorter.CutValue(raw)
 	}
-	v.lastKey = v.packKey
-	*v.read++
+	v.atPack()
+	v.quick = v.layout.intSize
 	value, err := v.layout.values.Decode(raw)
 	if err != nil {
 		v.fail(err)
@@ -50,12 +65,28 @@ func (v *Values[K, V]) Next() (value V, ok bool) {
 	return value, err == nil
 }
 
+// skip passes over the pack's next value, and returns its bytes.
+func (v *Values[K, V]) skip() string {
+	raw, rest := sorter.CutValue(v.pack[v.at:])
+	v.at = len(v.pack) - len(rest)
+	*v.read++
+	return raw
+}
+
+// atPack makes Key return the key of the pack in hand.
+func (v *Values[K, V]) atPack() {
+	v.lastKey, v.current = v.packKey, v.same != nil && v.layout.frozenKey
+}
+
 // More reports whether Next has a value to return.
-func (v *Values[K, V]) More() bool { return v.open && (v.pack != "" || v.load()) }
+func (v *Values[K, V]) More() bool { return v.open && (v.at < len(v.pack) || v.load()) }
 
 // Key returns the key of the value that was read last, or before that the
 // group's first key. Keys differ within a group only in a secondary sort.
 func (v *Values[K, V]) Key() K {
+	if v.current {
+		return v.decoded
+	}
 	key, err := v.layout.decodeKey(v.lastKey)
 	if err != nil {
 		v.fail(err)
@@ -97,8 +128,9 @@ func (v *Values[K, V]) load() bool {
 		v.open, v.drained = false, true
 		return false
 	}
-	joins := v.begun && key == v.sortKey
+	joins := v.same == nil && v.begun && key == v.sortKey
 	v.sortKey, v.packKey, v.pack = key, v.layout.keyBytes(key, pack), pack
+	v.at, v.quick, v.current = 0, 0, false
 	if v.same != nil {
 		next, err := v.layout.decodeKey(v.packKey)
 		if err != nil {
@@ -141,8 +173,7 @@ func (g *Groups[K, V]) reset(source sorter.Source) {
 func (g *Groups[K, V]) Next() (key K, values *Values[K, V], ok bool) {
 	v := &g.values
 	for v.More() {
-		_, v.pack = sorter.CutValue(v.pack)
-		*v.read++
+		v.skip()
 	}
 	if !v.begun && !v.drained {
 		v.load()
@@ -162,7 +193,8 @@ func (g *Groups[K, V]) Next() (key K, values *Values[K, V], ok bool) {
 		v.begun = false // there is no current key
 		return key, nil, false
 	}
-	v.open, v.lastKey = true, v.packKey
+	v.open = true
+	v.atPack()
 	key = v.Key()
 	return key, v, v.open
 }

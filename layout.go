@@ -24,13 +24,15 @@ const (
 // A layout converts between typed records and the sorter's. It is for one
 // goroutine, and what it returns is good until its next call.
 type layout[K, V any] struct {
-	mode    mode
-	keys    *writable.Codec[K]
-	values  *writable.Codec[V]
-	sortKey func(*writable.Key, K)
-	compare func(a, b K) int
-	text    bool // K is string, whose sort key is itself
-	keySize int  // see wireSize
+	mode      mode
+	keys      *writable.Codec[K]
+	values    *writable.Codec[V]
+	sortKey   func(*writable.Key, K)
+	compare   func(a, b K) int
+	text      bool // K is string, whose sort key is itself
+	keySize   int  // see wireSize
+	intSize   int  // 4 or 8 if the sorter's values are plain integers, or 0
+	frozenKey bool // see isFrozen
 
 	key                     writable.Key
 	keyBuf, wireBuf, valBuf []byte
@@ -45,7 +47,7 @@ func newLayout[K, V any](r *Reducer[K, V]) (*layout[K, V], error) {
 	if err != nil {
 		return nil, fmt.Errorf("the mapper's value: %w", err)
 	}
-	l := &layout[K, V]{keys: keys, values: values, sortKey: r.SortKey, compare: r.Compare, keySize: wireSize[K]()}
+	l := &layout[K, V]{keys: keys, values: values, sortKey: r.SortKey, compare: r.Compare, keySize: wireSize[K](), frozenKey: isFrozen[K]()}
 	switch order := keys.Order(); {
 	case r.SortKey != nil:
 		l.mode = carried
@@ -60,14 +62,20 @@ func newLayout[K, V any](r *Reducer[K, V]) (*layout[K, V], error) {
 	default:
 		_, l.text = any(new(K)).(*string)
 	}
+	switch any(new(V)).(type) {
+	case *int32, *int64:
+		if l.mode != carried {
+			l.intSize = sizeOf[V]()
+		}
+	}
 	return l, nil
 }
 
 // encodeKey returns the sorter's key, and the size of the key as Java encodes it.
 func (l *layout[K, V]) encodeKey(key K) (sortKey string, size int, err error) {
 	if l.text {
-		s := *any(&key).(*string)
-		return s, textSize(s), nil
+		s := cast[string](key)
+		return s, lengthSize(len(s)) + len(s), nil
 	}
 	if size = l.keySize; size < 0 || l.mode != invertible {
 		if l.wireBuf, err = l.keys.Append(l.wireBuf[:0], key); err != nil {

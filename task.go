@@ -38,6 +38,4 @@ func Pipe[K, V, X, Y any](t *Task[X, Y], f func(*Task[X, Y], K, V) error) *Task[
 // Fields yields the words of s as Java's StringTokenizer does: they are parted
 // by spaces, tabs, line feeds, carriage returns and form feeds. It is several
 // times faster than [strings.FieldsSeq], which also cuts at other spaces.
-func Fields(s string) iter.Seq[string] {
-	return func(yield func(string) bool) { scan.Fields(s, yield) }
-}
+func Fields(s string) iter.Seq[string] { return scan.Fields(s) }

@@ -18,22 +18,30 @@ func sizeOf[T any]() int { return int(reflect.TypeFor[T]().Size()) }
 func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 // isFlat reports whether a T holds no pointers, so that assigning it copies it whole.
-func isFlat[T any]() bool { return flat(reflect.TypeFor[T]()) }
+func isFlat[T any]() bool { return madeOf(reflect.TypeFor[T](), reflect.Invalid) }
 
-func flat(t reflect.Type) bool {
+// isFrozen reports whether a T holds no pointers but strings, so that a change
+// to one copy cannot show in another.
+func isFrozen[T any]() bool { return madeOf(reflect.TypeFor[T](), reflect.String) }
+
+// madeOf reports whether t holds only numbers, booleans and one other kind.
+func madeOf(t reflect.Type, other reflect.Kind) bool {
 	switch t.Kind() {
 	case reflect.Array:
-		return flat(t.Elem())
+		return madeOf(t.Elem(), other)
 	case reflect.Struct:
 		for f := range t.Fields() {
-			if !flat(f.Type) {
+			if !madeOf(f.Type, other) {
 				return false
 			}
 		}
 		return true
 	}
-	return t.Kind() <= reflect.Complex128
+	return t.Kind() <= reflect.Complex128 || t.Kind() == other
 }
+
+// cast reinterprets v. The caller knows that both types have one layout.
+func cast[To, From any](v From) To { return *(*To)(unsafe.Pointer(&v)) }
 
 // convert turns v into a T, if their types differ only in their type arguments.
 func convert[T any](v any) (t T, ok bool) {
@@ -74,10 +82,10 @@ func wireSize[T any]() int {
 	return -1
 }
 
-// textSize returns the encoded size of a Text.
-func textSize(s string) int {
-	if len(s) < 128 {
-		return 1 + len(s)
+// lengthSize returns how many bytes come before a Text of n.
+func lengthSize(n int) int {
+	if n < 128 {
+		return 1
 	}
-	return 1 + (bits.Len(uint(len(s)))+7)/8 + len(s)
+	return 1 + (bits.Len(uint(n))+7)/8
 }

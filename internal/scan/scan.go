@@ -1,40 +1,44 @@
 // Package scan finds the words of a line, 64 bytes at a time.
 package scan
 
-import "math/bits"
+import (
+	"iter"
+	"math/bits"
+)
 
-// Fields calls yield with each run of bytes between spaces, tabs, line feeds,
-// carriage returns and form feeds.
+// Fields yields each run of bytes between spaces, tabs, line feeds, carriage
+// returns and form feeds.
 //
 // Testing byte by byte mispredicts a branch at each end of each word. Here a
-// bit mask marks the blanks, and the words are read off its edges.
-func Fields(s string, yield func(string) bool) {
-	open := -1 // the start of a word that runs on from the previous 64 bytes
-	for base := 0; base < len(s); base += 64 {
-		blank := blanks(s[base:min(base+64, len(s))])
-		after := blank << 1 // marks what follows a blank
-		if open < 0 {
-			after |= 1
-		}
-		starts, ends := ^blank&after, blank&^after
-		if open >= 0 && ends != 0 {
-			if !yield(s[open : base+bits.TrailingZeros64(ends)]) {
-				return
+// bit mask marks the blanks, and the words are read off its edges. With one call
+// of yield, the compiler puts the caller's loop body in its place.
+func Fields(s string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for s := s; s != ""; {
+			starts, ends, overhang, next := edges(s)
+			for ; ends != 0; starts, ends = starts&(starts-1), ends&(ends-1) {
+				if !yield(s[bits.TrailingZeros64(starts) : bits.TrailingZeros64(ends)+overhang]) {
+					return
+				}
 			}
-			open, ends = -1, ends&(ends-1)
-		}
-		for ; ends != 0; starts, ends = starts&(starts-1), ends&(ends-1) {
-			if !yield(s[base+bits.TrailingZeros64(starts) : base+bits.TrailingZeros64(ends)]) {
-				return
-			}
-		}
-		if starts != 0 {
-			open = base + bits.TrailingZeros64(starts)
+			s = s[next:]
 		}
 	}
-	if open >= 0 {
-		yield(s[open:])
+}
+
+// edges marks the starts and ends of the whole words in the first 64 bytes of s,
+// and returns where to go on. If one word takes them all, it ends overhang bytes
+// after its mark.
+func edges(s string) (starts, ends uint64, overhang, next int) {
+	blank := blanks(s[:min(len(s), 64)])
+	if blank == 0 {
+		for next = 64; next < len(s) && isBlank[s[next]] == 0; {
+			next++
+		}
+		return 1, 1, next, next
 	}
+	after := blank<<1 | 1 // marks what follows a blank
+	return ^blank & after, blank &^ after, 0, min(bits.Len64(blank), len(s))
 }
 
 var isBlank = [256]uint8{' ': 1, '\t': 1, '\n': 1, '\r': 1, '\f': 1}

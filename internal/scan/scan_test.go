@@ -10,7 +10,7 @@ import (
 func check(t *testing.T, s string) {
 	t.Helper()
 	want := strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(" \t\n\r\f", r) })
-	got := slices.Collect(func(yield func(string) bool) { Fields(s, yield) })
+	got := slices.Collect(Fields(s))
 	if !slices.Equal(got, want) {
 		t.Fatalf("Fields(%q) = %q, want %q", s, got, want)
 	}
@@ -46,6 +46,7 @@ func BenchmarkFields(b *testing.B) {
 	b.SetBytes(int64(len(line)))
 	b.ReportAllocs()
 	for b.Loop() {
-		Fields(line, func(string) bool { return true })
+		for range Fields(line) {
+		}
 	}
 }

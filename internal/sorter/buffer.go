@@ -7,46 +7,61 @@ import (
 )
 
 // A buffer holds packs until it is full, and then hands them to drain in order.
-// Packs grow from the front of its memory and entries from the back; as many
-// entries again must fit between them, for sorting.
+// Packs grow from the front of its memory and arrivals from the back; an entry
+// for each must fit between them, for sorting.
 type buffer struct {
 	size, parts int
+	use         use
 	compare     func(a, b string) int
 	drain       func(arena string, parts [][]entry) error
 	fail        func(error) // takes drain's result
 
-	mem     []byte
-	mapped  bool    // mem came from borrow
-	arena   []byte  // the packs: a prefix of mem
-	entries []entry // all of mem; the last n are in use, newest first
-	n       int
-	closed  bool // discard what is added
+	mem      []byte
+	mapped   bool      // mem came from borrow
+	end      int       // of the packs
+	arrivals []arrival // all of mem; the last n are in use, newest first
+	n        int
+	closed   bool // discard what is added
 }
+
+// An arrival is an entry that is yet to be put in its partition.
+type arrival struct {
+	entry
+	part uint64
+}
+
+const (
+	arrivalSize = int(unsafe.Sizeof(arrival{}))
+	overhead    = arrivalSize + entrySize // of a pack
+)
 
 // add adds a record.
 func (b *buffer) add(part int, key, value string) {
-	if b.reserve(part, key, len(value)) {
-		b.arena = appendRecord(b.arena, key, value)
+	to := b.begin(part, key, uvarintLen(len(value))+len(value))
+	if to != nil {
+		copy(to[putUvarint(to, len(value)):], value)
 	}
 }
 
 // addPack adds a key with several values.
-func (b *buffer) addPack(part int, key, values string) {
-	if b.reserve(part, key, len(values)) {
-		b.arena = appendPack(b.arena, key, values)
-	}
-}
+func (b *buffer) addPack(part int, key, values string) { copy(b.begin(part, key, len(values)), values) }
 
-// reserve makes room for a pack at the end of the arena, and adds its entry.
-func (b *buffer) reserve(part int, key string, values int) bool {
-	const lengths = 16 // three uvarints at most
-	need := len(key) + values + lengths + 3*entrySize
-	if len(b.arena)+2*entrySize*b.n+need > len(b.mem) && !b.makeRoom(need) {
-		return false
+// begin adds a pack whose values take n bytes, and returns where they go, or nil
+// if the buffer is closed.
+func (b *buffer) begin(part int, key string, n int) []byte {
+	const slack = 32 // two uvarints, and what entry.prefixAt reads past the last key
+	need := len(key) + n + slack + overhead
+	if b.end+overhead*b.n+need > len(b.mem) && !b.makeRoom(need) {
+		return nil
 	}
+	mem, at := b.mem, b.end
+	at += putUvarint(mem[at:], len(key))
 	b.n++
-	b.entries[len(b.entries)-b.n] = entry{loadPrefix(key), uint32(len(b.arena)), uint32(part)}
-	return true
+	b.arrivals[len(b.arrivals)-b.n] = arrival{entry{loadPrefix(key), uint32(at), uint32(len(key))}, uint64(part)}
+	at += copy(mem[at:], key)
+	at += putUvarint(mem[at:], n)
+	b.end = at + n
+	return mem[at:b.end]
 }
 
 func (b *buffer) makeRoom(need int) bool {
@@ -59,22 +74,22 @@ func (b *buffer) makeRoom(need int) bool {
 	b.release()
 	// A record larger than the buffer gets a buffer to itself. A user's
 	// comparison may keep the keys that it sees, so they must be the collector's.
-	size := (max(need, b.size) + entrySize - 1) &^ (entrySize - 1)
+	size := (max(need, b.size) + arrivalSize - 1) / arrivalSize * arrivalSize
 	if b.mapped = b.compare == nil && need <= b.size; b.mapped {
-		b.mem = borrow(size)
+		b.mem = borrow(b.use, size)
 	} else {
 		b.mem = make([]byte, size)
 	}
-	b.arena, b.entries = b.mem[:0], cast[entry](b.mem)
+	b.arrivals = cast[arrival](b.mem)
 	return true
 }
 
 // flush drains and empties the buffer.
 func (b *buffer) flush() {
 	if b.n > 0 && !b.closed {
-		b.fail(b.drain(view(b.arena), b.sort()))
+		b.fail(b.drain(view(b.mem[:b.end]), b.sort()))
 	}
-	b.arena, b.n = b.arena[:0], 0
+	b.end, b.n = 0, 0
 	if !b.mapped {
 		b.release()
 	}
@@ -82,15 +97,16 @@ func (b *buffer) flush() {
 
 func (b *buffer) release() {
 	if b.mapped {
-		giveBack(b.mem)
+		giveBack(b.use, b.mem)
 	}
-	b.mem, b.arena, b.entries, b.n, b.mapped = nil, nil, nil, 0, false
+	b.mem, b.arrivals, b.end, b.n, b.mapped = nil, nil, 0, 0, false
 }
 
 // sort returns each partition's entries in order.
 func (b *buffer) sort() [][]entry {
-	added := b.entries[len(b.entries)-b.n:]
-	sorted := b.entries[len(b.entries)-2*b.n:][:b.n]
+	added, first := b.arrivals[len(b.arrivals)-b.n:], len(b.mem)-b.n*overhead
+	both := cast[entry](b.mem[first:])
+	sorted, scratch := both[:b.n], both[b.n:] // the arrivals' memory, once they are read
 	next := make([]int, b.parts+1)
 	for i := range added {
 		next[added[i].part+1]++
@@ -100,32 +116,21 @@ func (b *buffer) sort() [][]entry {
 		next[p+1] += next[p]
 		parts[p] = sorted[next[p]:next[p+1]]
 	}
-	for _, e := range slices.Backward(added) {
-		sorted[next[e.part]] = e
-		next[e.part]++
+	for _, a := range slices.Backward(added) {
+		sorted[next[a.part]] = a.entry
+		next[a.part]++
 	}
-	arena := view(b.arena)
+	arena := view(b.mem[:first])
 	for _, entries := range parts {
 		if b.compare == nil {
-			radixSort(arena, entries, added[:len(entries)], 0)
+			radixSort(arena, entries, scratch[:len(entries)], 0)
 			continue
 		}
 		slices.SortFunc(entries, func(x, y entry) int {
-			p, _, _ := cutPack(arena[x.offset:])
-			q, _, _ := cutPack(arena[y.offset:])
-			return cmp.Or(b.compare(p, q), cmp.Compare(x.offset, y.offset))
+			return cmp.Or(b.compare(x.key(arena), y.key(arena)), cmp.Compare(x.offset, y.offset))
 		})
 	}
 	return parts
-}
-
-// lookAhead prefetches the bytes at skip in the pack some way after entries[i].
-// Sorted order is random order in memory.
-func lookAhead(arena string, entries []entry, i, skip int) {
-	const distance = 12
-	if i += distance; i < len(entries) {
-		prefetch(uintptr(unsafe.Pointer(unsafe.StringData(arena))) + uintptr(entries[i].offset) + uintptr(skip))
-	}
 }
 
 // sortedPacks is a Source of copies of a buffer's packs.
@@ -139,10 +144,10 @@ func (s *sortedPacks) Next() (key, values string, ok bool) {
 	if len(s.entries) == 0 {
 		return "", "", false
 	}
-	lookAhead(s.arena, s.entries, 0, 0)
-	pack := s.arena[s.entries[0].offset:]
+	if len(s.entries)%stretch == 0 {
+		lookAhead(s.arena, s.entries, -1, 32)
+	}
+	key, values, _ = cutPack(s.copier.copy(s.entries[0].pack(s.arena)))
 	s.entries = s.entries[1:]
-	_, _, size := cutPack(pack)
-	key, values, _ = cutPack(s.copier.copy(pack[:size]))
 	return key, values, true
 }

@@ -1,6 +1,9 @@
 package sorter
 
-import "fmt"
+import (
+	"encoding/binary"
+	"fmt"
+)
 
 // Options says how a Collector treats a map task's records.
 type Options struct {
@@ -61,7 +64,7 @@ const (
 )
 
 // NewCollector returns a Collector that uses c.Memory for sorting, and up to
-// three times as much for its hash table.
+// half as much again for its hash table.
 func NewCollector(c *Config, o Options) *Collector {
 	col := &Collector{Options: o, conf: c, staging: o.Combine != nil}
 	col.done = buffer{size: c.Memory, parts: o.Parts, compare: c.Compare, drain: col.spill, fail: col.fail}
@@ -69,29 +72,58 @@ func NewCollector(c *Config, o Options) *Collector {
 	if o.Combine != nil {
 		col.done.size /= 2
 		col.raw, col.next = col.done, &col.raw
-		col.raw.drain = col.combine
+		col.raw.use, col.raw.drain = forRaw, col.combine
 		col.cell.init(col)
 	}
 	if o.Partition != nil {
-		col.group = &grouper{table: table[cell]{limit: c.Memory * 3 / 2}, full: col.cellFull, out: col.pass, room: col.tableFull}
+		col.group = &grouper{table: newTable[cell](c.Memory * 3 / 2), out: col.pass, room: col.tableFull}
+		if o.Cheap {
+			col.group.combine = col.cell.inPlace
+		}
 	}
 	return col
 }
 
 // Add adds a copy of a record. With Options.Partition, part is ignored.
 func (c *Collector) Add(part int, key, value string) {
-	if c.staging || len(key)+len(value) > maxTableKey {
+	g := c.group
+	switch {
+	case c.staging || len(key)+len(value) > maxTableKey:
 		c.addRare(part, key, value)
 		return
-	}
-	if c.group == nil {
+	case g == nil:
 		c.next.add(c.place(part, key), key, value)
 		return
 	}
-	c.group.add(key, value)
+	// This is the grouper's work, done here to spare each record a call.
+	i := g.n & (batchSize - 1)
+	if loadable(key) {
+		g.tags[i] = load(key)
+	} else {
+		g.setKey(key)
+	}
+	end := int(g.starts[i])
+	if n := len(value); 4 <= n && n <= 8 { // most numbers: spare them memmove
+		to := (*[9]byte)(g.values[end:])
+		to[0] = byte(n)
+		binary.LittleEndian.PutUint32(to[1:], halfWord(value))
+		binary.LittleEndian.PutUint32(to[n-3:n+1], halfWord(value[n-4:n]))
+		end += 1 + n
+	} else {
+		end = len(appendValue(g.values[:end], value))
+	}
+	g.starts[i+1] = uint16(end)
+	if g.n = i + 1; g.n == batchSize || end > batchBytes {
+		c.endBatch()
+	}
+}
+
+func (c *Collector) endBatch() {
+	c.added += c.group.n
+	c.group.lookUp()
 	// Where keys seldom repeat, hashing only adds to the sorting. A combiner
 	// gains more from a repeat, so it gets a whole table to show some.
-	if c.added++; c.added%1024 == 0 && (c.passed > c.added/2 || c.Combine == nil && c.added >= trial && c.useless()) {
+	if c.passed > max(c.added/2, batchSize) || c.Combine == nil && c.added >= trial && c.useless() {
 		c.dropGrouper()
 	}
 }
@@ -106,7 +138,7 @@ func (c *Collector) addRare(part int, key, value string) {
 		c.next.add(c.place(part, key), key, value)
 	case c.stagedLen+max(size, 1) < smallSplit:
 		c.stagedLen += max(size, 1)
-		c.staged = appendRecord(appendUvarint(c.staged, part), key, value)
+		c.staged = appendValue(appendValue(appendUvarint(c.staged, part), key), value)
 	default:
 		c.staging = false
 		c.unstage(c.Add)
@@ -130,10 +162,9 @@ func (c *Collector) place(part int, key string) int {
 func (c *Collector) unstage(add func(part int, key, value string)) {
 	for s := view(c.staged); s != ""; {
 		part, n := uvarint(s)
-		key, values, size := cutPack(s[n:])
-		value, _ := CutValue(values)
+		key, value, rest := cutPack(s[n:])
 		add(part, key, value)
-		s = s[n+size:]
+		s = rest
 	}
 	c.staged, c.stagedLen = c.staged[:0], 0
 }
@@ -164,15 +195,6 @@ func (c *Collector) pass(key, values string) {
 	c.next.addPack(c.Partition(key), key, values)
 }
 
-func (c *Collector) cellFull(key string, cell *cell) {
-	if c.Cheap {
-		c.cell.inPlace(key, cell)
-		return
-	}
-	c.pass(key, cell.String())
-	cell.n = 0
-}
-
 func (c *Collector) tableFull() {
 	c.passed += c.group.table.used
 	c.drainTable()
@@ -184,12 +206,12 @@ func (c *Collector) drainTable() {
 		c.raw.flush()
 	}
 	t.drain(func(s *slot[cell]) {
-		switch key := t.keyOf(s); {
-		case s.value.n == 0:
+		switch key, values := t.keyOf(s), c.group.valuesOf(&s.value); {
+		case values == "":
 		case c.Cheap:
-			c.cell.last(key, &s.value)
+			c.cell.last(key, values)
 		default:
-			c.next.addPack(c.Partition(key), key, s.value.String())
+			c.next.addPack(c.Partition(key), key, values)
 		}
 	})
 }
@@ -221,14 +243,16 @@ func (c *Collector) spill(arena string, parts [][]entry) error {
 	if err != nil {
 		return err
 	}
+	typical := len(arena) / c.done.n // size of a pack
 	for _, entries := range parts {
 		for i, e := range entries {
-			pack := arena[e.offset:]
-			_, _, size := cutPack(pack)
-			if lookAhead(arena, entries, i, 0); size > 48 {
-				lookAhead(arena, entries, i, 64)
+			if i%stretch == 0 {
+				lookAhead(arena, entries[i:], -1, min(typical, 64))
+				if typical > 64 {
+					lookAhead(arena, entries[i:], min(typical, 127), 0)
+				}
 			}
-			w.buf = append(w.buf, pack[:size]...)
+			w.buf = append(w.buf, e.pack(arena)...)
 			w.wrote()
 		}
 		w.endSegment()

@@ -21,40 +21,42 @@ func (c *cellCombiner) Next() (key, values string, ok bool) {
 	return c.key, values, values != ""
 }
 
-func (c *cellCombiner) run(key string, cell *cell, emit func(key, value string)) {
-	c.key, c.values = c.col.copier.copy(key), c.col.copier.copy(cell.String())
-	c.cell, c.spilled, cell.n = cell, false, 0
+func (c *cellCombiner) run(key, values string, emit func(key, value string)) {
+	c.key, c.values = c.col.copier.copy(key), c.col.copier.copy(values)
 	if c.col.err == nil {
 		c.col.fail(c.col.Combine(c, emit))
 	}
 }
 
 // inPlace replaces a cell's values with the combiner's output.
-func (c *cellCombiner) inPlace(key string, cell *cell) { c.run(key, cell, c.toCell) }
+func (c *cellCombiner) inPlace(key string, cell *cell) {
+	c.cell, c.spilled = cell, false
+	c.run(key, c.col.group.take(cell), c.toCell)
+}
 
 // last sends the combiner's output for a cell to be spilled.
-func (c *cellCombiner) last(key string, cell *cell) {
+func (c *cellCombiner) last(key, values string) {
 	c.part = c.col.Partition(key)
-	c.run(key, cell, c.toDone)
+	c.run(key, values, c.toDone)
 }
 
 func (c *cellCombiner) emit(key, value string) {
-	cell := c.cell
+	g, cell := c.col.group, c.cell
 	if key != c.key {
 		c.col.done.add(c.col.Partition(c.key), key, value)
 		return
 	}
-	if n := int(cell.n); !c.spilled && n+1+len(value) <= len(cell.values)/2 {
-		cell.values[n] = byte(len(value))
-		cell.n += uint8(1 + copy(cell.values[n+1:], value))
+	if n := uvarintLen(len(value)) + len(value); !c.spilled && cell.used()+n <= cell.size()/2 {
+		appendValue(g.table.arena[:cell.at()], value)
+		cell.cursor = cell.plus(n)
 		return
 	}
 	// The output does not shrink, or is too large to gain from a cell. It goes
 	// to raw, which is not being drained now, and is combined again from there.
-	if cell.n > 0 {
-		c.col.pass(key, cell.String())
+	if values := g.take(cell); values != "" {
+		c.col.pass(key, values)
 	}
-	c.spilled, cell.n = true, 0
+	c.spilled = true
 	c.col.passed++
 	c.col.raw.add(c.col.Partition(key), key, value)
 }

@@ -2,68 +2,105 @@ package sorter
 
 // A Folder reduces each key's values to one, in a hash table.
 type Folder[V any] struct {
+	// Add adds a record. It is a field so that it can be a task's Emit itself:
+	// one more call for each record would show.
+	Add func(key string, v V)
+
+	FoldOptions[V]
 	batch
 	values [batchSize]V
 	table  table[V]
-	fold   func(V, V) V
-	out    func(key string, v V)
+	fold   func() // foldBatch, bound once
+
+	counted  int // of the batch's records
+	keyBytes int // of the others
 }
 
-// NewFolder returns a Folder for values that hold no pointers. It calls out
-// with each key and its folded value when its table has filled memory bytes,
-// and on Flush. The key is good only during the call.
-func NewFolder[V any](memory int, fold func(V, V) V, out func(key string, v V)) *Folder[V] {
-	return &Folder[V]{table: table[V]{limit: memory}, fold: fold, out: out}
+// FoldOptions says what a Folder does. Its values must hold no pointers.
+type FoldOptions[V any] struct {
+	Fold func(V, V) V
+
+	// Out gets each key and its folded value when the table is full, and on
+	// Flush. The key is good only during the call.
+	Out func(key string, v V)
+
+	// Count hears of the records that were added, and of their keys' total length.
+	// It hears singly of a key of more than 15 bytes.
+	Count func(records, keyBytes int)
+
+	// Guard runs the code that calls Fold. It must keep a panic from reaching the
+	// caller of Add, who might recover and go on without those records.
+	Guard func(func())
 }
 
-// Add adds a record.
-func (f *Folder[V]) Add(key string, v V) {
-	var t tag
-	switch {
-	case len(key) <= maxShort:
-		t = loadShort(key)
-		t.hi |= uint64(len(key)+1) << 56
-	case len(key) <= maxTableKey:
-		t = f.longTag(key)
-	default:
-		f.out(key, v)
+// NewFolder returns a Folder whose table takes up to memory bytes.
+//
+//go:noinline // or calls in the copy of Add would not be inlined
+func NewFolder[V any](memory int, o FoldOptions[V]) *Folder[V] {
+	f := &Folder[V]{table: newTable[V](memory), FoldOptions: o}
+	f.fold = f.foldBatch
+	f.Add = func(key string, v V) {
+		if !loadable(key) {
+			f.addRare(key, v)
+			return
+		}
+		i := f.n & (batchSize - 1)
+		f.tags[i], f.values[i] = load(key), v
+		f.keyBytes += len(key)
+		if f.n = i + 1; f.n == batchSize {
+			f.endBatch()
+		}
+	}
+	return f
+}
+
+func (f *Folder[V]) addRare(key string, v V) {
+	if f.Count(1, len(key)); len(key) > maxTableKey {
+		f.Out(key, v)
 		return
 	}
-	i, home := f.n&(batchSize-1), t.home(len(f.table.slots))
-	f.tags[i], f.homes[i], f.values[i] = t, home, v
-	prefetch(f.table.address(home))
+	f.setKey(key)
+	f.values[f.n] = v
+	f.counted++
 	if f.n++; f.n == batchSize {
-		f.lookUp()
+		f.endBatch()
 	}
 }
 
-func (f *Folder[V]) lookUp() {
+func (f *Folder[V]) endBatch() {
+	if f.n > f.counted {
+		f.Count(f.n-f.counted, f.keyBytes)
+	}
+	f.Guard(f.fold)
+	f.counted, f.keyBytes = 0, 0
+	f.reset()
+}
+
+func (f *Folder[V]) foldBatch() {
 	for !f.table.prepare(&f.batch) {
 		f.drain()
 	}
-	slots := f.table.slots
 	for i, t := range f.tags[:f.n] {
-		s, found := &slots[f.homes[i]], true
+		s, found := f.table.at(f.guesses[i]), true
 		if s.tag != t || t.long() {
 			s, found = f.table.find(&f.batch, i)
 		}
 		if found {
-			s.value = f.fold(s.value, f.values[i])
+			s.value = f.Fold(s.value, f.values[i])
 		} else {
 			s.value = f.values[i]
 		}
 	}
-	f.reset()
 }
 
 func (f *Folder[V]) drain() {
-	f.table.drain(func(s *slot[V]) { f.out(f.table.keyOf(s), s.value) })
+	f.table.drain(func(s *slot[V]) { f.Out(f.table.keyOf(s), s.value) })
 }
 
 // Flush passes on everything that was added.
 func (f *Folder[V]) Flush() {
 	if f.n > 0 {
-		f.lookUp()
+		f.endBatch()
 	}
 	f.drain()
 }

@@ -5,6 +5,20 @@ import (
 	"unsafe"
 )
 
+// A use is what a large block of memory is for.
+type use int
+
+const (
+	forDone use = iota
+	forRaw
+	forSlots
+	forIndex
+	uses
+)
+
+// address returns where s is, for prefetch.
+func address(s string) uintptr { return uintptr(unsafe.Pointer(unsafe.StringData(s))) }
+
 // view returns b as a string, without a copy. The string is good only while b
 // is unchanged.
 func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// alloc returns zeroed memory outside Go's heap. Inside it, a sort buffer would
+// alloc returns memory outside Go's heap. Inside it, a sort buffer would
 // raise the collector's goal, and as much garbage again would pile up.
 func alloc(size int) []byte {
 	b, err := syscall.Mmap(-1, 0, size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
@@ -25,20 +25,20 @@ func free(b []byte) {
 	}
 }
 
-// spare is the last sort buffer, kept a moment for the worker's next task:
-// having the kernel clear a new one costs a tenth of sorting it.
-var spare struct {
+// spares are the last blocks of each use, kept a moment for the worker's next
+// task: having the kernel clear a new one costs a tenth of filling it.
+var spares struct {
 	sync.Mutex
-	mem   []byte
-	timer *time.Timer
+	blocks [uses][]byte
+	timer  *time.Timer
 }
 
-// borrow is alloc for memory that need not be zeroed.
-func borrow(size int) []byte {
-	spare.Lock()
-	defer spare.Unlock()
-	b := spare.mem
-	if spare.mem = nil; len(b) == size {
+// borrow returns memory with any content.
+func borrow(u use, size int) []byte {
+	spares.Lock()
+	defer spares.Unlock()
+	b := spares.blocks[u]
+	if spares.blocks[u] = nil; len(b) == size {
 		return b
 	}
 	free(b)
@@ -46,14 +46,24 @@ func borrow(size int) []byte {
 }
 
 // giveBack releases what borrow returned, or nil.
-func giveBack(b []byte) {
-	spare.Lock()
-	defer spare.Unlock()
-	free(spare.mem)
-	if spare.mem = b; spare.timer != nil {
-		spare.timer.Stop()
+func giveBack(u use, b []byte) {
+	if b == nil {
+		return
 	}
-	if b != nil {
-		spare.timer = time.AfterFunc(500*time.Millisecond, func() { giveBack(nil) })
+	spares.Lock()
+	defer spares.Unlock()
+	free(spares.blocks[u])
+	if spares.blocks[u] = b; spares.timer != nil {
+		spares.timer.Stop()
+	}
+	spares.timer = time.AfterFunc(500*time.Millisecond, freeSpares)
+}
+
+func freeSpares() {
+	spares.Lock()
+	defer spares.Unlock()
+	for u, b := range spares.blocks {
+		free(b)
+		spares.blocks[u] = nil
 	}
 }

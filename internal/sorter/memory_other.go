@@ -2,10 +2,6 @@
 
 package sorter
 
-func alloc(size int) []byte { return make([]byte, size) }
+func borrow(_ use, size int) []byte { return make([]byte, size) }
 
-func free([]byte) {}
-
-func borrow(size int) []byte { return alloc(size) }
-
-func giveBack([]byte) {}
+func giveBack(use, []byte) {}

@@ -1,8 +1,7 @@
 package sorter
 
 import (
-	"errors"
-	"math"
+	"math/bits"
 	"strings"
 )
 
@@ -10,7 +9,9 @@ import (
 // the order of their Files. When Next reports false, check Err.
 //
 // It is a loser tree: inner node i holds the run that lost the match there, so
-// replacing the winner replays only its own path to the root.
+// replacing the winner replays only its own path to the root. Every player on
+// that path lost to the winner, so their codes, which place their keys relative
+// to the winner's, decide most matches with no look at the keys.
 type Merger struct {
 	conf  *Config
 	runs  []run
@@ -28,13 +29,11 @@ type run struct {
 	key, values string
 }
 
-// A player is a run and its key's prefix, which decides most matches.
+// A player is a run and its key's code.
 type player struct {
-	prefix uint64
-	run    int
+	code code
+	run  int
 }
-
-const exhausted = math.MaxUint64 // above every prefix
 
 // Merge opens a partition of files, which should have been narrowed.
 func Merge(c *Config, files []File, part int) (*Merger, error) {
@@ -82,10 +81,10 @@ func (m *Merger) Next() (key, values string, ok bool) {
 		m.begun = true
 		m.tree = make([]player, len(m.runs))
 		m.tree[0] = m.build(1)
-	case m.tree[0].prefix != exhausted:
+	case m.tree[0].code != exhausted:
 		m.replay(m.advance(m.tree[0].run))
 	}
-	if m.tree[0].prefix == exhausted || m.err != nil {
+	if m.tree[0].code == exhausted || m.err != nil {
 		return "", "", false
 	}
 	r := &m.runs[m.tree[0].run]
@@ -98,7 +97,10 @@ func (m *Merger) build(node int) player {
 		return m.advance(node - len(m.runs))
 	}
 	a, b := m.build(2*node), m.build(2*node+1)
-	if b.prefix < a.prefix || b.prefix == a.prefix && m.winsTie(b, a) {
+	switch {
+	case a.code == b.code:
+		a, b = m.breakTie(a, b)
+	case b.code < a.code:
 		a, b = b, a
 	}
 	m.tree[node] = b
@@ -106,36 +108,56 @@ func (m *Merger) build(node int) player {
 }
 
 func (m *Merger) replay(p player) {
-	for node := (p.run + len(m.runs)) / 2; node > 0; node /= 2 {
-		other := m.tree[node]
-		swap := other.prefix < p.prefix
-		if other.prefix == p.prefix {
-			swap = m.winsTie(other, p)
+	tree := m.tree
+	for node := uint(p.run+len(tree)) / 2; node > 0; node /= 2 {
+		other := tree[node]
+		if other.code == p.code && p.code != sameKey {
+			p, tree[node] = m.breakTie(p, other)
+			continue
 		}
-		if swap { // compiles to conditional moves; the outcome is unpredictable
-			p, other = other, p
-		}
-		m.tree[node] = other
+		// The outcome is unpredictable, so this is arithmetic: swap is all ones
+		// if other's code, or else its run, is the lower.
+		_, swap := bits.Sub64(uint64(other.run), uint64(p.run), 0)
+		_, swap = bits.Sub64(uint64(other.code), uint64(p.code), swap)
+		codes, runs := (p.code^other.code)&-code(swap), (p.run^other.run)&-int(swap)
+		tree[node], p = player{other.code ^ codes, other.run ^ runs}, player{p.code ^ codes, p.run ^ runs}
 	}
-	m.tree[0] = p
+	tree[0] = p
 }
 
-func (m *Merger) winsTie(a, b player) bool {
-	order := 0
+// breakTie decides a match between equal codes, and codes the loser's key
+// relative to the winner's.
+func (m *Merger) breakTie(a, b player) (winner, loser player) {
+	if b.run < a.run {
+		a, b = b, a
+	}
+	x, y := m.runs[a.run].key, m.runs[b.run].key
 	switch {
-	case a.prefix == exhausted:
+	case a.code == exhausted:
 	case m.conf.Compare != nil:
-		order = m.conf.Compare(m.runs[a.run].key, m.runs[b.run].key)
-	case byte(a.prefix) == goesOn:
-		order = strings.Compare(m.runs[a.run].key, m.runs[b.run].key)
+		if m.conf.Compare(x, y) > 0 {
+			return b, a
+		}
+	case a.code.ends():
+		b.code = sameKey
+	default:
+		n := commonLen(x, y)
+		if n < len(x) && (n == len(y) || y[n] < x[n]) {
+			return b, player{codeOf(x, n), a.run}
+		}
+		b.code = codeOf(y, n)
 	}
-	return order < 0 || order == 0 && a.run < b.run
+	return a, b
 }
 
+// advance moves run i to its next pack. That follows the last winner, which
+// was the run's previous pack, or at first nothing.
 func (m *Merger) advance(i int) player {
 	r := &m.runs[i]
+	before := r.key
 	if r.packs == "" {
-		r.key, r.values = "", "" // let the old block go before the new one comes
+		// Let the old block, which may be huge, go before the new one comes.
+		before, r.key, r.values = strings.Clone(before[:min(len(before), maxCoded)]), "", ""
 		var err error
 		if r.packs, err = r.block(); err != nil {
 			r.packs, m.err = "", &ReadError{r.file, r.rest.Offset, err}
@@ -144,82 +166,9 @@ func (m *Merger) advance(i int) player {
 			return player{exhausted, i}
 		}
 	}
-	var size int
-	r.key, r.values, size = cutPack(r.packs)
-	r.packs = r.packs[size:]
+	r.key, r.values, r.packs = cutPack(r.packs)
 	if m.conf.Compare != nil {
-		return player{0, i}
+		return player{undecided, i}
 	}
-	return player{loadPrefix(r.key), i}
-}
-
-// Narrow merges neighbouring Files until at most keep are left, and those can
-// be merged within c.Memory. Two Files are merged whatever their blocks' size.
-func Narrow(c *Config, files []File, keep int) ([]File, error) {
-	for len(files) > keep || fit(c, files) < len(files) {
-		var merged []File
-		for len(files) > 1 {
-			n := fit(c, files)
-			// In the last pass, rewrite no more than is needed.
-			if excess := len(merged) + len(files) - keep; excess > 0 {
-				n = min(n, excess+1)
-			} else if len(merged) > 0 {
-				break
-			}
-			f, err := mergeFiles(c, files[:n])
-			if err != nil {
-				return nil, err
-			}
-			merged, files = append(merged, f), files[n:]
-		}
-		files = append(merged, files...)
-	}
-	return files, nil
-}
-
-// fit returns how many of the first files one merge can take.
-func fit(c *Config, files []File) int {
-	var memory int64
-	for n, f := range files {
-		var block int64
-		for _, s := range f.Segments {
-			block = max(block, s.Block)
-		}
-		if memory += block; n >= 2 && (n == c.Width || memory > int64(c.Memory)) {
-			return n
-		}
-	}
-	return len(files)
-}
-
-func mergeFiles(c *Config, files []File) (File, error) {
-	w, err := newWriter(c)
-	if err != nil {
-		return File{}, err
-	}
-	for part := 0; part < len(files[0].Segments) && err == nil; part++ {
-		err = w.copyMerged(files, part)
-	}
-	merged, closeErr := w.close()
-	err = errors.Join(err, closeErr)
-	for _, f := range files {
-		if f.Temp && err == nil {
-			err = c.Disk.Remove(f.Name)
-		}
-	}
-	return merged, err
-}
-
-func (w *writer) copyMerged(files []File, part int) error {
-	m, err := Merge(w.Config, files, part)
-	if err != nil {
-		return err
-	}
-	defer m.Close()
-	for key, values, ok := m.Next(); ok && w.err == nil; key, values, ok = m.Next() {
-		w.buf = appendPack(w.buf, key, values)
-		w.wrote()
-	}
-	w.endSegment()
-	return m.Err()
+	return player{codeOf(r.key, commonLen(before, r.key)), i}
 }

@@ -2,6 +2,9 @@
 
 package sorter
 
-// prefetch starts to bring the memory at addr, and 48 bytes on, into the cache.
-// Unlike a load it does not wait, and any address will do.
-func prefetch(addr uintptr)
+// prefetch starts to bring into the cache the bytes at base+offset and span
+// further, for n offsets that lie stride bytes apart. Unlike a load it does not
+// wait, and any address will do. n must be positive.
+//
+//go:noescape
+func prefetch(base uintptr, offsets *uint32, n, stride, span int)

@@ -2,4 +2,4 @@
 
 package sorter
 
-func prefetch(uintptr) {}
+func prefetch(uintptr, *uint32, int, int, int) {}

@@ -1,55 +1,31 @@
 package sorter
 
 import (
-	"encoding/binary"
 	"math/bits"
+	"strings"
 )
-
-// An entry stands for a pack while it is sorted.
-type entry struct {
-	prefix uint64 // see loadPrefix
-	offset uint32 // of the pack in the arena
-	part   uint32
-}
-
-const (
-	entrySize = 16
-	prefixLen = 7
-	goesOn    = prefixLen + 1 // a prefix's last byte if its key is longer
-)
-
-// loadPrefix returns the first seven bytes of key, padded with zeros, and then
-// its length, capped at 8. Prefixes order as their keys do, and two equal
-// prefixes that do not end in goesOn are two equal keys.
-func loadPrefix(key string) uint64 {
-	if len(key) > prefixLen {
-		return binary.BigEndian.Uint64([]byte(key[:8]))&^0xff | goesOn
-	}
-	return bits.ReverseBytes64(loadShort(key).lo) | uint64(len(key))
-}
 
 // radixSort sorts entries stably by their keys, which agree in their first
 // depth bytes; the prefixes start there. It uses scratch, of the same length.
 func radixSort(arena string, entries, scratch []entry, depth int) {
 	for len(entries) > 1 {
-		if len(entries) <= 40 {
-			smallSort(arena, entries, depth)
-			return
-		}
 		var differ uint64
 		for i := range entries {
 			differ |= entries[i].prefix ^ entries[0].prefix
 		}
-		if differ == 0 {
-			if byte(entries[0].prefix) != goesOn {
-				return
+		switch {
+		case differ == 0:
+			n := sortEnded(entries, scratch, depth+prefixLen)
+			if entries, scratch = entries[n:], scratch[n:]; len(entries) > 1 {
+				depth = reload(arena, entries, depth+prefixLen)
 			}
-			depth = reload(arena, entries, depth+prefixLen)
-			continue
+		case len(entries) <= 32:
+			smallSort(arena, entries, scratch, depth)
+			return
+		default: // Looping on the largest bucket keeps the recursion shallow.
+			lo, hi := distribute(arena, entries, scratch, depth, bits.Len64(differ))
+			entries, scratch = entries[lo:hi], scratch[lo:hi]
 		}
-		// Looping on the largest bucket keeps the recursion shallow.
-		lo, hi := distribute(arena, entries, scratch, depth, bits.Len64(differ))
-		entries, scratch = entries[lo:hi], scratch[lo:hi]
 	}
 }
 
@@ -91,58 +67,75 @@ func distribute(arena string, entries, scratch []entry, depth, top int) (lo, hi 
 	return lo, hi
 }
 
-// reload loads the prefixes of keys that agree up to depth. If they agree much
-// further, as URLs do, it starts there instead. It returns where it started.
-func reload(arena string, entries []entry, depth int) int {
-	for {
-		shared, _, _ := cutPack(arena[entries[0].offset:])
-		shared = shared[depth:]
-		for i := range entries {
-			if lookAhead(arena, entries, i, 0); depth > 32 {
-				lookAhead(arena, entries, i, depth)
-			}
-			key, _, _ := cutPack(arena[entries[i].offset:])
-			key = key[depth:]
-			if entries[i].prefix = loadPrefix(key); len(shared) > prefixLen {
-				shared = shared[:commonLen(shared, key)]
-			}
-		}
-		if len(shared) <= prefixLen {
-			return depth
-		}
-		depth += len(shared)
-	}
-}
-
-func commonLen(a, b string) int {
-	n, i := min(len(a), len(b)), 0
-	if a[:n] == b[:n] {
-		return n
-	}
-	for a[i] == b[i] {
-		i++
-	}
-	return i
-}
-
-// smallSort is an insertion sort that reads keys only to break ties.
-func smallSort(arena string, entries []entry, depth int) {
+// smallSort is an insertion sort by prefix, and then radixSort for the ties.
+func smallSort(arena string, entries, scratch []entry, depth int) {
 	for i := 1; i < len(entries); i++ {
 		e, j := entries[i], i
-		for ; j > 0; j-- {
-			before := entries[j-1]
-			if before.prefix < e.prefix || before.prefix == e.prefix &&
-				(byte(e.prefix) != goesOn || !keyLess(arena, e, before, depth+prefixLen)) {
-				break
-			}
-			entries[j] = before
+		for ; j > 0 && entries[j-1].prefix > e.prefix; j-- {
+			entries[j] = entries[j-1]
 		}
 		entries[j] = e
 	}
+	for start, end := 0, 1; start < len(entries); start, end = end, end+1 {
+		for end < len(entries) && entries[end].prefix == entries[start].prefix {
+			end++
+		}
+		if end-start > 1 {
+			radixSort(arena, entries[start:end], scratch[start:end], depth)
+		}
+	}
 }
 
-func keyLess(arena string, a, b entry, depth int) bool {
-	x, _, _ := cutPack(arena[a.offset:])
-	y, _, _ := cutPack(arena[b.offset:])
-	return x[depth:] < y[depth:]
+// sortEnded takes keys that agree up to end, once padded with zeros. It moves
+// those that go no further to the front, shortest first, and counts them.
+func sortEnded(entries, scratch []entry, end int) int {
+	rank := func(e entry) int { return min(int(e.length)-end, 1) + prefixLen }
+	var ranks uint
+	for _, e := range entries {
+		ranks |= 1 << rank(e)
+	}
+	const goesOn = prefixLen + 1
+	switch {
+	case ranks == 1<<goesOn:
+		return 0
+	case ranks&(ranks-1) == 0:
+		return len(entries)
+	}
+	var next [goesOn + 2]int
+	for _, e := range entries {
+		next[rank(e)+1]++
+	}
+	for r := range goesOn {
+		next[r+1] += next[r]
+	}
+	for _, e := range entries {
+		scratch[next[rank(e)]] = e
+		next[rank(e)]++
+	}
+	copy(entries, scratch)
+	return next[prefixLen]
+}
+
+// reload loads the prefixes of keys that agree up to depth. If they agree
+// further, as URLs do, it starts there instead. It returns where it started.
+//
+// Reading a key may miss the cache, so one pass does both: what the keys share
+// only shrinks, and soon settles. Prefixes loaded before that are loaded again.
+func reload(arena string, entries []entry, depth int) int {
+	shared, stale := entries[0].key(arena)[depth:], 0
+	for i := range entries {
+		if i%stretch == 0 {
+			lookAhead(arena, entries[i:], depth, min(len(shared), 56)+prefixLen-1)
+		}
+		e := &entries[i]
+		if key := e.key(arena)[depth:]; !strings.HasPrefix(key, shared) {
+			shared, stale = shared[:commonLen(shared, key)], i
+		}
+		e.prefix = e.prefixAt(arena, depth+len(shared))
+	}
+	depth += len(shared)
+	for i := range entries[:stale] {
+		entries[i].prefix = entries[i].prefixAt(arena, depth)
+	}
+	return depth
 }

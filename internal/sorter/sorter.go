@@ -42,49 +42,37 @@ type Source interface {
 
 // In memory and on disk, a pack is
 //
-//	uvarint(len(key)) uvarint(len(values)) key values
+//	uvarint(len(key)) key uvarint(len(values)) values
 //
 // where values is one or more of uvarint(len(value)) value.
 
 // CutValue returns the first of a pack's values and the rest.
 func CutValue(values string) (value, rest string) {
-	n, i := int(values[0]), 1
-	if n >= 0x80 {
-		n, i = uvarint(values)
-	}
+	n, i := uvarint(values)
 	return values[i : i+n], values[i+n:]
 }
 
-// cutPack returns the pack at the start of s, and its size.
-func cutPack(s string) (key, values string, size int) {
-	k, v, i := int(s[0]), int(s[1]), 2
-	if k|v >= 0x80 {
-		var j int
-		k, j = uvarint(s)
-		v, i = uvarint(s[j:])
-		i += j
-	}
-	return s[i : i+k], s[i+k : i+k+v], i + k + v
+// cutPack returns the pack at the start of s, and what follows it.
+func cutPack(s string) (key, values, rest string) {
+	key, s = CutValue(s)
+	values, rest = CutValue(s)
+	return key, values, rest
 }
 
 // uvarint is binary.Uvarint for a string that we wrote.
 func uvarint(s string) (n, size int) {
-	for shift := 0; ; shift += 7 {
+	for {
 		b := s[size]
-		size++
-		n |= int(b&0x7f) << shift
-		if b < 0x80 {
+		n |= int(b&0x7f) << (7 * size & 63)
+		if size++; b < 0x80 {
 			return n, size
 		}
 	}
 }
 
-func appendUvarint(b []byte, n int) []byte {
-	if n < 0x80 {
-		return append(b, byte(n))
-	}
-	return binary.AppendUvarint(b, uint64(n))
-}
+func putUvarint(b []byte, n int) int { return binary.PutUvarint(b, uint64(n)) }
+
+func appendUvarint(b []byte, n int) []byte { return binary.AppendUvarint(b, uint64(n)) }
 
 func uvarintLen(n int) int {
 	size := 1
@@ -94,13 +82,7 @@ func uvarintLen(n int) int {
 	return size
 }
 
-func appendPack(b []byte, key, values string) []byte {
-	b = appendUvarint(appendUvarint(b, len(key)), len(values))
-	return append(append(b, key...), values...)
-}
-
-// appendRecord appends a pack of one value.
-func appendRecord(b []byte, key, value string) []byte {
-	b = appendUvarint(appendUvarint(b, len(key)), uvarintLen(len(value))+len(value))
-	return append(appendUvarint(append(b, key...), len(value)), value...)
+// appendValue undoes CutValue.
+func appendValue(b []byte, value string) []byte {
+	return append(appendUvarint(b, len(value)), value...)
 }

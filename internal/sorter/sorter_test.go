@@ -172,6 +172,10 @@ func TestSmallSplitIsCombinedOnce(t *testing.T) {
 	}
 }
 
+func foldOptions[V any](fold func(V, V) V, out func(string, V)) FoldOptions[V] {
+	return FoldOptions[V]{Fold: fold, Out: out, Count: func(int, int) {}, Guard: func(f func()) { f() }}
+}
+
 func TestFolder(t *testing.T) {
 	for seed := range uint64(20) {
 		rng := rand.New(rand.NewPCG(seed, 1))
@@ -186,7 +190,7 @@ func TestFolder(t *testing.T) {
 				m[strings.Clone(key)] = v
 			}
 		}
-		f := NewFolder(1<<(10+rng.IntN(14)), fold, into(got))
+		f := NewFolder(1<<(18+rng.IntN(6)), foldOptions(fold, into(got)))
 		for i, r := range randomRecords(rng, 30_000) {
 			f.Add(r.key, hash{uint64(i), 31})
 			into(want)(r.key, hash{uint64(i), 31})
@@ -326,7 +330,7 @@ func zipfWords(n int) []string {
 
 func BenchmarkFolder(b *testing.B) {
 	words := zipfWords(1 << 22)
-	f := NewFolder(150<<20, func(a, b int32) int32 { return a + b }, func(string, int32) {})
+	f := NewFolder(150<<20, foldOptions(func(a, b int32) int32 { return a + b }, func(string, int32) {}))
 	defer f.Release()
 	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {

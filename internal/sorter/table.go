@@ -2,224 +2,229 @@ package sorter
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"unsafe"
 )
 
-// A tag is a key as a table holds it. A key of up to 15 bytes is there whole,
-// so that finding it costs one cache miss:
-//
-//	short  lo, hi  the bytes, little-endian; len+1 in hi's top byte
-//	long   lo      a hash of the key
-//	       hi      longMark, and the key's offset in a byte slice of keys
-//
-// A zero hi marks a free slot.
-type tag struct{ lo, hi uint64 }
-
-const (
-	maxShort = 15
-	longMark = 0xff << 56
-)
-
-// shortMasks[n] keeps the first n bytes of a tag.
-var shortMasks = func() (m [maxShort + 1]tag) {
-	for n := range m {
-		m[n] = tag{1<<(8*n) - 1, 1<<(8*max(n-8, 0)) - 1}
-	}
-	return m
-}()
-
-// loadShort returns the bytes of a short key. Keys' lengths are unpredictable,
-// so it does not branch on them: it reads 16 bytes and masks them, which is
-// safe as long as they lie in one page.
-//
-//go:norace
-//go:nocheckptr
-func loadShort(key string) tag {
-	const page = 4096
-	p := (*[16]byte)(unsafe.Pointer(unsafe.StringData(key)))
-	if len(key) == 0 || uintptr(unsafe.Pointer(p))%page > page-16 {
-		var padded [16]byte
-		copy(padded[:], key)
-		p = &padded
-	}
-	mask := &shortMasks[len(key)&maxShort]
-	return tag{binary.LittleEndian.Uint64(p[:]) & mask.lo, binary.LittleEndian.Uint64(p[8:]) & mask.hi}
-}
-
-func mix(a, b uint64) uint64 {
-	hi, lo := bits.Mul64(a^0xa0761d6478bd642f, b^0xe7037ed1a0b428db)
-	return hi ^ lo
-}
-
-// hashLong has no random seed, unlike hash/maphash: a table's order must be the
-// same in every attempt.
-func hashLong(key string) uint64 {
-	word := func(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
-	h := uint64(len(key))
-	for s := key; len(s) > 16; s = s[16:] {
-		h = mix(word(s), word(s[8:])^h)
-	}
-	return mix(word(key[len(key)-16:]), word(key[len(key)-8:])^h)
-}
-
-func (t tag) long() bool { return t.hi >= longMark }
-
-// home returns the first slot to try, of n.
-func (t tag) home(n int) int {
-	hi := min(t.hi, longMark) // a long key's offset is no part of it
-	i, _ := bits.Mul64(mix(t.lo, hi)*0x9e3779b97f4a7c15, uint64(n))
-	return int(i)
-}
-
-// key returns the tag's key, using buf if it is short.
-func (t tag) key(buf *[16]byte, longKeys []byte) string {
-	if t.long() {
-		key, _ := CutValue(view(longKeys[t.hi&^longMark:]))
-		return key
-	}
-	binary.LittleEndian.PutUint64(buf[:], t.lo)
-	binary.LittleEndian.PutUint64(buf[8:], t.hi)
-	return view(buf[:t.hi>>56-1])
-}
-
-// batchSize is how many keys are looked up together. Each one's slot is
-// prefetched when it joins, so the cache miss passes while the mapper works.
-const batchSize = 128
+// batchSize is how many keys are looked up together, so that their cache misses
+// overlap.
+const batchSize = 256
 
 // A batch is keys that wait to be looked up.
 type batch struct {
 	n        int
 	tags     [batchSize]tag
-	homes    [batchSize]int
+	guesses  [batchSize]uint32 // the offset of each key's likely slot
+	longAt   [batchSize]uint32 // where each long key is in longKeys
 	longKeys []byte
 }
 
-// maxTableKey is the longest key that is worth hashing.
-const maxTableKey = 2 << 10
-
-func (b *batch) longTag(key string) tag {
-	t := tag{hashLong(key), longMark | uint64(len(b.longKeys))}
-	b.longKeys = append(appendUvarint(b.longKeys, len(key)), key...)
-	return t
+// setKey makes key, which need not be loadable, the batch's next.
+func (b *batch) setKey(key string) {
+	b.tags[b.n] = tagOf(key)
+	if len(key) > maxShort {
+		b.longAt[b.n] = uint32(len(b.longKeys))
+		b.longKeys = append(b.longKeys, key...)
+	}
 }
+
+func (b *batch) longKey(i int) string { return view(b.longKeys[b.longAt[i]:][:b.tags[i].longLen()]) }
 
 func (b *batch) reset() { b.n, b.longKeys = 0, b.longKeys[:0] }
 
+// A slot is a key and its value. The bytes of a long key follow it.
 type slot[V any] struct {
 	tag
 	value V
 }
 
-// A table maps keys to values that hold no pointers, by linear probing.
+func (s *slot[V]) size() int { return (int(unsafe.Sizeof(*s)) + s.longLen() + 7) &^ 7 }
+
+func (s *slot[V]) longKey() string {
+	return unsafe.String((*byte)(unsafe.Add(unsafe.Pointer(s), unsafe.Sizeof(*s))), s.longLen())
+}
+
+// A table maps keys to values that hold no pointers.
+//
+// Slots lie back to back in the order in which their keys first came, so the
+// frequent keys share a few pages. Scattered by their hashes they would each
+// take a page, and most look-ups would miss the TLB. What is scattered is a
+// small index, probed linearly, whose words are
+//
+//	26 bits  a slot's offset, in units of 8 bytes; 0 for none
+//	 6 bits  of its key's hash
 type table[V any] struct {
-	limit    int // bytes of slots; long keys may take half as many again
-	mem      []byte
-	slots    []slot[V]
-	used     int
-	longKeys []byte
-	keyBuf   [16]byte
+	limit       int    // bytes of arena and index in use
+	arena       []byte // a blank slot, the slots, unused bytes, and those from take
+	front, back int    // the bounds of the unused bytes
+	reserved    int    // of them, for the current batch's slots
+	indexMem    []byte
+	index       []uint32 // a prefix of indexMem; its length is a power of two
+	used        int
+	keyBuf      [16]byte
 }
 
-// address returns where slot i is, or would be.
-func (t *table[V]) address(i int) uintptr {
-	return uintptr(unsafe.Pointer(unsafe.SliceData(t.slots))) + uintptr(i)*unsafe.Sizeof(t.slots[0])
+const (
+	hashBits = 6
+	hashMask = 1<<hashBits - 1
+	maxTable = 8 << (32 - hashBits)
+	minTable = 2 * batchSize * maxTableKey // holds any batch
+	minIndex = 16 * batchSize
+)
+
+func newTable[V any](memory int) table[V] {
+	return table[V]{limit: min(max(memory, minTable), maxTable) &^ 63}
 }
 
-// prepare readies the table for a batch's keys. It reports false if the table
-// must be drained first.
+// hash returns 32 bits. The high ones pick a place in the index, and the low ones
+// are stored there.
+func (t tag) hash() uint32 { return uint32(mix(t.lo, t.hi) >> 32) }
+
+// home returns the first word to try, of n. The index has one more.
+func home(hash uint32, n int) uint32 { return uint32(uint64(hash) * uint64(n) >> 32) }
+
+// guess fills in guesses from the first two words that a search would try.
+// Frequent keys came early, and so are mostly in the first.
+func (b *batch) guess(index []uint32) {
+	var hashes, homes [batchSize]uint32
+	for i := range b.tags[:b.n] {
+		hashes[i] = b.tags[i].hash()
+		homes[i] = 4 * home(hashes[i], len(index)-1)
+	}
+	base := unsafe.Pointer(&index[0])
+	prefetch(uintptr(base), &homes[0], b.n, 4, 0)
+	for i, hash := range hashes[:b.n] {
+		words := (*[2]uint32)(unsafe.Add(base, homes[i]))
+		w, next := words[0], words[1]
+		if (w^hash)&hashMask != 0 { // compiles to a conditional move
+			w = next
+		}
+		b.guesses[i] = w >> hashBits * 8
+	}
+}
+
+func (t *table[V]) at(offset uint32) *slot[V] {
+	return (*slot[V])(unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.arena)), offset))
+}
+
+func (t *table[V]) slotSize() int { return new(slot[V]).size() }
+
+// prepare makes room for a batch's keys, and guesses their slots. It reports
+// false if the table must be drained first.
 func (t *table[V]) prepare(b *batch) bool {
-	if len(b.longKeys) > cap(t.longKeys)-len(t.longKeys) {
-		if t.longKeys != nil {
-			return false
-		}
-		t.longKeys = alloc(max(t.limit/2, 2*batchSize*maxTableKey))[:0]
+	if t.arena == nil {
+		t.arena, t.indexMem = borrow(forSlots, t.limit), borrow(forIndex, t.limit)
+		t.empty()
 	}
-	need := t.used + b.n
-	if need > len(t.slots)/2 && t.grow() {
-		for i, tag := range b.tags[:b.n] {
-			b.homes[i] = tag.home(len(t.slots))
-		}
+	words := len(t.index)
+	if t.used+b.n > words/2 {
+		words *= 2
 	}
-	return need <= len(t.slots)*3/4
-}
-
-// grow enlarges the table, if its limit allows.
-func (t *table[V]) grow() bool {
-	const first = 8 * batchSize
-	size := int(unsafe.Sizeof(slot[V]{}))
-	n := max(t.limit/size, first)
-	if len(t.slots) == n {
+	t.reserved = b.n*(t.slotSize()+7) + len(b.longKeys) + 4*words
+	if t.reserved > t.back-t.front {
 		return false
 	}
-	for n/2 >= max(first, len(t.slots)*3/2) { // the steps end exactly at the limit
-		n /= 2
+	if words > len(t.index) {
+		t.reindex(words)
 	}
-	mem := alloc(n * size)
-	slots := cast[slot[V]](mem)
-	for i := range t.slots {
-		if s := &t.slots[i]; s.hi != 0 {
-			j := s.home(n)
-			for slots[j].hi != 0 {
-				if j++; j == n {
-					j = 0
-				}
-			}
-			slots[j] = *s
-		}
-	}
-	free(t.mem)
-	t.mem, t.slots = mem, slots
+	b.guess(t.index)
+	prefetch(address(view(t.arena)), &b.guesses[0], b.n, 4, t.slotSize()+len(b.longKeys)/b.n-1)
 	return true
 }
 
-// find returns the slot of a prepared batch's key i. It claims a zeroed slot
-// for a new key.
-func (t *table[V]) find(b *batch, i int) (s *slot[V], found bool) {
-	want := b.tags[i]
-	for j := b.homes[i]; ; j++ {
-		if j == len(t.slots) {
-			j = 0
+func (t *table[V]) empty() {
+	t.front, t.back, t.used = t.slotSize(), len(t.arena), 0
+	clear(t.arena[:t.front])
+	t.reindex(minIndex)
+}
+
+func (t *table[V]) reindex(words int) {
+	t.index = cast[uint32](t.indexMem)[:words]
+	clear(t.index)
+	index := t.index
+	var homes, ws [batchSize]uint32
+	for at := t.slotSize(); at < t.front; {
+		n := 0
+		for ; n < batchSize && at < t.front; n++ {
+			s := t.at(uint32(at))
+			hash := s.hash()
+			homes[n], ws[n] = 4*home(hash, words-1), uint32(at/8)<<hashBits|hash&hashMask
+			at += s.size()
 		}
-		switch s = &t.slots[j]; {
-		case s.hi == 0:
-			if want.long() {
-				key := want.key(nil, b.longKeys)
-				want.hi = longMark | uint64(len(t.longKeys))
-				t.longKeys = append(appendUvarint(t.longKeys, len(key)), key...)
+		prefetch(address(view(t.indexMem)), &homes[0], n, 4, 0)
+		for i, w := range ws[:n] {
+			j := int(homes[i] / 4)
+			for index[j] != 0 {
+				j = (j + 1) & (words - 1)
 			}
-			s.tag = want
-			t.used++
-			return s, false
-		case s.lo != want.lo:
-		case s.hi == want.hi && !want.long(), want.long() && s.long() && s.key(nil, t.longKeys) == want.key(nil, b.longKeys):
-			// Moving it home keeps frequent keys where the first probe finds them.
-			home := &t.slots[b.homes[i]]
-			*home, *s = *s, *home
-			return home, true
+			index[j] = w
 		}
 	}
 }
 
+// find returns the slot of a prepared batch's key i. For a new key it adds one,
+// whose value the caller must set.
+func (t *table[V]) find(b *batch, i int) (s *slot[V], found bool) {
+	want, key := b.tags[i], ""
+	if want.long() {
+		key = b.longKey(i)
+		if s = t.at(b.guesses[i]); s.tag == want && s.longKey() == key {
+			return s, true
+		}
+	}
+	hash := want.hash()
+	j, low := home(hash, len(t.index)-1), hash&hashMask
+	for ; t.index[j] != 0; j = (j + 1) & uint32(len(t.index)-1) {
+		if w := t.index[j]; w&hashMask == low {
+			if s = t.at(w >> hashBits * 8); s.tag == want && (key == "" || s.longKey() == key) {
+				return s, true
+			}
+		}
+	}
+	t.index[j] = uint32(t.front/8)<<hashBits | low
+	s = t.at(uint32(t.front))
+	if s.tag = want; key != "" {
+		copy(t.arena[t.front+int(unsafe.Sizeof(*s)):], key)
+	}
+	t.front += s.size()
+	t.used++
+	return s, false
+}
+
+// take returns the offset of n bytes of the arena that are the caller's until
+// the table is drained, or 0 if it cannot spare them.
+func (t *table[V]) take(n int) uint32 {
+	if n > t.back-t.front-t.reserved {
+		return 0
+	}
+	t.back -= n
+	return uint32(t.back)
+}
+
 // keyOf returns a slot's key, which is good until the next call.
-func (t *table[V]) keyOf(s *slot[V]) string { return s.key(&t.keyBuf, t.longKeys) }
+func (t *table[V]) keyOf(s *slot[V]) string {
+	if s.long() {
+		return s.longKey()
+	}
+	binary.LittleEndian.PutUint64(t.keyBuf[:], s.lo)
+	binary.LittleEndian.PutUint64(t.keyBuf[8:], s.hi)
+	return view(t.keyBuf[:s.hi>>56-1])
+}
 
 // drain calls f for each key and empties the table.
 func (t *table[V]) drain(f func(*slot[V])) {
 	if t.used == 0 {
 		return
 	}
-	for i := range t.slots {
-		if s := &t.slots[i]; s.hi != 0 {
-			f(s)
-			*s = slot[V]{}
-		}
+	for at := t.slotSize(); at < t.front; {
+		s := t.at(uint32(at))
+		at += s.size()
+		f(s)
 	}
-	t.used, t.longKeys = 0, t.longKeys[:0]
+	t.empty()
 }
 
 func (t *table[V]) release() {
-	free(t.mem)
-	free(t.longKeys)
+	giveBack(forSlots, t.arena)
+	giveBack(forIndex, t.indexMem)
 	*t = table[V]{limit: t.limit}
 }
