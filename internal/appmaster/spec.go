@@ -5,6 +5,7 @@ import (
 
 	"github.com/gomr-project/gomr/internal/link"
 	"github.com/gomr-project/gomr/internal/plan"
+	"github.com/gomr-project/gomr/writable"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -41,7 +42,10 @@ type Spec struct {
 
 // ServiceData registers the job's key with a node's shuffle service.
 func (s *Spec) ServiceData() map[string][]byte {
-	id := append([]byte{byte(len(s.Plan.ID))}, s.Plan.ID...) // a short Text
-	token, _ := yarn.Token{Identifier: id, Password: s.Secret.ShuffleKey(), Kind: "mapreduce.job", Service: s.Plan.ID}.AppendBinary(nil)
-	return map[string][]byte{ShuffleService: token}
+	var id, token writable.Encoder
+	id.Text(s.Plan.ID)
+	for _, field := range []string{string(id.Bytes()), string(s.Secret.ShuffleKey()), "mapreduce.job", s.Plan.ID} { // Java's Token.write
+		token.Text(field)
+	}
+	return map[string][]byte{ShuffleService: token.Bytes()}
 }

@@ -35,7 +35,7 @@ func (s *script) AbortJob(*task.Env) error         { return s.note("abort") }
 
 func (s *script) master(number int, journal string) *Master {
 	ns := fsys.New(nil)
-	p := &plan.Plan{Job: plan.Job{Conf: conf.New(), Settings: plan.Settings{NodeFailures: 3}}, Maps: make([]plan.Map, 2)}
+	p := &plan.Plan{Job: plan.Job{Conf: conf.New(), Settings: plan.Settings{NodeFailures: 3}}, Maps: slices.Repeat([]plan.Map{{Splits: make([]plan.Split, 1)}}, 2)}
 	return New(Config{Plan: p, FS: ns, Pool: s, Committers: []format.Committer{s}, Number: number, Nodes: 2, Journal: &Journal{FS: ns, Dir: journal}})
 }
 

@@ -87,14 +87,16 @@ func (m *Master) addDetail(s *report.Status) {
 	}
 	s.Settings = map[string]string{}
 	c := m.Plan.Conf.Clone()
-	var secret []string
+	secret := c.Strings("mapreduce.job.redacted-properties")
 	for key := range c.All() {
 		if c.IsSecret(key) {
 			secret = append(secret, key)
 		}
 	}
 	for _, key := range secret { // first, since another value may refer to it
-		c.Set(key, "<redacted>")
+		if _, ok := c.Raw(key); ok {
+			c.Set(key, "<redacted>")
+		}
 	}
 	for key := range c.All() {
 		value, _ := c.Raw(key) // expanding could reveal a variable of the environment
