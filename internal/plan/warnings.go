@@ -2,36 +2,74 @@ package plan
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/conf"
 )
 
-// unhonoured lists the settings that change a Java job's result and not ours,
-// each with the value that asks for nothing, and what takes its place. A job
-// that honours one itself unsets it.
-var unhonoured = [][3]string{
-	{"mapreduce.job.map.class", "", "the job's Mapper"},
-	{"mapreduce.job.reduce.class", "", "the job's Reducer"},
-	{"mapreduce.job.combine.class", "", "Reducer.Combine"},
-	{"mapreduce.job.inputformat.class", "", "the format given to Map"},
-	{"mapreduce.job.outputformat.class", "", "the format given to Reduce"},
-	{"mapreduce.job.partitioner.class", "", "Reducer.Partition"},
-	{"mapreduce.job.output.key.comparator.class", "", "Reducer.SortKey"},
-	{"mapreduce.job.output.group.comparator.class", "", "Reducer.SameGroup"},
-	{"mapreduce.job.combiner.group.comparator.class", "", "Reducer.CombineTask"},
-	{"mapreduce.input.pathFilter.class", "", "split.Files.Filter"},
-	{"mapreduce.map.skip.maxrecords", "0", "skipping bad records in the mapper"},
-	{"mapreduce.reduce.skip.maxgroups", "0", "skipping bad groups in the reducer"},
-	{"mapreduce.job.end-notification.url", "", "Run.Wait"},
-	{"tmpjars", "", "Go imports, since no JVM runs"},
+const noLimit = "gomr has no such limit"
+
+// unhonoured lists the settings that change how a Java job ends and not how ours
+// does, each with the value that asks for nothing, and what to know instead. A
+// job that honours one itself unsets it.
+var unhonoured = []struct{ key, idle, instead string }{
+	{"mapreduce.job.map.class", "", "use the job's Mapper"},
+	{"mapred.mapper.class", "", "use the job's Mapper"},
+	{"mapred.map.runner.class", "", "use MapTask"},
+	{"mapreduce.job.reduce.class", "", "use the job's Reducer"},
+	{"mapred.reducer.class", "", "use the job's Reducer"},
+	{"mapreduce.job.combine.class", "", "use Reducer.Combine"},
+	{"mapred.combiner.class", "", "use Reducer.Combine"},
+	{"mapreduce.job.inputformat.class", "", "give Map a format"},
+	{"mapred.input.format.class", "", "give Map a format"},
+	{"mapreduce.job.outputformat.class", "", "give Reduce a format"},
+	{"mapred.output.format.class", "", "give Reduce a format"},
+	{"mapreduce.job.partitioner.class", "", "use Reducer.Partition"},
+	{"mapred.partitioner.class", "", "use Reducer.Partition"},
+	{"mapreduce.job.output.key.comparator.class", "", "use Reducer.SortKey"},
+	{"mapreduce.job.output.group.comparator.class", "", "use Reducer.SameGroup"},
+	{"mapreduce.job.combiner.group.comparator.class", "", "use Reducer.CombineTask"},
+	{"mapred.combiner.group.comparator.class", "", "use Reducer.CombineTask"},
+	{"mapreduce.outputcommitter.factory.class", "", "make the output a format.Committer"},
+	{"mapred.output.committer.class", "", "make the output a format.Committer"},
+	{"mapreduce.job.committer.setup.cleanup.needed", "true", "a job always sets up and commits its output"},
+	{"mapreduce.output.lazyoutputformat.outputformat", "", "use format.Lazy"},
+	{"mapreduce.input.multipleinputs.dir.formats", "", "use Union"},
+	{"mapreduce.input.pathFilter.class", "", "use split.Files.Filter"},
+	{"mapreduce.map.skip.maxrecords", "0", "skip bad records in the mapper"},
+	{"mapreduce.reduce.skip.maxgroups", "0", "skip bad groups in the reducer"},
+	{"avro.schema.input.key", "", "use avro.Input.Schema"},
+	{"avro.schema.output.key", "", "use avro.Output.Schema"},
+	{"parquet.read.schema", "", "the row's struct chooses the columns"},
+	{"parquet.private.read.filter.predicate", "", "filter in the mapper"},
+	{"parquet.crypto.factory.class", "", "Parquet output is NOT encrypted"},
+	{"mapreduce.job.max.map", "-1", noLimit},
+	{"mapreduce.job.local-fs.single-disk-limit.bytes", "-1", noLimit},
+	{"mapreduce.task.local-fs.write-limit.bytes", "-1", noLimit},
+	{"mapreduce.task.spill.files.count.limit", "-1", noLimit},
+	{"mapreduce.job.cache.limit.max-resources", "0", noLimit},
+	{"mapreduce.job.cache.limit.max-resources-mb", "0", noLimit},
+	{"mapreduce.job.cache.limit.max-single-resource-mb", "0", noLimit},
+	{"mapreduce.task.files.preserve.failedtasks", "false", "a failed attempt's files are removed"},
+	{"mapreduce.task.files.preserve.filepattern", "", "an attempt's files are removed"},
+	{"mapreduce.job.send-token-conf", "", "the ResourceManager renews tokens by its own settings"},
+	{"yarn.app.mapreduce.am.webapp.https.enabled", "false", "the master's page reaches YARN's proxy as plain HTTP"},
+	{"mapreduce.job.end-notification.url", "", "use Run.Wait"},
+	{"tmpjars", "", "no JVM runs, so -libjars has no use"},
 }
 
 // Warnings returns a line for each setting in c that is not honoured.
 func Warnings(c *conf.Config) []string {
 	var warnings []string
 	for _, u := range unhonoured {
-		if c.Get(u[0], u[1]) != u[1] {
-			warnings = append(warnings, fmt.Sprintf("%s is set, and has no effect on this job: its place is taken by %s", u[0], u[2]))
+		if value := strings.TrimSpace(c.Get(u.key, "")); value != "" && !strings.EqualFold(value, u.idle) {
+			warnings = append(warnings, fmt.Sprintf("%s is set, and has no effect on this job: %s", u.key, u.instead))
+		}
+	}
+	for _, class := range c.Strings("io.compression.codecs") {
+		if _, err := codec.ForClass(class); err != nil {
+			warnings = append(warnings, fmt.Sprintf("io.compression.codecs names %s, which gomr lacks: files with its suffix are not decompressed", class))
 		}
 	}
 	return warnings
