@@ -3,13 +3,18 @@ package main
 import (
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/spf13/cobra"
+
+	"github.com/gomr-project/gomr/internal/release"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/commands.md")
@@ -65,5 +70,55 @@ func TestCommandsInDocsExist(t *testing.T) {
 				t.Errorf("%s: gomr %s: %v", name, m[1], err)
 			}
 		}
+	}
+}
+
+func execute(args ...string) (string, error) {
+	var out strings.Builder
+	root := newRootCommand()
+	root.SetArgs(args)
+	root.SetOut(&out)
+	root.SetErr(io.Discard)
+	err := root.Execute()
+	return out.String(), err
+}
+
+func TestVersionAndCompletion(t *testing.T) {
+	for args, want := range map[string]string{
+		"version":                      `^gomr \S+ go1\S+ \w+/\w+\n$`,
+		"completion bash":              `complete .* __start_gomr gomr`,
+		"completion zsh":               `^#compdef gomr`,
+		"completion fish":              `complete -c gomr`,
+		"completion powershell":        `Register-ArgumentCompleter`,
+		"__complete job k":             `^kill\t`,
+		"__complete example wordcou":   `^wordcount\t`,
+		"__complete job logs ID --fol": `^--follow\t`,
+	} {
+		if got, err := execute(strings.Fields(args)...); err != nil || !regexp.MustCompile(want).MatchString(got) {
+			t.Errorf("gomr %s: %v, and no %s in %.200q", args, err, want, got)
+		}
+	}
+}
+
+// That the module builds and passes its test is part of the README's test.
+func TestNew(t *testing.T) {
+	source, dir := filepath.Join(t.TempDir(), "my clone"), filepath.Join(t.TempDir(), "Click Stream!")
+	t.Setenv("GOMR_SOURCE", source)
+	if _, err := execute("new", dir); !strings.Contains(fmt.Sprint(err), "GOMR_SOURCE") {
+		t.Errorf("with no source: %v", err)
+	}
+	mod := "module " + release.Module + "\r\n\r\ngo 1.26.0\r\n"
+	if err := os.CopyFS(source, fstest.MapFS{"go.mod": {Data: []byte(mod)}, "go.sum": {}}); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := execute("new", dir); err != nil {
+		t.Fatal(err)
+	}
+	got, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
+	if !strings.HasPrefix(string(got), "module example.com/click-stream\n") || !strings.Contains(string(got), "=> "+strconv.Quote(filepath.ToSlash(source))) {
+		t.Errorf("go.mod is\n%s", got)
+	}
+	if _, err := execute("new", dir); !strings.Contains(fmt.Sprint(err), "already exists") {
+		t.Errorf("a second time: %v", err)
 	}
 }
