@@ -1,6 +1,7 @@
 package gomr
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/gomr-project/gomr/fsys"
@@ -15,6 +16,7 @@ func (c *Client) Attach(ctx context.Context, id string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	c = cmp.Or(c, &Client{})
 	settings, err := c.settings()
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package gomr
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,8 +20,8 @@ import (
 )
 
 // A Client says where jobs run. It holds no connections, so it needs no closing
-// and may be copied, and used by several goroutines. The zero value runs jobs
-// where HADOOP_CONF_DIR says, and prints nothing.
+// and may be copied, and used by several goroutines. The zero value, or nil,
+// runs jobs where HADOOP_CONF_DIR says, and prints nothing.
 type Client struct {
 	// Conf holds the cluster's and the jobs' settings. Each job gets a copy. If
 	// nil, it is read from HADOOP_CONF_DIR.
@@ -30,9 +31,9 @@ type Client struct {
 	Log io.Writer
 
 	// Binary is the program that runs as a job's master and workers. It must
-	// define the job and call [Init]. The default is the setting gomr.job.binary
-	// on YARN, or else this program. A service that is large or uses cgo names a
-	// small static binary here.
+	// define the job and call [Init]. The default on YARN is the setting
+	// gomr.job.binary or $GOMR_JOB_BINARY; failing those, and locally, it is this
+	// program. A service that is large or uses cgo names a small static binary here.
 	Binary string
 }
 
@@ -46,7 +47,7 @@ func (c *Client) settings() (*conf.Config, error) {
 
 // Run runs the job to its end. If ctx ends first, it kills the job.
 func (d *Def[P]) Run(ctx context.Context, c *Client, params P) (*Result, error) {
-	if c.Conf.Bool("gomr.detach", false) {
+	if c != nil && c.Conf.Bool("gomr.detach", false) {
 		return nil, errors.New("gomr.detach is only for programs of one job: this one waits for its jobs")
 	}
 	r, err := d.Start(ctx, c, params)
@@ -60,6 +61,7 @@ func (d *Def[P]) Run(ctx context.Context, c *Client, params P) (*Result, error) 
 // Start checks and plans the job, and starts it. The context covers only that.
 // On YARN the job goes on if this program ends.
 func (d *Def[P]) Start(ctx context.Context, c *Client, params P) (_ *Run, err error) {
+	c = cmp.Or(c, &Client{})
 	settings, err := c.settings()
 	if err != nil {
 		return nil, err
@@ -115,7 +117,7 @@ func (d *Def[P]) Start(ctx context.Context, c *Client, params P) (_ *Run, err er
 
 // binary returns the workers' program, or "" if they are goroutines.
 func (d *Def[P]) binary(c *Client, settings *conf.Config, isLocal bool) (string, error) {
-	switch forCluster := settings.Get("gomr.job.binary", os.Getenv("GOMR_JOB_BINARY")); {
+	switch forCluster := stage.ClusterBinary(settings); {
 	case isLocal && settings.Bool("gomr.local.in-process", false):
 		return "", nil
 	case c.Binary != "":

@@ -35,7 +35,7 @@ func newCollector[K, V any](a *attempt.Attempt, r *Reducer[K, V]) collector[K, V
 	}
 	c := a.Collect(options)
 	emit := func(key K, value V) {
-		k, v, size, err := l.encode(key, value)
+		k, v, size, err := l.encode(&key, &value)
 		part := 0
 		if err == nil && byRecord != nil {
 			part, err = byRecord(key, value, k)
@@ -130,7 +130,7 @@ func newFolder[K, V any](a *attempt.Attempt, r *Reducer[K, V], c *sorter.Collect
 	}
 	f := sorter.NewFolder(a.Sort.Memory, o)
 	emit := func(key K, value V) {
-		k, size, err := l.encodeKey(key)
+		k, size, err := l.encodeKey(&key)
 		if valueSize < 0 && err == nil {
 			l.valBuf, err = l.values.Append(l.valBuf[:0], value)
 		}
@@ -194,7 +194,7 @@ func newCombiner[K, V any](a *attempt.Attempt, r *Reducer[K, V], f func(*Task[K,
 		if depth == len(stack) {
 			c, out := &combining[K, V]{groups: newGroups(mustLayout(r), a.Env, nil, &a.CombineIn)}, mustLayout(r)
 			c.task = Task[K, V]{Env: a.Env, emit: func(key K, value V) {
-				k, v, _, err := out.encode(key, value)
+				k, v, _, err := out.encode(&key, &value)
 				if a.Env.Fail(err); err == nil {
 					a.CombineOut++
 					c.emit(k, v)

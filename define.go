@@ -49,9 +49,6 @@ func Define[P any](name string, build func(*conf.Config, P) (*Job, error)) *Def[
 	return d
 }
 
-// Name returns the name given to Define.
-func (d *Def[P]) Name() string { return d.name }
-
 // boxed lets gob take a nil or empty P.
 type boxed[P any] struct{ Params P }
 

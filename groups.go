@@ -37,18 +37,14 @@ type Values[K, V any] struct {
 
 // Next returns the next value, or false after the last.
 func (v *Values[K, V]) Next() (value V, ok bool) {
-	if v.quick == 0 || v.at >= len(v.pack) {
-		return v.decode()
+	if v.quick > 0 && v.at < len(v.pack) {
+		raw := v.pack[v.at+1:]
+		*v.read++
+		if v.at += 1 + v.quick; v.quick == 4 {
+			return cast[V](binary.BigEndian.Uint32([]byte(raw[:4]))), true
+		}
+		return cast[V](binary.BigEndian.Uint64([]byte(raw[:8]))), true
 	}
-	*v.read++
-	raw := v.pack[v.at+1:]
-	if v.at += 1 + v.quick; v.quick == 4 {
-		return cast[V](binary.BigEndian.Uint32([]byte(raw[:4]))), true
-	}
-	return cast[V](binary.BigEndian.Uint64([]byte(raw[:8]))), true
-}
-
-func (v *Values[K, V]) decode() (value V, ok bool) {
 	if !v.More() {
 		return value, false
 	}

@@ -72,13 +72,13 @@ func newLayout[K, V any](r *Reducer[K, V]) (*layout[K, V], error) {
 }
 
 // encodeKey returns the sorter's key, and the size of the key as Java encodes it.
-func (l *layout[K, V]) encodeKey(key K) (sortKey string, size int, err error) {
+func (l *layout[K, V]) encodeKey(key *K) (sortKey string, size int, err error) {
 	if l.text {
-		s := cast[string](key)
+		s := cast[string](*key)
 		return s, lengthSize(len(s)) + len(s), nil
 	}
 	if size = l.keySize; size < 0 || l.mode != invertible {
-		if l.wireBuf, err = l.keys.Append(l.wireBuf[:0], key); err != nil {
+		if l.wireBuf, err = l.keys.Append(l.wireBuf[:0], *key); err != nil {
 			return "", 0, err
 		}
 		size = len(l.wireBuf)
@@ -88,16 +88,17 @@ func (l *layout[K, V]) encodeKey(key K) (sortKey string, size int, err error) {
 		return view(l.wireBuf), size, nil
 	case l.sortKey != nil:
 		l.key.Reset(l.keyBuf[:0])
-		l.sortKey(&l.key, key)
+		l.sortKey(&l.key, *key)
 		l.keyBuf = l.key.Bytes()
 	default:
-		l.keyBuf = l.keys.AppendKey(l.keyBuf[:0], key)
+		l.keyBuf = l.keys.AppendKey(l.keyBuf[:0], *key)
 	}
 	return view(l.keyBuf), size, nil
 }
 
-// encode returns the sorter's record, and its size as Java encodes it.
-func (l *layout[K, V]) encode(key K, value V) (k, v string, size int, err error) {
+// encode returns the sorter's record, and its size as Java encodes it. Pointers
+// spare a struct a copy.
+func (l *layout[K, V]) encode(key *K, value *V) (k, v string, size int, err error) {
 	if k, size, err = l.encodeKey(key); err != nil {
 		return "", "", 0, err
 	}
@@ -106,7 +107,7 @@ func (l *layout[K, V]) encode(key K, value V) (k, v string, size int, err error)
 		l.valBuf = append(binary.AppendUvarint(l.valBuf, uint64(len(l.wireBuf))), l.wireBuf...)
 	}
 	start := len(l.valBuf)
-	l.valBuf, err = l.values.Append(l.valBuf, value)
+	l.valBuf, err = l.values.Append(l.valBuf, *value)
 	return k, view(l.valBuf), size + len(l.valBuf) - start, err
 }
 

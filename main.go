@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"syscall"
 
@@ -43,15 +44,10 @@ func Init() {
 // With -D gomr.detach=true it prints the ID of a job on YARN and leaves it running.
 func Main(d *Def[Paths]) {
 	MainFunc(func(ctx context.Context, c *Client, args []string) error {
-		if len(args) < 2 {
-			return UsageError("<in>... <out>")
+		paths, err := ParsePaths(args)
+		if err != nil {
+			return err
 		}
-		for _, arg := range args {
-			if len(arg) > 1 && arg[0] == '-' {
-				return fmt.Errorf("%s is no option here, and options come before paths: %w", arg, UsageError("<in>... <out>"))
-			}
-		}
-		paths := Paths{In: args[:len(args)-1], Out: args[len(args)-1]}
 		if !c.Conf.Bool("gomr.detach", false) {
 			_, err := d.Run(ctx, c, paths)
 			return err
@@ -62,6 +58,21 @@ func Main(d *Def[Paths]) {
 		}
 		return err
 	})
+}
+
+// ParsePaths reads the arguments <in>... <out>. Its error is or wraps a [UsageError].
+func ParsePaths(args []string) (Paths, error) {
+	const usage = UsageError("<in>... <out>")
+	for _, arg := range args {
+		if len(arg) > 1 && arg[0] == '-' {
+			option, _, _ := strings.Cut(arg, "=") // the value may be a secret
+			return Paths{}, fmt.Errorf("%s is no option here, and options come before paths: %w", option, usage)
+		}
+	}
+	if len(args) < 2 {
+		return Paths{}, usage
+	}
+	return Paths{In: args[:len(args)-1], Out: args[len(args)-1]}, nil
 }
 
 // A UsageError is a mistake in a program's arguments. Its text is the arguments

@@ -82,7 +82,8 @@ func Named[K, V any](name string, out format.Output[K, V]) *Side[K, V] {
 
 func (s *Side[K, V]) side() (string, any) { return s.name, s.out }
 
-// Emit writes a record. If that fails, so does the attempt.
+// Emit writes a record. If that fails, so does the attempt. Any goroutine may
+// call it, until the mapper or reducer that env belongs to returns.
 func (s *Side[K, V]) Emit(env *task.Env, key K, value V) { s.EmitTo(env, s.name, key, value) }
 
 // EmitTo is Emit to the file base-r-00000, where base may hold slashes. Each

@@ -14,6 +14,9 @@ import (
 // partitioned, ordered and grouped, the function that reduces them, and where
 // its output goes. Make one with [Reduce] or [ReduceTask], then set its fields.
 //
+// Set at most one of Fold, Combine and CombineTask; of Partition and TotalOrder;
+// and of SortKey and Compare. [Def.Start] refuses more.
+//
 // The number of reducers is the setting mapreduce.job.reduces, 1 by default. At
 // 0, the mappers' records go straight to the output.
 type Reducer[K, V any] struct {

@@ -25,15 +25,16 @@ type running interface {
 
 // A Run is a job that has started. It is safe for concurrent use.
 type Run struct {
-	job  running
-	id   string
-	done chan struct{}
+	job      running
+	id       string
+	warnings []string
+	done     chan struct{}
 }
 
 // watch returns a Run that prints the job's progress to log, which may be nil,
 // and closes ns when the job ends.
 func watch(job running, c *conf.Config, ns *fsys.Namespace, log io.Writer, warnings []string) *Run {
-	r := &Run{job: job, id: job.Status(false).ID, done: make(chan struct{})}
+	r := &Run{job: job, id: job.Status(false).ID, warnings: warnings, done: make(chan struct{})}
 	var ticks <-chan time.Time
 	if log == nil {
 		log = io.Discard
@@ -110,7 +111,7 @@ func (r *Run) Wait(ctx context.Context) (*Result, error) {
 		e.Killed, e.Counters = s.State == report.Killed, s.Counters
 		return nil, e
 	}
-	result := &Result{ID: s.ID, Elapsed: s.Now.Sub(s.Start), Counters: s.Counters, Advice: s.Advice}
+	result := &Result{ID: s.ID, Elapsed: s.Now.Sub(s.Start), Counters: s.Counters, Advice: s.Advice, Warnings: r.warnings}
 	for _, f := range s.Skipped {
 		result.Skipped = append(result.Skipped, newJobError(s.ID, &f))
 	}
@@ -153,7 +154,7 @@ type Status struct {
 	State         State
 	Progress      float64 // 0 to 1
 	Maps, Reduces Phase
-	Waiting       string // why it is not getting on, if that is known
+	Waiting       string // why it is not getting on, if that is known; also while Running
 	Counters      task.Counters
 }
 
@@ -165,10 +166,11 @@ type Phase struct {
 
 // A Result describes a job that succeeded.
 type Result struct {
-	ID       string
+	ID       string // as [Run.ID] gives it
 	Elapsed  time.Duration
 	Counters task.Counters
-	Advice   []string
+	Advice   []string // how the job could run better
+	Warnings []string // settings that had no effect; none after [Client.Attach]
 
 	// Skipped is the tasks whose records the output lacks. There are none
 	// unless mapreduce.map.failures.maxpercent or its reduce twin is set.
@@ -177,7 +179,7 @@ type Result struct {
 
 // A JobError says why a job failed. Fields that do not apply are empty.
 type JobError struct {
-	ID       string
+	ID       string // as [Run.ID] gives it
 	Killed   bool
 	Summary  string // such as "map 3 of 40 gave up after 4 attempts"
 	Attempt  string // such as m_000002_3

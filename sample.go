@@ -49,7 +49,7 @@ func (j *typed[K, V]) cuts(env *task.Env, p *plan.Plan) ([]string, error) {
 	l, s := mustLayout(j.reducer), *j.reducer.TotalOrder
 	var keys []string
 	add := func(key K) {
-		sortKey, _, err := l.encodeKey(key)
+		sortKey, _, err := l.encodeKey(&key)
 		env.Fail(err)
 		keys = append(keys, strings.Clone(sortKey))
 	}

@@ -14,6 +14,7 @@ import (
 // the ones before it do.
 type Order int
 
+// The orders, from the least that a type can offer to the most.
 const (
 	Unordered  Order = iota // the type cannot be a key
 	ByCompare               // Compare works
@@ -44,6 +45,18 @@ const (
 	longShape
 )
 
+func shapeOf(t reflect.Type) shape {
+	switch t {
+	case reflect.TypeFor[string]():
+		return textShape
+	case reflect.TypeFor[int32]():
+		return intShape
+	case reflect.TypeFor[int64]():
+		return longShape
+	}
+	return otherShape
+}
+
 // For returns the codec of T, or an error that says which part of T cannot be
 // encoded.
 func For[T any]() (*Codec[T], error) {
@@ -51,17 +64,7 @@ func For[T any]() (*Codec[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Codec[T]{ops: o}
-	switch any(&c.a).(type) {
-	case *string:
-		c.shape = textShape
-	case *int32:
-		c.shape = intShape
-	case *int64:
-		c.shape = longShape
-	}
-	c.ops = directCompare[T](o)
-	return c, nil
+	return &Codec[T]{ops: directCompare[T](o), shape: shapeOf(reflect.TypeFor[T]())}, nil
 }
 
 // directCompare returns o with T's Compare method called without reflection.
@@ -155,27 +158,35 @@ func (c *Codec[T]) Decode(s string) (T, error) {
 	case c.shape == longShape && len(s) == 8:
 		return cast[T](bigEndian64(s)), nil
 	}
-	return c.decodeAll(c.decode, s)
-}
-
-func (c *Codec[T]) decodeAll(decode func(*Decoder, pointer), s string) (T, error) {
-	var zero T
-	c.a = zero
-	c.dec.Reset(s)
-	decode(&c.dec, pointer(&c.a))
-	if c.dec.err != nil {
-		return zero, fmt.Errorf("decode %s: %w", c.class, c.dec.err)
-	}
-	if n := c.dec.Len(); n > 0 {
-		return zero, fmt.Errorf("decode %s: %d of its %d bytes are left over", c.class, n, len(s))
+	if err := c.decodeAll(c.decode, s); err != nil {
+		return *new(T), err
 	}
 	return c.a, nil
 }
 
+// decodeAll leaves the value in c.a: a struct is copied by each call that returns it.
+func (c *Codec[T]) decodeAll(decode func(*Decoder, pointer), s string) error {
+	c.a = *new(T)
+	c.dec.Reset(s)
+	decode(&c.dec, pointer(&c.a))
+	if c.dec.err != nil {
+		return fmt.Errorf("decode %s: %w", c.class, c.dec.err)
+	}
+	if n := c.dec.Len(); n > 0 {
+		return fmt.Errorf("decode %s: %d of its %d bytes are left over", c.class, n, len(s))
+	}
+	return nil
+}
+
 // Hash is Java's hashCode.
 func (c *Codec[T]) Hash(v T) int32 {
-	if c.shape == textShape {
+	switch c.shape {
+	case textShape:
 		return HashBytes(cast[string](v))
+	case intShape:
+		return cast[int32](v)
+	case longShape:
+		return int32(cast[int64](v))
 	}
 	c.a = v
 	return c.hash(pointer(&c.a))
@@ -200,9 +211,9 @@ func (c *Codec[T]) AppendText(dst []byte, v T) []byte {
 	return c.text(dst, pointer(&c.a))
 }
 
-// AppendKey appends bytes whose plain order is the order of the values. For
-// Text and BytesWritable they are the bare content, so one key may be a prefix
-// of another. It panics if the type's order is less than [OneWay].
+// AppendKey appends bytes whose plain order is the order of the values. One key
+// may be a prefix of another. The bytes may differ between releases: compare
+// them, but do not store them. It panics if the type's order is less than [OneWay].
 func (c *Codec[T]) AppendKey(dst []byte, v T) []byte {
 	switch c.shape {
 	case textShape:
@@ -229,7 +240,10 @@ func (c *Codec[T]) DecodeKey(s string) (T, error) {
 		return cast[T](bigEndian64(s) ^ 1<<63), nil
 	}
 	c.need(Invertible)
-	return c.decodeAll(c.wholeUnkey, s)
+	if err := c.decodeAll(c.wholeUnkey, s); err != nil {
+		return *new(T), err
+	}
+	return c.a, nil
 }
 
 func (c *Codec[T]) need(order Order) {

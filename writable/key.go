@@ -13,10 +13,13 @@ import (
 // added, then by the second, and so on. Sorting such bytes is several times
 // faster than calling a comparison. The zero value is ready to use.
 //
-// Numbers are big-endian with the sign bit flipped. A string has each 00
-// replaced by 00 ff, and ends in 00 01, so that no field is a prefix of
-// another. A descending field has all its bits inverted.
-type Key struct{ buf []byte }
+// The bytes may differ between releases: compare them, but do not store them.
+type Key struct {
+	// Numbers are big-endian with the sign bit flipped. A string has each 00
+	// replaced by 00 ff, and ends in 00 01, so that no field is a prefix of
+	// another. A descending field has all its bits inverted.
+	buf []byte
+}
 
 // Reset makes k append to buf.
 func (k *Key) Reset(buf []byte) { k.buf = buf }
@@ -138,15 +141,3 @@ func (d *Decoder) keyText() string {
 
 // view returns b as a string, which is valid until b changes.
 func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
-
-// HashBytes is WritableComparator.hashBytes, the hash of Text and BytesWritable.
-func HashBytes(s string) int32 {
-	h := int32(1)
-	for ; len(s) >= 4; s = s[4:] { // Four steps at once shorten the chain of multiplications.
-		h = h*(31*31*31*31) + int32(int8(s[0]))*(31*31*31) + int32(int8(s[1]))*(31*31) + int32(int8(s[2]))*31 + int32(int8(s[3]))
-	}
-	for i := range len(s) {
-		h = 31*h + int32(int8(s[i]))
-	}
-	return h
-}

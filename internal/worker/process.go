@@ -31,7 +31,7 @@ var environ = sync.OnceValue(os.Environ)
 func (w *worker) measure(a *attempt.Attempt, code attempt.Code) (result link.Result, err error) {
 	phase := a.Job.Settings.Phases[a.Attempt.Kind]
 	if ballast == nil {
-		ballast = make([]byte, 12<<20)
+		ballast = make([]byte, 24<<20)
 	}
 	base := environ()
 	os.Clearenv() // of the last task's variables
@@ -39,7 +39,7 @@ func (w *worker) measure(a *attempt.Attempt, code attempt.Code) (result link.Res
 		name, value, _ := strings.Cut(entry, "=")
 		os.Setenv(name, value)
 	}
-	plan.SetEnv(a.Job.Conf, "mapred.child.env", "mapreduce."+a.Attempt.Kind.String()+".env")
+	plan.SetEnv(a.Job.Conf, "mapreduce.admin.user.env", "mapred.child.env", "mapreduce."+a.Attempt.Kind.String()+".env")
 	if os.Getenv("GOMAXPROCS") == "" { // the node's other cores are other containers'
 		runtime.GOMAXPROCS(min(phase.Cores+1, runtime.NumCPU()))
 	}
