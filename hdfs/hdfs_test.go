@@ -3,6 +3,7 @@ package hdfs
 import (
 	"bytes"
 	"crypto/aes"
+	"fmt"
 	"io/fs"
 	"strings"
 	"testing"
@@ -44,5 +45,12 @@ func TestKeyStreamFromAnyOffset(t *testing.T) {
 		if c.at(int64(offset)).XORKeyStream(rest, rest); !bytes.Equal(rest, whole[offset:]) {
 			t.Errorf("from %d", offset)
 		}
+	}
+}
+
+func TestErrorsKeepAnotherFilesName(t *testing.T) {
+	inner := fmt.Errorf("cannot read the Kerberos ticket cache: %w", &fs.PathError{Op: "open", Path: "/tmp/krb5cc_1", Err: fs.ErrPermission})
+	if err := pathError("stat", "/data", inner); !strings.Contains(err.Error(), "krb5cc_1") {
+		t.Error(err)
 	}
 }
