@@ -131,7 +131,7 @@ func pathError(op, name string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
+	if e, ok := err.(*fs.PathError); ok { //nolint:errorlint // a wrapped one is about another file, such as a keytab
 		err = e.Err
 	}
 	if errors.Is(err, fs.ErrNotExist) && strings.Contains(err.Error(), "File does not exist: ") && !strings.Contains(err.Error(), "inode") {
@@ -193,10 +193,10 @@ func (c *Client) services() []string {
 }
 
 func (c *Client) heldToken() *Token {
-	if c.id.Credentials.Find(auth.KindHDFS) == nil {
+	if c.id.Token(auth.KindHDFS) == nil {
 		return nil // and spare the DNS
 	}
-	return c.id.Credentials.Find(auth.KindHDFS, c.services()...)
+	return c.id.Token(auth.KindHDFS, c.services()...)
 }
 
 // DelegationTokens returns what a container needs to use this file system: nothing

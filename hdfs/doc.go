@@ -19,10 +19,21 @@ import (
 	"github.com/gomr-project/gomr/internal/rpc"
 )
 
-// A Token lets its holder act as a user towards one service.
+// A Token lets its holder act as a user towards one service. It prints without
+// its password.
+//
+//	struct {
+//		Identifier, Password []byte
+//		Kind, Service        string
+//	}
 type Token = auth.Token
 
-// A RemoteError is an exception that a server threw.
+// A RemoteError is an exception that a server threw. Errors hold a pointer to one.
+//
+//	struct {
+//		Class   string // the Java class's full name
+//		Message string // without the stack trace
+//	}
 type RemoteError = rpc.RemoteError
 
 // ErrUnreachable is matched by the error of a call that no server answered.

@@ -10,8 +10,10 @@ import (
 	"github.com/gomr-project/gomr/internal/pb"
 )
 
-// leaseInterval is half the time after which another client may take over a file.
-const leaseInterval = 30 * time.Second
+const (
+	leaseInterval  = 30 * time.Second // half the time after which another client may take over a file
+	releaseTimeout = 2 * time.Second  // short, since its caller may have been cancelled
+)
 
 // A lease is a client's claim on all the files that it is writing.
 type lease struct {
@@ -57,4 +59,21 @@ func (c *Client) renewLease() {
 	// If the lease is lost, the writers' next calls will say so.
 	_ = c.call(context.Background(), "renewLease", &pb.RenewLeaseRequest{Client: c.dataNodes.Client, Namespaces: namespaces}, nil)
 	time.AfterFunc(leaseInterval, c.renewLease)
+}
+
+// release has the NameNode close a file that w has given up. The client's other
+// writers would keep its lease alive, and so nobody could append to it or learn its length.
+//
+// The request names a path and is never refused. So first make sure that the
+// lease is still ours, and that the path still leads to our file.
+func (w *Writer) release() {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(w.ctx), releaseTimeout)
+	defer cancel()
+	c, id := w.client, w.status.GetId()
+	if c.call(ctx, "fsync", &pb.SyncRequest{Path: w.path, Client: c.dataNodes.Client, FileId: id, LastBlockLength: new(int64(-1))}, nil) != nil {
+		return
+	}
+	if info, err := c.Stat(ctx, w.path); err == nil && info.status.GetId() == id {
+		_ = c.call(ctx, "recoverLease", &pb.AppendRequest{Path: w.path, Client: c.dataNodes.Client}, nil) // failing that, the lease runs out
+	}
 }

@@ -99,7 +99,7 @@ func (c *Client) Truncate(ctx context.Context, name string, size int64) error {
 	if err != nil || reply.GetDone() {
 		return err
 	}
-	return pathError("truncate", name, c.until(ctx, "isFileClosed", &pb.PathRequest{Path: c.abs(name)}))
+	return pathError("truncate", name, c.awaitClosed(ctx, c.abs(name)))
 }
 
 // Chmod sets the permissions and the sticky bit.

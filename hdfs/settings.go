@@ -26,6 +26,7 @@ type settings struct {
 	patience      time.Duration
 	protection    *sasl.Policy
 	minPipeline   int
+	exclusion     time.Duration // how long a writer avoids a node that has failed
 }
 
 func readSettings(c *conf.Config) (s settings, err error) {
@@ -40,6 +41,8 @@ func readSettings(c *conf.Config) (s settings, err error) {
 	s.patience, e = c.Duration("gomr.hdfs.failover.timeout", 3*time.Minute, time.Millisecond)
 	keep(e)
 	s.minPipeline, e = c.Int(replacePrefix+"min-replication", 0)
+	keep(e)
+	s.exclusion, e = c.Duration("dfs.client.write.exclude.nodes.cache.expiry.interval.millis", 10*time.Minute, time.Millisecond)
 	keep(e)
 	s.umask, e = parseUmask(strings.TrimSpace(c.Get("fs.permissions.umask-mode", "022")))
 	keep(e)

@@ -64,7 +64,7 @@ func (w *Writer) newBlock() (blockWriter, error) {
 		if err := w.abandon(located); err != nil {
 			return nil, err
 		}
-		w.excluded = append(w.excluded, bad.Node)
+		w.excluded.add(bad.Node)
 	}
 	return nil, failure
 }
@@ -102,6 +102,7 @@ func (b *replicatedBlock) recover(cause error) error {
 	if b.breaks++; b.breaks > breaks {
 		return fmt.Errorf("the pipeline broke %d times at one offset: %w", b.breaks, cause)
 	}
+	b.w.excluded.expire(b.w.client.exclusion)
 	return b.reconnect(b.pipeline.RecoveryStage(), cause)
 }
 
@@ -146,7 +147,7 @@ func (b *replicatedBlock) drop(failure error) error {
 	if !ok || b.w.ctx.Err() != nil {
 		return failure
 	}
-	b.w.excluded = append(b.w.excluded, bad.Node)
+	b.w.excluded.add(bad.Node)
 	var rest []int
 	for i, node := range b.located.GetNodes() {
 		if !sameNode(node)(bad.Node) {
@@ -194,7 +195,7 @@ func (b *replicatedBlock) wantsReplacement() bool {
 // replace adds a node, with a copy of what the others hold.
 func (b *replicatedBlock) replace() error {
 	w, old := b.w, b.located
-	exclude := slices.Clone(w.excluded)
+	exclude := w.excluded.nodes()
 	var failure error
 	for try := range 3 {
 		var reply pb.BlockReply

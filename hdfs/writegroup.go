@@ -164,7 +164,7 @@ func (g *stripedGroup) finish() (*pb.Block, error) {
 	err := g.eachOpen(func(_ int, m *groupMember) error { return m.pipeline.Close() })
 	for _, m := range g.members {
 		if m.err != nil {
-			g.w.excluded = append(g.w.excluded, m.located.GetNodes()...)
+			g.w.excluded.add(m.located.GetNodes()...)
 		}
 	}
 	return g.located.GetBlock(), err

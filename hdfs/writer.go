@@ -20,7 +20,7 @@ import (
 //
 // It goes on when a DataNode dies, before or in the middle of a block. After an
 // error that it cannot mend, every call returns that error. To give up a file,
-// cancel the context: what reached the DataNodes stays, unless it is removed.
+// cancel the context and then Close: what reached the DataNodes stays.
 type Writer struct {
 	client *Client
 	name   string
@@ -33,11 +33,12 @@ type Writer struct {
 	keys      cipher.Stream
 	encrypted []byte
 
-	current  blockWriter    // nil between blocks
-	previous *pb.Block      // the last that was finished
-	excluded []*pb.Datanode // those that have failed
-	visible  bool           // readers may have seen the current block
-	recorded bool           // the NameNode has logged the current block
+	current  blockWriter // nil between blocks
+	previous *pb.Block   // the last that was finished
+	excluded exclusions
+	visible  bool // the file has been flushed or resumed, so readers may rely on its last block
+	recorded bool // the NameNode has logged the current block
+	closed   bool
 }
 
 // A blockWriter writes a replicated block or a striped group.
@@ -103,6 +104,9 @@ func (c *Client) CreateFile(ctx context.Context, name string, o CreateOptions) (
 }
 
 // Append opens a file to add to its end. The context covers the Writer's whole life.
+//
+// A file that is being written gives EBUSY. If its writer has died, Append can
+// take it over a minute later, and waits while HDFS settles its length.
 func (c *Client) Append(ctx context.Context, name string) (*Writer, error) {
 	info, err := c.Stat(ctx, name)
 	if err != nil {
@@ -113,8 +117,14 @@ func (c *Client) Append(ctx context.Context, name string) (*Writer, error) {
 		req.Flags |= flagNewBlock
 	}
 	var reply pb.AppendReply
-	if err := c.do(ctx, "append", name, "append", req, &reply); err != nil {
-		return nil, err
+	err = c.call(ctx, "append", req, &reply)
+	if rpc.Threw(err, "RecoveryInProgressException") {
+		if err = c.awaitClosed(ctx, req.GetPath()); err == nil {
+			err = c.call(ctx, "append", req, &reply)
+		}
+	}
+	if err != nil {
+		return nil, pathError("append", name, err)
 	}
 	w, err := c.newWriter(ctx, name, cmp.Or(reply.GetStatus(), info.status), reply.GetBlock())
 	return w, pathError("append", name, err)
@@ -134,9 +144,8 @@ func (c *Client) newWriter(ctx context.Context, name string, status *pb.FileStat
 		w.current, err = w.resumeBlock(last)
 	}
 	if err != nil {
-		// Have the NameNode close the file, or nobody could write it for a minute.
-		_ = c.call(ctx, "recoverLease", &pb.AppendRequest{Path: w.path, Client: c.dataNodes.Client}, nil)
 		w.cancel(err)
+		w.release()
 		return nil, err
 	}
 	return w, nil
@@ -189,6 +198,7 @@ func (w *Writer) Write(p []byte) (int, error) {
 }
 
 func (w *Writer) nextBlock() (err error) {
+	w.excluded.expire(w.client.exclusion)
 	if w.status.GetErasure() != nil {
 		w.current, err = w.newGroup()
 	} else {
@@ -206,7 +216,7 @@ func (w *Writer) finishBlock() (err error) {
 
 // allocate has the NameNode place the next block.
 func (w *Writer) allocate() (*pb.LocatedBlock, error) {
-	req := &pb.AddBlockRequest{Path: w.path, Client: w.client.dataNodes.Client, FileId: w.status.GetId(), Previous: w.previous, Exclude: w.excluded}
+	req := &pb.AddBlockRequest{Path: w.path, Client: w.client.dataNodes.Client, FileId: w.status.GetId(), Previous: w.previous, Exclude: w.excluded.nodes()}
 	var reply pb.BlockReply
 	err := w.client.call(w.ctx, "addBlock", req, &reply)
 	return reply.GetBlock(), err
@@ -259,21 +269,34 @@ func (w *Writer) flush(op string, toDisk bool) error {
 }
 
 // Close stores the rest of the data, and returns nil only once the DataNodes have
-// it and the NameNode has closed the file.
+// it and the NameNode has closed the file. After a failure it asks the NameNode
+// to close the file as it is, which takes a few seconds more.
 func (w *Writer) Close() error {
+	if w.closed {
+		return w.err
+	}
+	w.closed = true
 	if w.check("close", nil) == nil && w.current != nil {
 		_ = w.check("close", w.finishBlock()) // seen below
 	}
-	if w.err != nil {
-		return w.err
+	if w.err == nil {
+		req := &pb.CompleteRequest{Path: w.path, Client: w.client.dataNodes.Client, FileId: w.status.GetId(), Last: w.previous}
+		if err := w.client.until(w.ctx, "complete", req); err != nil {
+			_ = w.check("close", err) // seen below
+		}
 	}
-	req := &pb.CompleteRequest{Path: w.path, Client: w.client.dataNodes.Client, FileId: w.status.GetId(), Last: w.previous}
-	if err := w.client.until(w.ctx, "complete", req); err != nil {
-		return w.check("close", err)
+	if w.err != nil {
+		w.release()
+		return w.err
 	}
 	w.err = pathError("write", w.name, fs.ErrClosed)
 	w.cancel(w.err)
 	return nil
+}
+
+// awaitClosed waits for the NameNode to finish recovering a file's last block.
+func (c *Client) awaitClosed(ctx context.Context, path string) error {
+	return c.until(ctx, "isFileClosed", &pb.PathRequest{Path: path})
 }
 
 // until repeats a call that succeeds once DataNodes have reported a block, which usually takes a millisecond.

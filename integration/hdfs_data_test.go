@@ -158,6 +158,9 @@ func testDeadDataNode(t *testing.T, c *Cluster, dirs ...string) {
 
 	c.Kill(t, "dn2")
 
+	forgiving := c.HDFS(t, "dfs.blocksize=1m", "dfs.client.write.exclude.nodes.cache.expiry.interval.millis=1")
+	lasting := must(forgiving.Create(t.Context(), dirs[0]+"/lasting"))(t)
+	must(lasting.Write(data[:megabyte+1]))(t)
 	for _, f := range readers {
 		if got := must(io.ReadAll(f))(t); !bytes.Equal(got, data[1000:]) {
 			t.Errorf("%s changed when a DataNode died", f.Name())
@@ -181,6 +184,12 @@ func testDeadDataNode(t *testing.T, c *Cluster, dirs ...string) {
 			t.Errorf("%s is not what was written", name)
 		}
 	}
+	eventually(t, "a writer used the node again", func() bool {
+		must(lasting.Write(data[:megabyte]))(t)
+		blocks := must(h.Blocks(t.Context(), lasting.Name()))(t)
+		return len(blocks[len(blocks)-1].Hosts) == 3 // its pipeline, since it is being written
+	})
+	check(t, lasting.Close())
 	if got := c.Java(t, "fs.FsShell", append([]string{"-cat"}, names...)...).OK(t); got != strings.Repeat(string(data), len(names)) {
 		t.Error("Java did not read what was written")
 	}
@@ -306,6 +315,55 @@ func TestHDFSCancel(t *testing.T) {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("after cancelling: %v", err)
 		}
+	}
+}
+
+func TestHDFSAbandonedWriter(t *testing.T) {
+	c := Plain(t)
+	h, dir := c.HDFS(t), c.Scratch(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	kept, moved := must(h.Create(ctx, dir+"/kept"))(t), must(h.Create(ctx, dir+"/moved"))(t)
+	must(kept.Write([]byte("first ")))(t)
+	check(t, kept.Flush())
+	check(t, h.Rename(ctx, dir+"/moved", dir+"/elsewhere"))
+	successor := must(c.HDFS(t).Create(t.Context(), dir+"/moved"))(t)
+	cancel()
+	if kept.Close() == nil || moved.Close() == nil {
+		t.Fatal("a cancelled writer closed")
+	}
+
+	must(successor.Write([]byte("undisturbed")))(t)
+	check(t, successor.Close())
+	var w *hdfs.Writer
+	eventually(t, "the file was free", func() bool {
+		var err error
+		if w, err = h.Append(t.Context(), dir+"/kept"); !errors.Is(err, syscall.EBUSY) {
+			check(t, err)
+		}
+		return err == nil
+	})
+	must(w.Write([]byte("second")))(t)
+	check(t, w.Close())
+	if got := must(h.ReadFile(t.Context(), dir+"/kept"))(t); string(got) != "first second" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestHDFSAppendAfterWriterDied(t *testing.T) {
+	testenv.Long(t)
+	c := Plain(t)
+	h, name := c.HDFS(t), c.Scratch(t)+"/orphan"
+	ctx, die := context.WithCancel(t.Context())
+	w := must(c.HDFS(t).Create(ctx, name))(t)
+	must(w.Write([]byte("first ")))(t)
+	check(t, w.Flush())
+	die()
+	time.Sleep(62 * time.Second) // the lease's soft limit
+	w = must(h.Append(t.Context(), name))(t)
+	must(w.Write([]byte("second")))(t)
+	check(t, w.Close())
+	if got := must(h.ReadFile(t.Context(), name))(t); string(got) != "first second" {
+		t.Errorf("got %q", got)
 	}
 }
 

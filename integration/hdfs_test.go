@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gomr-project/gomr/hdfs"
+	"github.com/gomr-project/gomr/internal/auth"
 )
 
 func TestHDFSAsFS(t *testing.T) {
@@ -132,7 +133,7 @@ func TestHDFSRefusesFallbackToSimple(t *testing.T) {
 		t.Skip("needs a cluster without Kerberos")
 	}
 	// As a container's tokens would, this one lets the client start without a ticket.
-	t.Setenv("HADOOP_TOKEN", hdfs.Token{Identifier: []byte("\x00\x03ann"), Kind: "HDFS_DELEGATION_TOKEN", Service: "elsewhere:1"}.URLString())
+	t.Setenv("HADOOP_TOKEN", auth.URLString(&hdfs.Token{Identifier: []byte("\x00\x03ann"), Kind: auth.KindHDFS, Service: "elsewhere:1"}))
 	const kerberos, fallback = "hadoop.security.authentication=kerberos", "ipc.client.fallback-to-simple-auth-allowed"
 	if _, err := c.HDFS(t, kerberos).Stat(t.Context(), "/"); err == nil || !strings.Contains(err.Error(), fallback) {
 		t.Errorf("by default: %v", err)

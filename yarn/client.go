@@ -47,14 +47,14 @@ func NewClient(c *conf.Config) (*Client, error) {
 }
 
 func (c *Client) heldToken() *Token {
-	if c.id.Credentials.Find(auth.KindRM) == nil {
+	if c.id.Token(auth.KindRM) == nil {
 		return nil // and spare the DNS
 	}
 	var services []string
 	for _, addr := range c.rm.Addrs {
 		services = append(services, auth.Services(c.conf, addr)...)
 	}
-	return c.id.Credentials.Find(auth.KindRM, services...)
+	return c.id.Token(auth.KindRM, services...)
 }
 
 // Close drops the client's connections.
@@ -134,7 +134,7 @@ func (c *Client) Submit(ctx context.Context, app *Application) error {
 // borrows reports whether passed holds a token that this process was given, which others may still need.
 func (c *Client) borrows(passed *Credentials) bool {
 	for _, t := range cmp.Or(passed, new(Credentials)).Tokens {
-		if held := c.id.Credentials.Find(t.Kind, t.Service); held != nil && bytes.Equal(held.Identifier, t.Identifier) {
+		if held := c.id.Token(t.Kind, t.Service); held != nil && bytes.Equal(held.Identifier, t.Identifier) {
 			return true
 		}
 	}

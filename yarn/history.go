@@ -47,7 +47,7 @@ func (c *Client) HistoryTokens(ctx context.Context, renewer string) ([]Token, er
 		return nil, nil
 	}
 	services := auth.Services(c.conf, addr)
-	if t := c.id.Credentials.Find(auth.KindHistory, services...); t != nil {
+	if t := c.id.Token(auth.KindHistory, services...); t != nil {
 		return []Token{*t}, nil
 	}
 	server, err := rpc.New(c.conf, c.id, rpc.Service{

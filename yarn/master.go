@@ -54,7 +54,7 @@ func NewMaster(c *conf.Config) (*Master, error) {
 		return nil, err
 	}
 	m := &Master{conf: c, id: id, container: container, nodes: map[NodeID]*rpc.Client{}}
-	m.token.Store(id.Credentials.Find(auth.KindMaster))
+	m.token.Store(id.Token(auth.KindMaster))
 	if m.token.Load() == nil {
 		return nil, fmt.Errorf("%v is not a master's container: it has no %s", container, auth.KindMaster)
 	}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/hex"
 	"fmt"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -25,7 +27,7 @@ func TestTokenFiles(t *testing.T) {
 	if got, _ := sample.MarshalBinary(); !bytes.Equal(got, writableFile) {
 		t.Errorf("wrote %x", got)
 	}
-	if got := sample.Tokens["a"].URLString(); got != "AgECAQMBSwNoOjE" {
+	if got := URLString(new(sample.Tokens["a"])); got != "AgECAQMBSwNoOjE" {
 		t.Errorf("URL string %s", got)
 	}
 	for _, file := range [][]byte{writableFile, protobufFile} {
@@ -72,8 +74,23 @@ func TestSecretsDoNotPrint(t *testing.T) {
 func TestChildrenGetNoMasterToken(t *testing.T) {
 	var c Credentials
 	c.Add(Token{Kind: KindMaster}, Token{Kind: KindRM, Service: "a:1,b:1"})
-	if child := c.ForChild(); child.Find(KindMaster) != nil || c.Find(KindMaster) == nil || child.Find(KindRM, "b:1") == nil || child.Find(KindRM, "c:1") != nil {
-		t.Errorf("the child has %v", child.Tokens)
+	parent := Identity{Credentials: &c}
+	child := Identity{Credentials: parent.ForChild()}
+	if child.Token(KindMaster) != nil || parent.Token(KindMaster) == nil || child.Token(KindRM, "b:1") == nil || child.Token(KindRM, "c:1") != nil {
+		t.Errorf("the child has %v", child.Credentials.Tokens)
+	}
+}
+
+func TestTokenCacheFile(t *testing.T) {
+	c, path := conf.New(), filepath.Join(t.TempDir(), "my tokens")
+	if err := os.WriteFile(path, writableFile, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := c.ParseArgs([]string{"-tokenCacheFile", path}); err != nil {
+		t.Fatal(err)
+	}
+	if id, err := Current(c); err != nil || id.Token("K", "h:1") == nil {
+		t.Errorf("the token is missing: %v", err)
 	}
 }
 

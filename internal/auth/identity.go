@@ -4,6 +4,7 @@ package auth
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"os"
 	"os/user"
 	"strings"
@@ -89,7 +90,7 @@ func (id *Identity) secureUser(c *conf.Config) (string, error) {
 		return shortName(l.Principal(), rules, l.DefaultRealm())
 	}
 	for _, kind := range []string{KindHDFS, KindRM} {
-		if t := id.Credentials.Find(kind); t != nil {
+		if t := id.Token(kind); t != nil {
 			_, realm, _ := strings.Cut(t.owner(), "@")
 			return shortName(t.owner(), rules, realm)
 		}
@@ -127,7 +128,10 @@ func loadCredentials(c *conf.Config) (*Credentials, error) {
 	}
 	files := append(c.Strings("hadoop.token.files"), fromEnv("HADOOP_TOKEN_FILE_LOCATION")...)
 	if path := c.Get("mapreduce.job.credentials.binary", ""); path != "" && !InContainer() { // a container was given its contents
-		files = append([]string{strings.TrimPrefix(path, "file:")}, files...)
+		if u, err := url.Parse(path); err == nil && u.Scheme == "file" { // as -tokenCacheFile records it
+			path = u.Path
+		}
+		files = append([]string{path}, files...)
 	}
 	for _, path := range files {
 		file, err := os.ReadFile(strings.TrimSpace(path))

@@ -36,7 +36,7 @@ func (d *Dialer) secure(c *conn, node *pb.Datanode, token *pb.Token, key *pb.Tra
 		digest.Password, digest.Cipher = base64.StdEncoding.EncodeToString(key.GetKey()), key.GetAlgorithm()
 		digest.Policy = sasl.Policy{Setting: "dfs.encrypt.data.transfer", Levels: []sasl.Protection{sasl.Privacy}}
 	case d.Protection != nil && node.GetId().GetTransferPort() >= 1024 && len(token.GetIdentifier()) > 0:
-		digest.User, digest.Password = auth.TokenOf(token).Login()
+		digest.User, digest.Password = auth.DigestLogin(auth.TokenOf(token))
 		digest.Policy = *d.Protection
 	default:
 		return nil

@@ -55,7 +55,7 @@ func describe(t *testing.T, p *types.Package) (lines []string) {
 			add("%s", types.ObjectString(obj, name))
 		}
 		for m := range named.Methods() {
-			if m.Exported() && !strings.Contains(types.TypeString(m.Type(), nil), "/internal/pb") {
+			if m.Exported() {
 				add("%s", types.ObjectString(m, name))
 			}
 		}

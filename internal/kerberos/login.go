@@ -145,7 +145,7 @@ func (l *Login) loginFromCache() error {
 func (l *Login) loginFromKeytab() error {
 	kt, err := guard(keytab.Load, l.keytab)
 	if _, isPath := errors.AsType[*fs.PathError](err); isPath {
-		return fmt.Errorf("cannot read the keytab: %w", err)
+		return fmt.Errorf("cannot read the keytab: %v", err) //nolint:errorlint // a call on an HDFS file must not seem to say that that one is missing
 	} else if err != nil || len(kt.Entries) == 0 { // gokrb5's message would quote the keys
 		return fmt.Errorf("%s is not a keytab, or is empty", l.keytab)
 	}

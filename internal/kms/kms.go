@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"net/url"
 	"strings"
@@ -43,7 +44,7 @@ func New(c *conf.Config, id *auth.Identity, uri string) (*Client, error) {
 		}
 		k.bases = append(k.bases, strings.TrimSuffix(scheme+"://"+host+"/"+path, "/")+"/v1/")
 	}
-	k.held = id.Credentials.Find(auth.KindKMS, services...)
+	k.held = id.Token(auth.KindKMS, services...)
 	return k, nil
 }
 
@@ -70,6 +71,9 @@ func (k *Client) Decrypt(ctx context.Context, e *pb.FileEncryption) ([]byte, err
 	request := map[string]any{"name": e.GetKeyName(), "iv": e.GetIv(), "material": e.GetKey()}
 	var reply struct{ Material string }
 	if err := k.call(ctx, "keyversion/"+url.PathEscape(e.GetKeyVersion())+"/_eek?eek_op=decrypt", request, &reply); err != nil {
+		if errors.Is(err, fs.ErrNotExist) { // a key, a URL or a trust store, but not the file
+			err = errors.New(err.Error())
+		}
 		return nil, fmt.Errorf("decrypt with the key %q: %w", e.GetKeyName(), err)
 	}
 	return base64.RawURLEncoding.DecodeString(strings.NewReplacer("+", "-", "/", "_", "=", "").Replace(reply.Material))

@@ -52,11 +52,12 @@ type Client struct {
 	calls   atomic.Uint32
 	reached atomic.Bool // a server has answered
 
-	life   context.Context
-	close  context.CancelFunc
-	turn   chan struct{} // a lock that a context can give up on; it guards the fields below
-	active int           // index into Addrs
-	conn   *conn
+	life     context.Context
+	close    context.CancelFunc
+	turn     chan struct{} // a lock that a context can give up on; it guards the fields below
+	active   int           // index into Addrs
+	conn     *conn
+	admitted bool // a handshake has succeeded
 }
 
 // New returns a client, which connects on its first call.
@@ -196,7 +197,7 @@ func (c *Client) connect(ctx context.Context) (*conn, error) {
 		}
 		return nil, err
 	}
-	c.conn = cn
+	c.conn, c.admitted = cn, true
 	return cn, nil
 }
 

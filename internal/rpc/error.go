@@ -47,6 +47,7 @@ var meanings = map[string]error{
 	"DSQuotaExceededException":         syscall.EDQUOT,
 	"NSQuotaExceededException":         syscall.EDQUOT,
 	"AlreadyBeingCreatedException":     syscall.EBUSY,
+	"RecoveryInProgressException":      syscall.EBUSY,
 	"SafeModeException":                syscall.EROFS,
 }
 

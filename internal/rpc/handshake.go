@@ -135,7 +135,7 @@ func (h *handshake) withToken(offer *pb.Sasl_Offer, token *auth.Token) error {
 		return fmt.Errorf("it takes tokens by %s, and gomr has only DIGEST-MD5 (hadoop.security.sasl.mechanism)", offer.GetMechanism())
 	}
 	digest := &sasl.Digest{URI: offer.GetProtocol() + "/" + offer.GetServerId(), Policy: h.policy}
-	digest.User, digest.Password = token.Login()
+	digest.User, digest.Password = auth.DigestLogin(token)
 	return h.converse(offer, digest)
 }
 
@@ -150,8 +150,8 @@ func (h *handshake) withKerberos(offer *pb.Sasl_Offer) (*pb.ConnectionContext_Us
 	}
 	err = h.converse(offer, login.GSSAPI(service, h.policy))
 	switch {
-	case errors.Is(err, kerberos.ErrNoKDC) && h.conn != nil:
-		return nil, linkError{err} // it has answered before
+	case errors.Is(err, kerberos.ErrNoKDC) && h.admitted:
+		return nil, linkError{err} // the KDC has answered before, and may again
 	case Threw(err, "SaslException"):
 		login.Forget(service)
 		return nil, fmt.Errorf("it refused the Kerberos ticket of %s for %s, so compare the two machines' clocks and look in its log: %w", login.Principal(), service, err)

@@ -144,7 +144,7 @@ func (c *Client) Open(ctx context.Context, r Request) (io.ReadCloser, error) {
 		req.Header.Set("Content-Type", "application/json")
 	}
 	if r.Token != nil {
-		req.Header.Set(TokenHeader, r.Token.URLString())
+		req.Header.Set(TokenHeader, auth.URLString(r.Token))
 	}
 	resp, err := c.http.Do(req)
 	if err != nil {
