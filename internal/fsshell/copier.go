@@ -117,7 +117,7 @@ func (c *copier) copy(src, target *item) error {
 	if src.isDir() {
 		return c.copyFolder(src, target)
 	}
-	if (c.move || c.has("d")) && src.volume == target.volume && src.path == target.path {
+	if (c.move || c.has("d")) && sameFile(src, target) {
 		return pathError{src.name + "' to `" + target.name, "are identical"}
 	}
 	if err := c.checkTarget(target); err != nil { // here, so that such errors come in order
@@ -180,7 +180,7 @@ func (c *copier) store(target *item, fill func(io.Writer) error) (err error) {
 	if err := c.checkTarget(target); err != nil {
 		return err
 	}
-	device := target.exists() && (!target.mode.IsRegular() || target.linked) // such as /dev/stdout
+	device := target.isDevice()
 	name := target.path + "._COPYING_"
 	if c.has("d") || device {
 		name = target.path

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -29,6 +30,20 @@ type item struct {
 func (it *item) exists() bool             { return it.info != nil }
 func (it *item) isDir() bool              { return it.exists() && it.mode.IsDir() }
 func (it *item) has(problem string) error { return pathError{it.name, problem} }
+
+// isDevice reports whether an item is to be written in place. /dev/stdout is one
+// even when it leads to a plain file.
+func (it *item) isDevice() bool {
+	return it.exists() && (!it.mode.IsRegular() || it.linked && (strings.HasPrefix(it.path, "/dev/") || strings.HasPrefix(it.path, "/proc/")))
+}
+
+// sameFile reports whether two items are one file, perhaps through local links.
+func sameFile(a, b *item) bool {
+	if a.volume != b.volume || !a.exists() || !b.exists() {
+		return false
+	}
+	return a.path == b.path || os.SameFile(a.local, b.local)
+}
 
 func (it *item) base() string {
 	_, _, p := fsys.Split(it.uri)

@@ -1,6 +1,7 @@
 package fsshell
 
 import (
+	"errors"
 	"math"
 	"os"
 	"strings"
@@ -24,7 +25,7 @@ func TestHuman(t *testing.T) {
 // Package integration compares the commands with Hadoop's. These are the cases that must lose no local data.
 func TestLocalFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, step := range []struct{ line, want string }{
+	runSteps(t, []step{
 		{"-mkdir -p d/e", ""},
 		{"-put - d/a", ""},
 		{"-get -crc d/a d/b", ""},
@@ -37,14 +38,41 @@ func TestLocalFiles(t *testing.T) {
 		{"-getmerge -nl d d/b", ""},
 		{"-cat d/?", "inin\nin\ncat: `d/e': Is a directory\n"},
 		{"-rm -r d/e", "Deleted d/e\n"},
-	} {
-		var out strings.Builder
-		code := Run(t.Context(), conf.New(), strings.Fields(step.line), Streams{In: strings.NewReader("in"), Out: &out, Err: &out})
-		if out.String() != step.want || (code != 0) != strings.Contains(step.want, "`") {
-			t.Errorf("%s: exit %d, %q", step.line, code, out.String())
-		}
-	}
+	})
 	if entries, _ := os.ReadDir("d"); len(entries) != 2 {
 		t.Errorf("a stale .crc file or a temporary one is left: %v", entries)
+	}
+}
+
+func TestLinksLoseNoData(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.Symlink("d/a", "link"), os.Symlink("d", "alias")); err != nil {
+		t.Skip(err)
+	}
+	runSteps(t, []step{
+		{"-mkdir d", ""},
+		{"-put - d/a", ""},
+		{"-cp -f -d d/a link", "cp: `d/a' to `link': are identical\n"},
+		{"-moveFromLocal -f d/a alias/a", "moveFromLocal: `d/a' to `alias/a': are identical\n"},
+		{"-appendToFile d/a link", "appendToFile: `d/a' to `link': are identical\n"},
+		{"-getmerge -nl d link", ""},
+		{"-cat d/a", "in\n"},
+		{"-cp -f d/a link", ""},
+		{"-put -f - link", ""},
+		{"-cat d/a link", "in\nin"},
+	})
+}
+
+type step struct{ line, want string }
+
+// runSteps gives each command "in" as its input. One that should fail says so with a `.
+func runSteps(t *testing.T, steps []step) {
+	t.Helper()
+	for _, s := range steps {
+		var out strings.Builder
+		code := Run(t.Context(), conf.New(), strings.Fields(s.line), Streams{In: strings.NewReader("in"), Out: &out, Err: &out})
+		if out.String() != s.want || (code != 0) != strings.Contains(s.want, "`") {
+			t.Errorf("%s: exit %d, %q", s.line, code, out.String())
+		}
 	}
 }

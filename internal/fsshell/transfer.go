@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/url"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -145,6 +146,14 @@ func getmerge(sh *shell) error {
 		return err
 	} else if dst.isDir() {
 		return dst.has(isDir)
+	} else if dst.exists() && dst.linked && !dst.isDevice() { // as in Hadoop, the file behind the link gets the data
+		behind, err := filepath.EvalSymlinks(native(dst.path))
+		if err != nil {
+			return err
+		}
+		if dst, err = sh.item(sh.local, behind); err != nil {
+			return err
+		}
 	}
 	var sources []*item
 	err = sh.each(func(it *item) error {
@@ -196,7 +205,7 @@ func appendToFile(sh *shell) error {
 			return src.has(notFound)
 		} else if src.isDir() {
 			return src.has(isDir)
-		} else if src.uri == dst.uri {
+		} else if sameFile(src, dst) {
 			return pathError{src.name + "' to `" + dst.name, "are identical"}
 		}
 	}

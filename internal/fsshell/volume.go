@@ -44,7 +44,8 @@ type info struct {
 	modified, accessed time.Time
 	acl                bool
 	erasure            string
-	linked             bool // a local symbolic link leads to it
+	linked             bool        // a local symbolic link leads to it
+	local              fs.FileInfo // nil on HDFS
 }
 
 type hdfsVolume struct{ *hdfs.Client }
