@@ -11,6 +11,7 @@
 //	Lzop     .lzo          the lzop program's files; read only
 //
 // Data that is cut short gives an error, also where Hadoop would end quietly.
+// Only a cut exactly between members, frames or Hadoop's blocks cannot be seen.
 package codec
 
 import (

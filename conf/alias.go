@@ -2,7 +2,6 @@ package conf
 
 import (
 	_ "embed" // for the table of old names
-	"slices"
 	"strings"
 	"sync"
 )
@@ -13,22 +12,12 @@ import (
 //go:embed deprecated.txt
 var deprecated string
 
-type aliasTable struct {
-	current map[string][]string // by old name
-	old     map[string][]string // by current name
-}
-
-var aliases = sync.OnceValue(func() aliasTable {
-	t := aliasTable{current: map[string][]string{}, old: map[string][]string{}}
+// currentNames returns the replacements of each old name.
+var currentNames = sync.OnceValue(func() map[string][]string {
+	current := map[string][]string{}
 	for line := range strings.Lines(deprecated) {
 		names := strings.Fields(line)
-		t.current[names[0]] = names[1:]
-		for _, name := range names[1:] {
-			t.old[name] = append(t.old[name], names[0])
-		}
+		current[names[0]] = names[1:]
 	}
-	return t
+	return current
 })
-
-// OldNames returns the deprecated names that stand for key, sorted.
-func OldNames(key string) []string { return slices.Clone(aliases().old[key]) }

@@ -75,7 +75,7 @@ func (c *Config) Raw(key string) (string, bool) {
 		return "", false
 	}
 	key = trim(key)
-	if names := aliases().current[key]; names != nil {
+	if names := currentNames()[key]; names != nil {
 		key = names[len(names)-1]
 	}
 	c.mu.RLock()
@@ -108,7 +108,7 @@ func (c *Config) Unset(key string) {
 
 // update applies change to the properties that key stands for.
 func (c *Config) update(key string, change func(*property)) {
-	names := aliases().current[key]
+	names := currentNames()[key]
 	if names == nil {
 		names = []string{key}
 	}
@@ -161,7 +161,8 @@ type entry struct {
 }
 
 // MarshalBinary encodes c without loss: values stay unexpanded and may hold
-// any bytes, which XML's may not. Equal configurations encode equally.
+// any bytes, which XML's may not. The encoding is for passing c between processes
+// of one program, and may change between releases.
 func (c *Config) MarshalBinary() ([]byte, error) {
 	props := c.snapshot()
 	entries := make([]entry, 0, len(props))

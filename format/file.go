@@ -13,6 +13,8 @@ import (
 	"github.com/gomr-project/gomr/task"
 )
 
+func compressed(path string) bool { return codec.ForPath(path) != nil }
+
 // An inFile is a file that a split is being read from.
 type inFile struct {
 	fsys.File
@@ -187,3 +189,25 @@ type compressedFile struct {
 }
 
 func (f compressedFile) Close() error { return errors.Join(f.WriteCloser.Close(), f.file.Close()) }
+
+// owning returns a writer whose Close closes its files too.
+func owning[K, V any](w Writer[K, V], err error, files ...io.Closer) (Writer[K, V], error) {
+	if err != nil {
+		return nil, errors.Join(err, closeAll(files))
+	}
+	return &owner[K, V]{w, files}, nil
+}
+
+type owner[K, V any] struct {
+	Writer[K, V]
+	files []io.Closer
+}
+
+func (o *owner[K, V]) Close() error { return errors.Join(o.Writer.Close(), closeAll(o.files)) }
+
+func closeAll[C io.Closer](closers []C) (err error) {
+	for _, c := range closers {
+		err = errors.Join(err, c.Close())
+	}
+	return err
+}

@@ -58,6 +58,9 @@ func TestRefusals(t *testing.T) {
 	if _, err := ns.Stat(ctx, "s3a://bucket/key"); !errors.Is(err, errors.ErrUnsupported) || !strings.Contains(err.Error(), "s3a://") {
 		t.Errorf("an unknown scheme gave %v", err)
 	}
+	if _, err := ns.Stat(ctx, "hdfs://nn/a"); err == nil || !strings.Contains(err.Error(), "import") {
+		t.Errorf("HDFS, which this program does not link, gave %v", err)
+	}
 	if ns.RemoveAll(ctx, "") == nil {
 		t.Error("an empty name was taken for the working folder")
 	}

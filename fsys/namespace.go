@@ -64,7 +64,9 @@ func (ns *Namespace) mount(ctx context.Context, root uri) (FS, error) {
 		return f, nil
 	}
 	d, ok := drivers.Load(root.scheme)
-	if !ok {
+	if !ok && (root.scheme == "hdfs" || root.scheme == "viewfs") {
+		return nil, fmt.Errorf(`%s:// needs the import _ "github.com/gomr-project/gomr": %w`, root.scheme, errors.ErrUnsupported)
+	} else if !ok {
 		return nil, fmt.Errorf("no file system for the scheme %s://: copy the data to HDFS or local files, or add one with fsys.Register: %w",
 			root.scheme, errors.ErrUnsupported)
 	}

@@ -65,11 +65,18 @@ func splitArgs(line string) (args []string) {
 	return args
 }
 
-// aliased lists the settings whose old names are variables too.
-var aliased = []string{
-	"mapreduce.job.id", "mapreduce.job.local.dir", "mapreduce.task.id", "mapreduce.task.attempt.id",
-	"mapreduce.task.partition", "mapreduce.task.ismap", "mapreduce.task.output.dir",
-	"mapreduce.map.input.file", "mapreduce.map.input.start", "mapreduce.map.input.length",
+// oldNames holds the settings whose old names are variables too.
+var oldNames = map[string]string{
+	"mapreduce.job.id":           "mapred.job.id",
+	"mapreduce.job.local.dir":    "job.local.dir",
+	"mapreduce.task.id":          "mapred.tip.id",
+	"mapreduce.task.attempt.id":  "mapred.task.id",
+	"mapreduce.task.partition":   "mapred.task.partition",
+	"mapreduce.task.ismap":       "mapred.task.is.map",
+	"mapreduce.task.output.dir":  "mapred.work.output.dir",
+	"mapreduce.map.input.file":   "map.input.file",
+	"mapreduce.map.input.start":  "map.input.start",
+	"mapreduce.map.input.length": "map.input.length",
 }
 
 func variableName(key string) string {
@@ -94,12 +101,9 @@ func (c *command) environment(settings *conf.Config) (env []string, longest stri
 		if len(all[key]) > len(all[longest]) {
 			longest = key
 		}
-		names := []string{key}
-		if slices.Contains(aliased, key) {
-			names = append(names, conf.OldNames(key)...)
-		}
-		for _, name := range names {
-			env = append(env, variableName(name)+"="+value)
+		env = append(env, variableName(key)+"="+value)
+		if old, ok := oldNames[key]; ok {
+			env = append(env, variableName(old)+"="+value)
 		}
 	}
 	return append(env, c.env...), longest
@@ -154,19 +158,44 @@ func (c *command) find(dir string) (string, error) {
 
 // explainMissing looks into a script whose interpreter was not found.
 func explainMissing(program string, err error) error {
-	f, openErr := os.Open(program)
-	if openErr != nil {
+	line := firstLine(program)
+	if !strings.HasPrefix(line, "#!") {
 		return err
+	}
+	return cmp.Or(badlySaved(line), fmt.Errorf("the interpreter in its first line, %q, is not on this machine", line))
+}
+
+// explainExit adds to a program's failure what its editor may have done to cause it.
+func (c *command) explainExit(env *task.Env, err error) error {
+	program := c.args[0]
+	if !filepath.IsAbs(program) {
+		program = env.CachePath(program)
+	}
+	if cause := badlySaved(firstLine(program)); cause != nil {
+		return fmt.Errorf("%s failed: %w; %w", c.args[0], err, cause)
+	}
+	return fmt.Errorf("%s failed: %w", c.args[0], err)
+}
+
+// badlySaved checks a script's first line.
+func badlySaved(line string) error {
+	switch {
+	case strings.HasPrefix(line, "\ufeff#!"):
+		return errors.New("a byte order mark hides its #! line: save it as UTF-8 without one")
+	case strings.HasPrefix(line, "#!") && strings.HasSuffix(line, "\r"):
+		return fmt.Errorf("its first line, %q, ends in CRLF: save it with Unix line ends", line)
+	}
+	return nil
+}
+
+func firstLine(path string) string {
+	f, err := os.Open(path)
+	if err != nil {
+		return ""
 	}
 	defer f.Close()
 	head := make([]byte, 256)
 	n, _ := f.Read(head)
 	line, _, _ := strings.Cut(string(head[:n]), "\n")
-	switch {
-	case !strings.HasPrefix(line, "#!"):
-		return err
-	case strings.HasSuffix(line, "\r"):
-		return fmt.Errorf("its first line, %q, ends in CRLF: save it with Unix line ends", line)
-	}
-	return fmt.Errorf("the interpreter in its first line, %q, is not on this machine", line)
+	return line
 }

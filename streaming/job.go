@@ -12,7 +12,9 @@ import (
 )
 
 // Job is a streaming job.
-var Job = gomr.Define("streamjob", func(c *conf.Config, o Options) (*gomr.Job, error) {
+var Job = gomr.Define("streamjob", define)
+
+func define(c *conf.Config, o Options) (*gomr.Job, error) {
 	p, err := newPlan(c, o)
 	if err != nil {
 		return nil, err
@@ -21,7 +23,7 @@ var Job = gomr.Define("streamjob", func(c *conf.Config, o Options) (*gomr.Job, e
 		return build[string](p)
 	}
 	return build[any](p)
-})
+}
 
 // classes is the Java classes of a key and a value.
 type classes struct{ key, value string }
@@ -193,11 +195,11 @@ func newReducer[T any](p *plan, out format.Output[T, T]) (*gomr.Reducer[T, T], e
 			return nil, fmt.Errorf("-combiner: %w", err)
 		}
 	}
-	if p.Partitioner != "" {
-		p.conf.Set(partitionerKey, p.Partitioner)
-	} else if class, ok := p.conf.Lookup("mapred.partitioner.class"); ok {
+	const oldKey = "mapred.partitioner.class"
+	if class := cmp.Or(p.Partitioner, p.conf.Get(oldKey, "")); class != "" {
 		p.conf.Set(partitionerKey, class)
 	}
+	p.conf.Unset(oldKey) // It would draw a warning that it has no effect.
 	if err := Configure(p.conf, r); err != nil {
 		return nil, err
 	}

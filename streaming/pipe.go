@@ -72,7 +72,7 @@ func pipe[K, V, T any](env *task.Env, c *command, next func() (K, V, bool), writ
 	case readErr != nil && !gaveUp:
 		return fmt.Errorf("the output of %s, after %d records: %w", c.args[0], emitted, readErr)
 	case exitErr != nil && (!c.anyExit || readErr != nil):
-		return fmt.Errorf("%s failed: %w", c.args[0], exitErr)
+		return c.explainExit(env, exitErr)
 	case unread && (c.enough < 0 || emitted < c.enough):
 		return fmt.Errorf("%s ended without reading all of its input: if that is meant, set %s=0", c.args[0], enoughKey)
 	}

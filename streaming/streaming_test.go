@@ -74,6 +74,8 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		{[]string{"-mapper", "cat", "-combiner", "false"}, []string{"combiner", "false failed"}},
 		{[]string{"-mapper", "bin/absent.py"}, []string{"bin/absent.py", "-files"}},
 		{[]string{"-files", ft.File(t, "dos.sh", "#!/bin/sh\r\ncat\r\n"), "-mapper", "dos.sh"}, []string{"dos.sh", "CRLF"}},
+		{[]string{"-files", ft.File(t, "env.sh", "#!/usr/bin/env sh\r\ncat\r\n"), "-mapper", "env.sh"}, []string{"env.sh", "CRLF"}},
+		{[]string{"-files", ft.File(t, "bom.py", "\ufeff#!/usr/bin/python3\nprint(1)\n"), "-mapper", "bom.py"}, []string{"bom.py", "byte order mark"}},
 		{[]string{"-files", ft.File(t, "odd.sh", "#!/no/such/shell\n"), "-mapper", "odd.sh"}, []string{"/no/such/shell", "interpreter"}},
 		{[]string{"-D", "big=" + strings.Repeat("x", 2<<20), "-mapper", "cat"}, []string{"the longest is big", "truncate.limit"}},
 		{[]string{"-D", "stream.map.output=typedbytes", "-mapper", "yes 0"}, []string{"the output of yes", "unknown type code 48"}},

@@ -42,20 +42,15 @@ func (c Counters) Merge(other Counters) {
 	}
 }
 
-// Len returns the number of counters.
-func (c Counters) Len() int {
-	n := 0
-	for _, values := range c {
-		n += len(values)
-	}
-	return n
-}
-
 // String lays the counters out as Hadoop's client does, with its titles and in
 // its order, so that scripts which read that output keep working.
 func (c Counters) String() string {
+	total := 0
+	for _, values := range c {
+		total += len(values)
+	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "Counters: %d", c.Len())
+	fmt.Fprintf(&b, "Counters: %d", total)
 	for group, counters := range c.Titled() {
 		fmt.Fprintf(&b, "\n\t%s", group)
 		for name, n := range counters {
