@@ -3,7 +3,6 @@ package gomr
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
 	"sort"
 
 	"github.com/gomr-project/gomr/internal/attempt"
@@ -78,7 +77,7 @@ func mustLayout[K, V any](r *Reducer[K, V]) *layout[K, V] {
 // is byKey, which the sorter calls once for many records.
 func partitioners[K, V any](a *attempt.Attempt, r *Reducer[K, V]) (byKey func(string) int, byRecord func(K, V, string) (int, error)) {
 	l, n, cuts := mustLayout(r), a.Job.Settings.Reduces, a.Job.Cuts
-	hash := func(key K) int { return int(uint32(l.keys.Hash(key)&math.MaxInt32) % uint32(n)) }
+	hash := func(key K) int { return HashPartition(l.keys.Hash(key), n) }
 	switch order := l.byteOrder(a.Env.Fail); {
 	case n == 1:
 		byKey = func(string) int { return 0 }

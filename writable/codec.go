@@ -43,6 +43,7 @@ const (
 	textShape
 	intShape
 	longShape
+	nullShape
 )
 
 func shapeOf(t reflect.Type) shape {
@@ -53,6 +54,8 @@ func shapeOf(t reflect.Type) shape {
 		return intShape
 	case reflect.TypeFor[int64]():
 		return longShape
+	case reflect.TypeFor[Null]():
+		return nullShape
 	}
 	return otherShape
 }
@@ -138,6 +141,8 @@ func (c *Codec[T]) Append(dst []byte, v T) ([]byte, error) {
 		return binary.BigEndian.AppendUint32(dst, cast[uint32](v)), nil
 	case longShape:
 		return binary.BigEndian.AppendUint64(dst, cast[uint64](v)), nil
+	case nullShape:
+		return dst, nil
 	}
 	c.a = v
 	c.enc.Reset(dst)
@@ -157,6 +162,8 @@ func (c *Codec[T]) Decode(s string) (T, error) {
 		return cast[T](bigEndian32(s)), nil
 	case c.shape == longShape && len(s) == 8:
 		return cast[T](bigEndian64(s)), nil
+	case c.shape == nullShape && s == "":
+		return c.a, nil
 	}
 	if err := c.decodeAll(c.decode, s); err != nil {
 		return *new(T), err

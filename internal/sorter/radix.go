@@ -32,39 +32,46 @@ func radixSort(arena string, entries, scratch []entry, depth int) {
 // distribute buckets entries by the bits of their prefixes just below bit top.
 // It sorts every bucket but the largest, and returns that one's bounds.
 func distribute(arena string, entries, scratch []entry, depth, top int) (lo, hi int) {
+	// Buckets cost whether or not they are used, so there are about as many as entries.
 	var small [1 << 8]uint32
-	counts := small[:]
+	ends := small[:1<<min(bits.Len(uint(len(entries))), 8)]
 	if len(entries) >= 1<<12 {
 		var large [1 << 12]uint32
-		counts = large[:]
+		ends = large[:]
 	}
-	mask := uint64(len(counts) - 1)
-	shift := uint(max(top-bits.Len64(mask), 0)) & 63
+	scatter(entries, scratch, ends, uint(max(top-bits.Len(uint(len(ends)-1)), 0)))
+	copy(entries, scratch)
+	start := 0
+	for _, end := range ends {
+		if from, to := start, int(end); to-from > 1 {
+			if to-from > hi-lo {
+				from, to, lo, hi = lo, hi, from, to
+			}
+			radixSort(arena, entries[from:to], scratch[from:to], depth)
+		}
+		start = int(end)
+	}
+	return lo, hi
+}
+
+// scatter copies entries to scratch, in the order of a digit of their prefixes.
+// ends, which comes zeroed, gets the end of each digit's bucket.
+//
+//go:noinline // its loops keep their variables in registers
+func scatter(entries, scratch []entry, ends []uint32, shift uint) {
+	mask := uint64(len(ends) - 1)
 	for i := range entries {
-		counts[entries[i].prefix>>shift&mask]++
+		ends[entries[i].prefix>>(shift&63)&mask]++
 	}
 	var sum uint32
-	for digit, n := range counts {
-		counts[digit] = sum
-		if int(n) > hi-lo {
-			lo, hi = int(sum), int(sum+n)
-		}
-		sum += n
+	for digit, n := range ends {
+		ends[digit], sum = sum, sum+n
 	}
 	for _, e := range entries {
-		next := &counts[e.prefix>>shift&mask]
+		next := &ends[e.prefix>>(shift&63)&mask]
 		scratch[*next] = e
 		*next++
 	}
-	copy(entries, scratch)
-	var start uint32
-	for _, end := range counts {
-		if end-start > 1 && int(start) != lo {
-			radixSort(arena, entries[start:end], scratch[start:end], depth)
-		}
-		start = end
-	}
-	return lo, hi
 }
 
 // smallSort is an insertion sort by prefix, and then radixSort for the ties.
