@@ -27,7 +27,7 @@ type Record struct {
 	// unknown class is shown in hex.
 	Text string
 	// Key and Value are the record's exact bytes. A line, with its terminator,
-	// is all Value.
+	// is all Value, and so is a Parquet row's Text.
 	Key, Value string
 	// Kind is "text", or else says what the file is and which classes it holds.
 	Kind string
@@ -48,17 +48,19 @@ func open(ctx context.Context, ns *fsys.Namespace, path string) (*file, error) {
 		return nil, err
 	}
 	f := &file{File: raw, in: bufio.NewReader(raw), codec: codec.ForPath(path)}
-	head, err := f.in.Peek(4)
+	head, err := f.in.Peek(len(parquetStart))
 	switch s := string(head); {
 	case err != nil && err != io.EOF:
 		raw.Close()
 		return nil, named(path, err)
 	case carve.Kind(s) == "gzip":
 		f.codec = codec.Gzip
-	case len(s) == 4 && strings.HasPrefix(s, "SEQ") && s[3] < '\t':
+	case len(s) >= 4 && strings.HasPrefix(s, "SEQ") && s[3] < '\t':
 		f.records = sequenceRecords
-	case s == avrofile.Magic:
+	case strings.HasPrefix(s, avrofile.Magic):
 		f.records = avroRecords
+	case s == parquetStart:
+		f.records = parquetRecords
 	case len(s) == 0: // As in Hadoop, even an empty .gz prints as nothing.
 		f.codec = nil
 	}
