@@ -9,6 +9,7 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -49,6 +50,7 @@ func (b *bench) measure(w workload, p program) (r result, err error) {
 	var log bytes.Buffer
 	cmd := b.command(setup + p.script)
 	cmd.Stdout, cmd.Stderr = &log, &log
+	older := processes()
 	start, busy := time.Now(), cpuTime()
 	if err := cmd.Start(); err != nil {
 		return r, err
@@ -65,14 +67,14 @@ func (b *bench) measure(w workload, p program) (r result, err error) {
 		case err = <-done:
 			running = false
 		case <-time.After(min(10*time.Millisecond+time.Since(start)/10, 100*time.Millisecond)):
-			peak = max(peak, memory(cmd.Process.Pid, filepath.Join(b.dir, "cluster")))
+			peak = max(peak, b.memory(cmd.Process.Pid, older))
 		}
 	}
 	if r.peak = peak; err != nil {
 		return r, fmt.Errorf("%w\n%s", err, log.Bytes()[max(log.Len()-4000, 0):])
 	}
 	if onCluster {
-		if r.containers, err = b.containerSeconds(start); err != nil {
+		if r.containers, err = b.containerSeconds(start, older); err != nil {
 			return r, err
 		}
 	}
@@ -90,21 +92,34 @@ func cpuTime() time.Duration {
 	return (user + nice + system + irq + softIRQ) * 10 * time.Millisecond
 }
 
+// processes returns the IDs of all.
+func processes() (pids []int) {
+	entries, _ := os.ReadDir("/proc")
+	for _, e := range entries {
+		if pid, err := strconv.Atoi(e.Name()); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
 // memory returns the resident bytes of a process, its descendants and the
-// cluster's containers.
-func memory(root int, cluster string) (total int64) {
+// cluster's containers. It takes CPU from the job, so it skips older processes.
+func (b *bench) memory(root int, older []int) (total int64) {
 	parents, pages := map[int]int{}, map[int]int64{}
-	stats, _ := filepath.Glob("/proc/[0-9]*/stat")
-	for _, name := range stats {
-		stat, err := os.ReadFile(name)
+	for _, pid := range processes() {
+		if slices.Contains(older, pid) {
+			continue
+		}
+		dir := fmt.Sprint("/proc/", pid)
+		stat, err := os.ReadFile(dir + "/stat")
 		if err != nil {
 			continue // it has ended
 		}
-		pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(name)))
 		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 		parents[pid], _ = strconv.Atoi(fields[1])
 		pages[pid], _ = strconv.ParseInt(fields[21], 10, 64)
-		if cwd, _ := os.Readlink(filepath.Dir(name) + "/cwd"); strings.HasPrefix(cwd, cluster) && strings.Contains(cwd, "/appcache/") {
+		if cwd, _ := os.Readlink(dir + "/cwd"); strings.HasPrefix(cwd, b.dir) && strings.Contains(cwd, "/appcache/") {
 			parents[pid] = root
 		}
 	}
@@ -119,7 +134,7 @@ func memory(root int, cluster string) (total int64) {
 }
 
 // containerSeconds returns what the cluster has charged for the applications since start.
-func (b *bench) containerSeconds(start time.Time) (total int64, err error) {
+func (b *bench) containerSeconds(start time.Time, older []int) (total int64, err error) {
 	c, err := conf.Load(filepath.Join(b.dir, "cluster", "conf"))
 	if err != nil {
 		return 0, err
@@ -131,7 +146,7 @@ func (b *bench) containerSeconds(start time.Time) (total int64, err error) {
 	defer client.Close()
 	// A Java master lingers, and would slow the next run.
 	for busy := true; busy; time.Sleep(500 * time.Millisecond) {
-		busy = memory(-1, filepath.Join(b.dir, "cluster")) > 0
+		busy = b.memory(-1, older) > 0
 	}
 	apps, err := client.Applications(context.Background(), yarn.Filter{})
 	for _, app := range apps {

@@ -56,7 +56,7 @@ var recipes = map[string]string{
 		javac -proc:none -cp "hadoop-jars/*" -d classes "$REPO"/bench/java/{HadoopPeer,Join,Bursts,PageRank,Traffic}.java; jar cf peers.jar -C classes .`,
 	"python": `[ -e python/duckdb ] || python3 -m pip install -q --target python duckdb==1.5.1 pyspark==4.1.2`,
 	"spark":  `javac -proc:none -cp "python/pyspark/jars/*" -d spark-classes "$REPO"/bench/java/{HadoopPeer,SparkPeer}.java`,
-	"cluster": `rm -rf cluster; JIT=4 NODE_MB=4096 PORT=24000 cluster up cluster; . cluster/env
+	"cluster": `rm -rf cluster; JIT=4 NODE_MB=4096 PORT=25000 cluster up cluster; . cluster/env
 		./gomr fs -mkdir -p "/user/$(id -un)"; ./gomr fs -put "$REPO/LICENSE" tiny; ./gomr example wordcount tiny warm-up 2>/dev/null`,
 
 	"words":  `input words words $((1000 * MEGA))`,
@@ -95,8 +95,8 @@ var workloads = []workload{
 		{name: "GNU sort", script: "mkdir out; sort --parallel=2 -S 4G -o out/part tera"},
 		{name: "gomr on 10 GB", needs: "tera10", script: `./gomr example terasort "${R[@]}" tera10 out`, reference: true},
 	}},
-	{name: "Streaming with awk, 256 MB", needs: "words0", gomr: `./gomr streaming "${R[@]}" -input words0 -output out "${AWK[@]}"`, peers: []program{
-		hadoop(`hadoop org.apache.hadoop.streaming.HadoopStreaming -input words0 -output out "${AWK[@]}"`),
+	{name: "Streaming with awk", needs: "words", gomr: `./gomr streaming "${R[@]}" -input words -output out "${AWK[@]}"`, peers: []program{
+		hadoop(`hadoop org.apache.hadoop.streaming.HadoopStreaming -input words -output out "${AWK[@]}"`),
 	}},
 	{name: "Join with struct values", needs: "visits", gomr: `./jobs "${R[@]}" join users visits out`, peers: []program{
 		hadoop("hadoop Join users visits out"),
@@ -131,7 +131,6 @@ var workloads = []workload{
 	{name: "fs -put", needs: "cluster words", gomr: "./gomr fs -put words out", output: "./gomr fs -cat out", peers: []program{hadoop("fsshell -put words out")}},
 	{name: "fs -get", needs: "cluster words hdfs-words", gomr: "./gomr fs -get words out", output: "cat out", peers: []program{hadoop("fsshell -get words out")}},
 	{name: "fs -put, 5,000 files", needs: "cluster words small", gomr: "./gomr fs -put small out", output: "./gomr fs -cat 'out/*'", peers: []program{
-		hadoop("fsshell -put small out"),
-		{name: "Hadoop, 16 threads", needs: "hadoop", script: "fsshell -put -t 16 -q 5000 small out"},
+		hadoop("fsshell -put -t 16 -q 5000 small out"),
 	}},
 }
