@@ -50,3 +50,35 @@ func Example() {
 	// 10 ["ash" "tall;\nthin"]
 	// 27 ["elm" ""]
 }
+
+// Create and Open are the file handling of a format of your own.
+func ExampleCreate() {
+	dir, err := os.MkdirTemp("", "format")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	c := conf.New()
+	c.Set("mapreduce.output.fileoutputformat.compress", "true")
+	c.Set("mapreduce.output.fileoutputformat.compress.codec", "gzip")
+	env := task.New(context.Background(), c, fsys.New(c))
+
+	w, err := format.Create(env, fsys.Join(dir, "part-r-00000"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Fprintln(w, "<tree>elm</tree>")
+	if err := w.Close(); err != nil {
+		log.Fatal(err)
+	}
+
+	r, err := format.Open(env, fsys.Join(dir, "part-r-00000.gz"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer r.Close()
+	if _, err := io.Copy(os.Stdout, r); err != nil {
+		log.Fatal(err)
+	}
+	// Output: <tree>elm</tree>
+}

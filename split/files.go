@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"math"
+	"os"
 	"slices"
 	"strings"
 
@@ -73,12 +74,30 @@ func (f Files) List(env *task.Env, paths []string) ([]fsys.Info, error) {
 	if err != nil {
 		return nil, err
 	}
-	return gather(matches, func(m fsys.Info) ([]fsys.Info, error) {
+	files, err := gather(matches, func(m fsys.Info) ([]fsys.Info, error) {
 		if !m.IsDir {
 			return []fsys.Info{m}, nil
 		}
 		return f.listFolder(env, m.Path, 0)
 	})
+	if i := slices.IndexFunc(files, isStream); i >= 0 {
+		return nil, fmt.Errorf("input %s is a pipe or a device, which cannot be split or read again: save it to a file first", files[i].Path)
+	}
+	return files, err
+}
+
+// isStream reports whether a local file only seems to be empty. A mapper would get
+// its first line alone, or wait for ever.
+func isStream(file fsys.Info) bool {
+	if file.Size > 0 {
+		return false
+	}
+	scheme, _, path := fsys.Split(file.Path)
+	if scheme != "file" || path == os.DevNull {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular()
 }
 
 // gather joins the results of list for all items, in order, and its errors.
