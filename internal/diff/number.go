@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A token is a word, a number or a dotted name such as 10.0.0.1. Only one that is
@@ -12,25 +13,41 @@ import (
 var (
 	token    = regexp.MustCompile(`-?[\w.]+(?:[eE][-+]\d+)?`)
 	floating = regexp.MustCompile(`^-?(?:\d*\.\d+(?:[eE][-+]?\d+)?|\d+[eE][-+]\d+)$`)
+	integer  = regexp.MustCompile(`^-?\d+$`)
 )
 
-// numbers returns s without its floating-point numbers, and those numbers.
-func numbers(s string) (rest string, found []float64) {
+type number struct {
+	value float64
+	whole string // its text, if it looks like an integer
+}
+
+// numbers returns a record's text without its floating-point numbers, and those numbers.
+// Avro and Parquet are shown as JSON, where the double 3 looks like an integer, so for
+// those kinds the integers are taken out too.
+func numbers(kind, s string) (rest string, found []number) {
+	json := strings.HasPrefix(kind, "Avro of ") || strings.HasPrefix(kind, "Parquet of ")
 	rest = token.ReplaceAllStringFunc(s, func(t string) string {
-		if f, err := strconv.ParseFloat(t, 64); err == nil && floating.MatchString(t) {
-			found = append(found, f)
-			return "0.0" // no other token can be this
+		switch f, err := strconv.ParseFloat(t, 64); {
+		case err == nil && floating.MatchString(t):
+			found = append(found, number{value: f})
+		case err == nil && json && integer.MatchString(t):
+			found = append(found, number{f, t})
+		default:
+			return t
 		}
-		return t
+		return "0.0" // no other token can be this
 	})
 	return rest, found
 }
 
-// near reports whether two texts differ only in numbers that are close.
-func near(a, b string, tolerance float64) bool {
-	restA, x := numbers(a)
-	restB, y := numbers(b)
-	return restA == restB && slices.EqualFunc(x, y, func(x, y float64) bool {
-		return math.Abs(x-y) <= tolerance*max(1, math.Abs(x), math.Abs(y))
+// near reports whether two records of a kind differ only in numbers that are close.
+func near(kind, a, b string, tolerance float64) bool {
+	restA, x := numbers(kind, a)
+	restB, y := numbers(kind, b)
+	return restA == restB && slices.EqualFunc(x, y, func(x, y number) bool {
+		if x.whole != "" && y.whole != "" {
+			return x.whole == y.whole
+		}
+		return math.Abs(x.value-y.value) <= tolerance*max(1, math.Abs(x.value), math.Abs(y.value))
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/gomr-project/gomr/internal/dump"
 	"github.com/gomr-project/gomr/internal/sorter"
@@ -29,7 +30,7 @@ func (c *comparison) unordered(files [2]map[string]string) error {
 	}
 	for a, b := &sides[0], &sides[1]; (a.more || b.more) && !c.done() && a.Err() == nil && b.Err() == nil; {
 		switch both := a.more && b.more; {
-		case both && (a.key == b.key || c.Tolerance > 0 && a.record != b.record && near(a.record, b.record, c.Tolerance)):
+		case both && (a.key == b.key || c.Tolerance > 0 && a.record != b.record && near(a.kind(), a.record, b.record, c.Tolerance)):
 			a.advance()
 			b.advance()
 		case !b.more || both && a.key < b.key:
@@ -72,9 +73,9 @@ func (c *comparison) sort(config *sorter.Config, files map[string]string) (*sort
 
 // sortKey orders records so that those which may match are neighbours.
 func (c *comparison) sortKey(key *writable.Key, r dump.Record) {
-	rest, found := "", []float64(nil)
+	rest, found := "", []number(nil)
 	if c.Tolerance > 0 {
-		rest, found = numbers(content(r))
+		rest, found = numbers(r.Kind, content(r))
 	}
 	if found == nil {
 		key.Text(r.Key)
@@ -84,8 +85,11 @@ func (c *comparison) sortKey(key *writable.Key, r dump.Record) {
 		key.Text(rest)
 	}
 	key.Text(r.Kind)
-	for _, f := range found {
-		key.Float64(f)
+	for _, n := range found {
+		key.Float64(n.value)
+	}
+	for _, n := range found { // a float64 cannot tell large integers apart
+		key.Text(n.whole)
 	}
 }
 
@@ -103,4 +107,10 @@ func (c *cursor) advance() {
 	if c.more {
 		c.record, c.rest = sorter.CutValue(c.rest)
 	}
+}
+
+// kind returns the start of the kind that a binary file's record is shown with.
+func (c *cursor) kind() string {
+	kind, _, _ := strings.Cut(c.record, ": ")
+	return kind
 }
