@@ -2,6 +2,7 @@ package java
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -80,7 +81,9 @@ func civilOf(t time.Time) civil {
 func Now() time.Time { return time.UnixMilli(time.Now().UnixMilli()) }
 
 // DateString is Date.toString.
-func DateString(t time.Time) string { return NewDateFormat("EEE MMM dd HH:mm:ss zzz yyyy").Format(t) }
+func DateString(t time.Time) string {
+	return NewDateFormat("EEE MMM dd HH:mm:ss zzz ").Format(t) + strconv.Itoa(t.Local().Year())
+}
 
 // Zone is TimeZone.getTimeZone. Like Java, it takes a malformed name for GMT,
 // but it panics if this machine lacks a zone of the form Area/City: import

@@ -163,7 +163,9 @@ func Check(err error) {
 
 // Must returns v, or throws err as [Check] does.
 func Must[T any](v T, err error) T {
-	Check(err)
+	if err != nil { // spares a call
+		Check(err)
+	}
 	return v
 }
 

@@ -3,6 +3,7 @@ package java
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"reflect"
 	"strconv"
 	"strings"
@@ -137,6 +138,9 @@ func (v *verb) convert(arg any) string {
 		return string(rune(value.Int()))
 	case letter == 'd' && value.CanInt() && v.precision < 0:
 		digits, negative := strings.CutPrefix(strconv.FormatInt(value.Int(), 10), "-")
+		return v.signed(negative, "", digits)
+	case value.Type() == reflect.TypeFor[*big.Int]() && strings.IndexByte("dxo", letter) >= 0:
+		digits, negative := strings.CutPrefix(arg.(*big.Int).Text(map[byte]int{'d': 10, 'x': 16, 'o': 8}[letter]), "-")
 		return v.signed(negative, "", digits)
 	case (letter == 'x' || letter == 'o') && value.CanInt():
 		size := value.Type().Bits()

@@ -257,9 +257,9 @@ func askCollections(q *quiz) {
 				case choice == 98:
 					m.KeyIterator().RemoveIf(func(k int32) bool { return k%7 == key%7 })
 				case kind == "tree":
-					trace += HashAll(OrZero(m.Below(key, true).KeyOrNil()), OrZero(m.Above(key, false).KeyOrNil()))
+					trace += hashAll(OrZero(m.Below(key, true).KeyOrNil()), OrZero(m.Above(key, false).KeyOrNil()))
 				}
-				trace = 31*trace + HashAll(slices.Collect(m.Keys())...)
+				trace = 31*trace + hashAll(slices.Collect(m.Keys())...)
 			}
 			values := NewHashSet[int32](HashInt, Same).With(slices.Collect(m.Values()))
 			return words(trace, MapString(NewHashMap[int32, int32](HashInt, Same).PutAll(m), text, text)+ListString(Apply(values.Slice(), text)))
@@ -290,7 +290,9 @@ func askCollections(q *quiz) {
 				}
 			}
 			Sort(values, order)
-			return words(trace, HashAll(values...), HashAll(heap.Slice()...))
+			return words(trace, hashAll(values...), hashAll(heap.Slice()...))
 		}, "sort", seed, size, tie)
 	}
 }
+
+func hashAll(hashes ...int32) int32 { return HashSlice(hashes, HashInt) }

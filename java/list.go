@@ -1,6 +1,7 @@
 package java
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -87,18 +88,41 @@ func BinarySearch[T any](list []T, key T, compare func(a, b T) int) int {
 	return -low - 1
 }
 
-// CopyRange is Arrays.copyOfRange, which pads with zero values.
-func CopyRange[T any](list []T, from, to int) []T {
+// CopyRange is Arrays.copyOfRange, which pads with a given value.
+func CopyRange[T any](list []T, from, to int, padding T) []T {
 	if from > to {
 		panic(NewException("IllegalArgumentException", "range ends before it starts"))
 	}
 	part := make([]T, to-from)
-	copy(part, list[from:])
+	Fill(part[copy(part, list[from:]):], padding)
 	return part
 }
 
 // Slice is list[from:to], but never reaches past the length into spare capacity.
 func Slice[T any](list []T, from, to int) []T { return slices.Clip(list)[from:to:to] }
+
+// SubList is List.subList. It shares the list's elements, but not changes of its length.
+func SubList[T any](list []T, from, to int) []T {
+	switch {
+	case from < 0 || to > len(list):
+		panic(NewException("IndexOutOfBoundsException", "range outside the list"))
+	case from > to:
+		panic(NewException("IllegalArgumentException", fmt.Sprintf("fromIndex(%d) > toIndex(%d)", from, to)))
+	}
+	return list[from:to:to]
+}
+
+// ToArray is Collection.toArray: it copies a list into array, or into a new one if
+// that is too short.
+func ToArray[T any](list, array []T) []T {
+	if len(list) > len(array) {
+		return slices.Clone(list)
+	}
+	if n := copy(array, list); n < len(array) {
+		clear(array[n : n+1])
+	}
+	return array
+}
 
 // Fill is Arrays.fill.
 func Fill[T any](list []T, v T) {

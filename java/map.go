@@ -69,12 +69,12 @@ func (m *Map[K, V]) Len() int { return m.size }
 // Has reports whether m holds key.
 func (m *Map[K, V]) Has(key K) bool { return m.table.find(key) != nil }
 
-// Get returns key's value, or nil.
-func (m *Map[K, V]) Get(key K) *V {
+// Lookup returns key's value, and whether there is one.
+func (m *Map[K, V]) Lookup(key K) (value V, ok bool) {
 	if e := m.table.find(key); e != nil {
-		return new(e.Value)
+		return e.Value, true
 	}
-	return nil
+	return value, false
 }
 
 // GetOr returns key's value, or def.
@@ -153,7 +153,7 @@ func (m *Map[K, V]) ComputeIfAbsent(key K, create func(K) V) V {
 // returns it.
 func (m *Map[K, V]) Compute(key K, update func(K, *V) V) V {
 	m.table.prepare()
-	value := update(key, m.Get(key))
+	value := update(key, Ptr(m.Lookup(key)))
 	e, _ := m.insert(key, true)
 	e.Value = value
 	return value
@@ -230,9 +230,3 @@ func (m *Map[K, V]) Values() iter.Seq[V] {
 		m.Entries()(func(e *Entry[K, V]) bool { return yield(e.Value) })
 	}
 }
-
-// GetKey returns e.Key.
-func (e *Entry[K, V]) GetKey() K { return e.Key }
-
-// GetValue returns e.Value.
-func (e *Entry[K, V]) GetValue() V { return e.Value }

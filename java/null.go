@@ -37,6 +37,14 @@ func OrNull[T any](p *T, format func(T) string) string {
 	return format(*p)
 }
 
+// NotNull returns an array, or throws NullPointerException if it is nil.
+func NotNull[T any](array []T) []T {
+	if array == nil {
+		panic(NewException("NullPointerException", ""))
+	}
+	return array
+}
+
 // Is reports whether p is not nil and points to v.
 func Is[T comparable](p *T, v T) bool { return p != nil && *p == v }
 
@@ -65,9 +73,9 @@ func Widen[I, T any](p *T) (i I) {
 	return any(p).(I)
 }
 
-// Identity is Object.hashCode for the pointer p. Like Java's, it differs from
+// HashIdentity is Object.hashCode for the pointer p. Like Java's, it differs from
 // run to run.
-func Identity(p any) int32 {
+func HashIdentity(p any) int32 {
 	if v := reflect.ValueOf(p); v.Kind() == reflect.Pointer {
 		return int32(v.Pointer() >> 3)
 	}
@@ -96,11 +104,11 @@ func Get[K comparable, V any](m map[K]V, key K) *V {
 	return Ptr(v, ok)
 }
 
-// Ordinal is Enum.valueOf, given the names of the constants.
-func Ordinal(names []string, name string) int {
+// Ordinal is Enum.valueOf, given the class's name and those of its constants.
+func Ordinal(class string, names []string, name string) int {
 	i := slices.Index(names, name)
 	if i < 0 {
-		panic(NewException("IllegalArgumentException", "No enum constant "+name))
+		panic(NewException("IllegalArgumentException", "No enum constant "+class+"."+name))
 	}
 	return i
 }

@@ -111,10 +111,7 @@ func HashBool(b bool) int32 {
 	return 1237
 }
 
-// HashAll is Objects.hash and List.hashCode, given the hash of each element.
-func HashAll(hashes ...int32) int32 { return HashSlice(hashes, HashInt) }
-
-// HashSlice is Arrays.hashCode and List.hashCode.
+// HashSlice is Arrays.hashCode, List.hashCode and Objects.hash.
 func HashSlice[T any](s []T, hash func(T) int32) int32 {
 	h := int32(1)
 	for _, v := range s {

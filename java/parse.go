@@ -60,6 +60,9 @@ func ParseLong(s string) (int64, error) { return ParseRadix[int64](s, 10) }
 
 // ParseRadix parses an integer of any of Java's sizes in the given radix.
 func ParseRadix[T Integer](s string, radix int) (T, error) {
+	if n, ok := parsePlain(s); ok && radix == 10 && int64(T(n)) == n {
+		return T(n), nil
+	}
 	digits := s
 	if !isASCII(s) {
 		digits = strings.Map(func(r rune) rune {
@@ -79,10 +82,21 @@ func ParseRadix[T Integer](s string, radix int) (T, error) {
 	return 0, numberError(s)
 }
 
-// NonNull returns the text of a number that may be null. Integer.parseInt and
+// parsePlain parses ASCII digits that are too few to overflow.
+func parsePlain(s string) (n int64, ok bool) {
+	for _, c := range []byte(s) {
+		if !isDigit(c) {
+			return 0, false
+		}
+		n = 10*n + int64(c-'0')
+	}
+	return n, s != "" && len(s) < 19
+}
+
+// Numeral returns the text of a number that may be null. Integer.parseInt and
 // its kin throw NumberFormatException for null, where other methods throw
 // NullPointerException.
-func NonNull(s *string) string {
+func Numeral(s *string) string {
 	if s == nil {
 		panic(NewException("NumberFormatException", "Cannot parse null string"))
 	}

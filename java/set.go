@@ -90,9 +90,6 @@ func (s *Set[T]) Plus(elements []T) *Set[T] {
 	return s
 }
 
-// RetainAll removes the elements that other lacks, and reports whether there were any.
-func (s *Set[T]) RetainAll(other *Set[T]) bool { return s.RemoveIf(Not(other.Has)) }
-
 // KeySet returns a copy of m's keys, in their order.
 func (m *Map[K, V]) KeySet() *Set[K] {
 	switch t := m.table.(type) {

@@ -24,15 +24,10 @@ func Not[T any](test func(T) bool) func(T) bool {
 	return func(v T) bool { return !test(v) }
 }
 
-// In returns a test of whether a value is in a list, or with want false, is not.
-func In[T any](list []T, equal func(a, b T) bool, want bool) func(T) bool {
+// In returns a test of whether a value is in a list.
+func In[T any](list []T, equal func(a, b T) bool) func(T) bool {
 	list = slices.Clone(list)
-	return func(v T) bool { return slices.ContainsFunc(list, func(e T) bool { return equal(v, e) }) == want }
-}
-
-// ContainsAll reports whether list holds every element of others.
-func ContainsAll[T any](list, others []T, equal func(a, b T) bool) bool {
-	return !slices.ContainsFunc(others, In(list, equal, false))
+	return func(v T) bool { return slices.ContainsFunc(list, func(e T) bool { return equal(v, e) }) }
 }
 
 // Sorted returns a sorted copy of a list. See [Sort].

@@ -1,158 +1,21 @@
 package java
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 )
 
-// Decode is Text.toString: it returns s with each malformed UTF-8 sequence
-// replaced by U+FFFD.
-func Decode(s string) string {
-	if utf8.ValidString(s) {
-		return s
-	}
-	b := make([]byte, 0, len(s)+8)
-	for s != "" {
-		r, n := utf8.DecodeRuneInString(s)
-		if isHalf(s) {
-			n = 3
-		} else if r == utf8.RuneError && n == 1 {
-			n = malformedLen(s)
-		}
-		b, s = utf8.AppendRune(b, r), s[n:]
-	}
-	return string(b)
-}
-
-// malformedLen returns how many bytes at the start of s form a cut-off sequence.
-func malformedLen(s string) int {
-	if len(s) > 1 && s[0] == 0xED && s[1]&0xC0 == 0x80 {
-		return 2
-	}
-	n := 1
-	for n < len(s) && !utf8.FullRuneInString(s[:n+1]) {
-		n++
-	}
-	return n
-}
-
-// Encode returns s as Java writes it in UTF-8. A string that was cut between
-// the halves of a surrogate pair holds each half as three bytes: Encode joins
-// halves that have met again, and writes a lone one as '?'.
-func Encode(s string) string {
-	if strings.IndexByte(s, 0xED) < 0 {
-		return s
-	}
-	b := make([]byte, 0, len(s))
-	for r := range CodePoints(s) {
-		if utf16.IsSurrogate(r) {
-			r = '?'
-		}
-		b = utf8.AppendRune(b, r)
-	}
-	return string(b)
-}
-
-// isHalf reports whether s starts with half a surrogate pair.
-func isHalf(s string) bool {
-	return len(s) >= 3 && s[0] == 0xED && s[1]&0xE0 == 0xA0 && s[2]&0xC0 == 0x80
-}
-
-// decodeUnit is utf8.DecodeRuneInString for a string that may hold halves.
-func decodeUnit(s string) (rune, int) {
-	if isHalf(s) {
-		return 0xD000 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F), 3
-	}
-	return utf8.DecodeRuneInString(s)
-}
-
-// decodePoint is like decodeUnit, but joins two halves.
-func decodePoint(s string) (rune, int) {
-	r, n := decodeUnit(s)
-	if utf16.IsSurrogate(r) && isHalf(s[n:]) {
-		low, _ := decodeUnit(s[n:])
-		if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
-			return pair, 6
-		}
-	}
-	return r, n
-}
-
-// appendUnit appends c, and joins it to a half that b ends in.
-func appendUnit(b []byte, c uint16) []byte {
-	if !utf16.IsSurrogate(rune(c)) {
-		return utf8.AppendRune(b, rune(c))
-	}
-	b = append(b, 0xED, 0x80|byte(c>>6)&0x3F, 0x80|byte(c)&0x3F)
-	if len(b) >= 6 {
-		if r, n := decodePoint(string(b[len(b)-6:])); n == 6 {
-			return utf8.AppendRune(b[:len(b)-6], r)
-		}
-	}
-	return b
-}
-
-// CodePoints yields the code points of s.
-func CodePoints(s string) iter.Seq[rune] {
-	return func(yield func(rune) bool) {
-		for s := s; s != ""; {
-			r, n := decodePoint(s)
-			if s = s[n:]; !yield(r) {
-				return
-			}
-		}
-	}
-}
-
-// units yields the UTF-16 units of s.
-func units(s string) iter.Seq[uint16] {
-	return func(yield func(uint16) bool) {
-		for s := s; s != ""; {
-			r, n := rune(s[0]), 1
-			if r >= utf8.RuneSelf {
-				r, n = decodeUnit(s)
-			}
-			if r > 0xFFFF {
-				var high rune
-				if high, r = utf16.EncodeRune(r); !yield(uint16(high)) {
-					return
-				}
-			}
-			if s = s[n:]; !yield(uint16(r)) {
-				return
-			}
-		}
-	}
-}
-
-// asciiPrefix returns the length of the longest prefix of s that is ASCII.
-func asciiPrefix(s string) int {
-	i := 0
-	for ; i+8 <= len(s); i += 8 {
-		w := s[i : i+8]
-		if (uint64(w[0])|uint64(w[1])<<8|uint64(w[2])<<16|uint64(w[3])<<24|
-			uint64(w[4])<<32|uint64(w[5])<<40|uint64(w[6])<<48|uint64(w[7])<<56)&0x8080808080808080 != 0 {
-			break
-		}
-	}
-	for i < len(s) && s[i] < utf8.RuneSelf {
-		i++
-	}
-	return i
-}
-
-func isASCII(s string) bool { return asciiPrefix(s) == len(s) }
-
 // Length is String.length.
 func Length(s string) int {
+	if isASCII(s) {
+		return len(s)
+	}
 	n := asciiPrefix(s)
 	for range units(s[n:]) {
 		n++
@@ -165,6 +28,9 @@ func Chars(s string) []uint16 { return slices.AppendSeq(make([]uint16, 0, len(s)
 
 // FromChars returns the string of the given UTF-16 units.
 func FromChars(chars ...uint16) string {
+	if len(chars) == 1 && chars[0] < utf8.RuneSelf {
+		return string([]byte{byte(chars[0])}) // Go has these ready
+	}
 	b := make([]byte, 0, 32)
 	for _, c := range chars {
 		b = appendUnit(b, c)
@@ -286,6 +152,9 @@ func Trim(s string) string {
 // HashCode is String.hashCode.
 func HashCode(s string) int32 {
 	var h int32
+	for ; s != "" && s[0] < utf8.RuneSelf; s = s[1:] {
+		h = 31*h + int32(s[0])
+	}
 	for c := range units(s) {
 		h = 31*h + int32(c)
 	}

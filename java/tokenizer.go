@@ -20,8 +20,7 @@ type Tokenizer struct {
 // NewTokenizer returns a tokenizer that splits s at runs of any of the
 // characters in delimiters.
 func NewTokenizer(s, delimiters string) *Tokenizer {
-	t := &Tokenizer{rest: s}
-	return t.SetDelimiters(delimiters)
+	return (&Tokenizer{rest: s}).SetDelimiters(delimiters)
 }
 
 // Tokens yields the tokens of s, as a [Tokenizer] finds them.

@@ -67,23 +67,34 @@ func (n *treeNode[K, V]) held() *Entry[K, V] {
 
 func (m *Map[K, V]) sorted() *treeTable[K, V] { return m.table.(*treeTable[K, V]) }
 
-// First returns a TreeMap's least entry, or nil.
-func (m *Map[K, V]) First() *Entry[K, V] { return m.sorted().root.end(left).held() }
+// end returns the least or the greatest entry itself, or nil.
+func (m *Map[K, V]) end(side int) *Entry[K, V] { return m.sorted().root.end(side).held() }
 
-// Last returns a TreeMap's greatest entry, or nil.
-func (m *Map[K, V]) Last() *Entry[K, V] { return m.sorted().root.end(right).held() }
+// snapshot returns a copy of e, which may be nil.
+func (e *Entry[K, V]) snapshot() *Entry[K, V] {
+	if e == nil {
+		return nil
+	}
+	return &Entry[K, V]{Key: e.Key, Value: e.Value}
+}
+
+// First returns a copy of a TreeMap's least entry, or nil.
+func (m *Map[K, V]) First() *Entry[K, V] { return m.end(left).snapshot() }
+
+// Last returns a copy of a TreeMap's greatest entry, or nil.
+func (m *Map[K, V]) Last() *Entry[K, V] { return m.end(right).snapshot() }
 
 // FirstKey returns a TreeMap's least key, or throws NoSuchElementException.
-func (m *Map[K, V]) FirstKey() K { return Element(m.First().KeyOrNil()) }
+func (m *Map[K, V]) FirstKey() K { return Element(m.end(left).KeyOrNil()) }
 
 // LastKey returns a TreeMap's greatest key, or throws NoSuchElementException.
-func (m *Map[K, V]) LastKey() K { return Element(m.Last().KeyOrNil()) }
+func (m *Map[K, V]) LastKey() K { return Element(m.end(right).KeyOrNil()) }
 
 // PollFirst removes and returns a TreeMap's least entry, or nil.
-func (m *Map[K, V]) PollFirst() *Entry[K, V] { return m.poll(m.First()) }
+func (m *Map[K, V]) PollFirst() *Entry[K, V] { return m.poll(m.end(left)) }
 
 // PollLast removes and returns a TreeMap's greatest entry, or nil.
-func (m *Map[K, V]) PollLast() *Entry[K, V] { return m.poll(m.Last()) }
+func (m *Map[K, V]) PollLast() *Entry[K, V] { return m.poll(m.end(right)) }
 
 func (m *Map[K, V]) poll(e *Entry[K, V]) *Entry[K, V] {
 	if e != nil {
@@ -94,11 +105,15 @@ func (m *Map[K, V]) poll(e *Entry[K, V]) *Entry[K, V] {
 
 // Below returns a TreeMap's greatest entry below key, or at it if orEqual is
 // set, or nil.
-func (m *Map[K, V]) Below(key K, orEqual bool) *Entry[K, V] { return m.near(key, left, orEqual) }
+func (m *Map[K, V]) Below(key K, orEqual bool) *Entry[K, V] {
+	return m.near(key, left, orEqual).snapshot()
+}
 
 // Above returns a TreeMap's least entry above key, or at it if orEqual is set,
 // or nil.
-func (m *Map[K, V]) Above(key K, orEqual bool) *Entry[K, V] { return m.near(key, right, orEqual) }
+func (m *Map[K, V]) Above(key K, orEqual bool) *Entry[K, V] {
+	return m.near(key, right, orEqual).snapshot()
+}
 
 func (m *Map[K, V]) near(key K, side int, orEqual bool) *Entry[K, V] {
 	n, order := m.sorted().search(key)

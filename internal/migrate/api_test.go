@@ -97,7 +97,7 @@ func TestAPI(t *testing.T) {
 		if strings.HasSuffix(name, ".go") {
 			text = []byte(strings.Join(regexp.MustCompile("\"(\\\\.|[^\"\n])*\"|`[^`]*`").FindAllString(string(text), -1), " "))
 		}
-		text = append(text, " gomr.Identity hadoop.Identity gomr.Map gomr.MapTask gomr.Reduce gomr.ReduceTask slices.Contains slices.ContainsFunc slices.Index slices.IndexFunc"+
+		text = append(text, " gomr.Map gomr.MapTask gomr.Reduce gomr.ReduceTask slices.Contains slices.ContainsFunc slices.Index slices.IndexFunc"+
 			" fmt.Print fmt.Printf fmt.Println fmt.Fprint fmt.Fprintf slog.Debug slog.Info slog.Warn slog.Error"...)
 		for _, m := range qualifiedName.FindAllStringSubmatch(string(text), -1) {
 			if pkg, err := real.Import(packages[m[1]]); packages[m[1]] != "" && err == nil && token.IsExported(m[2]) && !strings.HasSuffix(name, "_test.go") {

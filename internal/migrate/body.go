@@ -15,9 +15,10 @@ import (
 type body struct {
 	*translator
 	scope
-	self   string // the receiver, or "" in a static method
-	result *typ   // of the innermost function or lambda
-	errors bool   // that returns an error
+	self    string       // the receiver, or "" in a static method
+	result  *typ         // of the innermost function or lambda
+	errors  bool         // that returns an error
+	running *taskBuilder // if this is a task's own run method
 
 	lines  []string
 	dead   bool // the last line never completes
@@ -42,9 +43,10 @@ func (t *translator) newBody(m *method) *body {
 
 // A value is a Java expression in Go.
 type value struct {
-	code string
-	typ  *typ
-	node *node
+	code     string
+	typ      *typ
+	node     *node
+	declared *typ // what the source says, where typ may be narrower
 
 	konst   any  // of a constant: an int64, float64, bool or string
 	untyped bool // code is an untyped Go number

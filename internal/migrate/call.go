@@ -129,11 +129,16 @@ func (b *body) enclosingOwner(name string) *typ {
 
 // send calls a method on values that are already translated.
 func (b *body) send(receiver value, name string, args ...value) value {
+	return b.sendTo(candidates(receiver.typ.now(), name), receiver, name, args...)
+}
+
+// sendTo is send to one of some methods.
+func (b *body) sendTo(options []candidate, receiver value, name string, args ...value) value {
 	unwanted := b.unwanted
 	b.unwanted = nil
 	defer func() { b.unwanted = unwanted }()
 	receiver.typ = receiver.typ.now()
-	v := b.invoke(b.selectMethod(receiver.typ, name, candidates(receiver.typ, name), args, nil), &receiver, args, nil)
+	v := b.invoke(b.selectMethod(receiver.typ, name, options, args, nil), &receiver, args, nil)
 	v.typ, v.acts = v.typ.now(), v.acts || receiver.acts
 	return v
 }
@@ -145,7 +150,9 @@ func (b *body) selectMethod(owner *typ, name string, options []candidate, args [
 		var cost int
 		if c.method != nil {
 			c.method = b.instantiate(c.method, args, want)
-			cost = methodCost(c.method, args)
+			if cost = methodCost(c.method, args); cost >= 0 && methodCost(c.method, apply(args, asDeclared)) < 0 {
+				cost += 4000 // it fits only what the argument is known to hold
+			}
 		} else if cost = entryCost(c.entry, c.owner.bindings(), args); cost >= 0 && owner.class.isOwn() {
 			cost += 5000 // what the program declares comes first
 		}
@@ -171,6 +178,14 @@ func (b *body) selectMethod(owner *typ, name string, options []candidate, args [
 	}
 	b.fail("%s.%s(%s) has no translation", owner.class.javaName(), name, strings.Join(types, ", "))
 	return best
+}
+
+// asDeclared returns v with the type that Java sees.
+func asDeclared(v value) value {
+	if v.declared != nil {
+		v.typ = v.declared
+	}
+	return v
 }
 
 func (c *class) javaName() string { return c.full[strings.LastIndexAny(c.full, ".$")+1:] }

@@ -1,7 +1,6 @@
 package migrate
 
 import (
-	"strconv"
 	"strings"
 )
 
@@ -30,7 +29,7 @@ func (b *body) mapGet(u *use, _ string) value {
 	present := b.at.Calls("get") && knownPresent(b.at)
 	nilable := t.isPointer() || !t.class.isValue()
 	u = u.with(func(e *entry) {
-		e.plain, e.code = "java.Get($0, $1)", "$0.Get($1)"
+		e.plain, e.code = "java.Get($0, $1)", "java.Ptr($0.Lookup($1))"
 		if present || nilable {
 			e.result, e.plain, e.code = &spec{name: "V"}, "$0[$1]", "$0.GetOr($1, ${zero V})"
 		}
@@ -41,31 +40,31 @@ func (b *body) mapGet(u *use, _ string) value {
 	return v
 }
 
-var collectionChanges = []string{"add", "addAll", "put", "putAll", "clear", "remove", "removeIf", "pollFirst", "pollLast", "pollFirstEntry", "pollLastEntry"}
-
-// view translates a method that gives a view in Java, as one that gives a copy.
-func (b *body) view(u *use, code string) value {
-	if p := b.at.Parent; p.Calls(collectionChanges...) && b.at.Field == "object" {
-		b.fail("a change through the view %s has no translation", u.name)
-	}
-	if kept := b.at.Parent; kept.Is("variable_declarator", "assignment_expression") {
-		name, source := nameOf(kept.Kid(0)), b.at.Get("object").Source()
-		if name != source && b.method.node.Find(func(n *node) bool {
-			on := n.Get("object").Source()
-			return n.Start > b.at.Start && n.Calls(collectionChanges...) && (on == name || on == source)
-		}) != nil {
-			b.fail("the view %s and its collection are changed while both are in use, which has no translation; copy it", u.name)
+// padded translates Arrays.copyOf, which makes nulls past the end of the original.
+func (b *body) padded(u *use, code string) value {
+	length := compact(u.args[0].node.Source()) + ".length"
+	end, _, _ := strings.Cut(compact(u.args[len(u.args)-1].node.Source()), "-")
+	if t := u.bound["T"].now(); !t.isPrimitive() && t.class.isValue() && end != length {
+		if b.note(t.cell, elementNull); !t.isPointer() && t.is("String") {
+			return b.expand(u, strings.TrimSuffix(code, ")")+`, "null")`)
 		}
+	}
+	return b.expand(u, strings.TrimSuffix(code, ")")+", ${zero T})")
+}
+
+func (b *body) asList(u *use, code string) value {
+	if len(u.args) == 1 && u.args[0].typ.is("Array") && u.args[0].typ.arg(0).isPrimitive() {
+		b.fail("Arrays.asList makes a list of one element from an array of primitives; a loop is probably meant")
 	}
 	return b.expand(u, code)
 }
 
-func (b *body) iterator(u *use, _ string) value {
-	scope := b.at.Enclosing("method_declaration")
-	if scope.Find(func(n *node) bool { return n.Calls("remove") && len(n.Args()) == 0 }) != nil {
-		return b.expand(u, "java.Iterate($&)")
+// noNulls translates a method of Map for which a null value counts as none.
+func (b *body) noNulls(u *use, code string) value {
+	if c := u.bound["V"].cell; c != nil && c.nullable {
+		b.fail("%s has no translation for a map that may hold null; use get and put", u.name)
 	}
-	return b.expand(u, "java.Iterate(new($0))")
+	return b.expand(u, code)
 }
 
 func (b *body) sort(u *use, _ string) value {
@@ -76,7 +75,7 @@ func (b *body) sort(u *use, _ string) value {
 }
 
 func (b *body) addAll(u *use, _ string) value {
-	list := b.useEntry(lib("Arrays").entries["asList"][0], nil, u.args[1:], u.args[0].typ)
+	list := b.useEntry(lib("List").entries["of"][0], nil, u.args[1:], u.args[0].typ)
 	return b.invoke(b.selectMethod(u.args[0].typ, "addAll", candidates(u.args[0].typ, "addAll"), []value{list}, nil), &u.args[0], []value{list}, nil)
 }
 
@@ -112,5 +111,3 @@ func (b *body) refer(v value) string {
 	}
 	return "&" + paren(v.code)
 }
-
-func itoa(n int) string { return strconv.Itoa(n) }

@@ -6,8 +6,9 @@ import (
 
 // deref returns v as a plain value. If it is null, the code throws as Java would.
 func (b *body) deref(v value) value {
-	if b.catches("NullPointerException") && !v.notNull {
-		b.note(v.typ.cell, tested)
+	if c := v.typ.cell; c != nil && !v.notNull {
+		b.note(c, used)
+		c.lookedUp = v.typ.extends("Map", "Set")
 	}
 	if v.notNull = true; !v.pointer {
 		return v
@@ -19,6 +20,14 @@ func (b *body) deref(v value) value {
 	}
 	v.place = v.typ.isPointer() || v.place
 	v.pointer, v.absent = false, false
+	return v
+}
+
+// existing returns an array in a form that throws if it is null, as a nil slice does not.
+func (b *body) existing(v value) value {
+	if b.mayBeNull(v) {
+		v.code, v.place = "java.NotNull("+v.code+")", false
+	}
 	return v
 }
 
@@ -130,7 +139,7 @@ func (b *body) flow(v value, to *typ, copied bool) {
 		b.note(to.cell, fancy)
 	}
 	b.unifyArgs(v.typ, to)
-	if v.origin != nil && !copied && to.cell != nil && v.typ.class.isMutable() && !v.typ.class.isValue() {
+	if v.origin != nil && !copied && to.cell != nil && v.typ.class.isMutable() && (!v.typ.class.isValue() || v.typ.extends("Iterable")) {
 		v.origin.access.leaks = true
 	}
 }
@@ -165,7 +174,9 @@ func (b *body) upcast(v value, to *typ) value {
 	if converted.typ.class.isMutableValue() { // it is a copy, so a change to it would be lost
 		converted.typ = &typ{converted.typ.class, converted.typ.args, b.copyCell(b.at, "copy")}
 	}
-	converted.node = v.node
+	if converted.node = v.node; converted.typ.form() == to.form() {
+		return converted
+	}
 	return b.upcast(converted, to)
 }
 
@@ -212,6 +223,15 @@ func (b *body) erase(v value) value {
 	v = b.deref(v)
 	addTo(b.erased, b.valueType(v.typ), c)
 	return value{code: b.typed(v), typ: named("Object"), acts: v.acts, fields: v.fields}
+}
+
+// eraseAll returns the elements of an array as a slice of any.
+func (b *body) eraseAll(array value) string {
+	element := array.typ.arg(0)
+	if b.goType(element) == "any" {
+		return array.code
+	}
+	return "java.Apply(" + array.code + ", " + b.function([]*typ{element}, named("Object"), func(v []value) value { return v[0] }) + ")"
 }
 
 func (b *body) mayBeNull(v value) bool {
@@ -319,6 +339,8 @@ func (b *body) cast(v value, to *typ) value {
 	switch {
 	case to.isPrimitive():
 		v = b.convert(v, to)
+	case from.is("null") && to.is("String"): // it picks an overload
+		return b.null(to)
 	case from.is("null"):
 	case from.isPrimitive() || distance(from, to) >= 0 || from.class.isThrowable():
 		if from.isPrimitive() {

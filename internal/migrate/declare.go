@@ -12,7 +12,7 @@ func (t *translator) emitConstructor(m *method) {
 	lines := slices.Clone(parts[0].lines)
 	if !m.node.Get("body").Get("explicit_constructor_invocation").Get("constructor").Is("this") {
 		for _, init := range t.sortedInitializers(c, false) {
-			if lines = append(lines, init.lines...); init.field != nil && !isZero(init.code) {
+			if lines = append(lines, init.lines...); init.field != nil && !init.isZero() {
 				lines = append(lines, t.instanceField(init.field)+" = "+init.code)
 			}
 		}

@@ -50,7 +50,9 @@ func (b *body) translate(n *node, want *typ) value {
 		return b.conditional(n, want)
 	case "cast_expression":
 		to := b.typeAt(n.Get("type"))
-		return b.cast(b.expr(n.Get("value"), to), to)
+		v := b.cast(b.expr(n.Get("value"), to), to)
+		v.declared = to.bare()
+		return v
 	case "instanceof_expression":
 		return b.instanceOf(n)
 	case "class_literal":
@@ -183,7 +185,11 @@ func (b *body) read(n *node, v *variable, code string) value {
 		return k
 	}
 	t := v.typ.now()
-	return value{code: code, typ: t, pointer: t.isPointer(), place: true, notNull: t.cell != nil && t.cell.nullable && knownNotNull(n)}
+	x := value{code: code, typ: t, pointer: t.isPointer(), place: true, notNull: t.cell != nil && t.cell.nullable && knownNotNull(n)}
+	if v.node.Parent.Get("type").Source() != "var" {
+		x.declared = v.typ.bare()
+	}
+	return x
 }
 
 // field reads a field. Owner gives its object, and is not called for a static.
@@ -196,7 +202,7 @@ func (b *body) field(n *node, f *variable, owner func() value) value {
 	switch {
 	case f.scratch && b.scratchLocal(f) != nil:
 		code = b.scratchLocal(f).goName
-	case f.static || f.shared:
+	case f.static || f.shared || f.constant != nil:
 		code = b.fieldName(f)
 	case f.class.isEnum():
 		code = b.enumTable(f.class) + "[" + b.deref(owner()).code + "]." + b.fieldName(f)
@@ -299,76 +305,6 @@ func (b *body) fieldAccess(n *node) value {
 	return value{}
 }
 
-// element returns array[index], given both.
-func (b *body) element(operands []value) value {
-	array, index := operands[0], b.unbox(operands[1])
-	if !array.typ.is("Array") {
-		b.requireKnown(array.typ)
-		b.fail("%s is not an array", array.typ)
-	}
-	if index.typ.is("octet") {
-		index = b.number(index, named("int"))
-	}
-	t := array.typ.arg(0)
-	b.note(t.cell, 0)
-	return value{
-		code: paren(array.code) + "[" + index.code + "]", typ: t, pointer: t.isPointer(),
-		place: true, acts: array.acts || index.acts, origin: array.origin,
-	}
-}
-
-func (b *body) newArray(n *node, want *typ) value {
-	sizes := n.All("dimensions_expr")
-	if b.spelled[n] == nil {
-		t := b.resolve(n.Get("type"))
-		for range len(sizes) + strings.Count(apply(append(n.All("dimensions"), nil), (*node).Source)[len(sizes)], "[") {
-			t = arrayOf(t)
-		}
-		b.spelled[n] = t
-	}
-	t := b.spelled[n]
-	if n.Get("value") != nil {
-		return b.arrayLiteral(n.Get("value"), t)
-	}
-	if want != nil && want.is("Array") && t.args[0].is("Object") {
-		b.unifyArgs(t, want)
-	}
-	lengths := b.operands(apply(sizes, func(size *node) *node { return size.Kid(0) })...)
-	element := t.arg(0)
-	v := value{typ: t.bare(), notNull: true}
-	switch len(sizes) {
-	case 1:
-		v.code = "make(" + b.valueType(t) + ", " + b.unbox(lengths[0]).code + ")"
-	case 2:
-		element = element.arg(0)
-		v.code = "java.Grid[" + b.goType(element) + "](" + b.number(lengths[0], named("idx")).code + ", " + b.number(lengths[1], named("idx")).code + ")"
-	default:
-		b.fail("an array of more than two dimensions must be made with loops")
-	}
-	if !element.isPrimitive() {
-		b.note(element.cell, elementNull)
-	}
-	return v
-}
-
-func (b *body) arrayLiteral(n *node, t *typ) value {
-	if t == nil || !t.now().is("Array") {
-		b.fail("this array needs a declared type")
-	}
-	t = t.now()
-	var elements []value
-	for _, kid := range n.Kids {
-		elements = b.then(elements, func() value { return b.as(kid, t.args[0]) })
-	}
-	list := strings.Join(codes(elements), ", ")
-	if len(list) > 80 {
-		list = "\n" + strings.Join(codes(elements), ",\n") + ",\n"
-	}
-	return value{code: b.valueType(t) + "{" + list + "}", typ: t.bare(), notNull: true}
-}
-
-func codes(values []value) []string { return apply(values, func(v value) string { return v.code }) }
-
 func (b *body) instanceOf(n *node) value {
 	v, to := b.expr(n.Get("left"), nil), b.typeAt(n.Get("right"))
 	b.requireKnown(to)
@@ -404,92 +340,3 @@ func (b *body) nullTest(v value, op string) value {
 	b.discard(v)
 	return boolConstant(op == "!=")
 }
-
-// A branch is one side of a conditional expression.
-type branch struct {
-	piece
-	value
-}
-
-// choose translates c ? x : y as an if statement whose branches end in sink. Before
-// it writes anything it calls prepare with the expression's type.
-func (b *body) choose(n *node, want *typ, prepare func(*typ), sink func(value)) {
-	cond := b.condition(n.Get("condition"))
-	var sides [2]branch
-	for i, field := range []string{"consequence", "alternative"} {
-		if cond.konst != (i == 1) {
-			sides[i].piece = b.capture(func() { sides[i].value = b.expr(n.Get(field), want) })
-		}
-	}
-	switch cond.konst {
-	case true:
-		sides[1] = sides[0]
-	case false:
-		sides[0] = sides[1]
-	}
-	t := b.commonType(sides[0].value, sides[1].value, want)
-	prepare(t)
-	finish := func(side branch) {
-		b.lines = append(b.lines, side.lines...)
-		if t.isPrimitive() {
-			side.value = b.convert(side.value, t)
-		}
-		sink(side.value)
-	}
-	if cond.konst != nil {
-		finish(sides[0])
-		return
-	}
-	b.ifElse(cond.code, b.capture(func() { finish(sides[0]) }), b.capture(func() { finish(sides[1]) }))
-}
-
-// commonType returns the type of c ? x : y.
-func (b *body) commonType(x, y value, want *typ) *typ {
-	tx, ty := x.typ.unboxed(), y.typ.unboxed()
-	switch {
-	case x.typ.is("null"):
-		return y.typ.boxed().bare()
-	case y.typ.is("null"):
-		return x.typ.boxed().bare()
-	case x.typ.class == y.typ.class:
-		return x.typ.bare()
-	case tx.rank() > 0 && ty.is("int") && y.konst != nil && castConstant(y, tx).konst == y.konst:
-		return tx
-	case ty.rank() > 0 && tx.is("int") && x.konst != nil && castConstant(x, ty).konst == x.konst:
-		return ty
-	case tx.class == ty.class:
-		return tx
-	case tx.rank() > 0 && ty.rank() > 0:
-		return promote(tx, ty)
-	case want != nil && !want.is("Object") && !want.isPrimitive():
-		return want.now().bare()
-	}
-	for _, s := range x.typ.ancestors() {
-		if y.typ.as(s.class) != nil {
-			return s.bare()
-		}
-	}
-	return named("Object")
-}
-
-func (b *body) conditional(n *node, want *typ) value {
-	var t *typ
-	temp := b.temporary("choice")
-	inText := operator(n.Parent) == "+"
-	b.choose(n, want, func(common *typ) {
-		if t = (&typ{common.class, common.args, b.cellAt(n, "")}); inText && common.form().goType == "any" {
-			t = named("String")
-		} else {
-			inText = false
-		}
-		b.linef("var %s %s", temp, b.goType(t))
-	}, func(v value) {
-		if inText {
-			v = b.text(v)
-		}
-		b.linef("%s = %s", temp, b.convert(v, t).code)
-	})
-	return value{code: temp, typ: t, pointer: t.isPointer()}
-}
-
-func (t *typ) form() *class { return t.class.form() }

@@ -14,10 +14,11 @@ import (
 // between cells; solve then works out the facts for the next pass to go by.
 type cell struct {
 	facts
-	scope   *node // of a local: where it lives; other cells live for ever
-	decl    *node // of a local
-	passing bool  // a result, or a new object: whoever reads it takes it over
-	reused  bool  // Hadoop refills the object in it for each record
+	scope    *node // of a local: where it lives; other cells live for ever
+	decl     *node // of a local
+	passing  bool  // a result, or a new object: whoever reads it takes it over
+	reused   bool  // Hadoop refills the object in it for each record
+	lookedUp bool  // it holds a map or a set
 }
 
 type facts struct {
@@ -40,6 +41,7 @@ const (
 	absentNull                    // the library says null for a missing value
 	printed
 	tested
+	used // null would throw, or differ from the zero value
 	fancy
 	boxed  // it is changed where Go cannot assign
 	pinned // the library fixes its Go type
@@ -175,7 +177,7 @@ func (g *graph) spread() map[*cell]trait {
 			if traits[to]&pinned != 0 || e.notNull {
 				continue
 			}
-			forward, backward := traits[from]&nulls&^traits[to], traits[to]&(printed|tested)&^traits[from]
+			forward, backward := traits[from]&nulls&^traits[to], traits[to]&(printed|tested|used)&^traits[from]
 			traits[to] |= forward
 			traits[from] |= backward
 			again = again || forward|backward != 0
@@ -192,6 +194,9 @@ func (g *graph) solve(cautious bool) (changed bool) {
 	kinTraits, offers := map[*cell]trait{}, map[*cell][]*typ{}
 	for _, c := range g.cells {
 		kinTraits[g.kin.find(c)] |= g.traits[c]
+		if t := traits[g.same.find(c)]; t&nulls != 0 && t&used != 0 && c.lookedUp { // a nil Go map would pass for an empty one
+			kinTraits[g.kin.find(c)] |= fancy
+		}
 		offers[g.same.find(c)] = append(offers[g.same.find(c)], g.offers[c]...)
 	}
 	next := make([]facts, len(g.cells))
@@ -203,9 +208,9 @@ func (g *graph) solve(cautious bool) (changed bool) {
 			nullable: t&nulls != 0,
 			tested:   t&tested != 0,
 		}
-		revealed := t&absentNull != 0 || f.nullable && f.tested || t&elementNull != 0 && t&printed != 0
+		revealed := t&absentNull != 0 || f.nullable && t&(tested|used) != 0 || t&elementNull != 0 && t&printed != 0
 		f.pointer = (f.aliased || revealed) && t&pinned == 0
-		f.printsNull = f.nullable && t&printed != 0
+		f.printsNull = f.nullable && t&printed != 0 || t&elementNull != 0 && t&pinned != 0
 		if g.offers[c] != nil || c.actual != nil || offers[g.same.find(c)] != nil {
 			f.actual, f.mixed = common(offers[g.same.find(c)])
 		}

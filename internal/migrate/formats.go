@@ -52,7 +52,10 @@ func (b *body) input(s settings, in input, shuffled record) (code string, types 
 	if fields == nil {
 		return code, types
 	}
-	if !strings.HasPrefix(fields[0], "NewReader") {
+	if strings.Contains(strings.Join(fields, ""), "GetSplits: ") && (s.list("input") != nil || s.class("filter") != nil) {
+		b.fail("%s.getSplits has no translation with MultipleInputs or a path filter; see format.Input", c.name)
+	}
+	if !strings.HasPrefix(fields[0], "NewReader") && !strings.HasPrefix(fields[0], "OldReader") {
 		fields = append(fields, "Format: "+code)
 	}
 	return "hadoop.Input[" + b.typeList(types) + "]{\n" + strings.Join(fields, ",\n") + ",\n}", types
@@ -60,12 +63,15 @@ func (b *body) input(s settings, in input, shuffled record) (code string, types 
 
 // ownInput returns the fields of the hadoop.Input for one of the program's formats.
 func (b *body) ownInput(c *class, types *record) (fields []string) {
-	for _, name := range []string{"getSplits", "listStatus", "getRecordReader"} {
-		if c.findMethod(name, func(*method) bool { return true }) != nil {
+	for _, name := range []string{"listStatus", "getSplits", "getRecordReader", "createRecordReader", "isSplitable", "computeSplitSize", "getFormatMinSplitSize"} {
+		if c.findMethod(name, func(m *method) bool { return m.fulfils == nil || name == "listStatus" }) != nil {
 			b.fail("%s.%s has no translation; see format.Input", c.name, name)
 		}
 	}
 	format := b.instance(c, "input")
+	if m := c.override("getRecordReader", 3); m != nil {
+		fields = append(fields, "OldReader: "+b.oldReader(format, *types))
+	}
 	if m := c.override("createRecordReader", 2); m != nil {
 		reader := m.result.as(lib("RecordReader"))
 		if reader == nil {
@@ -73,6 +79,11 @@ func (b *body) ownInput(c *class, types *record) (fields []string) {
 		}
 		*types = record{reader.args[0], reader.args[1]}
 		fields = append(fields, "NewReader: "+b.function([]*typ{named("InputSplit"), named("JobContext")}, reader.bare(), func(args []value) value {
+			return b.send(format, m.name, args...)
+		}))
+	}
+	if m := c.override("getSplits", 1); m != nil {
+		fields = append(fields, "GetSplits: "+b.function([]*typ{named("JobContext")}, named("List", named("InputSplit")), func(args []value) value {
 			return b.send(format, m.name, args...)
 		}))
 	}
@@ -85,6 +96,37 @@ func (b *body) ownInput(c *class, types *record) (fields []string) {
 		}))
 	}
 	return fields
+}
+
+// oldReader returns a function that opens the old API's record reader, which fills in
+// one key and one value.
+func (b *body) oldReader(format value, types record) string {
+	p := b.capture(func() {
+		reader := b.spill(b.send(format, "getRecordReader", value{code: "s", typ: named("OldInputSplit")},
+			value{code: "env.Conf()", typ: named("JobConf")}, value{code: "reporter", typ: named("Reporter")}), "reader")
+		var objects [2]value
+		for i, name := range []string{"Key", "Value"} {
+			made := b.send(reader, "create"+name)
+			t := &typ{made.typ.class, made.typ.args, b.cellAt(format.typ.class.node, name)}
+			b.note(t.cell, boxed)
+			objects[i] = b.spill(b.convert(made, t), strings.ToLower(name))
+			objects[i].place, objects[i].notNull = true, true
+		}
+		next := b.capture(func() {
+			more := b.spill(b.send(reader, "next", objects[:]...), "more")
+			b.linef("return %s, %s, %s", b.convert(objects[0], types[0].bare()).code, b.convert(objects[1], types[1].bare()).code, more.code)
+		})
+		b.linef("return func() (%s, bool) %s, func() %s", b.typeList(types), next.braces(), b.capture(func() { b.discard(b.send(reader, "close")) }).braces())
+	})
+	return fmt.Sprintf("func(s split.Split, env *task.Env, reporter hadoop.Reporter) (func() (%s, bool), func()) %s", b.typeList(types), p.braces())
+}
+
+// superSplits translates FileInputFormat.getSplits.
+func (b *body) superSplits(u *use, code string) value {
+	if b.class.override("isSplitable", 2) != nil || stockFormat(b.class) != nil {
+		b.fail("super.getSplits has a translation only where every file may be cut; see split.Files")
+	}
+	return b.expand(u, code)
 }
 
 // instance makes an object of c for the job's definition to use, as Hadoop does.

@@ -26,6 +26,7 @@ func (b *body) text(v value) value {
 		format := b.function([]*typ{v.typ.bare()}, str, func(args []value) value { return b.text(args[0]) })
 		return value{code: "java.OrNull(" + v.code + ", " + format + ")", typ: str, acts: v.acts, fields: v.fields}
 	case v.typ.is("String"):
+		v.notNull = true // if it is null, it holds that word
 		v = b.deref(v)
 		v.typ, v.place = str, false
 		return v
@@ -103,7 +104,10 @@ func (b *body) equal(x, y value) value {
 	if x.pointer && y.pointer && x.typ.class.isKey() && x.typ.class == y.typ.class {
 		return value{code: "java.Equal(" + x.code + ", " + y.code + ")", typ: named("boolean")}
 	}
-	return b.send(x, "equals", y)
+	options := slices.DeleteFunc(candidates(x.typ.now(), "equals"), func(c candidate) bool { // the library calls no overload
+		return c.method != nil && c.method.resolve().fulfils == nil
+	})
+	return b.sendTo(options, x, "equals", y)
 }
 
 // hash is Objects.hashCode(v).

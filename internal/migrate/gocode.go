@@ -26,7 +26,7 @@ func isName(code string) bool { return namePattern.MatchString(code) }
 // isFunctionName reports whether code names a function that can be passed around.
 func isFunctionName(code string) bool {
 	return isName(code) && types.Universe.Lookup(code) == nil && !strings.HasPrefix(code, "fmt.") && code != "java.ValueOf" &&
-		code != "java.Abs" && code != "java.Int" && code != "java.Long" && code != "java.Identity" && !strings.Contains(code, nameMark)
+		code != "java.FromChars" && code != "java.Abs" && code != "java.Int" && code != "java.Long" && code != "java.HashIdentity" && !strings.Contains(code, nameMark)
 }
 
 // isCheap reports whether code only reads variables, and so may be repeated or dropped.
@@ -122,7 +122,7 @@ const modulePath = "github.com/gomr-project/gomr"
 var packages = func() map[string]string {
 	all := map[string]string{"gomr": modulePath}
 	for _, path := range strings.Fields(`bytes cmp compress/gzip hash/crc32 io math/big net/url crypto/md5 crypto/sha1 crypto/sha256 crypto/sha512 encoding/base64 encoding/hex fmt hash
-		log/slog maps math math/bits math/rand/v2 os path/filepath slices strconv strings time unicode`) {
+		log/slog maps math math/bits math/rand/v2 os path/filepath reflect slices strconv strings time unicode`) {
 		all[packageName(path)] = path
 	}
 	for _, path := range strings.Fields("codec conf format fsys java java/hadoop split task writable") {

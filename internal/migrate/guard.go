@@ -173,7 +173,7 @@ func isSet(s *node, name string) bool {
 // setBeforeUse reports whether each use of a Writable in a method comes after a
 // call of its set method, in the same block or one around it.
 func setBeforeUse(method *node, name string) bool {
-	if method.Find(func(n *node) bool { return n.Name() == name && !n.Is("method_invocation") }) != nil || assigns(method, name) {
+	if declares(method, name) || assigns(method, name) {
 		return false
 	}
 	return !slices.ContainsFunc(uses(method, name), func(use *node) bool {

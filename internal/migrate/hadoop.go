@@ -30,6 +30,15 @@ func (b *body) counter(u *use, code string) value {
 	return b.expand(u, code)
 }
 
+// lostCount translates a driver's change to a counter, which goes to a copy that only
+// a variable could keep.
+func (b *body) lostCount(u *use, _ string) value {
+	if !b.at.Get("object").Get("object").Calls("getCounters") {
+		b.fail("%s on a finished job's counter has no translation; use a variable", u.name)
+	}
+	return value{typ: named("void")}
+}
+
 // advance notes that Hadoop refills the object that holds a reducer's value.
 func (b *body) advance(u *use, code string) value {
 	if c := u.bound["V"].cell; c != nil {
@@ -138,13 +147,12 @@ func (b *body) comparedClass(c *class) (key *class, stock bool) {
 
 func (b *body) arrayWritable(u *use, kind string) value {
 	array := u.args[len(u.args)-1]
-	if b.needsClassNames = true; !array.typ.is("Array") || array.typ.arg(0).isPointer() {
-		b.fail("these elements of an ArrayWritable are shared or may be null, which has no translation")
+	if b.needsClassNames = true; !array.typ.is("Array") {
+		b.fail("a %s cannot become the elements of an ArrayWritable", array.typ)
 	}
-	b.erase(value{typ: array.typ.arg(0)})
-	u.args[len(u.args)-1].code = "hadoop.Erase(" + array.code + ")"
+	u.args[len(u.args)-1].code = b.eraseAll(array)
 	if kind == "set" {
-		return b.expand(u, "$0.Set($1)")
+		return b.expand(u, "$0.Values = $1")
 	}
 	return b.expand(u, "(&hadoop.ArrayWritable{Class: $1, Values: $2})")
 }

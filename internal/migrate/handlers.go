@@ -18,13 +18,16 @@ func init() { // a plain initializer would refer to itself
 			b.fail("the order of a %s is not kept; use a HashMap, a HashSet or a sorted one", u.class.javaName())
 			return value{}
 		},
-		"first":        func(_ *body, u *use, _ string) value { return u.args[0] },
-		"text":         func(b *body, u *use, _ string) value { return b.text(u.args[0]) },
-		"nullTest":     func(b *body, u *use, op string) value { return b.nullTest(u.args[0], op) },
-		"compareTo":    func(b *body, u *use, _ string) value { return b.send(u.args[0], "compareTo", u.args[1]) },
-		"cleansUp":     func(b *body, u *use, code string) value { b.cleansUp = true; return b.expand(u, code) },
-		"zone":         func(b *body, u *use, code string) value { b.needsZones = true; return b.expand(u, code) },
-		"classNames":   func(b *body, u *use, code string) value { b.needsClassNames = true; return b.expand(u, code) },
+		"first":      func(_ *body, u *use, _ string) value { return u.args[0] },
+		"text":       func(b *body, u *use, _ string) value { return b.text(u.args[0]) },
+		"nullTest":   func(b *body, u *use, op string) value { return b.nullTest(u.args[0], op) },
+		"compareTo":  func(b *body, u *use, _ string) value { return b.send(u.args[0], "compareTo", u.args[1]) },
+		"cleansUp":   func(b *body, u *use, code string) value { b.cleansUp = true; return b.expand(u, code) },
+		"zone":       func(b *body, u *use, code string) value { b.needsZones = true; return b.expand(u, code) },
+		"classNames": func(b *body, u *use, code string) value { b.needsClassNames = true; return b.expand(u, code) },
+		"removes":    func(b *body, u *use, code string) value { b.removes = true; return b.expand(u, code) },
+		"superRun":   (*body).superRun, "nextRecord": (*body).nextRecord, "current": (*body).current, "lostCount": (*body).lostCount, "superSplits": (*body).superSplits,
+		"padded": (*body).padded, "asList": (*body).asList, "noNulls": (*body).noNulls, "message": (*body).message,
 		"boxAll":       (*body).boxAll,
 		"objectString": (*body).objectString, "objectHash": (*body).objectHash, "equals": (*body).equals,
 		"objectsEqual": (*body).objectsEqual, "hashAll": (*body).hashAll, "getClass": (*body).getClass,
@@ -97,7 +100,7 @@ func (b *body) idiom(n *node) (value, bool) {
 }
 
 func (b *body) enumNamed(c *class, name string) value {
-	return value{code: b.goType(c.typ()) + "(java.Ordinal(" + b.enumNames(c) + ", " + name + "))", typ: c.typ()}
+	return value{code: b.goType(c.typ()) + "(java.Ordinal(" + quote(strings.ReplaceAll(c.full, "$", ".")) + ", " + b.enumNames(c) + ", " + name + "))", typ: c.typ()}
 }
 
 // setScratch declares a local in place of a field that only carries a value to Emit.

@@ -195,11 +195,11 @@ func (b *body) build(s settings) {
 		}
 		steps := b.capture(func() { b.shuffle(s, out, old) })
 		units = append(units, b.unit("reduce"))
-		if s.list("reduceChain") != nil {
-			b.fail("a mapper after ChainReducer has no translation; see gomr.Pipe")
-		}
 		varies := s["grouping"] != nil || s["order"] != nil || out[0].now().class.isOwn()
 		reducer := b.task(s.class("reducer"), taskKind{reduce: true, old: old, keyVaries: varies && !old}, out)
+		for _, c := range s.list("reduceChain") {
+			reducer = b.pipe(reducer, b.chained(c.(*class), old, reducer.out), out)
+		}
 		b.linef("reduce := gomr.Reduce%s(%s, %s)", reducer.suffix, reducer.code, b.output(s, reducer.out))
 		b.lines = append(b.lines, steps.lines...)
 		job = "gomr.NewJob(" + mapper + ", reduce, p.Out)"
@@ -249,11 +249,27 @@ func (b *body) mappers(s settings, shuffled record) (code string, out record) {
 		code = "gomr.Union(\n" + strings.Join(list, ",\n") + ",\n)"
 	}
 	for _, c := range chain {
-		t := b.task(c.(*class), taskKind{old: s["old"] != nil}, out)
-		if t.suffix != "" && b.pass > 4 {
-			b.fail("%s keeps state, so it cannot follow another mapper in a chain; see gomr.Chain", c.(*class).name)
-		}
+		t := b.chained(c.(*class), s["old"] != nil, out)
 		code, out = "gomr.Chain("+code+", "+t.code+")", t.out
 	}
 	return code, out
+}
+
+// chained returns a mapper that follows another task in a chain.
+func (b *body) chained(c *class, old bool, in record) taskFunc {
+	t := b.task(c, taskKind{old: old}, in)
+	if t.suffix != "" && b.pass > 4 {
+		b.fail("%s keeps state, so it cannot follow another task in a chain; see gomr.Chain and gomr.Pipe", c.name)
+	}
+	return t
+}
+
+// pipe returns a reducer whose output goes through a mapper.
+func (b *body) pipe(reducer, mapper taskFunc, in record) taskFunc {
+	params, args := "key "+b.goType(in[0])+", values *gomr.Values["+b.typeList(in)+"]", "key, values"
+	if reducer.suffix != "" {
+		params, args = "groups *gomr.Groups["+b.typeList(in)+"]", "groups"
+	}
+	code := fmt.Sprintf("func(t *gomr.Task[%s], %s) error {\nreturn %s(gomr.Pipe(t, %s), %s)\n}", b.typeList(mapper.out), params, reducer.code, mapper.code, args)
+	return taskFunc{code: code, suffix: reducer.suffix, out: mapper.out}
 }

@@ -107,7 +107,7 @@ func (b *body) doLoop(f *frame) {
 // yields an index first, and the type of the elements.
 func (b *body) elements(v value) (code string, indexed bool, element *typ) {
 	if v.typ.is("Array") {
-		return v.code, true, v.typ.arg(0)
+		return b.existing(v).code, true, v.typ.arg(0)
 	}
 	if v.typ.class.isOwn() || candidates(v.typ, "range") == nil {
 		b.requireKnown(v.typ)

@@ -126,6 +126,7 @@ func (t *translator) reachField(f *variable) {
 		switch {
 		case f.index > 0:
 			b.enumConstant(f)
+		case n.Is("null_literal") && t.alwaysAssigned(f):
 		case n != nil:
 			init.code = b.orMark(n, f.typ, func() string {
 				if why := t.broken[f.node]; why != "" {
@@ -162,40 +163,6 @@ func (b *body) enumConstant(f *variable) {
 	}); o != nil {
 		b.linef("todo(%s)", b.mark(o, f.node))
 	}
-}
-
-// alwaysAssigned reports whether a field gets a value before anything can read it.
-func (t *translator) alwaysAssigned(f *variable) bool {
-	var sets func(m *method, depth int) bool
-	sets = func(m *method, depth int) bool {
-		for _, s := range m.node.Get("body").Children() {
-			e := s.Kid(0)
-			if operator(e) == "=" && nameOf(target(e)) == f.name && (target(e).Is("field_access") || !slices.ContainsFunc(m.resolve().params, func(p *variable) bool { return p.name == f.name })) {
-				return true
-			}
-			if callee := t.targetsBefore[e]; callee != nil && depth < 3 && (e.Get("object") == nil || e.Get("object").Is("this")) && sets(callee, depth+1) {
-				return true
-			}
-			if strings.Contains(s.Text, f.name) && strings.Contains(s.Text, "null") {
-				return false
-			}
-		}
-		return false
-	}
-	c := f.class
-	for _, name := range []string{"setup", "configure", "setConf", "initialize"} {
-		if m := c.override(name, -1); m != nil && sets(m, 0) {
-			return true
-		}
-	}
-	if f.static {
-		return f.final
-	}
-	read := c.override("readFields", 1)
-	return !slices.ContainsFunc(c.methods, func(m *method) bool {
-		used := m.isCalled || len(m.resolve().params) == 0 && (read == nil || !sets(read, 0))
-		return m.isConstructor() && used && !sets(m, 0)
-	})
 }
 
 // translateMethod writes a method, or for a constructor, readies its statements.
@@ -320,6 +287,8 @@ func (t *translator) sortedInitializers(c *class, static bool) []*initializer {
 	return list
 }
 
-func isZero(code string) bool {
-	return slices.Contains([]string{"", "nil", "0", "0.0", `""`, "false"}, code) || strings.HasPrefix(code, "[]") && strings.HasSuffix(code, "{}")
+// isZero reports whether Go's zero value serves for the field's first.
+func (init *initializer) isZero() bool {
+	return slices.Contains([]string{"", "nil", "0", "0.0", `""`, "false"}, init.code) ||
+		strings.HasPrefix(init.code, "[]") && strings.HasSuffix(init.code, "{}") && !init.field.typ.is("Array")
 }

@@ -7,6 +7,7 @@
 //	class.go, resolve.go, types.go    declarations, names and types
 //	expr.go, call.go, stmt.go, try.go  expressions and statements
 //	template.go, handlers.go           calls of the library
+//	assigned.go, view.go              proofs that a null or a copy cannot be noticed
 //	flow.go                           which values need a pointer
 //	driver.go, job.go, task.go        from a driver's setters to gomr's jobs
 //	members.go, statics.go            classes and their state

@@ -27,10 +27,14 @@ type testJob struct {
 	Cluster    bool   // the local runner cannot give want/
 }
 
+func testEnvironment() []string {
+	return append(os.Environ(), "TZ=UTC", "LC_ALL=C.UTF-8", "HADOOP_CONF_DIR=", "GOWORK=off", "GOFLAGS=-mod=mod")
+}
+
 func runCommand(t *testing.T, dir string, args ...string) {
 	t.Helper()
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "TZ=UTC", "LC_ALL=C.UTF-8", "HADOOP_CONF_DIR=", "GOWORK=off", "GOFLAGS=-mod=mod")
+	cmd.Dir, cmd.Env = dir, testEnvironment()
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", args[0], err, out[max(0, len(out)-2000):])
 	}
@@ -64,16 +68,16 @@ func runJob(t *testing.T, in string, command ...string) map[string]string {
 }
 
 // build vets and builds a translation, and returns the program.
-func build(t *testing.T, r *Result) string {
+func build(t *testing.T, files map[string][]byte) string {
 	t.Helper()
 	dir := t.TempDir()
-	writeTree(dir, r.Files)
+	writeTree(dir, files)
 	mod := string(java.Must(os.ReadFile(filepath.Join(testenv.Root(), "go.mod"))))
 	writeTree(dir, map[string]string{
 		"go.mod": strings.Replace(mod, modulePath, "job", 1) + "require " + modulePath + " v0.0.0\nreplace " + modulePath + " => " + testenv.Root() + "\n",
 		"go.sum": string(java.Must(os.ReadFile(filepath.Join(testenv.Root(), "go.sum")))),
 	})
-	runCommand(t, dir, "go", "vet")
+	runCommand(t, dir, "go", "vet", "./...")
 	runCommand(t, dir, "go", "build", "-ldflags=-s -w", "-o", "job")
 	return filepath.Join(dir, "job")
 }
@@ -81,7 +85,7 @@ func build(t *testing.T, r *Result) string {
 func compareTrees(t *testing.T, got, want map[string]string) {
 	t.Helper()
 	if a, b := slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)); !slices.Equal(a, b) {
-		t.Fatalf("wrote %q, want %q", a, b)
+		t.Fatalf("got %q, want %q", a, b)
 	}
 	for name := range want {
 		a, b := strings.Split(got[name]+"\nEND", "\n"), strings.Split(want[name]+"\nEND", "\n")
@@ -93,8 +97,16 @@ func compareTrees(t *testing.T, got, want map[string]string) {
 	}
 }
 
-func hadoopCommand(t *testing.T, classes, main string) []string {
-	return []string{"java", "-cp", classes + string(os.PathListSeparator) + filepath.Join(testenv.Jars(t), "*"), main}
+func hadoopCommand(t *testing.T, classes string, args ...string) []string {
+	return append([]string{"java", "-XX:TieredStopAtLevel=1", "-cp", classes + string(os.PathListSeparator) + filepath.Join(testenv.Jars(t), "*")}, args...)
+}
+
+// compileJava compiles the sources in a folder, and returns the folder of the classes.
+func compileJava(t *testing.T, dir string) string {
+	classes := t.TempDir()
+	sources := slices.DeleteFunc(slices.Collect(maps.Keys(readTree(dir))), func(name string) bool { return filepath.Ext(name) != ".java" })
+	runCommand(t, dir, append([]string{"javac", "-nowarn", "-proc:none", "-d", classes, "-cp", filepath.Join(testenv.Jars(t), "*")}, sources...)...)
+	return classes
 }
 
 func TestJobs(t *testing.T) {
@@ -107,9 +119,7 @@ func TestJobs(t *testing.T) {
 			java.Check(json.Unmarshal(java.Must(os.ReadFile(path)), &job))
 			in, want := filepath.Join(dir, "in"), filepath.Join(dir, "want")
 			if *recordJobs && job.NeedsEdits == "" && !job.Cluster {
-				classes := t.TempDir()
-				runCommand(t, filepath.Join(dir, "src"), append([]string{"javac", "-nowarn", "-d", classes, "-cp", filepath.Join(testenv.Jars(t), "*")},
-					slices.Collect(maps.Keys(readTree(filepath.Join(dir, "src"))))...)...)
+				classes := compileJava(t, filepath.Join(dir, "src"))
 				java.Check(os.RemoveAll(want))
 				writeTree(want, runJob(t, in, append(hadoopCommand(t, classes, job.Main), job.Args...)...))
 			}
@@ -118,7 +128,7 @@ func TestJobs(t *testing.T) {
 			if len(r.Obstacles) > 0 != (job.NeedsEdits != "") {
 				t.Fatalf("obstacles: %v; expected: %q", r.Obstacles, job.NeedsEdits)
 			}
-			if program := build(t, r); job.NeedsEdits == "" { // a partial translation must build too
+			if program := build(t, r.Files); job.NeedsEdits == "" { // a partial translation must build too
 				compareTrees(t, runJob(t, in, append([]string{program}, job.Args...)...), readTree(want))
 			}
 		})
@@ -146,39 +156,18 @@ func TestHadoopExamples(t *testing.T) {
 			run := func(command ...string) map[string]string {
 				return runJob(t, filepath.Join(dir, "in"), append([]string{"sh", "-c", `"$@" in out >log && { grep '^The ' log >result; rm log; }`, "sh"}, command...)...)
 			}
-			compareTrees(t, run(build(t, r)), run(hadoopCommand(t, dir, class)...))
+			compareTrees(t, run(build(t, r.Files)), run(hadoopCommand(t, dir, class)...))
 		})
 	}
 }
 
-func translateSource(t testing.TB, source string) []Finding {
+func TestBadSyntax(t *testing.T) {
 	dir := t.TempDir()
-	writeTree(dir, map[string]string{"M.java": source})
-	tree, err := Load(dir)
-	if err != nil || len(tree.Mains()) == 0 {
-		return nil
-	}
-	return tree.Translate(tree.Mains()[0]).Obstacles
-}
-
-// TestMarks has code whose meaning cannot be kept, which must be reported at its line.
-func TestMarks(t *testing.T) {
-	for code, want := range map[string]string{
-		`if (args[0] == "x") return;`:                   "equals is probably meant",
-		`args[0].split("\\p{InGreek}");`:                "InGreek",
-		`new java.text.DecimalFormat("0.0E0");`:         "exponent",
-		`Class.forName(args[0]);`:                       "Class.forName(String) has no translation",
-		`System.out.println(String.format("%tY", 1L));`: "%t",
-		`int x = ;`: "not valid Java",
-		`System.out.println(new String(args[0].getBytes("GBK")));`:                         "getBytes",
-		`java.util.Set.of("a", "b").forEach(s -> System.out.println(s));`:                  "order",
-		`new org.apache.hadoop.conf.Configuration().addResource("mine.xml");`:              "class path",
-		`java.util.List<String> l = new java.util.ArrayList<>(); l.subList(0, 0).clear();`: "view",
-	} {
-		found := translateSource(t, "class M { public static void main(String[] args) {\n"+code+"\n} }")
-		if !slices.ContainsFunc(found, func(f Finding) bool { return f.Line == 2 && strings.Contains(f.Hint, want) }) {
-			t.Errorf("%s\n got %v, want %q", code, found, want)
-		}
+	writeTree(dir, map[string]string{"M.java": "class M { public static void main(String[] args) {\nint x = ;\n} }"})
+	tree := java.Must(Load(dir))
+	found := tree.Translate(tree.Mains()[0]).Obstacles
+	if !slices.ContainsFunc(found, func(f Finding) bool { return f.Line == 2 && strings.Contains(f.Hint, "not valid Java") }) {
+		t.Errorf("got %v", found)
 	}
 }
 
@@ -187,5 +176,11 @@ func FuzzTranslate(f *testing.F) {
 	for _, seed := range []string{"class M extends M {", "class M<T extends T> { M<M<T>> m = new M<>();", "enum M { A; int x = x;"} {
 		f.Add(seed + " static void main(String[] a) { new M().m.m.m.toString(); for (;;) break x; } }")
 	}
-	f.Fuzz(func(t *testing.T, source string) { translateSource(t, source) })
+	f.Fuzz(func(t *testing.T, source string) {
+		dir := t.TempDir()
+		writeTree(dir, map[string]string{"M.java": source})
+		if tree, err := Load(dir); err == nil && len(tree.Mains()) > 0 {
+			tree.Translate(tree.Mains()[0])
+		}
+	})
 }

@@ -30,16 +30,37 @@ func (b *body) objectString(u *use, _ string) value {
 }
 
 // printing reports whether the present expression goes to the console or a log.
-func (b *body) printing() bool {
-	s := b.at.Enclosing("expression_statement").Kid(0)
-	return strings.HasPrefix(s.Source(), "System.") || s.Calls("info", "debug", "warn", "error")
+func (b *body) printing() bool { return isShown(b.at) }
+
+// isShown reports whether an expression is only for people to read.
+func isShown(n *node) bool {
+	s := n
+	if !s.Is("expression_statement", "throw_statement", "local_variable_declaration") {
+		s = n.Enclosing("expression_statement", "throw_statement", "local_variable_declaration")
+	}
+	if d := s.Get("declarator"); d != nil {
+		return !slices.ContainsFunc(uses(s.Parent, d.Name()), func(use *node) bool { return use.Start > s.End() && !isShown(use) })
+	}
+	return s.Is("throw_statement") || strings.HasPrefix(s.Kid(0).Source(), "System.") ||
+		s.Kid(0).Calls("trace", "debug", "fine", "info", "warn", "warning", "error", "severe", "fatal", "log", "setStatus")
+}
+
+// message translates a use of an exception's text. That of the JVM's own exceptions
+// tells of its byte code and class loaders, and that of Hadoop's of its internals.
+func (b *body) message(u *use, code string) value {
+	t := u.receiver.typ
+	exact := u.name != "getStackTrace" && (t.class.isOwn() || t.is("NumberFormatException", "IllegalArgumentException", "ParseException", "ArithmeticException"))
+	if !exact && !b.printing() {
+		b.fail("the message of a caught %s may differ from Java's, and here it is not only logged; catch a narrower class", t)
+	}
+	return b.expand(u, code)
 }
 
 func (b *body) objectHash(u *use, _ string) value {
 	v := *u.receiver
 	switch c := v.typ.class; {
 	case c.isOwn() && !slices.ContainsFunc(b.family(c), func(k *class) bool { return k.override("hashCode", 0) != nil }):
-		return value{code: "java.Identity(" + v.code + ")", typ: named("int")}
+		return value{code: "java.HashIdentity(" + v.code + ")", typ: named("int")}
 	case c.form().goType == "any" && v.typ.extends("Writable"):
 		return value{code: "hadoop.Hash(" + v.code + ")", typ: named("int")}
 	}
@@ -108,7 +129,7 @@ func (b *body) hashAll(u *use, one string) value {
 	if one != "" {
 		return hashes[0]
 	}
-	return value{code: "java.HashAll(" + strings.Join(codes(hashes), ", ") + ")", typ: named("int")}
+	return value{code: "java.HashSlice([]int32{" + strings.Join(codes(hashes), ", ") + "}, java.HashInt)", typ: named("int")}
 }
 
 func (b *body) getClass(u *use, _ string) value {
@@ -125,6 +146,20 @@ func (b *body) getClass(u *use, _ string) value {
 	}
 	b.fail("getClass on a %s, which has several classes, is not supported; use instanceof", u.receiver.typ)
 	return value{}
+}
+
+// sameClass translates x.getClass() == y.getClass(). A nil node stands for this.
+func (b *body) sameClass(op string, x, y *node) value {
+	var types []value
+	for _, n := range []*node{x, y} {
+		types = b.then(types, func() value {
+			if n == nil || n.Is("this") {
+				return b.this()
+			}
+			return b.expr(n, nil)
+		})
+	}
+	return value{code: "reflect.TypeOf(" + b.deref(types[0]).code + ") " + op + " reflect.TypeOf(" + b.deref(types[1]).code + ")", typ: named("boolean")}
 }
 
 func (b *body) classNameOf(u *use, kind string) value {

@@ -63,13 +63,21 @@ func (b *body) partition(c *class, types record) {
 			b.goType(types[1]), fieldSeparator)
 	default:
 		partitioner := b.instance(c, "partitioner")
-		if m := c.override("getPartition", 3); m != nil && m.mutates && strings.Contains(m.node.Text, "++") {
-			b.fail("%s counts its calls, and a worker's partitioner serves many tasks", c.name)
+		if m := c.override("getPartition", 3); m != nil && b.changesOwnFields(m) {
+			b.fail("%s changes its fields as it goes, and a worker's partitioner serves many tasks", c.name)
 		}
 		b.line("reduce.Partition = " + b.function([]*typ{types[0], types[1], named("idx")}, named("idx"), func(args []value) value {
 			return b.send(partitioner, "getPartition", args...)
 		}))
 	}
+}
+
+// changesOwnFields reports whether calls of m change the fields of its object.
+func (b *body) changesOwnFields(m *method) bool {
+	called := b.reachable(b.callsBefore, m)
+	return slices.ContainsFunc(m.class.fields, func(f *variable) bool {
+		return !f.static && firstIn(f.before.writes, called) != nil && f.node.Get("value").Source() != "new Random()" && !b.readAfterSet(f)
+	})
 }
 
 // definedComparator returns the class that a key registers with WritableComparator.define.

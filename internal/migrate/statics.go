@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -55,18 +56,36 @@ func (t *translator) settleFields() {
 		scratch := f.typ.class.has("scalar") && fresh && !pointer && len(readers) == 1 && len(f.access.writes) <= 1 && (f.class.isTask || f.static) &&
 			readers[0].node.Is("method_declaration") && (len(f.access.writes) == 0 || f.access.writes[readers[0]] != nil) &&
 			len(uses(readers[0].node, f.name)) > 0 && !strings.Contains(strings.ReplaceAll(readers[0].node.Text, "this."+f.name, ""), "."+f.name) && setBeforeUse(readers[0].node, f.name)
-		shared := !scratch && !f.static && f.class.isTask && init != nil && len(f.access.writes) == 0 && !f.access.leaks && !pointer &&
+		shared := !scratch && !f.static && f.class.isTask && init != nil && len(f.access.writes) == 0 && !f.access.leaks && !pointer && !holdsMutable(f.typ) &&
 			init.Find(func(n *node) bool {
 				return n.Is("this") || n.Is("method_invocation") && n.Get("object") == nil || t.variables[n] != nil && !t.variables[n].static
 			}) == nil
 		t.unsettled = t.unsettled || scratch != f.scratch || shared != f.shared
 		f.scratch, f.shared, f.before = scratch, shared, f.access
-		if f.static && !scratch && (firstIn(f.access.writes, inTasks) != nil || (f.access.leaks || pointer) && firstIn(f.access.reads, inTasks) != nil) {
+		if f.static && !scratch && (firstIn(f.access.writes, inTasks) != nil || (f.access.leaks || pointer || holdsMutable(f.typ)) && firstIn(f.access.reads, inTasks) != nil) {
 			resettable[f] = true
 		}
 	}
 	t.unsettled = t.unsettled || !maps.Equal(resettable, t.resettable)
 	t.resettable, t.resetBefore = resettable, len(resettable) > 0
+}
+
+// holdsMutable reports whether an object of type t can change in ways that are not
+// counted as writes of its field, because they are made through an object that it holds.
+func holdsMutable(t *typ) bool {
+	t = t.now()
+	return t.class.isOwn() && t.class.hasState() ||
+		slices.ContainsFunc(t.args, func(arg *typ) bool {
+			c := arg.now().class
+			return c.isOwn() && c.hasState() || c.inLibrary() && c.isMutable() && (!c.has("scalar") || arg.isPointer())
+		})
+}
+
+// hasState reports whether a field of c's objects is changed after they are made.
+func (c *class) hasState() bool {
+	return c.mixed || c.isInterface() || c.parent() != nil && c.parent().hasState() || slices.ContainsFunc(c.fields, func(f *variable) bool {
+		return !f.static && (f.before.leaks || slices.ContainsFunc(slices.Collect(maps.Keys(f.before.writes)), func(m *method) bool { return !m.isConstructor() }))
+	})
 }
 
 // checkStatics finds the statics that carry a value from one process to another,
@@ -89,6 +108,22 @@ func (t *translator) checkStatics(main *method) (found bool) {
 				who := map[bool]string{true: "the driver", false: "a task"}
 				found = t.breakAt(write, fmt.Sprintf("%s sets the static %s and %s reads it (%s:%d), which works only in Hadoop's local runner; "+
 					"pass it in the configuration, a counter or a file", who[j == 0], f.name, map[bool]string{true: "another task", false: who[i == 0]}[i > 0 && j > 0], read.File, read.Line)) || found
+			}
+		}
+	}
+	return t.checkInitializers(main) || found
+}
+
+// checkInitializers finds the statics that are changed before another class's static
+// initializer reads them. Java runs that when the class is first used, and Go at the start.
+func (t *translator) checkInitializers(main *method) (found bool) {
+	running := t.reachable(t.calls, append([]*method{main}, t.units...)...)
+	for c := range t.initialized {
+		initializing := t.reachable(t.calls, c.static)
+		for _, f := range t.fields {
+			write := firstIn(f.access.writes, running)
+			if c != main.class && c != f.class && f.static && write != nil && (f.access.reads[c.static] != nil || firstIn(f.access.reads, initializing) != nil) {
+				found = t.breakAt(write, fmt.Sprintf("the static initializer of another class reads %s, and would not see this change; pass it as an argument", f.name)) || found
 			}
 		}
 	}
@@ -170,7 +205,7 @@ func (t *translator) declareStatics(c *class) (lines []string, resets bool) {
 			continue
 		}
 		t.traced = append(t.traced, f.node)
-		name, mark := t.fieldName(f), fmt.Sprintln(statementMark+itoa(len(t.traced)-1))
+		name, mark := t.fieldName(f), fmt.Sprintln(statementMark+strconv.Itoa(len(t.traced)-1))
 		declaration := "var " + name + " " + t.goType(f.typ)
 		refilled := resets && f.access.writes[c.static] != nil
 		switch {
@@ -183,8 +218,8 @@ func (t *translator) declareStatics(c *class) (lines []string, resets bool) {
 			}
 			lines = append(lines, strings.TrimSpace(mark), name+" = "+init.code)
 		case f.typ.now().class.isValue() && !f.typ.isPointer() && !isName(init.code) && !strings.Contains(init.code, "(") && t.goType(f.typ) != "string" || f.typ.isPrimitive() ||
-			isZero(init.code) || t.goType(f.typ) == "any" || f.typ.now().class.mixed || f.typ.now().class.isInterface() || f.typ.class.has("scalar") && !f.typ.is("Text"):
-			if !isZero(init.code) {
+			init.isZero() || t.goType(f.typ) == "any" || f.typ.now().class.mixed || f.typ.now().class.isInterface() || f.typ.class.has("scalar") && !f.typ.is("Text"):
+			if !init.isZero() {
 				declaration += " = " + init.code
 			}
 		default:

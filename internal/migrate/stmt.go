@@ -120,6 +120,9 @@ func (b *body) declaredLocal(statement, d *node) *variable {
 func (b *body) declaration(statement, d *node) {
 	v, init := b.declaredLocal(statement, d), d.Get("value")
 	b.variables[d] = v
+	if init.Is("null_literal") && statement.Field != "init" && assignedBeforeUse(v.typ.cell.scope, d) {
+		init = nil
+	}
 	if init == nil || init.Is("ternary_expression") {
 		if b.declare(v); !v.unused {
 			b.linef("var %s %s", v.goName, b.goType(v.typ))
@@ -171,7 +174,7 @@ func (b *body) initialize(v *variable, x value) {
 		b.linef("const %s = %s", v.goName, x.code)
 	case mayFail && b.mayReturnError():
 		b.linef("%s, err := %s\nif err != nil {\nreturn err\n}", v.goName, failing)
-	case x.code == "nil" || x.code == t+"{}" && !strings.HasPrefix(t, "map") || x.code == "0" && t != "int" || x.code == "0.0":
+	case x.code == "nil" || x.code == t+"{}" && !strings.HasPrefix(t, "map") && !v.typ.is("Array") || x.code == "0" && t != "int" || x.code == "0.0":
 		b.linef("var %s %s", v.goName, t)
 	case t == "any" || v.typ.now().class.mixed || v.typ.now().class.isInterface() || v.typ.now().form().has("interface"):
 		b.linef("var %s %s = %s", v.goName, t, x.code)

@@ -32,9 +32,9 @@ func (b *body) format(u *use, mode string) value {
 			t := arg.typ.unboxed()
 			switch {
 			case arg.typ.is("Array") && len(args) == 2:
-				plain, arg.code = false, "hadoop.Erase("+arg.code+")..."
+				plain, arg.code = false, b.eraseAll(arg)+"..."
 				return arg
-			case plain && verbs[i] == "%s" || !t.isPrimitive() && !t.is("BigDecimal"):
+			case plain && verbs[i] == "%s" || !t.isPrimitive() && !t.is("BigDecimal", "BigInteger", "Object", "Number"):
 				plain = plain && verbs[i] == "%s"
 				return b.text(arg)
 			case t.is("octet"):
@@ -59,7 +59,7 @@ func (b *body) format(u *use, mode string) value {
 func (b *body) console(u *use, function string) value {
 	var args []string
 	if len(u.args) > 0 {
-		args = []string{b.text(u.args[0]).code}
+		args = []string{b.encoded(b.text(u.args[0])).code}
 	}
 	text := strings.Join(args, "")
 	if inner, ok := unwrap(text, "fmt.Sprintf"); ok && function == "Print" {

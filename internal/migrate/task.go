@@ -2,9 +2,8 @@ package migrate
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
+	"strconv"
 )
 
 type taskKind struct {
@@ -39,17 +38,17 @@ func (b *body) stockTask(c *class, kind taskKind, in record) taskFunc {
 	both, key := "["+b.typeList(in)+"]", "["+b.goType(in[0])
 	switch {
 	case c == nil || c.typ().is("Mapper", "Reducer", "IdentityMapper"):
-		return taskFunc{code: map[bool]string{true: "gomr", false: "hadoop"}[kind.reduce] + ".Identity" + both, out: in}
+		return taskFunc{code: map[bool]string{true: "gomr.Identity", false: "hadoop.IdentityMapper"}[kind.reduce] + both, out: in}
 	case c.typ().is("InverseMapper"):
-		return taskFunc{code: "hadoop.Inverse" + both, out: record{in[1], in[0]}}
+		return taskFunc{code: "hadoop.InverseMapper" + both, out: record{in[1], in[0]}}
 	case c.typ().is("TokenCounterMapper"):
-		return taskFunc{code: "hadoop.CountTokens" + key + ", int32]", out: record{named("Text"), named("IntWritable")}}
+		return taskFunc{code: "hadoop.TokenMapper" + key + ", int32]", out: record{named("Text"), named("IntWritable")}}
 	case c.typ().is("TokenCountMapper"):
-		return taskFunc{code: "hadoop.CountTokens" + key + ", int64]", out: record{named("Text"), named("LongWritable")}}
+		return taskFunc{code: "hadoop.TokenMapper" + key + ", int64]", out: record{named("Text"), named("LongWritable")}}
 	case c.typ().is("RegexMapper"):
-		return taskFunc{code: "hadoop.CountMatches" + key + "]", suffix: "Task", out: record{named("Text"), named("LongWritable")}}
+		return taskFunc{code: "hadoop.RegexMapper" + key + "]", suffix: "Task", out: record{named("Text"), named("LongWritable")}}
 	case c.typ().is("IntSumReducer", "LongSumReducer"):
-		return taskFunc{code: "hadoop.Sum" + both, out: in, fold: "a + b"}
+		return taskFunc{code: "hadoop.SumReducer" + both, out: in, fold: "a + b"}
 	}
 	b.requireKnown(c.typ())
 	b.fail("%s has no translation as a task", c.name)
@@ -65,6 +64,10 @@ type taskBuilder struct {
 	in      record  // as gomr gives them
 	given   record  // as the class gets them
 	context value
+
+	object value     // the mapper or reducer
+	args   [2]value  // the key and the value, for its map or reduce method
+	refill [2]string // formats of the statements that fill those, where they are reused
 }
 
 func (b *body) task(c *class, kind taskKind, in record) taskFunc {
@@ -73,11 +76,11 @@ func (b *body) task(c *class, kind taskKind, in record) taskFunc {
 	}
 	b.requireKnown(c.typ())
 	base, step := taskType(c), map[bool]string{true: "reduce", false: "map"}[kind.reduce]
-	if base == nil || c.override("run", 1) != nil {
-		b.fail("%s has no translation as a task: it extends a library class, or has its own run method; see gomr.MapTask", c.name)
+	if base == nil {
+		b.fail("%s has no translation as a task: it extends a library class; see gomr.MapTask", c.name)
 	}
 	out := record{base.args[2], base.args[3]}
-	if c.override(step, -1) == nil && c.override("setup", 1) == nil && c.override("cleanup", 1) == nil {
+	if c.override(step, -1) == nil && c.override("setup", 1) == nil && c.override("cleanup", 1) == nil && ownRun(c) == nil {
 		return b.stockTask(nil, kind, in)
 	}
 	key := fmt.Sprintf("%p %v %s", c, kind.combine && b.resetBefore, in)
@@ -91,7 +94,7 @@ func (b *body) task(c *class, kind taskKind, in record) taskFunc {
 	t.context = value{code: "t", typ: named(map[bool]string{true: "OutputCollector", false: "Context"}[kind.old], out[0], out[1]), notNull: true}
 	for i, x := range in {
 		if t.given[i] = x; !kind.ownReader {
-			t.given[i] = &typ{x.now().class, x.now().args, b.cellAt(c.node, key+itoa(i))}
+			t.given[i] = &typ{x.now().class, x.now().args, b.cellAt(c.node, key+strconv.Itoa(i))}
 			t.given[i].cell.reused = true
 			if cell := t.given[i].cell; x.now().class.isMutable() && !x.now().is("NullWritable") {
 				b.graph.changes = append(b.graph.changes, change{cell: cell})
@@ -103,6 +106,9 @@ func (b *body) task(c *class, kind taskKind, in record) taskFunc {
 		t.capture(func() { t.passArguments(m, t.arguments(t.plain("key", 0), t.plain("value", 1))) })
 		b.reach(m, b.method, b.at)
 		return taskFunc{code: b.methodName(m), out: out, fold: b.folds[m]}
+	}
+	if b.pass > 5 && b.functionsBefore[t.step] { // another job's use must follow suit
+		b.methodOnly[t.step], b.unsettled = true, true
 	}
 	name := b.global(key, "run"+upperFirst(c.name), "")
 	input := map[bool]string{true: "groups *gomr.Groups[", false: "records *gomr.Records["}[kind.reduce] + b.typeList(in) + "]"
@@ -143,7 +149,7 @@ func (t *taskBuilder) hook(newName, oldName string) *method {
 func (t *taskBuilder) refills(i int) bool {
 	x := t.given[i].now()
 	switch {
-	case t.ownReader || t.step == nil || t.step.params[i].unused:
+	case t.ownReader || ownRun(t.task) == nil && (t.step == nil || t.step.params[i].unused):
 		return false
 	case x.class.isOwn():
 		return x.cell.aliased || !t.resetsAll(x.class) || i == 0 && t.advancesElsewhere()
@@ -153,7 +159,7 @@ func (t *taskBuilder) refills(i int) bool {
 
 // advancesElsewhere reports whether the key may change where no loop can assign it.
 func (t *taskBuilder) advancesElsewhere() bool {
-	return t.keyVaries && slices.ContainsFunc(uses(t.step.node.Get("body"), t.step.params[1].name), func(n *node) bool {
+	return t.keyVaries && t.step != nil && slices.ContainsFunc(uses(t.step.node.Get("body"), t.step.params[1].name), func(n *node) bool {
 		return !n.Parent.Is("enhanced_for_statement")
 	})
 }
@@ -185,7 +191,7 @@ func (t *taskBuilder) isFunction() bool {
 	if t.keyVaries && !t.advancesElsewhere() && !t.refills(0) {
 		t.advancing[m] = true
 	}
-	if t.pass < 2 || c.parent() != nil || m.isCalled && t.calledBefore[m] || t.usedSelf[m] || t.hook("setup", "configure") != nil || t.hook("cleanup", "close") != nil ||
+	if t.pass < 2 || ownRun(c) != nil || t.methodOnly[m] || c.parent() != nil || m.isCalled && t.calledBefore[m] || t.usedSelf[m] || t.hook("setup", "configure") != nil || t.hook("cleanup", "close") != nil ||
 		len(t.constructorOf(c).node.Get("body").Children()) > 0 || t.refills(0) || t.refills(1) || t.refilled[m] || t.resets(m) {
 		return false
 	}
@@ -199,116 +205,4 @@ func (t *taskBuilder) isFunction() bool {
 // resets reports whether code that starts at m uses statics that a task may change.
 func (t *taskBuilder) resets(m *method) bool {
 	return !t.combine && t.touchesResettable(t.reachable(t.callsBefore, m))
-}
-
-func (t *taskBuilder) run(unit *method) {
-	if t.resetBefore && !t.combine && (t.resets(t.method) || t.resets(unit)) {
-		t.line("resetStatics()")
-	}
-	self := t.spill(t.construct(t.constructorOf(t.task), nil), map[bool]string{true: "reducer", false: "mapper"}[t.reduce])
-	settings := value{code: "t.Conf()", typ: named("JobConf"), notNull: true}
-	if self.typ.extends("Configurable") {
-		t.discard(t.send(self, "setConf", settings))
-	}
-	hook := func(m *method) {
-		if m != nil {
-			args := map[bool][]value{false: {t.context}, true: {settings}}[t.old]
-			t.discard(t.invoke(candidate{method: m}, &self, args[:len(m.params)], nil))
-		}
-	}
-	hook(t.hook("setup", "configure"))
-
-	args := [2]value{t.plain("key", 0), t.plain("value", 1)}
-	var refill [2]string
-	for i, name := range []string{"Key", "Value"} {
-		if t.refills(i) {
-			args[i], refill[i] = t.reused(i, "reused"+name)
-		}
-	}
-	inside := t.capture(func() {
-		if refill[0] != "" {
-			t.linef(refill[0], "key")
-		}
-		switch {
-		case t.reduce && (refill[0]+refill[1] != "" || t.refilled[t.step]):
-			t.refilled[t.step] = t.pass > 5 // for its other uses too
-			args[1] = t.refilledValues(args[1], refill)
-		case refill[1] != "":
-			t.linef(refill[1], "value")
-		}
-		if t.step != nil {
-			t.discard(t.invoke(candidate{method: t.step}, &self, t.arguments(args[0], args[1]), nil))
-		} else {
-			t.identity(&use{entry: &entry{name: map[bool]string{true: "reduce", false: "map"}[t.reduce]}, args: []value{args[0], args[1], t.context}}, "")
-		}
-	})
-	t.line(map[bool]string{true: "for key, values := range groups.All() ", false: "for key, value := range records.All() "}[t.reduce] + inside.braces())
-	hook(t.hook("cleanup", "close"))
-	t.line("return nil")
-}
-
-// reused declares the one object that holds each key or value in turn. It returns
-// that, and a format for the statement that fills it.
-func (t *taskBuilder) reused(i int, name string) (value, string) {
-	x := t.given[i].now()
-	if x.class.isOwn() {
-		t.linef("%s := %s", name, t.construct(t.constructorOf(x.class), nil).code)
-		return value{code: name, typ: x, notNull: true}, "hadoop.Refill(" + name + ", %s)"
-	}
-	t.note(x.cell, boxed)
-	t.linef("%s := new(%s)", name, t.valueType(x))
-	return value{code: name, typ: x, pointer: true, notNull: true}, "*" + name + " = %s"
-}
-
-func (t *taskBuilder) refilledValues(val value, refill [2]string) value {
-	x := t.given[1].now()
-	p := t.capture(func() {
-		t.line("value := hadoop.Next(values)")
-		if refill[0] != "" && t.keyVaries {
-			t.linef(refill[0], "values.Key()")
-		}
-		if refill[1] == "" {
-			t.line("return value")
-			return
-		}
-		t.linef(refill[1], "value")
-		t.line("return " + val.code)
-	})
-	t.linef("refilled := java.NewIterator(values.More, func() %s %s)", t.goType(x), p.braces())
-	return value{code: "refilled", typ: named("Refilled", x), notNull: true}
-}
-
-var (
-	markedName  = regexp.MustCompile(nameMark + `[0-9]+`)
-	foldPattern = regexp.MustCompile(`^(?:var (\w+) int(?:32|64)|(\w+) := int(?:32|64)\(math\.M(in|ax)Int(?:32|64)\))
-for (\w+) := range \((\w+)\.All\(\)\) \{
-(.*)
-\}
-(?:(\w+) := (\w+)
-)?\w+\.Emit\((\w+), (\w+)\)
-return nil$`)
-)
-
-func stripNames(code string) string { return markedName.ReplaceAllString(code, "") }
-
-// foldOf returns a + b, max(a, b) or min(a, b) if a reducer's Go code emits its key
-// and that of all its values, which are integers. Otherwise it returns "".
-func foldOf(m *method, p piece) string {
-	code := stripNames(strings.Join(piece{lines: strings.Split(p.String(), "\n")}.code(), "\n"))
-	g := foldPattern.FindStringSubmatch(regexp.MustCompile(` //.*`).ReplaceAllString(code, ""))
-	if g == nil || g[5] != m.params[1].name || g[9] != m.params[0].name {
-		return ""
-	}
-	total := g[1] + g[2]
-	if g[7] == "" && g[10] != total || g[7] != "" && (g[8] != total || g[10] != g[7]) {
-		return ""
-	}
-	function := map[string]string{"in": "max", "ax": "min"}[g[3]]
-	switch g[6] {
-	case total + " += " + g[4]:
-		return map[bool]string{true: "a + b"}[function == ""]
-	case total + " = " + function + "(" + total + ", " + g[4] + ")", total + " = " + function + "(" + g[4] + ", " + total + ")":
-		return function + "(a, b)"
-	}
-	return ""
 }

@@ -29,15 +29,18 @@ type translator struct {
 	broken       map[*node]string // statements to mark, and why
 
 	// Facts that only grow:
-	created, thrown                           []*class
-	cutsPairs, optionalGroups, catchesRuntime bool
-	cleansUp, needsZones, needsClassNames     bool
-	harmless                                  map[*node]bool // try statements that catch nothing
-	varying                                   map[string]bool
-	inputs                                    map[*node]input
-	outputNames                               map[*node]string
-	refilled                                  map[*method]bool // reducers that get their values through one object
-	folds                                     map[*method]string
+	created, thrown                       []*class
+	cutsPairs, optionalGroups             bool
+	catchesRuntime, catchesNull           bool
+	removes                               bool // through an iterator
+	cleansUp, needsZones, needsClassNames bool
+	harmless                              map[*node]bool // try statements that catch nothing
+	varying                               map[string]bool
+	inputs                                map[*node]input
+	outputNames                           map[*node]string
+	refilled                              map[*method]bool // reducers that get their values through one object
+	methodOnly                            map[*method]bool // steps that one of their uses needs as methods
+	folds                                 map[*method]string
 
 	// Facts from the last pass:
 	plan                                    plan
@@ -97,7 +100,7 @@ func newTranslator(main *method) *translator {
 		main: main, declarations: map[*node]*variable{}, sites: map[site]*cell{}, spelled: map[*node]*typ{},
 		globals: map[any]string{}, taken: map[string]bool{}, runners: map[string]*method{}, broken: map[*node]string{},
 		harmless: map[*node]bool{}, varying: map[string]bool{}, inputs: map[*node]input{}, outputNames: map[*node]string{},
-		refilled: map[*method]bool{}, folds: map[*method]string{}, advancing: map[*method]bool{},
+		methodOnly: map[*method]bool{}, refilled: map[*method]bool{}, folds: map[*method]string{}, advancing: map[*method]bool{},
 	}
 }
 

@@ -34,13 +34,6 @@ func innermostClosure(frames []*frame) *frame {
 // an error does as well as a panic.
 func (b *body) mayReturnError() bool { return b.errors && innermostClosure(b.frames) == nil }
 
-// catches reports whether a try around the present statement catches a class.
-func (b *body) catches(name string) bool {
-	return slices.ContainsFunc(b.frames, func(f *frame) bool {
-		return f.closure != nil && slices.ContainsFunc(f.closure.catches, func(t *typ) bool { return named(name).as(t.class) != nil })
-	})
-}
-
 // leave jumps out of a closure. If the jump is where control goes next anyway,
 // returning is enough.
 func (b *body) leave(f *frame, e exit, anyway bool) {
@@ -173,6 +166,7 @@ func (b *body) catchClauses(n *node) (clauses []catchClause, all []*typ) {
 			// Nothing in Go throws a class that is unknown, or that the library says is never thrown.
 			if t := b.head(name); !t.class.unknown && !t.class.has("never") {
 				types = append(types, t)
+				b.catchesNull = b.catchesNull || t.is("NullPointerException", "IndexOutOfBoundsException", "ArrayIndexOutOfBoundsException")
 				b.catchesRuntime = b.catchesRuntime || t.is("ArrayIndexOutOfBoundsException", "Exception", "RuntimeException", "Throwable")
 			}
 		}

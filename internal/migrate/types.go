@@ -256,3 +256,5 @@ func (t *translator) zero(x *typ) string {
 	}
 	return "0"
 }
+
+func (t *typ) form() *class { return t.class.form() }

@@ -1,12 +1,8 @@
 package hadoop
 
 import (
-	"cmp"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/gomr-project/gomr/conf"
@@ -87,58 +83,10 @@ func AddResource(c *conf.Config, path string) {
 // Reducers returns the number of reducers.
 func Reducers(c *conf.Config) int32 { return GetInt(c, "mapreduce.job.reduces", 1) }
 
-// SetSpeculative turns speculative execution on or off for both kinds of task.
-func SetSpeculative(c *conf.Config, on bool) {
-	c.Set("mapreduce.map.speculative", strconv.FormatBool(on))
-	c.Set("mapreduce.reduce.speculative", strconv.FormatBool(on))
-}
-
-const compressKey = "mapreduce.output.fileoutputformat.compress"
-
-// SetCodec compresses the output with the codec of a Java class.
-func SetCodec(c *conf.Config, class string) {
-	c.Set(compressKey, "true")
-	c.Set(compressKey+".codec", class)
-}
-
-// SetCompressionType compresses a SequenceFile by NONE, RECORD or BLOCK.
-func SetCompressionType(c *conf.Config, kind string) {
-	c.Set(compressKey, "true")
-	c.Set(compressKey+".type", kind)
-}
-
-const cacheKey = "mapreduce.job.cache.files"
-
-// AddCacheFile adds a URI to the distributed cache.
-func AddCacheFile(c *conf.Config, uri string) { SetCacheFiles(c, append(c.Strings(cacheKey), uri)) }
-
-// SetCacheFiles replaces the files in the distributed cache.
-func SetCacheFiles(c *conf.Config, uris []string) { c.Set(cacheKey, strings.Join(uris, ",")) }
-
-// AddCacheArchive adds an archive to the distributed cache.
-func AddCacheArchive(c *conf.Config, uri string) {
-	const key = "mapreduce.job.cache.archives"
-	c.Set(key, strings.Join(append(c.Strings(key), uri), ","))
-}
-
-// CacheFiles returns the URIs in the distributed cache, or nil.
-func CacheFiles(c *conf.Config) []string { return c.Strings(cacheKey) }
-
-// LocalCacheFiles returns a task's own copies of the [CacheFiles], or nil.
-func LocalCacheFiles(c *conf.Config) (paths []string) {
-	for _, uri := range CacheFiles(c) {
-		link := cmp.Or(java.OrZero(Fragment(uri)), Name(URIPath(uri)))
-		paths = append(paths, filepath.Join(java.Must(os.Getwd()), link))
-	}
-	return paths
-}
-
-// TaskID returns the name of the task that an attempt belongs to.
-func TaskID(attempt string) string {
-	return "task" + strings.TrimPrefix(attempt[:strings.LastIndexByte(attempt, '_')], "attempt")
-}
-
-// IDNumber returns the number at the end of a job's, task's or attempt's name.
-func IDNumber(id string) int32 {
-	return java.Must(java.ParseInt(id[strings.LastIndexByte(id, '_')+1:]))
+// Compress turns on compression of the output, and sets its "codec" to a Java class, or
+// its "type" to NONE, RECORD or BLOCK.
+func Compress(c *conf.Config, option, value string) {
+	const key = "mapreduce.output.fileoutputformat.compress"
+	c.Set(key, "true")
+	c.Set(key+"."+option, value)
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/java"
@@ -109,7 +108,7 @@ func (f *FileSystem) Rename(from, to string) bool {
 		to = Child(to, Name(f.Qualify(from)))
 	}
 	if local && f.Qualify(from) != f.Qualify(to) {
-		if f.Mkdirs(Parent(f.Qualify(to))); f.Exists(to) && f.Status(to).IsDir == folder && (!folder || len(f.List(to, nil)) == 0) {
+		if f.Mkdirs(*Parent(f.Qualify(to))); f.Exists(to) && f.Status(to).IsDir == folder && (!folder || len(f.List(to, nil)) == 0) {
 			f.Delete(to, true)
 		}
 	}
@@ -217,9 +216,6 @@ func CopyBytes(r *java.Reader, w *java.Writer, closing bool) {
 		r.Close()
 	}
 }
-
-// Decompress returns a reader of r's content.
-func Decompress(c *codec.Codec, r *java.Reader) *java.Reader { return java.NewReader(c.NewReader(r)) }
 
 // CloseQuietly is IOUtils.closeStream: it allows nil, and ignores a failure.
 func CloseQuietly(stream interface{ Close() }) {

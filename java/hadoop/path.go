@@ -51,10 +51,13 @@ func Name(name string) string {
 	return rest[strings.LastIndexByte(rest, '/')+1:]
 }
 
-// Parent is Path.getParent.
-func Parent(name string) string {
+// Parent is Path.getParent. The root has none.
+func Parent(name string) *string {
 	root, rest := cut(name)
-	return root + path.Dir(rest)
+	if !strings.Contains(rest, "/") {
+		return java.Ptr("", rest != "")
+	}
+	return java.Ptr(root+path.Dir(rest), rest != "/")
 }
 
 // PathToURI is Path.toUri.

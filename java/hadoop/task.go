@@ -2,6 +2,7 @@ package hadoop
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/java"
@@ -31,28 +32,28 @@ func Iterate[K, V any](values *gomr.Values[K, V]) *java.Iterator[V] {
 	return java.NewIterator(values.More, func() V { return Next(values) })
 }
 
-// Identity is the mapper that emits each record as it is, which is Hadoop's default.
-func Identity[K, V any](t *gomr.Task[K, V], key K, value V) error {
+// IdentityMapper is the mapper that emits each record as it is, which is Hadoop's default.
+func IdentityMapper[K, V any](t *gomr.Task[K, V], key K, value V) error {
 	t.Emit(key, value)
 	return nil
 }
 
-// Inverse is InverseMapper.
-func Inverse[K, V any](t *gomr.Task[V, K], key K, value V) error {
+// InverseMapper swaps each key and value.
+func InverseMapper[K, V any](t *gomr.Task[V, K], key K, value V) error {
 	t.Emit(value, key)
 	return nil
 }
 
-// CountTokens is TokenCounterMapper, and the old API's TokenCountMapper.
-func CountTokens[K any, N int32 | int64](t *gomr.Task[string, N], _ K, line string) error {
+// TokenMapper is TokenCounterMapper, and the old API's TokenCountMapper.
+func TokenMapper[K any, N int32 | int64](t *gomr.Task[string, N], _ K, line string) error {
 	for word := range gomr.Fields(java.Decode(line)) {
 		t.Emit(word, 1)
 	}
 	return nil
 }
 
-// CountMatches is RegexMapper.
-func CountMatches[K any](t *gomr.Task[string, int64], records *gomr.Records[K, string]) error {
+// RegexMapper emits each match of mapreduce.mapper.regex with a count of 1.
+func RegexMapper[K any](t *gomr.Task[string, int64], records *gomr.Records[K, string]) error {
 	pattern := java.Compile(*Get(t.Conf(), "mapreduce.mapper.regex"))
 	group := int(GetInt(t.Conf(), "mapreduce.mapper.regexmapper..group", 0))
 	for _, line := range records.All() {
@@ -63,12 +64,22 @@ func CountMatches[K any](t *gomr.Task[string, int64], records *gomr.Records[K, s
 	return nil
 }
 
-// Sum is IntSumReducer and LongSumReducer.
-func Sum[K any, N int32 | int64](t *gomr.Task[K, N], _ K, values *gomr.Values[K, N]) error {
+// SumReducer is IntSumReducer and LongSumReducer.
+func SumReducer[K any, N int32 | int64](t *gomr.Task[K, N], _ K, values *gomr.Values[K, N]) error {
 	var sum N
 	for n := range values.All() {
 		sum += n
 	}
 	t.Emit(values.Key(), sum)
 	return nil
+}
+
+// TaskID returns the name of the task that an attempt belongs to.
+func TaskID(attempt string) string {
+	return "task" + strings.TrimPrefix(attempt[:strings.LastIndexByte(attempt, '_')], "attempt")
+}
+
+// IDNumber returns the number at the end of a job's, task's or attempt's name.
+func IDNumber(id string) int32 {
+	return java.Must(java.ParseInt(id[strings.LastIndexByte(id, '_')+1:]))
 }

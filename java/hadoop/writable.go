@@ -2,14 +2,12 @@ package hadoop
 
 import (
 	"errors"
-	"io"
 	"reflect"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/gomr-project/gomr/java"
-	"github.com/gomr-project/gomr/sequencefile"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -98,15 +96,6 @@ type ArrayWritable struct {
 	Class  string // of the elements
 	Values []any
 }
-
-// Set replaces the elements, and returns a.
-func (a *ArrayWritable) Set(values []any) *ArrayWritable {
-	a.Values = values
-	return a
-}
-
-// Erase returns the elements of a slice as values of type any.
-func Erase[T any](values []T) []any { return java.Apply(values, func(v T) any { return v }) }
 
 // EncodeWritable implements [writable.Writable].
 func (a *ArrayWritable) EncodeWritable(e *writable.Encoder) {
@@ -199,55 +188,3 @@ func (m *MapWritable) DecodeWritable(d *writable.Decoder) {
 
 // String is toString.
 func (m *MapWritable) String() string { return java.MapString(m.Entries(), Text, Text) }
-
-// A SequenceReader is SequenceFile.Reader.
-type SequenceReader struct {
-	file    *java.Reader
-	records *sequencefile.Reader[writable.Raw, writable.Raw]
-}
-
-// OpenSequence opens a SequenceFile.
-func (f *FileSystem) OpenSequence(name string) *SequenceReader {
-	file := f.Open(name)
-	return &SequenceReader{file, java.Must(sequencefile.NewReader[writable.Raw, writable.Raw](file))}
-}
-
-// Next reads a record into the objects at two pointers, and reports whether there was one.
-func (r *SequenceReader) Next(key, value any) bool {
-	k, v, err := r.records.Read()
-	if errors.Is(err, io.EOF) {
-		return false
-	}
-	java.Check(err)
-	decode(key, string(k))
-	decode(value, string(v))
-	return true
-}
-
-// Close closes the file.
-func (r *SequenceReader) Close() { r.file.Close() }
-
-// A SequenceWriter is SequenceFile.Writer. It does not compress.
-type SequenceWriter struct {
-	records *sequencefile.Writer[writable.Raw, writable.Raw]
-	close   func()
-}
-
-// CreateSequence makes a SequenceFile of the given classes.
-func (f *FileSystem) CreateSequence(name, keyClass, valueClass string) *SequenceWriter {
-	file := f.Create(name, true)
-	options := sequencefile.Options{Header: sequencefile.Header{KeyClass: keyClass, ValueClass: valueClass}}
-	records := java.Must(sequencefile.NewWriter[writable.Raw, writable.Raw](file, options))
-	return &SequenceWriter{records, sync.OnceFunc(func() {
-		java.Check(records.Close())
-		file.Close()
-	})}
-}
-
-// Append writes a record.
-func (w *SequenceWriter) Append(key, value any) {
-	java.Check(w.records.Write(writable.Raw(encode(key)), writable.Raw(encode(value))))
-}
-
-// Close finishes the file.
-func (w *SequenceWriter) Close() { w.close() }

@@ -3,12 +3,11 @@ package hadoop
 import (
 	"errors"
 	"io"
-	"maps"
-	"slices"
+	"sync"
 
 	"github.com/gomr-project/gomr/codec"
+	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
-	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/java"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
@@ -27,9 +26,14 @@ type RecordReader[K, V any] interface {
 // An Input is a subclass of FileInputFormat, as a [format.Input]. Its records may
 // be objects that the reader refills.
 type Input[K, V any] struct {
-	// Format reads the splits, unless NewReader is set.
+	// Format reads the splits, unless NewReader or OldReader is set.
 	Format    format.Input[K, V]
 	NewReader func(split.Split, *task.Env) RecordReader[K, V]
+	// OldReader opens a split in the old API's way. It returns functions that read a
+	// record, if there is one, and that close the split.
+	OldReader func(split.Split, *task.Env, Reporter) (next func() (K, V, bool), done func())
+	// GetSplits, if set, lists and cuts the input itself.
+	GetSplits func(*task.Env) []split.Split
 	// Splittable says whether a file may be cut. By default any may, or with a
 	// Format, any that is not compressed.
 	Splittable func(*task.Env, string) bool
@@ -38,7 +42,13 @@ type Input[K, V any] struct {
 }
 
 // Splits implements [format.Input].
-func (in Input[K, V]) Splits(env *task.Env, paths []string) ([]split.Split, error) {
+func (in Input[K, V]) Splits(env *task.Env, paths []string) (splits []split.Split, err error) {
+	if in.GetSplits != nil {
+		if e := java.Try(func() { splits = in.GetSplits(env) }, "Exception"); e != nil {
+			return nil, e
+		}
+		return splits, nil
+	}
 	return split.Files{Filter: in.Filter, Whole: func(path string) bool {
 		if in.Splittable != nil {
 			return !in.Splittable(env, path)
@@ -49,6 +59,12 @@ func (in Input[K, V]) Splits(env *task.Env, paths []string) ([]split.Split, erro
 
 // Open implements [format.Input].
 func (in Input[K, V]) Open(env *task.Env, s split.Split) (format.Reader[K, V], error) {
+	if in.OldReader != nil {
+		opening.Store(env.Conf(), env)
+		defer opening.Delete(env.Conf())
+		next, done := in.OldReader(s, env, splitReporter{env, s})
+		return oldReader[K, V]{next, done}, nil
+	}
 	if in.NewReader == nil {
 		return in.Format.Open(env, s)
 	}
@@ -78,6 +94,37 @@ func (r reader[K, V]) Close() error {
 	return nil
 }
 
+// opening holds the task of each configuration that an old-API reader is being made
+// with, for that API passes on nothing else.
+var opening sync.Map
+
+type splitReporter struct {
+	*task.Env
+	split split.Split
+}
+
+func (r splitReporter) Split() split.Split { return r.split }
+
+type oldReader[K, V any] struct {
+	next func() (K, V, bool)
+	done func()
+}
+
+func (r oldReader[K, V]) Read() (K, V, error) {
+	key, value, ok := r.next()
+	if !ok {
+		return key, value, io.EOF
+	}
+	return key, value, nil
+}
+
+func (oldReader[K, V]) Progress() float64 { return 0 }
+
+func (r oldReader[K, V]) Close() error {
+	r.done()
+	return nil
+}
+
 // A LineRecordReader is Hadoop's class of that name.
 type LineRecordReader struct {
 	Delimiter string
@@ -90,6 +137,26 @@ type LineRecordReader struct {
 // Initialize opens a split.
 func (r *LineRecordReader) Initialize(s split.Split, env *task.Env) {
 	r.lines = java.Must(format.Text{Delimiter: r.Delimiter}.Open(env, s))
+}
+
+// OpenLines is the old API's constructor, for use inside [Input.OldReader].
+func OpenLines(c *conf.Config, s split.Split) *LineRecordReader {
+	env, ok := opening.Load(c)
+	if !ok {
+		panic("hadoop: OpenLines needs the configuration that getRecordReader was given, and must be called before that returns")
+	}
+	r := new(LineRecordReader)
+	r.Initialize(s, env.(*task.Env))
+	return r
+}
+
+// Next is the old API's next: it reads a line and its offset, and reports whether there was one.
+func (r *LineRecordReader) Next(offset *int64, line *string) bool {
+	if !r.NextKeyValue() {
+		return false
+	}
+	*offset, *line = r.offset, r.line
+	return true
 }
 
 // NextKeyValue reads a line, and reports whether there was one.
@@ -115,76 +182,4 @@ func (r *LineRecordReader) Close() {
 	if r.lines != nil {
 		java.Check(r.lines.Close())
 	}
-}
-
-// A RecordWriter is Hadoop's class of that name.
-type RecordWriter[K, V any] interface {
-	Write(K, V)
-	Close(*task.Env)
-}
-
-// An Output is a subclass of FileOutputFormat, as a [format.Output]: its
-// getRecordWriter method.
-type Output[K, V any] func(*task.Env) RecordWriter[K, V]
-
-const workFileKey = "gomr.migrated.work.file"
-
-// Create implements [format.Output].
-func (out Output[K, V]) Create(env *task.Env, path string) (format.Writer[K, V], error) {
-	env.Conf().Set(workFileKey, path)
-	return writer[K, V]{out(env), env}, nil
-}
-
-// WorkFile is getDefaultWorkFile, for use inside an [Output].
-func WorkFile(env *task.Env, suffix string) string { return env.Conf().Get(workFileKey, "") + suffix }
-
-type writer[K, V any] struct {
-	w   RecordWriter[K, V]
-	env *task.Env
-}
-
-func (w writer[K, V]) Write(key K, value V) error {
-	w.w.Write(key, value)
-	return nil
-}
-
-func (w writer[K, V]) Close() error {
-	w.w.Close(w.env)
-	return nil
-}
-
-// A KeyedOutput is a subclass of MultipleTextOutputFormat, as a [format.Output].
-// Given a record and a name such as part-00000, it returns the name of the
-// record's file, and the record to write there.
-type KeyedOutput[K, V, X, Y any] func(key K, value V, name string) (string, X, Y)
-
-// Create implements [format.Output].
-func (out KeyedOutput[K, V, X, Y]) Create(env *task.Env, path string) (format.Writer[K, V], error) {
-	return &keyedWriter[K, V, X, Y]{out, env, path, map[string]format.Writer[X, Y]{}}, nil
-}
-
-type keyedWriter[K, V, X, Y any] struct {
-	route KeyedOutput[K, V, X, Y]
-	env   *task.Env
-	path  string
-	files map[string]format.Writer[X, Y]
-}
-
-func (w *keyedWriter[K, V, X, Y]) Write(key K, value V) error {
-	name, k, v := w.route(key, value, Name(w.path))
-	if w.files[name] == nil {
-		file, err := format.TextOutput[X, Y]{}.Create(w.env, Child(fsys.Dir(w.path), name))
-		if err != nil {
-			return err
-		}
-		w.files[name] = file
-	}
-	return w.files[name].Write(k, v)
-}
-
-func (w *keyedWriter[K, V, X, Y]) Close() (err error) {
-	for _, name := range slices.Sorted(maps.Keys(w.files)) {
-		err = errors.Join(err, w.files[name].Close())
-	}
-	return err
 }

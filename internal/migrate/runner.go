@@ -1,0 +1,205 @@
+package migrate
+
+import (
+	"slices"
+	"strings"
+)
+
+// A task that is more than one function gets a runner: a function that makes its object
+// and does what Hadoop's run method does, or the class's own.
+
+// ownRun returns c's run method, unless all that it does is to call Hadoop's.
+func ownRun(c *class) *method {
+	m := c.override("run", 1)
+	if m != nil && m.overrides == nil && compact(strings.Join(apply(m.node.Get("body").Kids, (*node).Source), "")) == "super.run("+m.params[0].name+");" {
+		return nil
+	}
+	return m
+}
+
+func (t *taskBuilder) run(unit *method) {
+	if t.resetBefore && !t.combine && (t.resets(t.method) || t.resets(unit)) {
+		t.line("resetStatics()")
+	}
+	made := t.construct(t.constructorOf(t.task), nil)
+	t.object = made
+	t.object.code, t.object.acts = t.temporary(map[bool]string{true: "reducer", false: "mapper"}[t.reduce]), false
+	rest := t.capture(t.runObject)
+	if mentionsPlace(rest.String(), t.object.code) {
+		t.linef("%s := %s", t.object.code, made.code)
+	} else if !strings.HasPrefix(made.code, "new(") {
+		t.line(made.code)
+	}
+	t.lines = append(t.lines, rest.lines...)
+}
+
+func (t *taskBuilder) runObject() {
+	if t.object.typ.extends("Configurable") {
+		t.discard(t.send(t.object, "setConf", taskSettings()))
+	}
+	t.args = [2]value{t.plain("key", 0), t.plain("value", 1)}
+	for i, name := range []string{"Key", "Value"} {
+		if t.refills(i) {
+			t.args[i], t.refill[i] = t.reused(i, "reused"+name)
+		}
+	}
+	if m := ownRun(t.task); m != nil {
+		t.inline(m)
+	} else {
+		t.standardRun()
+	}
+	t.finish()
+}
+
+func taskSettings() value { return value{code: "t.Conf()", typ: named("JobConf"), notNull: true} }
+
+func (t *taskBuilder) standardRun() {
+	hook := func(m *method) {
+		if m != nil {
+			args := map[bool][]value{false: {t.context}, true: {taskSettings()}}[t.old]
+			t.discard(t.invoke(candidate{method: m}, &t.object, args[:len(m.params)], nil))
+		}
+	}
+	hook(t.hook("setup", "configure"))
+	inside := t.capture(func() {
+		t.refillRecord()
+		if key, val := t.args[0], t.currentValue(); t.step != nil {
+			t.discard(t.invoke(candidate{method: t.step}, &t.object, t.arguments(key, val), nil))
+		} else {
+			t.identity(&use{entry: &entry{name: map[bool]string{true: "reduce", false: "map"}[t.reduce]}, args: []value{key, val, t.context}}, "")
+		}
+	})
+	t.line(map[bool]string{true: "for key, values := range groups.All() ", false: "for key, value := range records.All() "}[t.reduce] + inside.braces())
+	hook(t.hook("cleanup", "close"))
+}
+
+// refillRecord puts a new record in the objects that are reused.
+func (t *taskBuilder) refillRecord() {
+	if t.refill[0] != "" {
+		t.linef(t.refill[0], "key")
+	}
+	if t.refill[1] != "" && !t.reduce {
+		t.linef(t.refill[1], "value")
+	}
+}
+
+// currentValue returns a mapper's value, or a reducer's values.
+func (t *taskBuilder) currentValue() value {
+	if t.reduce && (t.refill[0]+t.refill[1] != "" || t.refilled[t.step]) {
+		t.refilled[t.step] = t.pass > 5 && t.step != nil // for its other uses too
+		return t.refilledValues(t.args[1], t.refill)
+	}
+	return t.args[1]
+}
+
+// inline translates the class's own run method in the runner, where the input is at hand.
+func (t *taskBuilder) inline(m *method) {
+	if m.overrides != nil {
+		t.fail("%s overrides a run method of the program's, which is not supported; merge the two", t.task.name)
+	}
+	t.class, t.file, t.self, t.running = m.class, m.class.file, t.object.code, t
+	t.comments(m.node.Before)
+	context := t.convert(t.context, m.params[0].typ)
+	t.declare(m.params[0])
+	t.body.initialize(m.params[0], context)
+	names := t.recordNames()
+	if names[0] != "_" {
+		t.linef("var key %s", t.goType(t.in[0]))
+	}
+	if names[1] != "_" {
+		t.linef("var %s %s", names[1], map[bool]string{true: "*gomr.Values[" + t.typeList(t.in) + "]", false: t.goType(t.in[1])}[t.reduce])
+	}
+	t.block(m.node.Get("body"))
+}
+
+// recordNames returns the variables that the class's own run method reads records into.
+func (t *taskBuilder) recordNames() [2]string {
+	names, run := [2]string{"_", "_"}, ownRun(t.task).node
+	calls := func(methods ...string) bool {
+		return run.Find(func(n *node) bool { return n.Calls(methods...) }) != nil
+	}
+	if calls("getCurrentKey") || calls("nextKey", "nextKeyValue") && t.refill[0] != "" {
+		names[0] = "key"
+	}
+	if calls("getValues", "getCurrentValue") || calls("nextKeyValue") && t.refill[1] != "" {
+		names[1] = t.plain("value", 1).code
+	}
+	return names
+}
+
+// runningTask returns the task whose run method is being translated.
+func (b *body) runningTask(u *use) *taskBuilder {
+	t := b.running
+	if t == nil || t.reduce && (u.name == "nextKeyValue" || u.name == "getCurrentValue") {
+		b.fail("%s has no translation here; see gomr.Records and gomr.Groups", u.name)
+	}
+	return t
+}
+
+func (b *body) superRun(u *use, _ string) value {
+	t := b.runningTask(u)
+	if slices.ContainsFunc(b.frames, func(f *frame) bool { return f.closure != nil && f.closure.catches != nil }) {
+		b.fail("catching a failure of super.run is not supported; catch it in map or reduce")
+	}
+	t.standardRun()
+	return value{typ: named("void")}
+}
+
+func (b *body) nextRecord(u *use, _ string) value {
+	t, more := b.runningTask(u), b.temporary("more")
+	names := t.recordNames()
+	b.linef("var %s bool", more)
+	b.linef("%s, %s, %s = %s.Next()", names[0], names[1], more, map[bool]string{true: "groups", false: "records"}[t.reduce])
+	if p := b.capture(t.refillRecord); len(p.lines) > 0 {
+		b.linef("if %s %s", more, p.braces())
+	}
+	for _, x := range t.given {
+		if x.cell != nil && x.cell.reused {
+			b.graph.changes = append(b.graph.changes, change{x.cell, b.at, b.method})
+		}
+	}
+	b.effects++
+	return value{code: more, typ: named("boolean")}
+}
+
+func (b *body) current(u *use, part string) value {
+	t := b.runningTask(u)
+	if part == "key" {
+		return t.args[0]
+	}
+	if t.reduce && t.keyVaries && !b.at.Parent.Parent.Calls("reduce") {
+		b.fail("the key changes with each of these values, which is supported only in the reduce method; call that")
+	}
+	return t.currentValue()
+}
+
+// reused declares the one object that holds each key or value in turn. It returns
+// that, and a format for the statement that fills it.
+func (t *taskBuilder) reused(i int, name string) (value, string) {
+	x := t.given[i].now()
+	if x.class.isOwn() {
+		t.linef("%s := %s", name, t.construct(t.constructorOf(x.class), nil).code)
+		return value{code: name, typ: x, notNull: true}, "hadoop.Refill(" + name + ", %s)"
+	}
+	t.note(x.cell, boxed)
+	t.linef("%s := new(%s)", name, t.valueType(x))
+	return value{code: name, typ: x, pointer: true, notNull: true}, "*" + name + " = %s"
+}
+
+func (t *taskBuilder) refilledValues(val value, refill [2]string) value {
+	x := t.given[1].now()
+	p := t.capture(func() {
+		t.line("value := hadoop.Next(values)")
+		if refill[0] != "" && t.keyVaries {
+			t.linef(refill[0], "values.Key()")
+		}
+		if refill[1] == "" {
+			t.line("return value")
+			return
+		}
+		t.linef(refill[1], "value")
+		t.line("return " + val.code)
+	})
+	t.linef("refilled := java.NewIterator(values.More, func() %s %s)", t.goType(x), p.braces())
+	return value{code: "refilled", typ: named("Refilled", x), notNull: true}
+}
