@@ -48,17 +48,16 @@ func newCollector[K, V any](a *attempt.Attempt, r *Reducer[K, V]) collector[K, V
 		c.Add(part, k, v)
 	}
 	if l.text && l.intSize > 0 && byRecord == nil { // the commonest case needs no codec
-		size, buf := l.intSize, make([]byte, 8)
+		size := l.intSize
 		emit = func(key K, value V) {
-			if size == 4 {
-				binary.BigEndian.PutUint32(buf, cast[uint32](value))
-			} else {
-				binary.BigEndian.PutUint64(buf, cast[uint64](value))
-			}
 			k := cast[string](key)
 			a.MapOut++
 			a.MapBytes += int64(lengthSize(len(k)) + len(k) + size)
-			c.Add(0, k, view(buf[:size]))
+			if size == 4 {
+				c.AddInt(k, uint64(cast[uint32](value))<<32, 4)
+			} else {
+				c.AddInt(k, cast[uint64](value), 8)
+			}
 		}
 	}
 	return collector[K, V]{emit: emit, endSplit: c.EndSplit, flush: func() {}, release: func() {}}

@@ -37,14 +37,6 @@ type Values[K, V any] struct {
 
 // Next returns the next value, or false after the last.
 func (v *Values[K, V]) Next() (value V, ok bool) {
-	if v.quick > 0 && v.at < len(v.pack) {
-		raw := v.pack[v.at+1:]
-		*v.read++
-		if v.at += 1 + v.quick; v.quick == 4 {
-			return cast[V](binary.BigEndian.Uint32([]byte(raw[:4]))), true
-		}
-		return cast[V](binary.BigEndian.Uint64([]byte(raw[:8]))), true
-	}
 	if !v.More() {
 		return value, false
 	}
@@ -94,7 +86,21 @@ func (v *Values[K, V]) Key() K {
 func (v *Values[K, V]) All() iter.Seq[V] {
 	return func(yield func(V) bool) {
 		for {
-			if value, ok := v.Next(); !ok || !yield(value) {
+			var value V
+			var ok bool
+			switch at := v.at; { // integers are decoded here, in the caller's loop
+			case v.quick == 4 && at < len(v.pack):
+				value, v.at = cast[V](binary.BigEndian.Uint32([]byte(v.pack[at+1:at+5]))), at+5
+				*v.read++
+			case v.quick == 8 && at < len(v.pack):
+				value, v.at = cast[V](binary.BigEndian.Uint64([]byte(v.pack[at+1:at+9]))), at+9
+				*v.read++
+			default:
+				if value, ok = v.Next(); !ok {
+					return
+				}
+			}
+			if !yield(value) {
 				return
 			}
 		}

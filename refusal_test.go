@@ -1,6 +1,7 @@
 package gomr_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -44,13 +45,28 @@ func TestRefusals(t *testing.T) {
 	type reducer = gomr.Reducer[string, string]
 	one := func(t *text) { t.Emit("k", "v") }
 	for want, job := range map[string]*gomr.Def[bool]{
-		"hidden":                      emitting(func(*gomr.Task[string, struct{ hidden int }]) {}, nil),
-		"DecodeWritable":              emitting(func(*gomr.Task[string, halfWritable]) {}, nil),
-		"has no order":                emitting(func(*gomr.Task[writable.Map, string]) {}, nil),
-		"only one of":                 emitting(one, func(r *reducer) { r.Fold, r.Combine = func(a, _ string) string { return a }, gomr.Identity }),
-		"KeyClass is for the type":    emitting(one, func(r *reducer) { r.KeyClass = writable.TextClass }),
-		"illegal partition 2 for":     emitting(one, func(r *reducer) { r.Partition = func(_, _ string, n int) int { return n } }),
-		"combiner: panic: sorry":      emitting(one, func(r *reducer) { r.Fold = func(_, _ string) string { panic("sorry") } }),
+		"hidden":                   emitting(func(*gomr.Task[string, struct{ hidden int }]) {}, nil),
+		"DecodeWritable":           emitting(func(*gomr.Task[string, halfWritable]) {}, nil),
+		"has no order":             emitting(func(*gomr.Task[writable.Map, string]) {}, nil),
+		"only one of":              emitting(one, func(r *reducer) { r.Fold, r.Combine = func(a, _ string) string { return a }, gomr.Identity }),
+		"KeyClass is for the type": emitting(one, func(r *reducer) { r.KeyClass = writable.TextClass }),
+		"illegal partition 2 for":  emitting(one, func(r *reducer) { r.Partition = func(_, _ string, n int) int { return n } }),
+		"combiner: panic: sorry":   emitting(one, func(r *reducer) { r.Fold = func(_, _ string) string { panic("sorry") } }),
+		"panic: cannot fold": emitting(func(t *gomr.Task[string, int32]) {
+			defer func() { _ = recover() }() // as a Java mapper's catch block would
+			for range 1000 {
+				t.Emit("k", 1)
+			}
+		}, func(r *gomr.Reducer[string, int32]) {
+			failed := false
+			r.Fold = func(a, b int32) int32 {
+				if !failed {
+					failed = true
+					panic("cannot fold")
+				}
+				return a + b
+			}
+		}),
 		"panic: no order":             emitting(one, func(r *reducer) { r.Compare = func(_, _ string) int { panic("no order") } }),
 		"65535":                       emitting(func(t *gomr.Task[string, writable.UTF8]) { t.Emit("k", writable.UTF8(strings.Repeat("x", 70_000))) }, nil),
 		"not among the Sides":         emitting(func(t *text) { undeclared.Emit(t.Env, "k", "v") }, nil),
@@ -101,8 +117,36 @@ func TestUnhonouredSettingIsWarnedOf(t *testing.T) {
 	c, _ := inMemory(t, "mapreduce.job.partitioner.class=Mine")
 	var log strings.Builder
 	c.Log = &log
-	if _, err := jobtest.Trouble.Run(t.Context(), c, gomr.Paths{In: []string{"in"}, Out: "out"}); err != nil || !strings.Contains(log.String(), "Warning: mapreduce.job.partitioner.class") {
-		t.Errorf("got %v and\n%s", err, &log)
+	result, err := jobtest.Trouble.Run(t.Context(), c, gomr.Paths{In: []string{"in"}, Out: "out"})
+	if err != nil || !strings.Contains(log.String(), "Warning: mapreduce.job.partitioner.class") || len(result.Warnings) != 1 {
+		t.Errorf("got %+v, %v and\n%s", result, err, &log)
+	}
+}
+
+func TestSamplingWritesNoOutput(t *testing.T) {
+	c, disk := inMemory(t, "mapreduce.job.reduces=2", "gomr.local.dir="+t.TempDir())
+	before := len(disk.Files())
+	job := emitting(func(t *gomr.Task[string, string]) {
+		t.Fail(t.FS().WriteFile(t.Context(), t.OutputDir()+"/notes", nil))
+		declared.Emit(t.Env, "k", "v")
+		t.Emit("k", "v")
+	}, func(r *gomr.Reducer[string, string]) { r.TotalOrder = &gomr.Sampling{} })
+	if _, err := job.Run(t.Context(), c, true); err != nil {
+		t.Fatal(err)
+	}
+	if files := disk.Files(); len(files) != before+5 { // two parts, notes, declared and _SUCCESS
+		t.Errorf("the files are %v", files)
+	}
+}
+
+func TestParsePaths(t *testing.T) {
+	if p, err := gomr.ParsePaths([]string{"a", "-", "c"}); err != nil || fmt.Sprint(p) != "{[a -] c}" {
+		t.Errorf("got %v, %v", p, err)
+	}
+	for _, args := range [][]string{nil, {"a"}, {"a", "b", "-Dpassword=secret"}} {
+		if _, err := gomr.ParsePaths(args); !errors.As(err, new(gomr.UsageError)) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%q gave %v", args, err)
+		}
 	}
 }
 

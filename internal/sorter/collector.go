@@ -46,6 +46,7 @@ type Collector struct {
 	next          *buffer // what follows the grouper
 	files         []File
 
+	intBuf [8]byte
 	copier copier
 	cell   cellCombiner
 	err    error
@@ -86,34 +87,37 @@ func NewCollector(c *Config, o Options) *Collector {
 
 // Add adds a copy of a record. With Options.Partition, part is ignored.
 func (c *Collector) Add(part int, key, value string) {
-	g := c.group
-	switch {
+	switch g := c.group; {
 	case c.staging || len(key)+len(value) > maxTableKey:
 		c.addRare(part, key, value)
-		return
 	case g == nil:
 		c.next.add(c.place(part, key), key, value)
+	default:
+		if loadable(key) {
+			g.tags[g.n] = load(key)
+		} else {
+			g.setKey(key)
+		}
+		if g.endRecord(len(appendValue(g.values[:g.starts[g.n]], value))) {
+			c.endBatch()
+		}
+	}
+}
+
+// AddInt is Add, with Options.Partition, for a value that is the first size
+// bytes of bits, big-endian. It spares the value two copies.
+func (c *Collector) AddInt(key string, bits uint64, size int) {
+	g := c.group
+	if c.staging || g == nil || !loadable(key) {
+		binary.BigEndian.PutUint64(c.intBuf[:], bits)
+		c.Add(0, key, view(c.intBuf[:size]))
 		return
 	}
-	// This is the grouper's work, done here to spare each record a call.
 	i := g.n & (batchSize - 1)
-	if loadable(key) {
-		g.tags[i] = load(key)
-	} else {
-		g.setKey(key)
-	}
-	end := int(g.starts[i])
-	if n := len(value); 4 <= n && n <= 8 { // most numbers: spare them memmove
-		to := (*[9]byte)(g.values[end:])
-		to[0] = byte(n)
-		binary.LittleEndian.PutUint32(to[1:], halfWord(value))
-		binary.LittleEndian.PutUint32(to[n-3:n+1], halfWord(value[n-4:n]))
-		end += 1 + n
-	} else {
-		end = len(appendValue(g.values[:end], value))
-	}
-	g.starts[i+1] = uint16(end)
-	if g.n = i + 1; g.n == batchSize || end > batchBytes {
+	start := int(g.starts[i])
+	g.tags[i], g.values[start] = load(key), byte(size)
+	binary.BigEndian.PutUint64(g.values[start+1:start+9], bits)
+	if g.endRecord(start + 1 + size) {
 		c.endBatch()
 	}
 }

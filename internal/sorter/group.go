@@ -58,6 +58,14 @@ type grouper struct {
 	room    func()                    // must drain the table
 }
 
+// endRecord counts a record whose tag and value are in place, the value up to
+// end. It reports whether the batch is full.
+func (g *grouper) endRecord(end int) bool {
+	g.n++
+	g.starts[g.n] = uint16(end)
+	return g.n == batchSize || end > batchBytes
+}
+
 func (g *grouper) lookUp() {
 	if g.n == 0 {
 		return

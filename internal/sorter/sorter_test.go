@@ -155,6 +155,35 @@ func TestCollectorIsAStableSort(t *testing.T) {
 	}
 }
 
+// A combiner that renames some records, and keeps others that fit in a cell with
+// some that do not, loses none.
+func TestUnrulyCombiner(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	records := make([]record, 150_000)
+	for i := range records {
+		records[i] = record{strconv.Itoa(rng.IntN(1 + rng.IntN(5000))), strconv.Itoa(i)}
+	}
+	rename := combiner(func(in []record) []record {
+		for i, r := range in {
+			if strings.HasSuffix(r.value, "7") {
+				in[i].key = strings.Repeat("?", len(r.key))
+			}
+		}
+		return in
+	})
+	c := &Config{Disk: Dir(t.Context(), t.TempDir()), Memory: 1 << 20, Width: 10}
+	got, err := collect(c, Options{Parts: parts, Partition: byLength, Combine: rename, Cheap: true}, records, len(records))
+	for i, r := range records {
+		if strings.HasSuffix(r.value, "7") {
+			records[i].key = strings.Repeat("?", len(r.key))
+		}
+	}
+	slices.SortFunc(got, func(a, b record) int { return cmp.Or(len(a.value)-len(b.value), strings.Compare(a.value, b.value)) })
+	if err != nil || !slices.Equal(got, records) {
+		t.Errorf("got %d of %d records, or other ones; error %v", len(got), len(records), err)
+	}
+}
+
 func TestSmallSplitIsCombinedOnce(t *testing.T) {
 	mark := combiner(func(in []record) []record {
 		out := joined(in)
@@ -191,7 +220,7 @@ func TestFolder(t *testing.T) {
 			}
 		}
 		f := NewFolder(1<<(18+rng.IntN(6)), foldOptions(fold, into(got)))
-		for i, r := range randomRecords(rng, 30_000) {
+		for i, r := range randomRecords(rng, 60_000) {
 			f.Add(r.key, hash{uint64(i), 31})
 			into(want)(r.key, hash{uint64(i), 31})
 		}

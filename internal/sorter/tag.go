@@ -77,8 +77,6 @@ func wordAt(p unsafe.Pointer, i int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, i))[:])
 }
 
-func halfWord(s string) uint32 { return binary.LittleEndian.Uint32([]byte(s[:4])) }
-
 // seeds keep an input from choosing keys that collide. Nothing that a table
 // yields depends on them.
 var seeds = [2]uint64{rand.Uint64(), rand.Uint64()}
