@@ -47,12 +47,21 @@ func newCollector[K, V any](a *attempt.Attempt, r *Reducer[K, V]) collector[K, V
 		a.MapBytes += int64(size)
 		c.Add(part, k, v)
 	}
-	if l.text && l.intSize > 0 && byRecord == nil { // the commonest case needs no codec
+	switch { // the commonest cases need no codec
+	case !l.textKey || byRecord != nil:
+	case l.textValue:
+		emit = func(key K, value V) {
+			k, v := cast[string](key), cast[string](value)
+			a.MapOut++
+			a.MapBytes += int64(textSize(k) + textSize(v))
+			c.Add(0, k, v)
+		}
+	case l.intSize > 0:
 		size := l.intSize
 		emit = func(key K, value V) {
 			k := cast[string](key)
 			a.MapOut++
-			a.MapBytes += int64(lengthSize(len(k)) + len(k) + size)
+			a.MapBytes += int64(textSize(k) + size)
 			if size == 4 {
 				c.AddInt(k, uint64(cast[uint32](value))<<32, 4)
 			} else {
@@ -140,7 +149,7 @@ func newFolder[K, V any](a *attempt.Attempt, r *Reducer[K, V], c *sorter.Collect
 		a.MapBytes += int64(size + max(valueSize, len(l.valBuf)))
 		f.Add(k, value)
 	}
-	if l.text && valueSize >= 0 { // the commonest case needs no encoding at all
+	if l.textKey && valueSize >= 0 { // the commonest case needs no encoding at all
 		emit = any(f.Add).(func(K, V))
 		f.Count = func(records, keyBytes int) {
 			a.MapOut += int64(records)

@@ -45,7 +45,9 @@ func (v *Values[K, V]) Next() (value V, ok bool) {
 		_, raw = sorter.CutValue(raw)
 	}
 	v.atPack()
-	v.quick = v.layout.intSize
+	if v.quick = v.layout.intSize; v.layout.textValue {
+		return cast[V](raw), true
+	}
 	value, err := v.layout.values.Decode(raw)
 	if err != nil {
 		v.fail(err)
@@ -242,7 +244,7 @@ func (g *Groups[K, V]) guard(f func() error) error {
 }
 
 func (g *Groups[K, V]) locate(err error) error {
-	if !g.values.begun && g.values.env.Err() == nil || g.values.lastKey == "" && !g.values.layout.text {
+	if !g.values.begun && g.values.env.Err() == nil || g.values.lastKey == "" && !g.values.layout.textKey {
 		return err
 	}
 	return &attempt.InputError{Input: fmt.Sprintf("key %q", g.keyText(g.values.lastKey)), Err: err}

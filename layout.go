@@ -29,7 +29,8 @@ type layout[K, V any] struct {
 	values    *writable.Codec[V]
 	sortKey   func(*writable.Key, K)
 	compare   func(a, b K) int
-	text      bool // K is string, whose sort key is itself
+	textKey   bool // K is string, whose sort key is itself
+	textValue bool // V is string, which the sorter takes as it is
 	keySize   int  // see wireSize
 	intSize   int  // 4 or 8 if the sorter's values are plain integers, or 0
 	frozenKey bool // see isFrozen
@@ -60,12 +61,14 @@ func newLayout[K, V any](r *Reducer[K, V]) (*layout[K, V], error) {
 	case order == writable.Unordered:
 		return nil, fmt.Errorf("the mapper's key, %s, has no order: give it a SortKey method, or set the Reducer's", keys.Class())
 	default:
-		_, l.text = any(new(K)).(*string)
+		_, l.textKey = any(new(K)).(*string)
 	}
-	switch any(new(V)).(type) {
-	case *int32, *int64:
-		if l.mode != carried {
+	if l.mode != carried {
+		switch any(new(V)).(type) {
+		case *int32, *int64:
 			l.intSize = sizeOf[V]()
+		case *string:
+			l.textValue = true
 		}
 	}
 	return l, nil
@@ -73,9 +76,9 @@ func newLayout[K, V any](r *Reducer[K, V]) (*layout[K, V], error) {
 
 // encodeKey returns the sorter's key, and the size of the key as Java encodes it.
 func (l *layout[K, V]) encodeKey(key *K) (sortKey string, size int, err error) {
-	if l.text {
+	if l.textKey {
 		s := cast[string](*key)
-		return s, lengthSize(len(s)) + len(s), nil
+		return s, textSize(s), nil
 	}
 	if size = l.keySize; size < 0 || l.mode != invertible {
 		if l.wireBuf, err = l.keys.Append(l.wireBuf[:0], *key); err != nil {
@@ -101,6 +104,10 @@ func (l *layout[K, V]) encodeKey(key *K) (sortKey string, size int, err error) {
 func (l *layout[K, V]) encode(key *K, value *V) (k, v string, size int, err error) {
 	if k, size, err = l.encodeKey(key); err != nil {
 		return "", "", 0, err
+	}
+	if l.textValue {
+		v = cast[string](*value)
+		return k, v, size + textSize(v), nil
 	}
 	l.valBuf = l.valBuf[:0]
 	if l.mode == carried {

@@ -89,3 +89,5 @@ func lengthSize(n int) int {
 	}
 	return 1 + (bits.Len(uint(n))+7)/8
 }
+
+func textSize(s string) int { return lengthSize(len(s)) + len(s) }

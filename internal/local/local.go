@@ -20,6 +20,7 @@ import (
 	"github.com/gomr-project/gomr/internal/page"
 	"github.com/gomr-project/gomr/internal/plan"
 	"github.com/gomr-project/gomr/internal/report"
+	"github.com/gomr-project/gomr/internal/shuffle"
 	"github.com/gomr-project/gomr/internal/worker"
 )
 
@@ -59,7 +60,7 @@ func Start(ctx context.Context, c Config) (_ *Job, err error) {
 	if err != nil {
 		return nil, err
 	}
-	undo = append(undo, func() { os.RemoveAll(scratch) })
+	undo = append(undo, func() { shuffle.Remove(scratch); os.RemoveAll(scratch) })
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err

@@ -23,6 +23,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gomr-project/gomr/internal/plan"
 	"github.com/gomr-project/gomr/internal/sorter"
@@ -61,6 +64,18 @@ func Publish(dir, job string, a plan.Attempt, files []sorter.File) error {
 		}
 	}
 	return nil
+}
+
+// Remove removes what was published in dir, as far as it can. It uses every
+// core: freeing a gigabyte of cached pages takes one a quarter of a second.
+func Remove(dir string) {
+	folders, _ := os.ReadDir(filepath.Join(dir, "output"))
+	var g errgroup.Group
+	g.SetLimit(runtime.GOMAXPROCS(0))
+	for _, f := range folders {
+		g.Go(func() error { return os.RemoveAll(filepath.Join(dir, "output", f.Name())) })
+	}
+	_ = g.Wait()
 }
 
 // find looks a published file's segment up in this node's local dirs.
