@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/gomrtest"
 )
 
@@ -29,4 +30,15 @@ func ExampleRun() {
 	// not	1
 	// or	1
 	// to	2
+}
+
+func ExampleReduce() {
+	fmt.Println(gomrtest.Reduce(t, sum, "be", []int32{1, 1}))
+	// Output: [{be 2}]
+}
+
+func ExampleWrite() {
+	file := gomrtest.Write(t, format.SequenceFileOutput[string, int32]{}, []gomrtest.Pair[string, int32]{{"be", 2}})
+	fmt.Println(gomrtest.Read(t, format.SequenceFile[string, int32]{}, gomrtest.Files{"counts/a": file}, "counts"))
+	// Output: [{be 2}]
 }

@@ -1,6 +1,9 @@
 // Package gomrtest tests mappers, reducers and whole jobs in memory. They run on
 // gomr's own engine, in the test's process, so a debugger can follow them and no
 // TestMain is needed.
+//
+// [Map] and [Reduce] call one function, and [Run] runs a job. [Write] and [Read]
+// make its input and take its output apart, where those are not text.
 package gomrtest
 
 import (
@@ -14,8 +17,6 @@ import (
 	"testing"
 
 	"github.com/gomr-project/gomr"
-	"github.com/gomr-project/gomr/conf"
-	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/dump"
 	"github.com/gomr-project/gomr/internal/memfs"
 	"github.com/gomr-project/gomr/task"
@@ -37,13 +38,17 @@ type variation struct {
 	unless   string // the key that turns it off, if the test sets it
 }
 
-var smallSplits = []string{"fs.local.block.size=", "gomr.map.task.bytes=1"}
-
-var variations = []variation{
-	{"with several splits to a file", smallSplits, "gomr.map.task.bytes"},
-	{"with 3 reducers", []string{"mapreduce.job.reduces=3"}, "mapreduce.job.reduces"},
-	{"when the combiner does not run", []string{"gomr.combine.passes=0"}, "gomr.combine.passes"},
-	{"when the combiner runs again on its own output", []string{"gomr.combine.passes=2"}, "gomr.combine.passes"},
+func variations(files Files) []variation {
+	largest := 0
+	for _, data := range files {
+		largest = max(largest, len(data))
+	}
+	return []variation{
+		{"with several splits to a file", []string{fmt.Sprint("fs.local.block.size=", largest/5+1), "gomr.map.task.bytes=1"}, "gomr.map.task.bytes"},
+		{"with 3 reducers", []string{"mapreduce.job.reduces=3"}, "mapreduce.job.reduces"},
+		{"when the combiner does not run", []string{"gomr.combine.passes=0"}, "gomr.combine.passes"},
+		{"when the combiner runs again on its own output", []string{"gomr.combine.passes=2"}, "gomr.combine.passes"},
+	}
 }
 
 // Run runs a job on a file system that holds only files, with settings of the
@@ -60,7 +65,7 @@ func Run[P any](t testing.TB, job *gomr.Def[P], params P, files Files, settings 
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, v := range variations {
+	for _, v := range variations(files) {
 		if slices.ContainsFunc(settings, func(s string) bool { return strings.HasPrefix(s, v.unless+"=") }) {
 			continue
 		}
@@ -88,7 +93,7 @@ func at(records []string, i int) string {
 	if i >= len(records) {
 		return "no more records"
 	}
-	return fmt.Sprintf("%q", records[i])
+	return fmt.Sprintf("%.400q", records[i])
 }
 
 var partNumber = regexp.MustCompile(`(-[mr])?-\d{5,}`)
@@ -98,55 +103,40 @@ var partNumber = regexp.MustCompile(`(-[mr])?-\d{5,}`)
 func run[P any](ctx context.Context, job *gomr.Def[P], params P, files Files, settings []string) (*Result, []string, error) {
 	disk := memfs.New()
 	defer disk.Discard()
-	c, largest := conf.New(), 0
-	for _, data := range files {
-		largest = max(largest, len(data))
+	env, err := newEnv(ctx, disk, files, append([]string{"gomr.local.in-process=true", "mapreduce.map.maxattempts=1", "mapreduce.reduce.maxattempts=1"}, settings...))
+	if err != nil {
+		return nil, nil, err
 	}
-	for _, s := range append([]string{"fs.defaultFS=" + disk.URI(), "gomr.local.in-process=true", "mapreduce.map.maxattempts=1", "mapreduce.reduce.maxattempts=1"}, settings...) {
-		key, value, ok := strings.Cut(s, "=")
-		if !ok {
-			return nil, nil, fmt.Errorf("setting %q is not key=value", s)
-		}
-		if s == smallSplits[0] {
-			value = fmt.Sprint(largest/5 + 1)
-		}
-		c.Set(key, value)
-	}
-	ns := fsys.New(c)
-	given := map[string]bool{}
-	for name, data := range files {
-		given[path.Join("/", name)] = true
-		if err := ns.WriteFile(ctx, name, []byte(data)); err != nil {
-			return nil, nil, err
-		}
-	}
-	done, err := job.Run(ctx, &gomr.Client{Conf: c}, params)
+	given := disk.Files()
+	done, err := job.Run(ctx, &gomr.Client{Conf: env.Conf()}, params)
 	if err != nil {
 		return nil, nil, err
 	}
 	result, records := &Result{Files{}, done.Counters}, []string{}
 	written := disk.Files()
 	for _, name := range slices.Sorted(maps.Keys(written)) {
-		if given[name] || path.Base(name) == "_SUCCESS" {
+		if _, ok := given[name]; ok || path.Base(name) == "_SUCCESS" {
 			continue
 		}
 		result.Files[name[1:]] = written[name]
 		if path.Base(name) == "index" { // a MapFile's depends on how the keys were dealt out
 			continue
 		}
-		for line := range strings.Lines(text(ctx, ns, name, written[name])) {
-			records = append(records, partNumber.ReplaceAllString(name[1:], "")+": "+line)
+		for _, record := range recordsOf(env, name, written[name]) {
+			records = append(records, partNumber.ReplaceAllString(name[1:], "")+": "+record)
 		}
 	}
 	slices.Sort(records)
 	return result, records, nil
 }
 
-// text returns a file's records as lines, or its bytes if no format reads it.
-func text(ctx context.Context, ns *fsys.Namespace, name, data string) string {
-	var b strings.Builder
-	if dump.Text(ctx, &b, ns, name) != nil {
-		return data
+// recordsOf returns a file's records as text, or its bytes if no format reads it.
+func recordsOf(env *task.Env, name, data string) (records []string) {
+	for r, err := range dump.Records(env.Context(), env.FS(), name) {
+		if err != nil {
+			return []string{data}
+		}
+		records = append(records, r.Text)
 	}
-	return b.String()
+	return records
 }

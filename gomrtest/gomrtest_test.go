@@ -10,7 +10,10 @@ import (
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/format/avro"
+	"github.com/gomr-project/gomr/format/parquet"
 	"github.com/gomr-project/gomr/gomrtest"
+	"github.com/gomr-project/gomr/writable"
 )
 
 type task = gomr.Task[string, int32]
@@ -99,5 +102,38 @@ func TestFunctions(t *testing.T) {
 	}
 	if got := gomrtest.Reduce(t, sum, "a", []int32{1, 2}); !slices.Equal(got, pairs{{"a", 3}}) {
 		t.Errorf("Reduce gave %v", got)
+	}
+}
+
+type sale struct {
+	Shop  string
+	Cents int64
+}
+
+// Each output has a random sync mark or statistics, so only its records can be compared.
+var convert = gomr.Define("convert", func(_ *conf.Config, to string) (*gomr.Job, error) {
+	outputs := map[string]format.Output[writable.Null, sale]{
+		"avro": avro.Output[sale]{}, "parquet": parquet.Output[sale]{}, "sequence": format.SequenceFileOutput[writable.Null, sale]{},
+	}
+	return gomr.NewJob(gomr.Map(parquet.Input[sale]{}, func(t *gomr.Task[string, sale], _ writable.Null, s sale) error {
+		t.Emit(s.Shop, s)
+		return nil
+	}, "in"), gomr.Reduce(func(t *gomr.Task[writable.Null, sale], _ string, sales *gomr.Values[string, sale]) error {
+		for s := range sales.All() {
+			t.Emit(writable.Null{}, s)
+		}
+		return nil
+	}, outputs[to]), "out"), nil
+})
+
+func TestBinaryFiles(t *testing.T) {
+	want := []gomrtest.Pair[writable.Null, sale]{{Value: sale{"a", 1}}, {Value: sale{"b", 2}}, {Value: sale{"c", 3}}}
+	files := gomrtest.Files{"in": gomrtest.Write(t, parquet.Output[sale]{}, want)}
+	for name, in := range map[string]format.Input[writable.Null, sale]{
+		"avro": avro.Input[sale]{}, "parquet": parquet.Input[sale]{}, "sequence": format.SequenceFile[writable.Null, sale]{},
+	} {
+		if got := gomrtest.Read(t, in, gomrtest.Run(t, convert, name, files).Files, "out"); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v", name, got)
+		}
 	}
 }
