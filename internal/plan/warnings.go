@@ -2,6 +2,9 @@ package plan
 
 import (
 	"fmt"
+	"io/fs"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/gomr-project/gomr/codec"
@@ -59,7 +62,8 @@ var unhonoured = []struct{ key, idle, instead string }{
 	{"tmpjars", "", "no JVM runs, so -libjars has no use"},
 }
 
-// Warnings returns a line for each setting in c that is not honoured.
+// Warnings returns a line for each setting in c that is not honoured, or is
+// probably a mistake.
 func Warnings(c *conf.Config) []string {
 	var warnings []string
 	for _, u := range unhonoured {
@@ -72,5 +76,39 @@ func Warnings(c *conf.Config) []string {
 			warnings = append(warnings, fmt.Sprintf("io.compression.codecs names %s, which gomr lacks: files with its suffix are not decompressed", class))
 		}
 	}
+	for key := range c.All() {
+		if i := slices.IndexFunc(oftenTyped, func(meant string) bool { return isSlip(key, meant) }); i >= 0 {
+			warnings = append(warnings, fmt.Sprintf("%s is set, and has no effect on this job: did you mean %s?", key, oftenTyped[i]))
+		}
+	}
+	if dir := os.Getenv("HADOOP_CONF_DIR"); dir != "" && c.Get("fs.defaultFS", "") == "" {
+		if sites, _ := fs.Glob(os.DirFS(dir), "*-site.xml"); len(sites) == 0 {
+			warnings = append(warnings, fmt.Sprintf("HADOOP_CONF_DIR is %s, which has no core-site.xml, so no cluster is in use", dir))
+		}
+	}
 	return warnings
+}
+
+// oftenTyped is the settings that people give by hand. Any key is allowed, so a
+// slip in one would pass unseen.
+var oftenTyped = []string{
+	"mapreduce.job.reduces", "mapreduce.job.queuename", "mapreduce.job.name", "mapreduce.framework.name", "mapreduce.task.timeout",
+	"mapreduce.map.memory.mb", "mapreduce.reduce.memory.mb", "mapreduce.map.maxattempts", "mapreduce.reduce.maxattempts",
+	"mapreduce.task.io.sort.mb", "mapreduce.task.profile", "mapreduce.output.fileoutputformat.compress",
+	"mapreduce.input.fileinputformat.input.dir.recursive", "mapreduce.input.fileinputformat.split.maxsize",
+	"gomr.detach", "gomr.report.file", "gomr.map.task.bytes", "gomr.input.header.lines", "gomr.cluster.arch",
+	"gomr.local.workers", "gomr.local.dir", "gomr.local.in-process", "gomr.local.web",
+}
+
+// isSlip reports whether key differs from meant, and but for letter case only by
+// one letter more, less or changed.
+func isSlip(key, meant string) bool {
+	a, b := strings.ToLower(key), meant
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return key != meant && len(a) <= 1 && len(b) <= 1
 }

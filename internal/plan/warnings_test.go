@@ -14,7 +14,17 @@ import (
 )
 
 func TestWarnings(t *testing.T) {
+	t.Setenv("HADOOP_CONF_DIR", t.TempDir())
+	if got := Warnings(conf.New()); len(got) != 1 || !strings.Contains(got[0], "has no core-site.xml") {
+		t.Errorf("with an empty HADOOP_CONF_DIR: %q", got)
+	}
+	t.Setenv("HADOOP_CONF_DIR", "")
 	for setting, want := range map[string]string{
+		"mapreduce.job.reduce=2":                                          "did you mean mapreduce.job.reduces?",
+		"mapreduce.job.reducers=2":                                        "did you mean mapreduce.job.reduces?",
+		"mapreduce.job.queue.Name=etl":                                    "did you mean mapreduce.job.queuename?",
+		"gomr.local.in_process=true":                                      "did you mean gomr.local.in-process?",
+		"mapred.reduce.tasks=2":                                           "",
 		"mapred.mapper.class=com.example.Map":                             "mapred.mapper.class is set",
 		"mapred.output.value.groupfn.class=com.example.ByUser":            "Reducer.SameGroup", // an old name
 		"mapreduce.map.skip.maxrecords=5":                                 "skip bad records",
@@ -38,6 +48,7 @@ func TestHadoopsDefaultsDrawNoWarning(t *testing.T) {
 	if len(found) == 0 {
 		t.Fatal("Hadoop's core jar was not fetched")
 	}
+	t.Setenv("HADOOP_CONF_DIR", "")
 	jar, err := zip.OpenReader(found[0])
 	if err != nil {
 		t.Fatal(err)
