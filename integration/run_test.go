@@ -19,7 +19,7 @@ func TestRunCommand(t *testing.T) {
 	}
 	run("./cmd/gomr", "example", "wordcount", "-D", "gomr.cluster.arch="+runtime.GOARCH, dir+"/in", dir+"/out").OK(t)
 	checkCounts(t, c, dir+"/out", counts)
-	if r := run("./cmd/gomr", "fs", "-nosuch"); r.Code != 255 {
+	if r := run("cmd/gomr", "fs", "-nosuch"); r.Code != 255 {
 		t.Errorf("the program's exit code became %d", r.Code)
 	}
 	if r := run("./hdfs"); r.Code != 1 || !strings.Contains(r.Stderr, "main package") {

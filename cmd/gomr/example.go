@@ -40,23 +40,23 @@ var examples = []struct {
 	name, args, about string
 	run               exampleFunc
 }{
-	{"wordcount", manyInputs, "Count words", singleJob(wordcount.Job, parsePaths)},
-	{"multifilewc", oneInput, "Count words, with many files to a split", singleJob(multifilewc.Job, parsePaths)},
+	{"wordcount", manyInputs, "Count words", singleJob(wordcount.Job, gomr.ParsePaths)},
+	{"multifilewc", oneInput, "Count words, with many files to a split", singleJob(multifilewc.Job, gomr.ParsePaths)},
 	{"wordmean", oneInput, "Print the mean length of words", driver(wordstats.Mean)},
 	{"wordmedian", oneInput, "Print the median length of words", driver(wordstats.Median)},
 	{"wordstandarddeviation", oneInput, "Print the standard deviation of the length of words", driver(wordstats.StandardDeviation)},
 	{"grep", "IN OUT REGEX [GROUP]", "Count the matches of a regular expression, in two jobs", driver(grep.Run)},
 	{"sort", byClass + "[-totalOrder FREQUENCY SAMPLES SPLITS] IN OUT", "Sort records of any format and class", singleJob(sort.Job, sort.Parse)},
-	{"secondarysort", oneInput, "Group pairs of numbers by the first and order them by the second", singleJob(secondarysort.Job, parsePaths)},
+	{"secondarysort", oneInput, "Group pairs of numbers by the first and order them by the second", singleJob(secondarysort.Job, gomr.ParsePaths)},
 	{"join", byClass + "[-joinOp inner|outer|override] IN IN... OUT", "Join sorted inputs without a shuffle", singleJob(join.Job, join.Parse)},
 	{"teragen", "ROWS OUT", "Write rows for terasort; 3k is 3000, and m, b and t count too", singleJob(terasort.Generate, terasort.ParseGenerate)},
-	{"terasort", oneInput, "Sort 100-byte rows into one total order", singleJob(terasort.Sort, parsePaths)},
-	{"teravalidate", oneInput, "Check the output of terasort", singleJob(terasort.Validate, parsePaths)},
+	{"terasort", oneInput, "Sort 100-byte rows into one total order", singleJob(terasort.Sort, gomr.ParsePaths)},
+	{"teravalidate", oneInput, "Check the output of terasort", singleJob(terasort.Validate, gomr.ParsePaths)},
 	{"pi", "MAPS SAMPLES", "Estimate pi", driver(pi.Run)},
-	{"urls", manyInputs, "List each site's URLs, with a format and a Writable of its own", singleJob(urls.Job, parsePaths)},
-	{"inmapper-record", manyInputs, "Count words, combining within each line", singleJob(inmapper.PerRecord, parsePaths)},
-	{"inmapper-task", manyInputs, "Count words, combining within each split", singleJob(inmapper.PerTask, parsePaths)},
-	{"inmapper-flush", manyInputs, "Count words, combining within every two lines", singleJob(inmapper.Flushed, parsePaths)},
+	{"urls", manyInputs, "List each site's URLs, with a format and a Writable of its own", singleJob(urls.Job, gomr.ParsePaths)},
+	{"inmapper-record", manyInputs, "Count words, combining within each line", singleJob(inmapper.PerRecord, gomr.ParsePaths)},
+	{"inmapper-task", manyInputs, "Count words, combining within each split", singleJob(inmapper.PerTask, gomr.ParsePaths)},
+	{"inmapper-flush", manyInputs, "Count words, combining within every two lines", singleJob(inmapper.Flushed, gomr.ParsePaths)},
 }
 
 func newExampleCommand() *cobra.Command {
@@ -115,18 +115,6 @@ func runExample(cmd *cobra.Command, run exampleFunc, args []string) error {
 	}
 	cmd.PrintErrln("usage:", cmd.UseLine())
 	return exitCode(2)
-}
-
-func parsePaths(args []string) (gomr.Paths, error) {
-	const usage = gomr.UsageError(manyInputs)
-	if i := slices.IndexFunc(args, func(arg string) bool { return len(arg) > 1 && arg[0] == '-' }); i >= 0 {
-		flag, _, _ := strings.Cut(args[i], "=")
-		return gomr.Paths{}, fmt.Errorf("%s is no option here, and options come before paths: %w", flag, usage)
-	}
-	if len(args) < 2 {
-		return gomr.Paths{}, usage
-	}
-	return gomr.Paths{In: args[:len(args)-1], Out: args[len(args)-1]}, nil
 }
 
 func singleJob[P any](job *gomr.Def[P], parse func([]string) (P, error)) exampleFunc {

@@ -41,6 +41,8 @@ func newJobCommand() *cobra.Command {
 		Short:   "See and control jobs on YARN, Go and Java alike",
 		Long:    "See and control jobs on YARN, Go and Java alike, running or finished. An ID is a\njob's or an application's.",
 		Example: "  gomr job list\n  gomr job status " + exampleID,
+		Args:    cobra.NoArgs, // so that a mistyped command is an error
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	settings := settingsFlags(parent)
 	asJSON := parent.PersistentFlags().Bool("json", false, "print JSON")

@@ -100,6 +100,14 @@ func TestVersionAndCompletion(t *testing.T) {
 	}
 }
 
+func TestMistypedCommands(t *testing.T) {
+	for _, args := range []string{"jobs", "job stats ID", "example wordcont in out"} {
+		if _, err := execute(strings.Fields(args)...); err == nil {
+			t.Errorf("gomr %s succeeded", args)
+		}
+	}
+}
+
 // That the module builds and passes its test is part of the README's test.
 func TestNew(t *testing.T) {
 	source, dir := filepath.Join(t.TempDir(), "my clone"), filepath.Join(t.TempDir(), "Click Stream!")

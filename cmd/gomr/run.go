@@ -39,7 +39,11 @@ taken to be amd64, unless gomr.cluster.arch says otherwise.`,
 			}
 			_, _ = c.ParseArgs(args[1:]) // mistakes in them are for the job to report
 			arch := strings.ToLower(strings.TrimSpace(c.Get("gomr.cluster.arch", "amd64")))
-			return buildAndRun(cmd.Context(), args[0], args[1:], arch, tags)
+			pkg := args[0]
+			if info, err := os.Stat(pkg); err == nil && info.IsDir() && filepath.IsLocal(pkg) {
+				pkg = "./" + filepath.ToSlash(pkg) // Go would take it for an import path
+			}
+			return buildAndRun(cmd.Context(), pkg, args[1:], arch, tags)
 		},
 	}
 	cmd.Flags().SetInterspersed(false)
