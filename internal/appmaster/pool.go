@@ -35,6 +35,7 @@ type pool struct {
 	release    []yarn.ContainerID
 	banned     map[string]bool
 	since      time.Time // of the last grant, or of the first wish since
+	priority   int       // of that wish
 	wake       chan struct{}
 }
 
@@ -251,8 +252,11 @@ func (p *pool) blacklist() []string {
 
 // pace polls quickly while grants are likely, and explains a long wait.
 func (p *pool) pace(m *master.Master, asks []yarn.Ask, resp yarn.Response, running int) time.Duration {
-	if asks == nil || len(resp.Granted) > 0 || p.since.IsZero() {
+	if asks == nil || len(resp.Granted) > 0 || asks[0].Priority != p.priority {
 		p.since = time.Now()
+	}
+	if asks != nil {
+		p.priority = asks[0].Priority
 	}
 	waited, reason := time.Since(p.since), ""
 	if waited > 4*time.Second && running == 0 {
