@@ -68,7 +68,7 @@ type list struct {
 }
 
 func (dv deriver) list(t reflect.Type) (list, error) {
-	elem, err := dv.derive(t.Elem())
+	elem, err := dv.part(t.Elem())
 	if err == nil && elem.empty {
 		err = fmt.Errorf("the elements of %v hold nothing: use a count", t)
 	}
@@ -223,7 +223,7 @@ func (dv deriver) mapOps(t reflect.Type) (ops, error) {
 	if key.order == Unordered || key.empty {
 		return ops{}, fmt.Errorf("the keys of %v have no order", t)
 	}
-	value, err := dv.derive(t.Elem())
+	value, err := dv.part(t.Elem())
 	if err != nil {
 		return ops{}, err
 	}

@@ -27,8 +27,15 @@
 // written and compared in order, hashed as by Java's Objects.hash and printed
 // with tabs between them. The tag `writable:"-"` leaves a field out. A slice
 // is an int32 count and the elements, an array only the elements, and a map a
-// count and the pairs in key order. Unsigned integers keep their width. A
-// pointer stands for what it points to, and must not be nil.
+// count and the pairs in key order. Unsigned integers keep their width.
+//
+// A time.Time is its Unix seconds as an int64 and its nanoseconds as an int32. It
+// loses its zone: it is read back in UTC, and printed so, as in RFC 3339.
+//
+// A pointer in a field or an element is a bool and then, unless it is nil, what
+// it points to. A nil sorts first and prints as "null". Any other pointer, and
+// any to a type with EncodeWritable or JavaClass, stands for what it points to
+// and must not be nil.
 //
 // Each of these methods, on the type or its pointer, replaces one default:
 //

@@ -77,8 +77,10 @@ func (dv deriver) derive(t reflect.Type) (*ops, error) {
 	if o.named = o.class != ""; !o.named {
 		o.class = t.String()
 	}
-	if err := o.adoptMethods(t); err != nil {
-		return nil, err
+	if t != timeType { // Its own methods would be slower, and print another text.
+		if err := o.adoptMethods(t); err != nil {
+			return nil, err
+		}
 	}
 	if o.wholeKey == nil {
 		o.wholeKey, o.wholeUnkey = o.key, o.unkey
@@ -93,6 +95,9 @@ func (dv deriver) byLayout(t reflect.Type) (ops, error) {
 	}
 	switch t.Kind() {
 	case reflect.Struct:
+		if t == timeType {
+			return timeOps(), nil
+		}
 		return dv.structOps(t)
 	case reflect.Array:
 		return dv.arrayOps(t)

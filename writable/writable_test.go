@@ -71,6 +71,29 @@ func TestValues(t *testing.T) {
 	checkValue(t, map[string]int8{"b": 2, "a": 1}, "00000002016101016202", 128^1+(129^2), "{a=1, b=2}")
 }
 
+func TestTimesAndNils(t *testing.T) {
+	type row struct {
+		At   time.Time
+		Note *string
+		List []*int8
+	}
+	at := time.Unix(2, 5).UTC()
+	checkValue(t, at, "000000000000000200000005", 67, "1970-01-01T00:00:02.000000005Z")
+	checkValue(t, row{at, nil, []*int8{nil, new(int8(7))}}, "000000000000000200000005"+"00"+"00000002000107", (31+67)*31*31+31*31+7, "1970-01-01T00:00:02.000000005Z\tnull\t[null, 7]")
+	checkValue(t, loop{new(loop)}, "0100", 62, "null")
+
+	c, rising := codecOf[row](t), []row{{}, {At: time.Unix(-1, 9)}, {At: at}, {At: at, Note: new("")}, {At: at, Note: new("a")}, {At: at.Add(1)}}
+	for i, r := range rising[1:] {
+		key := c.AppendKey(nil, r)
+		if back, err := c.DecodeKey(string(key)); err != nil || c.Compare(back, r) != 0 || c.Compare(rising[i], r) >= 0 || bytes.Compare(c.AppendKey(nil, rising[i]), key) >= 0 {
+			t.Errorf("%v does not follow %v, or came back as %v, %v", r, rising[i], back, err)
+		}
+	}
+	if a, b := (row{At: at}), (row{At: at.In(time.FixedZone("", 3600))}); c.Hash(a) != c.Hash(b) || !bytes.Equal(c.AppendKey(nil, a), c.AppendKey(nil, b)) {
+		t.Error("one instant in two zones is two keys")
+	}
+}
+
 type everything struct {
 	S string
 	B []byte
@@ -180,7 +203,7 @@ func refused[T any](t *testing.T, phrase string) {
 
 func TestRefusals(t *testing.T) {
 	refused[struct{ hidden int }](t, "field hidden")
-	refused[struct{ When time.Time }](t, "field When")
+	refused[struct{ Where time.Location }](t, "field Where")
 	refused[onlyEncodes](t, "no DecodeWritable")
 	refused[copyDecodes](t, "pointer receiver")
 	refused[hides](t, "hides embeds a Writable")
@@ -232,7 +255,7 @@ func TestLimits(t *testing.T) {
 	cycle := new(loop)
 	cycle.Next = cycle
 	_, deepEncode := codecOf[*loop](t).Append(nil, cycle)
-	_, nilEncode := codecOf[loop](t).Append(nil, loop{})
+	_, nilEncode := codecOf[struct{ Own *own }](t).Append(nil, struct{ Own *own }{})
 	_, deepDecode := codecOf[tree](t).Decode(strings.Repeat("\x00\x00\x00\x01", 5000))
 	_, hugeCount := codecOf[[]string](t).Decode("\x7f\xff\xff\xff")
 	_, longUTF := codecOf[writable.UTF8](t).Append(nil, writable.UTF8(strings.Repeat("é", 40000)))

@@ -1,0 +1,49 @@
+package writable
+
+import "reflect"
+
+// part derives the ops of a field or an element. A pointer there may be nil,
+// unless what it points to has bytes that Java defines.
+func (dv deriver) part(t reflect.Type) (*ops, error) {
+	o, err := dv.derive(t)
+	if err != nil || t.Kind() != reflect.Pointer || hasMethod(t.Elem(), "EncodeWritable") || hasMethod(t.Elem(), "JavaClass") {
+		return o, err
+	}
+	set := func(p pointer) bool { return *(*pointer)(p) != nil }
+	return &ops{
+		order: o.order,
+		encode: func(e *Encoder, p pointer) {
+			if e.Bool(set(p)); set(p) {
+				o.encode(e, p)
+			}
+		},
+		decode: func(d *Decoder, p pointer) {
+			if d.Bool() {
+				o.decode(d, p)
+			}
+		},
+		key: func(k *Key, p pointer) {
+			if k.Bool(set(p)); set(p) {
+				o.key(k, p)
+			}
+		},
+		unkey: func(d *Decoder, p pointer) {
+			if d.Bool() {
+				o.unkey(d, p)
+			}
+		},
+		hash: func(p pointer) int32 {
+			if !set(p) {
+				return 0
+			}
+			return o.hash(p)
+		},
+		compare: func(p, q pointer) int {
+			if !set(p) || !set(q) {
+				return int(boolByte(set(p))) - int(boolByte(set(q)))
+			}
+			return o.compare(p, q)
+		},
+		text: func(dst []byte, p pointer) []byte { return o.text(dst, p) }, // o is still blank if t holds itself
+	}, nil
+}
