@@ -101,7 +101,7 @@ func (a *App) Wait(ctx context.Context) error {
 			blocked = time.Now()
 		} else if time.Since(blocked) > 10*time.Second { // a master that has just ended may linger
 			return errors.Join(fmt.Errorf("%w: together they need more than the share of queue %s for masters (yarn.scheduler.capacity.maximum-am-resource-percent).\n"+
-				"Run the launcher in another queue (--launcher-queue), or have that share raised", ErrBlocked, r.Queue), a.Kill(ctx))
+				"Run the launcher in another queue (--launcher-queue, or Jar.LauncherQueue), or have that share raised", ErrBlocked, r.Queue), a.Kill(ctx))
 		}
 		select {
 		case <-ctx.Done():
