@@ -30,12 +30,12 @@ var (
 	errChanged   = errors.New("the file was replaced or truncated while it was being read")
 )
 
-func (c *Client) locate(ctx context.Context, path string, offset, length int64) (*pb.LocatedBlocks, error) {
-	if path == "" {
-		return nil, fs.ErrNotExist
+func (c *Client) locate(ctx context.Context, name string, offset, length int64) (*pb.LocatedBlocks, error) {
+	if err := checkName(name); err != nil {
+		return nil, err
 	}
 	var reply pb.LocationsReply
-	err := c.call(ctx, "getBlockLocations", &pb.LocationsRequest{Path: path, Offset: &offset, Length: &length}, &reply)
+	err := c.call(ctx, "getBlockLocations", &pb.LocationsRequest{Path: c.abs(name), Offset: &offset, Length: &length}, &reply)
 	if errors.Is(err, fs.ErrNotExist) && strings.Contains(err.Error(), "Path is not a file") {
 		err = syscall.EISDIR
 	}
@@ -45,7 +45,7 @@ func (c *Client) locate(ctx context.Context, path string, offset, length int64) 
 // A blockMap knows where an open file's blocks are. It is safe for concurrent use.
 type blockMap struct {
 	client *Client
-	path   string
+	name   string
 	size   int64
 	first  int64           // the id of the first block, which tells this file from a successor
 	layout *erasure.Layout // nil if the file is replicated
@@ -56,12 +56,12 @@ type blockMap struct {
 	suspect map[string]bool // by UUID: nodes that have failed, to be tried last
 }
 
-func (c *Client) openBlocks(ctx context.Context, path string) (*blockMap, *pb.FileEncryption, error) {
-	located, err := c.locate(ctx, path, 0, prefetch)
+func (c *Client) openBlocks(ctx context.Context, name string) (*blockMap, *pb.FileEncryption, error) {
+	located, err := c.locate(ctx, name, 0, prefetch)
 	if err != nil {
 		return nil, nil, err
 	}
-	m := &blockMap{client: c, path: path, size: located.GetFileLength(), first: firstID(located), suspect: map[string]bool{}}
+	m := &blockMap{client: c, name: name, size: located.GetFileLength(), first: firstID(located), suspect: map[string]bool{}}
 	if policy := located.GetErasure(); policy != nil {
 		layout, err := erasure.New(policy)
 		if err != nil {
@@ -116,11 +116,11 @@ func (m *blockMap) at(ctx context.Context, offset int64, refresh bool) (*pb.Loca
 		if b := m.find(offset); b != nil && !refresh {
 			return b, nil
 		}
-		located, err := m.client.locate(ctx, m.path, offset, prefetch)
+		located, err := m.client.locate(ctx, m.name, offset, prefetch)
 		if err != nil {
 			return nil, err
 		}
-		start, err := m.client.locate(ctx, m.path, 0, 1)
+		start, err := m.client.locate(ctx, m.name, 0, 1)
 		if err != nil {
 			return nil, err
 		}

@@ -23,7 +23,7 @@ type Checksum struct {
 // file's block size; with dfs.checksum.combine.mode=COMPOSITE_CRC it is the CRC
 // of the contents.
 func (c *Client) Checksum(ctx context.Context, name string) (Checksum, error) {
-	located, err := c.locate(ctx, c.abs(name), 0, wholeFile)
+	located, err := c.locate(ctx, name, 0, wholeFile)
 	if err != nil {
 		return Checksum{}, pathError("checksum", name, err)
 	}

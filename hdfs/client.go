@@ -46,7 +46,9 @@ func New(c *conf.Config, authority string) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if authority == "" {
+	if strings.Contains(authority, "/") {
+		return nil, fmt.Errorf("%q is no authority: give what stands between hdfs:// and the path, such as nn:8020", authority)
+	} else if authority == "" {
 		if authority, err = defaultAuthority(c); err != nil {
 			return nil, err
 		}
@@ -96,12 +98,22 @@ func (c *Client) User() string { return c.id.User }
 func (c *Client) Home() string { return c.home }
 
 func (c *Client) abs(name string) string {
-	if name == "" { // for the NameNode to refuse: it must not mean the home folder
-		return ""
-	} else if path.IsAbs(name) {
+	if path.IsAbs(name) {
 		return path.Clean(name)
 	}
 	return path.Join(c.home, name)
+}
+
+var errURI = fmt.Errorf("give a path, not a URI: %w", fs.ErrInvalid)
+
+// checkName refuses what abs would take for the home folder, or for a name in it.
+func checkName(name string) error {
+	if name == "" {
+		return fs.ErrNotExist
+	} else if scheme, _, ok := strings.Cut(name, ":/"); ok && !strings.Contains(scheme, "/") {
+		return errURI
+	}
+	return nil
 }
 
 // call calls the NameNode, and waits for it to leave the safe mode in which it starts.
@@ -121,10 +133,11 @@ func (c *Client) call(ctx context.Context, method string, req, reply proto.Messa
 
 // do is call for an operation on one name.
 func (c *Client) do(ctx context.Context, op, name, method string, req, reply proto.Message) error {
-	if name == "" {
-		return pathError(op, name, fs.ErrNotExist)
+	err := checkName(name)
+	if err == nil {
+		err = c.call(ctx, method, req, reply)
 	}
-	return pathError(op, name, c.call(ctx, method, req, reply))
+	return pathError(op, name, err)
 }
 
 func pathError(op, name string, err error) error {

@@ -27,7 +27,7 @@ type File struct {
 
 // Open opens a file for reading. The context covers the File's whole life.
 func (c *Client) Open(ctx context.Context, name string) (*File, error) {
-	blocks, encryption, err := c.openBlocks(ctx, c.abs(name))
+	blocks, encryption, err := c.openBlocks(ctx, name)
 	if err != nil {
 		return nil, pathError("open", name, err)
 	}

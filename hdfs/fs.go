@@ -22,6 +22,8 @@ func (c *Client) FS(ctx context.Context) fs.FS { return ioFS{ctx, c} }
 func (c *Client) Glob(ctx context.Context, pattern string) ([]string, error) {
 	if pattern == "" {
 		return nil, nil
+	} else if err := checkName(pattern); err != nil {
+		return nil, pathError("glob", pattern, err)
 	}
 	names, err := doublestar.Glob(c.FS(ctx), path.Join(".", c.abs(pattern)), doublestar.WithFailOnIOErrors())
 	for i, name := range names {

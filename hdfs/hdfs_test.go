@@ -3,6 +3,7 @@ package hdfs
 import (
 	"bytes"
 	"crypto/aes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -52,5 +53,33 @@ func TestErrorsKeepAnotherFilesName(t *testing.T) {
 	inner := fmt.Errorf("cannot read the Kerberos ticket cache: %w", &fs.PathError{Op: "open", Path: "/tmp/krb5cc_1", Err: fs.ErrPermission})
 	if err := pathError("stat", "/data", inner); !strings.Contains(err.Error(), "krb5cc_1") {
 		t.Error(err)
+	}
+}
+
+// None of these may reach a NameNode, where they would be names in the home folder.
+func TestEmptyNamesAndURIs(t *testing.T) {
+	if _, err := New(conf.New(), "hdfs://nn:8020"); err == nil {
+		t.Error("a URI passed for an authority")
+	}
+	c, err := New(conf.New(), "nn")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.Close()
+	ctx, failure := t.Context(), func(_ any, err error) error { return err }
+	for name, want := range map[string]error{"": fs.ErrNotExist, "hdfs://nn/a": fs.ErrInvalid} {
+		for i, err := range []error{
+			failure(c.Stat(ctx, name)), failure(c.ReadDir(ctx, name)), failure(c.Open(ctx, name)), failure(c.Create(ctx, name)),
+			failure(c.Append(ctx, name)), failure(c.Blocks(ctx, name)), failure(c.Checksum(ctx, name)), failure(c.Trash(ctx, name)),
+			c.Remove(ctx, name), c.Rename(ctx, "a", name), c.Mkdir(ctx, name, 0o755), c.Truncate(ctx, name, 0), c.RemoveACL(ctx, name),
+			c.Walk(ctx, name, func(_ string, _ *FileInfo, err error) error { return err }),
+		} {
+			if !errors.Is(err, want) {
+				t.Errorf("call %d on %q: %v", i, name, err)
+			}
+		}
+	}
+	if err := c.RemoveAll(ctx, "hdfs://nn/a"); err == nil {
+		t.Error("RemoveAll took a URI for a missing file")
 	}
 }

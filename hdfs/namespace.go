@@ -1,6 +1,7 @@
 package hdfs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -82,8 +83,8 @@ func (c *Client) Replace(ctx context.Context, from, to string) error {
 
 func (c *Client) rename(ctx context.Context, from, to string, req *pb.RenameRequest) error {
 	req.From, req.To = c.abs(from), c.abs(to)
-	err := fs.ErrNotExist
-	if from != "" && to != "" {
+	err := cmp.Or(checkName(from), checkName(to))
+	if err == nil {
 		err = c.call(ctx, "rename2", req, nil)
 	}
 	if err != nil {

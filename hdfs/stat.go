@@ -122,15 +122,15 @@ func blocksOf(located []*pb.LocatedBlock) []Block {
 
 // Blocks returns where a file's data is.
 func (c *Client) Blocks(ctx context.Context, name string) ([]Block, error) {
-	located, err := c.locate(ctx, c.abs(name), 0, wholeFile)
+	located, err := c.locate(ctx, name, 0, wholeFile)
 	return blocksOf(located.GetBlocks()), pathError("locate", name, err)
 }
 
 // Stat describes a file or folder.
 func (c *Client) Stat(ctx context.Context, name string) (*FileInfo, error) {
 	var reply pb.StatusReply
-	err := c.call(ctx, "getFileInfo", &pb.PathRequest{Path: c.abs(name)}, &reply)
-	if name == "" || err == nil && reply.GetStatus() == nil {
+	err := c.do(ctx, "stat", name, "getFileInfo", &pb.PathRequest{Path: c.abs(name)}, &reply)
+	if err == nil && reply.GetStatus() == nil {
 		err = fs.ErrNotExist
 	}
 	if err != nil {
@@ -156,8 +156,8 @@ func (c *Client) list(ctx context.Context, name string, locations bool) iter.Seq
 		req := &pb.ListRequest{Path: c.abs(name), After: []byte{}, Locations: &locations}
 		for {
 			var reply pb.ListReply
-			err := c.call(ctx, "getListing", req, &reply)
-			if name == "" || err == nil && reply.GetPage() == nil {
+			err := c.do(ctx, "list", name, "getListing", req, &reply)
+			if err == nil && reply.GetPage() == nil {
 				err = fs.ErrNotExist
 			}
 			if err != nil {

@@ -2,6 +2,8 @@ package hdfs
 
 import (
 	"context"
+	"fmt"
+	"io/fs"
 
 	"github.com/gomr-project/gomr/internal/pb"
 )
@@ -43,6 +45,9 @@ func (c *Client) Usage(ctx context.Context, name string) (Usage, error) {
 
 // SetQuota sets both of a folder's limits. It takes a superuser.
 func (c *Client) SetQuota(ctx context.Context, name string, q Quota) error {
+	if q.Names == 0 { // The NameNode would take it, and refuse every new name.
+		return pathError("setquota", name, fmt.Errorf("a quota of 0 names; for no limit, use NoQuota: %w", fs.ErrInvalid))
+	}
 	return c.do(ctx, "setquota", name, "setQuota", &pb.QuotaRequest{Path: c.abs(name), Names: &q.Names, Space: &q.Space}, nil)
 }
 

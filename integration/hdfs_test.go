@@ -74,6 +74,7 @@ func TestHDFSErrors(t *testing.T) {
 		{h.Replace(ctx, file, dir+"/other"), nil},
 		{h.Chmod(ctx, missing, 0o600), fs.ErrNotExist},
 		{h.SetReplication(ctx, missing, 2), fs.ErrNotExist},
+		{h.SetQuota(ctx, folder, hdfs.Quota{Space: 1 << 30}), fs.ErrInvalid},
 		{open.Close(), nil},
 		{open.Close(), fs.ErrClosed},
 	} {
