@@ -96,7 +96,7 @@ func ReadSettings(c *conf.Config, local bool) (Settings, error) {
 		s.Phases[kind] = Phase{
 			MemoryMB: memory,
 			Cores:    r.Int(prefix+"cpu.vcores", 1, 1, math.MaxInt16),
-			// A map may hold four times this, and the rest is the user's.
+			// A map may hold nearly three times this, and the rest is the user's.
 			SortBytes:     min(sortMB, memory/6) << 20,
 			OldAPI:        !c.Bool("mapred."+who+".new-api", true),
 			Attempts:      r.Int(prefix+"maxattempts", 4, 1, 100),
