@@ -46,3 +46,11 @@ func ReadLines(name string) []string {
 	defer r.Close()
 	return slices.Collect(r.Lines)
 }
+
+// FileLength is File.length, which is 0 for a file that does not exist.
+func FileLength(name string) int64 {
+	if info := Stat(name); info != nil {
+		return info.Size()
+	}
+	return 0
+}

@@ -12,7 +12,7 @@ func (b *body) destination(n *node, twice bool) value {
 		parts := b.operands(n.Get("array"), n.Get("index"))
 		for i, part := range parts {
 			parts[i] = b.stable(part)
-			if n.Parent.Get("right").Find(func(m *node) bool { return target(m) != nil && uses(n.Kid(i), nameOf(target(m))) != nil }) != nil {
+			if right := n.Parent.Get("right"); i == 1 && part.fields && b.mayMutate(right) || right.Find(func(m *node) bool { return target(m) != nil && uses(n.Kid(i), nameOf(target(m))) != nil }) != nil {
 				parts[i] = b.spill(parts[i], "v") // the right side changes it
 			}
 		}
@@ -29,6 +29,11 @@ func (b *body) destination(n *node, twice bool) value {
 	}
 	v.notNull = false
 	return v
+}
+
+// mayMutate reports whether n calls a method of the program's that changes fields.
+func (b *body) mayMutate(n *node) bool {
+	return n.Find(func(m *node) bool { return b.targetsBefore[m] != nil && b.targetsBefore[m].mutates }) != nil
 }
 
 // store writes dst = code.
@@ -55,7 +60,7 @@ func (b *body) assigned(dst value) {
 func (b *body) assignment(n *node) value {
 	op, right := strings.TrimSuffix(operator(n), "="), n.Get("right")
 	wanted := n != b.unwanted
-	dst := b.destination(n.Get("left"), wanted || op != "" || right.Find(func(m *node) bool { return target(m) != nil }) != nil)
+	dst := b.destination(n.Get("left"), wanted || op != "" || right.Find(func(m *node) bool { return target(m) != nil }) != nil || b.mayMutate(right))
 	switch {
 	case op == "" && right.Is("ternary_expression") && !dst.acts:
 		b.choose(right, dst.typ, func(*typ) {}, func(v value) { b.store(dst, b.convert(v, dst.typ).code) })

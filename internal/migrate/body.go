@@ -256,7 +256,8 @@ func (b *body) then(earlier []value, next func() value) []value {
 		disturbed := slices.ContainsFunc(b.touched[touched:], func(place string) bool {
 			return mentionsPlace(old.code, place) && (len(hoisted.lines) > 0 || !old.acts && old.code != place)
 		})
-		if overtaken || disturbed || b.mutations > mutations && old.fields && (old.origin == nil || !old.origin.final) {
+		changeable := old.fields && (old.origin == nil || !old.origin.final) || old.node.Find(func(n *node) bool { return n.Is("array_access") }) != nil
+		if overtaken || disturbed || b.mutations > mutations && changeable {
 			earlier[i] = b.spill(old, "v")
 		}
 	}

@@ -52,6 +52,14 @@ func (b *body) padded(u *use, code string) value {
 	return b.expand(u, strings.TrimSuffix(code, ")")+", ${zero T})")
 }
 
+// arrayString translates Arrays.toString, which takes null.
+func (b *body) arrayString(u *use, code string) value {
+	if !b.mayBeNull(u.args[0]) {
+		return b.expand(u, code)
+	}
+	return b.expand(u, "java.Or(java.Ptr("+code+`, $1 != nil), "null")`)
+}
+
 func (b *body) asList(u *use, code string) value {
 	if len(u.args) == 1 && u.args[0].typ.is("Array") && u.args[0].typ.arg(0).isPrimitive() {
 		b.fail("Arrays.asList makes a list of one element from an array of primitives; a loop is probably meant")

@@ -27,7 +27,7 @@ func init() { // a plain initializer would refer to itself
 		"classNames": func(b *body, u *use, code string) value { b.needsClassNames = true; return b.expand(u, code) },
 		"removes":    func(b *body, u *use, code string) value { b.removes = true; return b.expand(u, code) },
 		"superRun":   (*body).superRun, "nextRecord": (*body).nextRecord, "current": (*body).current, "lostCount": (*body).lostCount, "superSplits": (*body).superSplits,
-		"padded": (*body).padded, "asList": (*body).asList, "noNulls": (*body).noNulls, "message": (*body).message,
+		"fileName": (*body).fileName, "arrayString": (*body).arrayString, "padded": (*body).padded, "asList": (*body).asList, "noNulls": (*body).noNulls, "message": (*body).message,
 		"boxAll":       (*body).boxAll,
 		"objectString": (*body).objectString, "objectHash": (*body).objectHash, "equals": (*body).equals,
 		"objectsEqual": (*body).objectsEqual, "hashAll": (*body).hashAll, "getClass": (*body).getClass,

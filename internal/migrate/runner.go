@@ -187,11 +187,14 @@ func (t *taskBuilder) reused(i int, name string) (value, string) {
 }
 
 func (t *taskBuilder) refilledValues(val value, refill [2]string) value {
-	x := t.given[1].now()
+	x, advances := t.given[1].now(), refill[0] != "" && t.keyVaries
+	if advances {
+		t.line("started := false // the first value's key has been read")
+	}
 	p := t.capture(func() {
 		t.line("value := hadoop.Next(values)")
-		if refill[0] != "" && t.keyVaries {
-			t.linef(refill[0], "values.Key()")
+		if advances {
+			t.linef("if started {\n"+refill[0]+"\n}\nstarted = true", "values.Key()")
 		}
 		if refill[1] == "" {
 			t.line("return value")

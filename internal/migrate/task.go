@@ -107,7 +107,7 @@ func (b *body) task(c *class, kind taskKind, in record) taskFunc {
 		b.reach(m, b.method, b.at)
 		return taskFunc{code: b.methodName(m), out: out, fold: b.folds[m]}
 	}
-	if b.pass > 5 && b.functionsBefore[t.step] { // another job's use must follow suit
+	if b.pass > 4 && b.functionsBefore[t.step] { // another job's use must follow suit
 		b.methodOnly[t.step], b.unsettled = true, true
 	}
 	name := b.global(key, "run"+upperFirst(c.name), "")

@@ -73,6 +73,15 @@ func GetStrings(c *conf.Config, key string, def ...string) []string {
 	return def
 }
 
+// GetTrimmedStrings is Configuration.getTrimmedStrings, which keeps empty parts
+// unless they are last.
+func GetTrimmedStrings(c *conf.Config, key string) []string {
+	if v := java.Trim(c.Get(key, "")); v != "" {
+		return java.Split(v, `\s*[,\n]\s*`)
+	}
+	return []string{}
+}
+
 // AddResource adds a local XML file to c, if there is one.
 func AddResource(c *conf.Config, path string) {
 	if _, _, path = fsys.Split(path); java.Stat(path) != nil {
