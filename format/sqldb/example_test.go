@@ -3,11 +3,13 @@ package sqldb_test
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"strings"
 
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format/sqldb"
+	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
 )
@@ -45,4 +47,15 @@ func Example() {
 		_, err := archive.Run(ctx, client, "north")
 		return err
 	})
+}
+
+// A job checks its output before any task runs, and a row's type even before it connects.
+func ExampleOutput_Check() {
+	type Total struct {
+		Shop  string
+		cents int64 //nolint:unused // that is the mistake
+	}
+	out := sqldb.Output[Total]{Table: sqldb.Table{Open: connect, Name: "totals"}}
+	fmt.Println(out.Check(task.New(context.Background(), conf.New(), fsys.New(nil)), ""))
+	// Output: field cents of sqldb_test.Total is unexported: export it, or tag it `db:"-"`
 }

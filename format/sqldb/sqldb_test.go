@@ -91,16 +91,16 @@ func startMariaDB(t *testing.T) (dsn string) {
 	if err := errors.Join(os.Mkdir(dir+"/test", 0o777), server.Start()); err != nil {
 		t.Fatal(err)
 	}
-	ended := make(chan error)
-	go func() { ended <- server.Wait(); close(ended) }()
+	ended := make(chan struct{})
+	go func() { _ = server.Wait(); close(ended) }() // The test's end kills it.
 	t.Cleanup(func() { <-ended })
 	for {
 		if _, err := os.Stat(dir + "/socket"); err == nil {
 			return "test@unix(" + dir + "/socket)/test?parseTime=true&loc=Local"
 		}
 		select {
-		case err := <-ended:
-			t.Fatalf("mariadbd: %v\n%s", err, &log)
+		case <-ended:
+			t.Fatalf("mariadbd: %v\n%s", server.ProcessState, &log)
 		case <-time.After(50 * time.Millisecond):
 		}
 	}

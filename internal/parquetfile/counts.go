@@ -15,6 +15,8 @@ import (
 // padding is how far an encoding's last block may run past a page's values.
 const padding = 1 << 16
 
+const oldDictionary = format.PlainDictionary //nolint:staticcheck // Hive and Spark still write it.
+
 // checkCounts returns the number of a column's values in a page. A few bytes of
 // an encoding can claim billions, so it holds every count to that number.
 func checkCounts(column *parquet.Column, h *format.PageHeader, page []byte) (int64, error) {
@@ -24,7 +26,7 @@ func checkCounts(column *parquet.Column, h *format.PageHeader, page []byte) (int
 	switch v1, v2 := &h.DataPageHeader, &h.DataPageHeaderV2; {
 	case h.Type == format.DictionaryPage && h.DictionaryPageHeader.Valid:
 		d := h.DictionaryPageHeader.V
-		if n := int(d.NumValues); n < 0 || n > len(page) || d.Encoding != format.Plain && d.Encoding != format.PlainDictionary {
+		if n := int(d.NumValues); n < 0 || n > len(page) || d.Encoding != format.Plain && d.Encoding != oldDictionary {
 			return 0, fmt.Errorf("it claims a dictionary of %d %v values in %d bytes", n, d.Encoding, len(page))
 		}
 		return 0, nil
@@ -65,7 +67,7 @@ func (c *counter) values(encoding format.Encoding, t parquet.Type, count int64) 
 		return
 	}
 	switch encoding {
-	case format.PlainDictionary, format.RLEDictionary:
+	case oldDictionary, format.RLEDictionary:
 		c.runs(c.data[1:], int(c.data[0]))
 	case format.RLE:
 		c.runs(c.take(c.length()), 1)
