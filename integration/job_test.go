@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -155,6 +156,17 @@ func TestJobStreaming(t *testing.T) {
 	}
 }
 
+func TestJobEnvironmentIsEachTasks(t *testing.T) {
+	c := Plain(t)
+	dir := c.input(t)
+	// One worker, the master's, runs the map and then the reducer.
+	c.Gomr(t, "streaming", "-D", "gomr.master.worker=true", "-D", "mapred.child.env=BOTH=x", "-D", "mapreduce.map.env=MAPS=m,BOTH=$BOTH-m", "-D", "mapreduce.reduce.env.REDUCES=r",
+		"-input", dir+"/prefix.txt", "-output", dir+"/out", "-mapper", `sh -c 'cat >/dev/null; echo $BOTH,$MAPS,$REDUCES'`, "-reducer", `sh -c 'cat; echo $BOTH,$MAPS,$REDUCES'`).OK(t)
+	if got := string(must(c.HDFS(t).ReadFile(t.Context(), dir+"/out/part-00000"))(t)); got != "x-m,m,\t\nx,,r\t\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestJobRefusals(t *testing.T) { testRefusals(t, Plain(t)) }
 
 func testRefusals(t *testing.T, c *Cluster) {
@@ -203,7 +215,11 @@ func TestJobManySmallFiles(t *testing.T) {
 		})
 	}
 	check(t, g.Wait())
-	result := must(jobtest.Trouble.Run(t.Context(), c.client(t), gomr.Paths{In: []string{dir + "/in"}, Out: dir + "/out"}))(t)
+	client, began := c.client(t), time.Now()
+	run := must(jobtest.Trouble.Start(t.Context(), client, gomr.Paths{In: []string{dir + "/in"}, Out: dir + "/out"}))(t)
+	t.Log("listed, planned and submitted in", time.Since(began))
+	result := must(run.Wait(t.Context()))(t)
+	t.Log("done in", time.Since(began))
 	if n, tasks := result.Counters.Get(task.TaskGroup, "MAP_INPUT_RECORDS"), result.Counters.Get(task.JobGroup, "TOTAL_LAUNCHED_MAPS"); n != 20_000 || tasks > 20 {
 		t.Errorf("%d records in %d tasks", n, tasks)
 	}

@@ -1,13 +1,17 @@
 package integration
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -49,6 +53,7 @@ func testCommands(t *testing.T, c *Cluster) {
 	check(t, following.Wait())
 	match(t, follow.String(), `(?s)m_000000_0 succeeded.*`+r.ID()+" succeeded")
 	match(t, gomr("job", "logs", "--json", r.ID()), `"file":"stderr".*gomr: starting attempt_`) // aggregated by now
+	match(t, gomr("job", "logs", r.ID(), "--file", "attempt"+strings.TrimPrefix(r.ID(), "job")+"_m_000000_0.cpu.pprof"), `==> attempt_.*cpu.pprof of container_`)
 
 	// Hadoop's own tools find it in the history server.
 	match(t, c.Java(t, "mapred.JobClient", "-status", r.ID()).OK(t), `(?s)Number of maps: 3.*Job state: SUCCEEDED.*Map input records=60000`)
@@ -68,9 +73,97 @@ func testCommands(t *testing.T, c *Cluster) {
 	r.checkNoOutput()
 
 	match(t, gomr("doctor"), `^(ok .*\n){7}ok +a tiny job`)
-	sick := c.Gomr(t, "doctor", "-D", "mapreduce.job.queuename=nowhere")
-	if match(t, sick.Stdout, `(?s)ok +YARN.*FAIL +queue .*nowhere.*gomr cluster`); sick.Code != 1 {
-		t.Errorf("doctor exited with %d", sick.Code)
+	closed := must(net.Listen("tcp", "127.0.0.1:0"))(t)
+	closed.Close()
+	for want, settings := range map[string][]string{
+		`^FAIL +configuration .*not yarn.*HADOOP_CONF_DIR`:               {"mapreduce.framework.name=local"},
+		`ok +configuration.*FAIL +name lookup .*/etc/hosts`:              {"yarn.resourcemanager.hostname=no..name"}, // too malformed to be asked about
+		`ok +Kerberos.*FAIL +HDFS read .*NameNode is running`:            {"fs.defaultFS=hdfs://" + closed.Addr().String()},
+		`ok +HDFS read.*FAIL +HDFS write .*writable folder`:              {"yarn.app.mapreduce.am.staging-dir=" + r.dir + "/prefix.txt"},
+		`ok +HDFS write.*FAIL +YARN .*ResourceManager and a NodeManager`: {"yarn.resourcemanager.ha.enabled=false", "yarn.resourcemanager.address=" + closed.Addr().String()},
+		`ok +YARN.*FAIL +queue .*nowhere.*gomr cluster`:                  {"mapreduce.job.queuename=nowhere"},
+		`ok +queue.*FAIL +a tiny job .*asks for 999999 MB`:               {"mapreduce.map.memory.mb=999999"},
+	} {
+		args := []string{"doctor"}
+		for _, s := range settings {
+			args = append(args, "-D", s)
+		}
+		sick := c.Gomr(t, args...)
+		if match(t, sick.Stdout, "(?s)"+want); sick.Code != 1 {
+			t.Errorf("with %v doctor exited with %d", settings, sick.Code)
+		}
+	}
+}
+
+func TestOperateAdvice(t *testing.T) { testAdvice(t, Plain(t)) }
+
+func testAdvice(t *testing.T, c *Cluster) {
+	dir := c.Scratch(t)
+	h := c.HDFS(t)
+	check(t, h.WriteFile(t.Context(), dir+"/hot", []byte(strings.Repeat("hot\t1\n", 1e6)), 0o644))
+	check(t, h.WriteFile(t.Context(), dir+"/cold", []byte("cold\t1\n"), 0o644))
+	args := []string{"-Dmapreduce.job.reduces=2", "-Dmapreduce.task.io.sort.mb=1", "-Dmapreduce.task.io.sort.factor=2", "-Dmapreduce.map.memory.mb=4096", "-Dmapreduce.map.skip.maxrecords=1"}
+	for range 500 { // The same files are read again, which is quicker than making so many.
+		args = append(args, dir+"/cold", dir+"/empty")
+	}
+	check(t, h.WriteFile(t.Context(), dir+"/empty", nil, 0o644))
+	r := Run(t, c.Command(t, Build(t, testJobs), append(args, dir+"/hot", dir+"/out")...))
+	r.OK(t)
+	for _, want := range []string{
+		`Warning: mapreduce.map.skip.maxrecords is set, and has no effect`,
+		`Advice: reducer \d read (99|100)% of the records; its hottest keys are "hot" \(1000000\)`,
+		`Advice: a map spilled \d+ times.*mapreduce.task.io.sort.mb \(1 in effect`,
+		`Advice: the input is 1001 splits of 5.9 KB`,
+		`Advice: no map used more than [\d.]+ MB of its 4096 MB. Lower mapreduce.map.memory.mb`,
+	} {
+		match(t, r.Stderr, want)
+	}
+}
+
+func TestOperateJavaJob(t *testing.T) { testJavaJob(t, Plain(t)) }
+
+// testJavaJob controls a job that Hadoop's own client has submitted, and that would run for days.
+func testJavaJob(t *testing.T, c *Cluster) {
+	gomr := func(args ...string) string { return c.Gomr(t, args...).OK(t) }
+	tag := path.Base(c.Scratch(t))
+	client := c.JavaCommand(t, "org.apache.hadoop.util.RunJar", ExamplesJar(t), "pi", uber, "-Dmapreduce.job.tags="+tag, "1", "1000000000000")
+	check(t, client.Start())
+	defer func() { _ = client.Wait() }() // it fails with its job
+	var jobs []struct{ ID, State string }
+	eventually(t, "the job ran", func() bool {
+		check(t, json.Unmarshal([]byte(gomr("job", "list", "--json", "--tag", tag)), &jobs))
+		return len(jobs) == 1 && jobs[0].State == "running"
+	})
+	id := jobs[0].ID
+	match(t, gomr("job", "status", id), `Name: +QuasiMonteCarlo\n(?s:.*)State: +running`)
+	match(t, gomr("job", "logs", id, "--file", "syslog"), `Created MRAppMaster`)
+	match(t, gomr("job", "kill", id), id+" killed")
+	if waited := c.Gomr(t, "job", "wait", "--json", id); waited.Code != 1 || !strings.Contains(waited.Stdout, `"killed"`) {
+		t.Errorf("waiting for it gave %+v", waited)
+	}
+}
+
+// testWaiting fills a cluster of two nodes: one with a task, the other with masters.
+func testWaiting(t *testing.T, c *Cluster) {
+	node := must(c.YARN(t).Nodes(t.Context()))(t)[0].Capacity.MemoryMB
+	whole := fmt.Sprint("mapreduce.map.memory.mb=", node)
+	// If it asked for a second container, YARN would reserve the other node for that.
+	c.try(t, "wait", "m_000000_0$", whole, "mapreduce.job.running.map.limit=1").at("m_000000_0")
+	for _, next := range [][2]string{
+		{whole, fmt.Sprintf(`queue \S*default is full: a task needs %d MB`, node)},
+		{fmt.Sprint("yarn.app.mapreduce.am.resource.mb=", node), `queue \S*default is full, or no node has room for the master|masters in queue \S*default have taken their share`},
+	} {
+		r, want := c.try(t, "", "", next[0]), next[1]
+		eventually(t, "it said "+want, func() bool { return regexp.MustCompile(want).MatchString(r.Status().Waiting) })
+		match(t, c.Gomr(t, "job", "status", r.ID()).OK(t), `Waiting: .*(`+want+`)`)
+		waiting := c.Command(t, Build(t, "./cmd/gomr"), "job", "wait", r.ID())
+		lines := bufio.NewScanner(must(waiting.StderrPipe())(t))
+		check(t, waiting.Start())
+		for lines.Scan() && !strings.HasPrefix(lines.Text(), "Waiting:") {
+		}
+		match(t, lines.Text(), want)
+		check(t, waiting.Process.Kill())
+		_ = waiting.Wait() // it was killed
 	}
 }
 
@@ -93,7 +186,7 @@ func TestOperatePage(t *testing.T) {
 	testenv.Need(t, "chromium")
 	c := Plain(t)
 	const script, escaped = "<script>alert(1)</script>", "&lt;script&gt;alert.1.&lt;/script&gt;"
-	r := c.try(t, "wait", "r_000000_0$", "mapreduce.job.name="+script, "db.password=hunter2", "db.url=user:${db.password}@db")
+	r := c.try(t, "wait", "r_000000_0$", "mapreduce.job.name="+script, "db.password=hunter2", "pin=hunter2", "mapreduce.job.redacted-properties=pin", "db.url=user:${db.password}@db")
 	r.at("r_000000_0")
 	eventually(t, "the status arrived", func() bool { return r.URL() != "" && r.Status().Counters["group "+script] != nil })
 	dom := browse(t, r.URL(), "running")

@@ -8,6 +8,15 @@ import (
 
 func TestSecureCommands(t *testing.T) { testCommands(t, Secure(t)) }
 
+func TestSecureAdvice(t *testing.T) { testAdvice(t, Secure(t)) }
+
+func TestSecureWaitingSaysWhy(t *testing.T) { testWaiting(t, Secure(t)) }
+
+func TestSecureJavaJob(t *testing.T) {
+	testenv.Long(t)
+	testJavaJob(t, Secure(t))
+}
+
 func TestSecureJar(t *testing.T) { testJar(t, Secure(t)) }
 
 func TestSecureRefusals(t *testing.T) {

@@ -16,12 +16,13 @@ import (
 	"github.com/gomr-project/gomr/task"
 )
 
-// strict returns a cluster of 6 GB that checks memory, pre-empts at once, and gives
+// strict returns a cluster of 6 GB that checks memory and ACLs, pre-empts at once, and gives
 // masters YARN's default share. Queue narrow has room for two small containers.
 func strict(t *testing.T) *Cluster {
 	const queues, preempt = "yarn.scheduler.capacity.root.", "yarn.resourcemanager.monitor.capacity.preemption."
 	return Start(t, "NODEMANAGERS=2", "NODE_MB=3072", "MEMORY_CHECKS=pmem,vmem", set(
 		"yarn.scheduler.capacity.maximum-am-resource-percent=0.1", queues+"queues=default,narrow",
+		"yarn.acl.enable=true", "yarn.admin.acl="+currentUser(t), queues+"acl_administer_queue="+currentUser(t),
 		queues+"default.capacity=66", queues+"default.user-limit-factor=2", queues+"narrow.capacity=34", queues+"narrow.maximum-capacity=34",
 		"yarn.resourcemanager.scheduler.monitor.enable=true", preempt+"monitoring_interval=500", preempt+"max_wait_before_kill=500",
 		preempt+"total_preemption_per_round=1", preempt+"natural_termination_factor=1", preempt+"max_ignored_over_capacity=0"))
@@ -63,6 +64,19 @@ func TestStrictWaitingSaysWhy(t *testing.T) {
 	check(t, next.Kill(t.Context()))
 	check(t, big.Kill(t.Context()))
 	next.checkNoOutput()
+}
+
+func TestStrictRefusedKill(t *testing.T) {
+	c := strict(t)
+	r := c.try(t, "wait", "m_000000_0$", "mapreduce.job.acl-view-job=*")
+	r.at("m_000000_0")
+	cmd := c.Command(t, Build(t, "./cmd/gomr"), "job", "kill", r.ID())
+	cmd.Env = append(cmd.Env, "HADOOP_USER_NAME=bob")
+	refused := Run(t, cmd)
+	if match(t, refused.Stderr, `(?s)may still be running.*bob cannot perform operation MODIFY_APP`); refused.Code != 1 || refused.Stdout != "" {
+		t.Errorf("got %+v", refused)
+	}
+	r.finish()
 }
 
 func TestStrictPreemption(t *testing.T) {
