@@ -33,6 +33,11 @@ func framed(chunks, footer []byte) string {
 	return string(slices.Concat([]byte("PAR1"), chunks, footer, binary.LittleEndian.AppendUint32(nil, uint32(len(footer))), []byte("PAR1")))
 }
 
+var columnN = []format.SchemaElement{
+	{Name: "row", NumChildren: thrift.New[int32](1)},
+	{Name: "N", Type: thrift.New(format.Int32), RepetitionType: thrift.New(format.Optional)},
+}
+
 // onePage returns a file whose optional int32 column N has a page without a checksum.
 func onePage(t *testing.T, codec format.CompressionCodec, h format.PageHeader, body string) string {
 	if h.CompressedPageSize == 0 {
@@ -45,10 +50,7 @@ func onePage(t *testing.T, codec format.CompressionCodec, h format.PageHeader, b
 	page = append(page, body...)
 	column := format.ColumnMetaData{Type: format.Int32, PathInSchema: []string{"N"}, Codec: codec, NumValues: 1, DataPageOffset: 4, TotalCompressedSize: int64(len(page))}
 	footer, err := thrift.Marshal(new(thrift.CompactProtocol), &format.FileMetaData{
-		Schema: []format.SchemaElement{
-			{Name: "row", NumChildren: thrift.New[int32](1)},
-			{Name: "N", Type: thrift.New(format.Int32), RepetitionType: thrift.New(format.Optional)},
-		},
+		Schema:  columnN,
 		NumRows: 1, RowGroups: []format.RowGroup{{NumRows: 1, Columns: []format.ColumnChunk{{MetaData: column}}}},
 	})
 	if err != nil {
@@ -100,6 +102,13 @@ func TestClaimsAreNotAllocated(t *testing.T) {
 				t.Errorf("%d bytes were allocated", n)
 			}
 		})
+	}
+}
+
+func TestEmptyRowGroupNeedsNoColumns(t *testing.T) {
+	footer, err := thrift.Marshal(new(thrift.CompactProtocol), &format.FileMetaData{Schema: columnN, RowGroups: make([]format.RowGroup, 1)})
+	if got, readErr := ft.Read(ft.Env(t), parquet.Input[struct{ N *int32 }]{}, ft.File(t, "empty", framed(nil, footer))); err != nil || readErr != nil || got != nil {
+		t.Errorf("got %v, %v, %v", got, err, readErr)
 	}
 }
 

@@ -121,7 +121,7 @@ func (r *reader[T]) plan(size int64, s split.Split) (err error) {
 			length += c.MetaData.TotalCompressedSize
 		}
 		middle := min(parquetfile.ChunkStart(&g.Columns[0].MetaData)+length/2, size-1)
-		if s.Start <= middle && middle < s.Start+s.Length && g.NumRows > 0 {
+		if s.Start <= middle && middle < s.Start+s.Length {
 			r.groups, r.total = append(r.groups, g), r.total+g.NumRows
 		}
 	}

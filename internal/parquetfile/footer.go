@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
@@ -28,7 +29,8 @@ const (
 
 var errEncrypted = errors.New("encrypted Parquet files are not supported")
 
-// ReadFooter returns a footer whose chunks lie within the file.
+// ReadFooter returns a footer whose chunks lie within the file. It leaves out
+// empty row groups, whose offsets mean nothing.
 func ReadFooter(file io.ReaderAt, size int64) (*format.FileMetaData, error) {
 	head := make([]byte, min(size, 16))
 	if _, err := io.ReadFull(io.NewSectionReader(file, 0, size), head); err != nil {
@@ -68,6 +70,7 @@ func decodeFooter(file io.ReaderAt, size int64) (*format.FileMetaData, error) {
 	if _, err := unmarshal(data, footer); err != nil {
 		return nil, err
 	}
+	footer.RowGroups = slices.DeleteFunc(footer.RowGroups, func(g format.RowGroup) bool { return g.NumRows == 0 })
 	return footer, errors.Join(checkDepth(footer.Schema), checkGroups(footer, size))
 }
 
