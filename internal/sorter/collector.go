@@ -65,7 +65,7 @@ const (
 )
 
 // NewCollector returns a Collector that uses c.Memory for sorting, and up to
-// half as much again for its hash table.
+// 1.5 times that for its hash table.
 func NewCollector(c *Config, o Options) *Collector {
 	col := &Collector{Options: o, conf: c, staging: o.Combine != nil}
 	col.done = buffer{size: c.Memory, parts: o.Parts, compare: c.Compare, drain: col.spill, fail: col.fail}
