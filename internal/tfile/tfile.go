@@ -81,6 +81,9 @@ func openIndex(file *io.SectionReader) (*decoder, error) {
 		return nil, ErrFormat
 	}
 	start := int64(binary.BigEndian.Uint64(tail))
+	if start < 0 || start > file.Size() {
+		return nil, errors.New("the TFile's index lies outside it")
+	}
 	meta := &decoder{r: bufio.NewReader(io.NewSectionReader(file, start, file.Size()-start))}
 	for n := meta.number(); n > 0 && meta.err == nil; n-- {
 		name := string(meta.bytes())
@@ -167,7 +170,10 @@ func (d *decoder) region(file io.ReaderAt, compression string) *decoder {
 	if offset < 0 || length < 0 {
 		d.fail(errors.New("a TFile block at a negative offset"))
 	}
-	block := &decoder{r: bufio.NewReaderSize(io.NewSectionReader(file, offset, length), int(min(length, 1<<20))), err: d.err}
+	if d.err != nil {
+		return &decoder{err: d.err}
+	}
+	block := &decoder{r: bufio.NewReaderSize(io.NewSectionReader(file, offset, length), int(min(length, 1<<20)))}
 	switch compression {
 	case "none":
 	case "gz":
