@@ -76,6 +76,9 @@ func (b *body) requireKnown(t *typ) {
 		if s.class.unknown {
 			b.fail("%s has no translation: its source is not in the tree, and gomr does not know it", s.class.full)
 		}
+		if slices.ContainsFunc([]string{"@Data", "@Value", "@ToString", "@EqualsAndHashCode", "@Getter", "@Setter"}, s.class.node.Has) {
+			b.fail("Lombok writes some of the methods of %s; translate the source that delombok gives", s.class.name)
+		}
 	}
 }
 

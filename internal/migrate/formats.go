@@ -90,7 +90,7 @@ func (b *body) ownInput(c *class, types *record) (fields []string) {
 	if m := c.override("isSplitable", 2); m != nil {
 		fields = append(fields, "Splittable: "+b.function([]*typ{named("JobContext"), named("Path")}, named("boolean"), func(args []value) value {
 			if m.params[0].typ.is("FileSystem") {
-				args[0] = value{code: "hadoop.FileSystemOf(" + args[0].code + ".Conf())", typ: named("FileSystem")}
+				args = []value{{code: "hadoop.FileSystemOf(" + args[0].code + ".Conf())", typ: named("FileSystem")}, args[1]}
 			}
 			return b.send(format, m.name, args...)
 		}))

@@ -139,5 +139,5 @@ func packageName(path string) string {
 // isReserved reports whether a package-level declaration may not have a name.
 func isReserved(name string) bool {
 	return token.IsKeyword(name) || types.Universe.Lookup(name) != nil || packages[name] != "" ||
-		strings.Contains(" _ main init todo todoValue resetStatics ", " "+name+" ")
+		strings.Contains(" _ main init todo todoValue resetStatics reduce c p t ", " "+name+" ")
 }

@@ -35,7 +35,7 @@ func (s *spec) literals() []string {
 func (e *entry) spreads(bound map[string]*typ, args []value) bool {
 	n := len(e.params)
 	return spreads(n > 0 && e.params[n-1].variadic, n, args, func() *typ {
-		if _, pseudo := pseudoTypes[e.params[n-1].name]; pseudo {
+		if _, pseudo := pseudoTypes[e.params[n-1].name]; pseudo || e.params[n-1].literals() != nil {
 			return named("Array", named("Object").withCell())
 		}
 		return named("Array", e.params[n-1].instantiate(bound).withCell())

@@ -45,6 +45,17 @@ class ChangedViews {
   }
 }
 
+class Generated {
+  @interface Data {}
+
+  @Data
+  static class Point { int x; }
+
+  public static void main(String[] args) {
+    System.out.println(new Point()); // marked: delombok
+  }
+}
+
 class ChangedInLoop {
   public static void main(String[] args) {
     List<String> list = new ArrayList<>(List.of("a", "b", "c"));

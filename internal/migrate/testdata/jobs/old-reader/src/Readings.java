@@ -8,6 +8,9 @@ import org.apache.hadoop.mapred.*;
 public class Readings {
   public static class Format extends FileInputFormat<Text, IntWritable> {
     @Override
+    protected boolean isSplitable(org.apache.hadoop.fs.FileSystem fs, Path file) { return false; }
+
+    @Override
     public RecordReader<Text, IntWritable> getRecordReader(InputSplit split, JobConf job, Reporter reporter) throws IOException {
       reporter.setStatus(split.toString());
       return new Reader(job, (FileSplit) split);
@@ -51,9 +54,9 @@ public class Readings {
     }
   }
 
-  public static class Warmest extends MapReduceBase implements Reducer<Text, IntWritable, Text, IntWritable> {
+  public static class Reduce extends MapReduceBase implements Reducer<Text, IntWritable, Text, IntWritable> {
     public void reduce(Text city, Iterator<IntWritable> all, OutputCollector<Text, IntWritable> out, Reporter reporter) throws IOException {
-      int most = Integer.MIN_VALUE;
+      int most = -273;
       while (all.hasNext()) most = Math.max(most, all.next().get());
       out.collect(city, new IntWritable(most));
     }
@@ -63,8 +66,8 @@ public class Readings {
     JobConf job = new JobConf(Readings.class);
     job.setInputFormat(Format.class);
     job.setMapperClass(Label.class);
-    job.setCombinerClass(Warmest.class);
-    job.setReducerClass(Warmest.class);
+    job.setCombinerClass(Reduce.class);
+    job.setReducerClass(Reduce.class);
     job.setOutputKeyClass(Text.class);
     job.setOutputValueClass(IntWritable.class);
     job.setNumMapTasks(3);
