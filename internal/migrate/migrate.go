@@ -131,7 +131,9 @@ func (t *Tree) Translate(main Main) (result *Result) {
 	}
 	result.Obstacles, result.Notes = findings(tr.obstacles), findings(tr.notes)
 	for m := range tr.reached {
-		result.Submits = result.Submits || m.node.Find(func(n *node) bool { return n.Calls("waitForCompletion", "runJob", "submit", "submitJob", "setJob", "addJob", "addJobCollection") }) != nil
+		result.Submits = result.Submits || m.node.Find(func(n *node) bool {
+			return n.Calls("waitForCompletion", "runJob", "submit", "submitJob", "setJob", "addJob", "addJobCollection")
+		}) != nil
 	}
 	return result
 }

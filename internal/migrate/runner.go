@@ -101,7 +101,7 @@ func (t *taskBuilder) inline(m *method) {
 	t.comments(m.node.Before)
 	context := t.convert(t.context, m.params[0].typ)
 	t.declare(m.params[0])
-	t.body.initialize(m.params[0], context)
+	t.initialize(m.params[0], context)
 	names := t.recordNames()
 	if names[0] != "_" {
 		t.linef("var key %s", t.goType(t.in[0]))

@@ -48,7 +48,7 @@ func (b *body) onlyRead(n, source *node, depth int) bool {
 	case n.Field == "object" && p.Calls(viewMethods...):
 		return b.onlyRead(p, source, depth)
 	case n.Field == "object":
-		return !p.Calls(collectionChanges...) && !(p.Calls("next") && setsEntries(p.Enclosing("method_declaration")))
+		return !p.Calls(collectionChanges...) && (!p.Calls("next") || !setsEntries(p.Enclosing("method_declaration")))
 	case p.Is("enhanced_for_statement"):
 		return !setsEntries(p)
 	case p.Is("argument_list") && b.targetsBefore[p.Parent] != nil && b.entriesBefore[p.Parent] == nil:
