@@ -1,6 +1,8 @@
 package java_test
 
 import (
+	"runtime/debug"
+	"slices"
 	"testing"
 
 	"github.com/gomr-project/gomr/java"
@@ -55,8 +57,8 @@ func BenchmarkPerRecord(b *testing.B) {
 }
 
 func TestAllocations(t *testing.T) {
-	if testing.CoverMode() != "" {
-		t.Skip("counters keep functions from being inlined")
+	if info, _ := debug.ReadBuildInfo(); testing.CoverMode() != "" || slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("instrumented code allocates more")
 	}
 	for _, c := range perRecord {
 		if got := testing.AllocsPerRun(100, c.run); got > c.allocs {

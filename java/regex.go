@@ -45,17 +45,17 @@ var (
 )
 
 // Compile is Pattern.compile: it throws if expr does not parse. It remembers
-// the first thousand patterns, so it is cheap to call for each record.
+// up to a thousand patterns, so it is cheap to call for each record.
 func Compile(expr string) *Pattern {
 	if p, ok := patterns.Load(expr); ok {
 		return p.(*Pattern)
 	}
 	expr = strings.Clone(expr)
 	p := MustCompileFlags(expr, 0)
-	if patternsCount.Load() < 1000 {
-		patternsCount.Add(1)
-		patterns.Store(expr, p)
+	if patternsCount.Add(1)%1000 == 0 { // patterns made from data must not shut out the constant ones
+		patterns.Clear()
 	}
+	patterns.Store(expr, p)
 	return p
 }
 
