@@ -162,7 +162,7 @@ func (q *quiz) regex(depth int) (s string) {
 func askRegex(q *quiz) {
 	for range 20000 {
 		expr := pick(q, q.regex(0), q.regex(2), q.regex(1), pick(q, "", ",", "|", ".", "ab", "(", "[a", "*", `\y`, "a{2,1}", `,(?=(?:[^A]*A[^A]*A)*[^A]*$)`))
-		s, limit := q.text(9, "a", "a", "b", "A", ",", " ", "\n", "\r\n", "\v", "1", "é", "."), q.IntN(4)-1
+		s, limit := q.text(9, "a", "a", "b", "A", ",", " ", "\n", "\r\n", "\v", "1", "é", ".", "😀"), q.IntN(4)-1
 		q.ask(func() any {
 			var found []string
 			m := Compile(expr).Matcher(s)

@@ -1,6 +1,7 @@
 package java
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -9,8 +10,9 @@ import (
 // A Matcher is a java.util.regex.Matcher: a search for a [Pattern] in a string.
 type Matcher struct {
 	pattern  *Pattern
-	text     string
-	spans    []int // in bytes: each group's start and end, then working space
+	given    string
+	text     string // given, but for the surrogate pairs that matches have cut
+	spans    []int  // in bytes: each group's start and end, then working space
 	found    bool
 	whole    bool // a match must reach the end
 	from     int  // where the next search starts
@@ -22,7 +24,7 @@ type Matcher struct {
 
 // Matcher returns a search for p in s.
 func (p *Pattern) Matcher(s string) *Matcher {
-	m := &Matcher{pattern: p, text: s}
+	m := &Matcher{pattern: p, given: s, text: s}
 	m.spans = append(m.small[:0], make([]int, 3*(p.groups+1)+2*p.loops)...)
 	return m
 }
@@ -39,12 +41,12 @@ func (m *Matcher) release() { m.pattern.spare.Put(m.Reset("")) }
 
 // Reset starts a new search in s, and returns m.
 func (m *Matcher) Reset(s string) *Matcher {
-	m.text, m.found, m.from, m.previous, m.copied = s, false, 0, 0, 0
+	m.given, m.text, m.found, m.from, m.previous, m.copied = s, s, false, 0, 0, 0
 	return m
 }
 
 // Rewind starts the search again, and returns m.
-func (m *Matcher) Rewind() *Matcher { return m.Reset(m.text) }
+func (m *Matcher) Rewind() *Matcher { return m.Reset(m.given) }
 
 func (m *Matcher) try(i int, whole bool) bool {
 	for g := range 2 * (m.pattern.groups + 1) {
@@ -55,10 +57,29 @@ func (m *Matcher) try(i int, whole bool) bool {
 		m.previous, m.from = m.spans[1], m.spans[1]
 		if m.from == i {
 			_, n := decodeUnit(m.text[i:])
+			if n == utf8.UTFMax && m.cutPair(i) {
+				n = halfLen
+			}
 			m.from += max(n, 1)
 		}
 	}
 	return m.found
+}
+
+// cutPair parts the halves of the character at i, if the pattern matches between
+// them. Java's search can move on by one UTF-16 unit.
+func (m *Matcher) cutPair(i int) bool {
+	probe := m.pattern.Matcher(m.text[:i] + cutPairs(m.text[i:i+utf8.UTFMax]) + m.text[i+utf8.UTFMax:])
+	if probe.previous = m.previous; !probe.try(i+halfLen, false) {
+		return false
+	}
+	for g, at := range m.spans[:2*(m.pattern.groups+1)] {
+		if at > i { // a look-ahead's group
+			m.spans[g] += len(probe.text) - len(m.text)
+		}
+	}
+	m.text = probe.text
+	return true
 }
 
 // Matches reports whether the whole string matches.
@@ -78,6 +99,9 @@ func (m *Matcher) Find() bool {
 		if (first == nil || n > 0 && first.has(r)) && m.try(i, false) {
 			return true
 		}
+		if n == utf8.UTFMax && first == nil && !m.pattern.byPoints && m.cutPair(i) {
+			n = halfLen
+		}
 		i += max(n, 1)
 	}
 	return false
@@ -85,7 +109,7 @@ func (m *Matcher) Find() bool {
 
 // FindFrom is find(from).
 func (m *Matcher) FindFrom(from int) bool {
-	m.Rewind().from = len(Substring(m.text, 0, from))
+	m.Rewind().from = len(Substring(m.given, 0, from))
 	return m.Find()
 }
 
@@ -177,7 +201,10 @@ func (m *Matcher) replace(replacement string, limit int) string {
 	for more := true; more; more = limit != 1 && m.Find() {
 		b = m.appendReplacement(b, replacement)
 	}
-	return string(append(b, m.Tail()...))
+	if b = append(b, m.Tail()...); len(m.text) > len(m.given) {
+		return FromChars(slices.Collect(units(string(b)))...) // joins halves that have met again
+	}
+	return string(b)
 }
 
 // Replacement returns what appendReplacement appends: the text since the last

@@ -24,14 +24,15 @@ const (
 // no look-around, back references or possessive quantifiers. A Pattern has them
 // all. Like Java's, it backtracks, so a careless one can take exponential time.
 type Pattern struct {
-	source  string
-	start   step
-	first   *charSet // if not nil, every match starts with one of these
-	groups  int      // not counting group 0
-	loops   int
-	names   map[string]int
-	literal string    // the whole pattern, if it is plain text
-	spare   sync.Pool // of matchers
+	source   string
+	start    step
+	first    *charSet // if not nil, every match starts with one of these
+	groups   int      // not counting group 0
+	loops    int
+	names    map[string]int
+	literal  string    // the whole pattern, if it is plain text
+	byPoints bool      // it can match beyond U+FFFF, so Java's search steps over whole pairs
+	spare    sync.Pool // of matchers
 }
 
 // CompileFlags parses a regular expression in Java's syntax. The error is a

@@ -107,6 +107,7 @@ func (p *regexParser) property(name string) func(rune) bool {
 	}
 	if test := posixClasses[name]; test != nil {
 		if p.flags&UnicodeClasses != 0 {
+			p.pattern.byPoints = true
 			return test
 		}
 		if name == "Punct" {
@@ -114,6 +115,7 @@ func (p *regexParser) property(name string) func(rune) bool {
 		}
 		return and(namedClasses["ascii"], test)
 	}
+	p.pattern.byPoints = true
 	if name == "javaWhitespace" {
 		return IsWhitespace
 	}

@@ -172,9 +172,9 @@ func (p *regexParser) atom() term {
 	case '(':
 		return p.group()
 	case '[':
-		return charTerm(p.class())
+		return p.char(p.class())
 	case '.':
-		return charTerm(func(r rune) bool { return flags&DotAll != 0 || !isLineEnd(r, flags) })
+		return p.char(func(r rune) bool { return flags&DotAll != 0 || !isLineEnd(r, flags) })
 	case '^':
 		return lineStart(flags)
 	case '$':
@@ -189,8 +189,16 @@ func (p *regexParser) atom() term {
 	}
 }
 
+// char returns the term for one character that passes test.
+func (p *regexParser) char(test func(rune) bool) term {
+	const lowHalf = 0xDC00
+	p.pattern.byPoints = p.pattern.byPoints || test(lowHalf)
+	return charTerm(test)
+}
+
 func (p *regexParser) literal(r rune) term {
-	t := charTerm(p.between(r, r))
+	t := p.char(p.between(r, r))
+	p.pattern.byPoints = p.pattern.byPoints || utf16.RuneLen(r) == 2
 	if p.flags&CaseInsensitive == 0 && utf8.ValidRune(r) {
 		t.text = string(r)
 	}
@@ -280,7 +288,7 @@ func (p *regexParser) escape() term {
 	case p.eat("B"):
 		return wordBoundary(false)
 	case p.eat("R"):
-		return either(sequence([]term{p.literal('\r'), p.literal('\n')}), charTerm(isVertical))
+		return either(sequence([]term{p.literal('\r'), p.literal('\n')}), p.char(isVertical))
 	case p.eat("k<"):
 		group, ok := p.pattern.names[p.until(">")]
 		if !ok {
@@ -296,7 +304,7 @@ func (p *regexParser) escape() term {
 	}
 	r, test := p.classEscape()
 	if test != nil {
-		return charTerm(test)
+		return p.char(test)
 	}
 	return p.literal(r)
 }

@@ -53,17 +53,14 @@ func (p *Pattern) split(parts []string, s string, limit int) []string {
 	if p.literal != "" {
 		return splitLiteral(parts, s, p.literal, limit)
 	}
-	if p.source == "" { // Java cuts between the halves of a pair
-		s, _ = splitPairs(s, "\xED")
-	}
 	m, from := p.borrow(s), 0
 	defer m.release()
 	for (limit <= 0 || len(parts) < limit-1) && m.Find() {
 		if m.spans[1] > 0 {
-			parts, from = append(parts, s[from:m.spans[0]]), m.spans[1]
+			parts, from = append(parts, m.text[from:m.spans[0]]), m.spans[1]
 		}
 	}
-	return lastPart(parts, s[from:], limit)
+	return lastPart(parts, m.text[from:], limit)
 }
 
 // lastPart adds what follows the last separator, and applies a limit of 0.

@@ -127,14 +127,7 @@ func splitPairs(s, sub string) (string, string) {
 	if strings.IndexByte(sub, 0xED) < 0 {
 		return s, sub
 	}
-	split := func(s string) string {
-		var b strings.Builder
-		for c := range units(s) {
-			b.WriteString(FromChars(c))
-		}
-		return b.String()
-	}
-	return split(s), split(sub)
+	return cutPairs(s), cutPairs(sub)
 }
 
 // Trim is String.trim: it removes spaces and control characters up to U+0020

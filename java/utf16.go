@@ -55,6 +55,18 @@ func Encode(s string) string {
 	return string(b)
 }
 
+// halfLen is the size of half a surrogate pair.
+const halfLen = 3
+
+// cutPairs returns s with each surrogate pair as two halves.
+func cutPairs(s string) string {
+	var b strings.Builder
+	for c := range units(s) {
+		b.WriteString(FromChars(c))
+	}
+	return b.String()
+}
+
 // isHalf reports whether s starts with half a surrogate pair.
 func isHalf(s string) bool {
 	return len(s) >= 3 && s[0] == 0xED && s[1]&0xE0 == 0xA0 && s[2]&0xC0 == 0x80

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gomr-project/gomr/java"
 )
@@ -212,8 +213,10 @@ func (b *body) checkedText(kind string, v value) value {
 		b.optionalGroups = b.optionalGroups || !known || optionalGroup.MatchString(pattern)
 		fallthrough
 	case kind == "regex":
-		_, err = java.CompileFlags(pattern, 0)
-		b.cutsPairs = b.cutsPairs || known && pattern == ""
+		var p *java.Pattern
+		if p, err = java.CompileFlags(pattern, 0); err == nil && !b.at.Calls("matches") {
+			b.cutsPairs = b.cutsPairs || !known || !utf8.ValidString(p.Matcher("\U0001F600 \U0001F600a\U0001F600").ReplaceAll(" "))
+		}
 	case kind == "dates":
 		_, err = java.ParseDateFormat(pattern)
 	case kind == "decimals":
