@@ -177,6 +177,25 @@ func TestNullsAreNeverZeroUnasked(t *testing.T) {
 	}
 }
 
+func TestNullInRecordThatHoldsItself(t *testing.T) {
+	type sparse struct {
+		N    *int32
+		Next *sparse
+	}
+	type dense struct {
+		N    int32
+		Next *dense
+	}
+	dir, env, zero := t.TempDir(), ft.Env(t), new(int32)
+	ft.Write(t, env, avro.Output[sparse]{}, dir+"/zero", []ft.Record[writable.Null, sparse]{{Value: sparse{zero, &sparse{N: zero}}}})
+	ft.Write(t, env, avro.Output[sparse]{}, dir+"/null", []ft.Record[writable.Null, sparse]{{Value: sparse{zero, &sparse{zero, &sparse{}}}}})
+	if _, err := ft.Read(env, avro.Input[dense]{}, dir+"/zero.avro"); err != nil {
+		t.Errorf("true zeros: %v", err)
+	}
+	_, err := ft.Read(env, avro.Input[dense]{}, dir+"/null.avro")
+	ft.WantError(t, err, "field N holds a null")
+}
+
 func TestClaimsAreNotAllocated(t *testing.T) {
 	const sync, billion = "0123456789abcdef", "\x80\xa8\xd6\xb9\x07"
 	text := func(s string) string { return string(binary.AppendVarint(nil, int64(len(s)))) + s }

@@ -94,10 +94,22 @@ type nullCheck struct {
 	index  []int // in the struct, or nil for the elements of a slice or map
 	strict bool  // a null here is an error
 	parts  []*nullCheck
+	again  *nullCheck // in a record that holds itself, the outer check whose parts apply
+}
+
+// An enclosing record is one that a schema within it may name.
+type enclosing struct {
+	t      reflect.Type
+	record *avro.SchemaNode
+	check  *nullCheck
+}
+
+func (e enclosing) named(name string) bool {
+	return name == e.record.Name || name == e.record.Namespace+"."+e.record.Name
 }
 
 // newNullCheck returns nil if there is nothing to check.
-func newNullCheck(t reflect.Type, n *avro.SchemaNode, f field) *nullCheck {
+func newNullCheck(t reflect.Type, n *avro.SchemaNode, f field, outer ...enclosing) *nullCheck {
 	c := &nullCheck{name: f.name, index: f.Index}
 	if i := slices.IndexFunc(n.Branches, func(b avro.SchemaNode) bool { return b.Type == "null" }); i >= 0 {
 		c.strict = !f.omitZero && !slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Interface, reflect.Slice, reflect.Map}, t.Kind())
@@ -108,13 +120,22 @@ func newNullCheck(t reflect.Type, n *avro.SchemaNode, f field) *nullCheck {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
+	name := n.Type
+	for _, e := range outer {
+		if e.named(name) {
+			if n = e.record; e.t == t {
+				c.again = e.check
+				return c
+			}
+		}
+	}
 	switch {
 	case n.Type == "array" && t.Kind() == reflect.Slice, n.Type == "map" && t.Kind() == reflect.Map:
-		c.parts = append(c.parts, newNullCheck(t.Elem(), cmp.Or(n.Items, n.Values), field{name: f.name}))
+		c.parts = append(c.parts, newNullCheck(t.Elem(), cmp.Or(n.Items, n.Values), field{name: f.name}, outer...))
 	case n.Type == "record" && t.Kind() == reflect.Struct:
 		for _, f := range fieldsOf(t) {
 			if i := slices.IndexFunc(n.Fields, func(g avro.SchemaField) bool { return g.Name == f.name }); i >= 0 {
-				c.parts = append(c.parts, newNullCheck(f.Type, &n.Fields[i].Type, f))
+				c.parts = append(c.parts, newNullCheck(f.Type, &n.Fields[i].Type, f, append(outer, enclosing{t, n, c})...))
 			}
 		}
 	}
@@ -129,7 +150,7 @@ func (c *nullCheck) suspects(v reflect.Value) bool {
 	if v = reflect.Indirect(v); !v.IsValid() || c.strict && v.IsZero() {
 		return v.IsValid()
 	}
-	for _, part := range c.parts {
+	for _, part := range cmp.Or(c.again, c).parts {
 		if part.index != nil {
 			if f, err := v.FieldByIndexErr(part.index); err == nil && part.suspects(f) {
 				return true
@@ -150,7 +171,7 @@ func (c *nullCheck) confirm(v any) error {
 	if v == nil && c.strict {
 		return fmt.Errorf("the Avro field %s holds a null: read it into a pointer, or add the tag option \"omitzero\" to read it as zero", c.name)
 	}
-	for _, part := range c.parts {
+	for _, part := range cmp.Or(c.again, c).parts {
 		inner, _ := v.([]any)
 		if m, ok := v.(map[string]any); ok && part.index != nil {
 			inner = []any{m[part.name]}

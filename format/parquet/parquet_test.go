@@ -169,6 +169,17 @@ func TestNullsAreNeverZeroUnasked(t *testing.T) {
 	}
 }
 
+func TestDictionaryOfBooleans(t *testing.T) {
+	type flag struct {
+		OK bool `parquet:"ok,dict"`
+	}
+	path, env := t.TempDir()+"/f", ft.Env(t)
+	ft.Write(t, env, parquet.Output[flag]{}, path, []ft.Record[writable.Null, flag]{{Value: flag{true}}, {Value: flag{false}}})
+	if got, err := ft.Read(env, parquet.Input[flag]{}, path+"*"); err != nil || len(got) != 2 || !got[0].Value.OK || got[1].Value.OK {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func TestTimeOutOfRange(t *testing.T) {
 	dir, rows := t.TempDir(), trees(1)
 	rows[0].Value.Planted = time.Date(9999, 12, 31, 0, 0, 0, 0, time.UTC)

@@ -25,8 +25,11 @@ func checkCounts(column *parquet.Column, h *format.PageHeader, page []byte) (int
 	var lengths [2]int32 // of the levels
 	switch v1, v2 := &h.DataPageHeader, &h.DataPageHeaderV2; {
 	case h.Type == format.DictionaryPage && h.DictionaryPageHeader.Valid:
-		d := h.DictionaryPageHeader.V
-		if n := int(d.NumValues); n < 0 || n > len(page) || d.Encoding != format.Plain && d.Encoding != oldDictionary {
+		d, most := h.DictionaryPageHeader.V, len(page)
+		if column.Type().Kind() == parquet.Boolean { // a bit each
+			most *= 8
+		}
+		if n := int(d.NumValues); n < 0 || n > most || d.Encoding != format.Plain && d.Encoding != oldDictionary {
 			return 0, fmt.Errorf("it claims a dictionary of %d %v values in %d bytes", n, d.Encoding, len(page))
 		}
 		return 0, nil
