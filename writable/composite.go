@@ -68,7 +68,7 @@ type list struct {
 }
 
 func (dv deriver) list(t reflect.Type) (list, error) {
-	elem, err := dv.part(t.Elem())
+	elem, err := dv.part(t, t.Elem())
 	if err == nil && elem.empty {
 		err = fmt.Errorf("the elements of %v hold nothing: use a count", t)
 	}
@@ -184,6 +184,9 @@ func (dv deriver) sliceOps(t reflect.Type) (ops, error) {
 		}
 	case interface{ isTwoDArray() }:
 		row, err := dv.list(t.Elem())
+		if err == nil {
+			row.elem, err = dv.part(t, t.Elem().Elem())
+		}
 		if err != nil {
 			return ops{}, err
 		}
@@ -223,7 +226,7 @@ func (dv deriver) mapOps(t reflect.Type) (ops, error) {
 	if key.order == Unordered || key.empty {
 		return ops{}, fmt.Errorf("the keys of %v have no order", t)
 	}
-	value, err := dv.part(t.Elem())
+	value, err := dv.part(t, t.Elem())
 	if err != nil {
 		return ops{}, err
 	}
@@ -244,7 +247,10 @@ func (dv deriver) mapOps(t reflect.Type) (ops, error) {
 			if e.enter() {
 				pairs := sorted(p)
 				e.Int32(e.length(len(pairs)))
-				for _, kv := range pairs {
+				for i, kv := range pairs {
+					if i > 0 && key.compare(pairs[i-1].key, kv.key) == 0 { // such as one instant in two zones
+						e.Fail(fmt.Errorf("two keys of a %v sort as equal: %s", t, key.text(nil, kv.key)))
+					}
 					key.encode(e, kv.key)
 					value.encode(e, kv.value)
 				}

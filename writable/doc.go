@@ -33,9 +33,9 @@
 // loses its zone: it is read back in UTC, and printed so, as in RFC 3339.
 //
 // A pointer in a field or an element is a bool and then, unless it is nil, what
-// it points to. A nil sorts first and prints as "null". Any other pointer, and
-// any to a type with EncodeWritable or JavaClass, stands for what it points to
-// and must not be nil.
+// it points to. A nil sorts first and prints as "null". Any other pointer stands
+// for what it points to, and must not be nil. So does one in an [Array] or a
+// [TwoDArray], and one in or to a type with EncodeWritable or JavaClass.
 //
 // Each of these methods, on the type or its pointer, replaces one default:
 //

@@ -26,7 +26,7 @@ func (dv deriver) structOps(t reflect.Type) (ops, error) {
 		if !f.IsExported() && (!f.Anonymous || f.Type.Kind() != reflect.Struct) {
 			return ops{}, fmt.Errorf("field %s of %v is unexported: export it, tag it `writable:\"-\"`, or add EncodeWritable and DecodeWritable methods", f.Name, t)
 		}
-		o, err := dv.part(f.Type)
+		o, err := dv.part(t, f.Type)
 		if err != nil {
 			return ops{}, fmt.Errorf("field %s: %w", f.Name, err)
 		}
@@ -36,7 +36,7 @@ func (dv deriver) structOps(t reflect.Type) (ops, error) {
 }
 
 func (dv deriver) arrayOps(t reflect.Type) (ops, error) {
-	elem, err := dv.part(t.Elem())
+	elem, err := dv.part(t, t.Elem())
 	if err != nil {
 		return ops{}, err
 	}

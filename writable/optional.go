@@ -2,16 +2,16 @@ package writable
 
 import "reflect"
 
-// part derives the ops of a field or an element. A pointer there may be nil,
-// unless what it points to has bytes that Java defines.
-func (dv deriver) part(t reflect.Type) (*ops, error) {
+// part derives the ops of a field or an element of whole. A pointer there may be
+// nil, unless Java defines the bytes of either.
+func (dv deriver) part(whole, t reflect.Type) (*ops, error) {
 	o, err := dv.derive(t)
-	if err != nil || t.Kind() != reflect.Pointer || hasMethod(t.Elem(), "EncodeWritable") || hasMethod(t.Elem(), "JavaClass") {
+	if err != nil || t.Kind() != reflect.Pointer || standsForJava(whole) || standsForJava(t.Elem()) {
 		return o, err
 	}
 	set := func(p pointer) bool { return *(*pointer)(p) != nil }
 	return &ops{
-		order: o.order,
+		class: o.class, order: o.order,
 		encode: func(e *Encoder, p pointer) {
 			if e.Bool(set(p)); set(p) {
 				o.encode(e, p)
@@ -46,4 +46,12 @@ func (dv deriver) part(t reflect.Type) (*ops, error) {
 		},
 		text: func(dst []byte, p pointer) []byte { return o.text(dst, p) }, // o is still blank if t holds itself
 	}, nil
+}
+
+func standsForJava(t reflect.Type) bool {
+	switch reflect.Zero(t).Interface().(type) {
+	case interface{ isArray() }, interface{ isTwoDArray() }:
+		return true
+	}
+	return hasMethod(t, "EncodeWritable") || hasMethod(t, "JavaClass")
 }

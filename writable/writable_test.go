@@ -92,6 +92,14 @@ func TestTimesAndNils(t *testing.T) {
 	if a, b := (row{At: at}), (row{At: at.In(time.FixedZone("", 3600))}); c.Hash(a) != c.Hash(b) || !bytes.Equal(c.AppendKey(nil, a), c.AppendKey(nil, b)) {
 		t.Error("one instant in two zones is two keys")
 	}
+	if _, err := codecOf[map[time.Time]int8](t).Append(nil, map[time.Time]int8{at: 1, at.In(time.FixedZone("", 3600)): 2}); err == nil {
+		t.Error("a map lost one of two equal keys in silence")
+	}
+	pointers, plain := codecOf[writable.Array[*string]](t), codecOf[writable.Array[string]](t)
+	got, _ := pointers.Append(pointers.AppendText(nil, writable.Array[*string]{new("a")}), writable.Array[*string]{new("a")})
+	if want, _ := plain.Append(plain.AppendText(nil, writable.Array[string]{"a"}), writable.Array[string]{"a"}); !bytes.Equal(got, want) {
+		t.Errorf("an ArrayWritable of pointers is %q, want %q", got, want)
+	}
 }
 
 type everything struct {
