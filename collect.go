@@ -125,6 +125,7 @@ func newFolder[K, V any](a *attempt.Attempt, r *Reducer[K, V], c *sorter.Collect
 	var outBuf []byte
 	o := sorter.FoldOptions[V]{
 		Fold:  r.Fold,
+		Added: &a.MapOut,
 		Count: func(int, int) {},
 		Out: func(key string, value V) {
 			var err error
@@ -145,14 +146,12 @@ func newFolder[K, V any](a *attempt.Attempt, r *Reducer[K, V], c *sorter.Collect
 			a.Env.Fail(err)
 			return
 		}
-		a.MapOut++
 		a.MapBytes += int64(size + max(valueSize, len(l.valBuf)))
 		f.Add(k, value)
 	}
 	if l.textKey && valueSize >= 0 { // the commonest case needs no encoding at all
 		emit = any(f.Add).(func(K, V))
 		f.Count = func(records, keyBytes int) {
-			a.MapOut += int64(records)
 			a.MapBytes += int64(keyBytes + records*(lengthSize(keyBytes/records)+valueSize))
 		}
 	}

@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/fsys"
@@ -59,6 +61,23 @@ func TestRetries(t *testing.T) {
 				t.Errorf("no attempt failed: %v", job)
 			}
 		})
+	}
+}
+
+// A fold table takes records a batch at a time, but each is a sign of life.
+func TestEmittingSlowlyIsNotHanging(t *testing.T) {
+	c, _ := inMemory(t, "mapreduce.task.timeout=1500", "mapreduce.map.maxattempts=1")
+	var once sync.Once
+	job := emitting(func(t *gomr.Task[string, int32]) {
+		once.Do(func() {
+			for range 40 {
+				t.Emit("k", 1)
+				time.Sleep(100 * time.Millisecond)
+			}
+		})
+	}, func(r *gomr.Reducer[string, int32]) { r.Fold = func(a, b int32) int32 { return a + b } })
+	if _, err := job.Run(t.Context(), c, true); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -220,7 +220,10 @@ func (c *Client) Walk(ctx context.Context, root string, fn func(path string, inf
 	}
 	info, err := c.Stat(ctx, root)
 	if err != nil {
-		err = fn(c.abs(root), nil, err)
+		if checkName(root) == nil {
+			root = c.abs(root)
+		}
+		err = fn(root, nil, err)
 	} else {
 		err = walk(info)
 	}

@@ -270,7 +270,7 @@ func (w *Writer) flush(op string, toDisk bool) error {
 
 // Close stores the rest of the data, and returns nil only once the DataNodes have
 // it and the NameNode has closed the file. After a failure it asks the NameNode
-// to close the file as it is, which takes a few seconds more.
+// to close the file as it is, and does not wait for that.
 func (w *Writer) Close() error {
 	if w.closed {
 		return w.err

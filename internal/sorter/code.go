@@ -3,7 +3,7 @@ package sorter
 import "math"
 
 // A code places a key relative to a base, a key that does not come after it:
-// offset-value coding, after Conner (1977). Keys are read as chunks of six bytes,
+// offset-value coding. Keys are read as chunks of six bytes,
 // and a code tells the first chunk that differs from the base's:
 //
 //	13 bits  its number, counted down: a key that stays with the base longer is smaller
@@ -12,7 +12,14 @@ import "math"
 //
 // Unequal codes with one base order as their keys do, and the larger is also its
 // key's code with the other key as the base. So what keys share at their start,
-// as URLs do, is compared once and not in every match.
+// as URLs do, is compared once and not in every match:
+//
+//	base  orange|-apple|-1
+//	a     orange|-apple|-2    chunk 2, "-2"
+//	b     orange|-berry|-1    chunk 1, "-berry"
+//
+// a stays with the base longer, so it comes first, and b differs from it in the
+// same chunk.
 type code uint64
 
 const (

@@ -64,7 +64,7 @@ const (
 	maxFiles = 8
 )
 
-// NewCollector returns a Collector that uses c.Memory for sorting, and up to
+// NewCollector returns a Collector that uses c.Memory for sorting, and about
 // 1.5 times that for its hash table.
 func NewCollector(c *Config, o Options) *Collector {
 	col := &Collector{Options: o, conf: c, staging: o.Combine != nil}

@@ -24,8 +24,11 @@ type FoldOptions[V any] struct {
 	// Flush. The key is good only during the call.
 	Out func(key string, v V)
 
-	// Count hears of the records that were added, and of their keys' total length.
-	// It hears singly of a key of more than 15 bytes.
+	// Added goes up with each record at once, to show that the task lives.
+	Added *int64
+
+	// Count hears later of those records, and of their keys' total length. It
+	// hears singly of a key of more than 15 bytes.
 	Count func(records, keyBytes int)
 
 	// Guard runs the code that calls Fold. It must keep a panic from reaching the
@@ -33,14 +36,14 @@ type FoldOptions[V any] struct {
 	Guard func(func())
 }
 
-// NewFolder returns a Folder whose table takes up to memory bytes.
+// NewFolder returns a Folder whose table takes about memory bytes.
 //
 //go:noinline // or calls in the copy of Add would not be inlined
 func NewFolder[V any](memory int, o FoldOptions[V]) *Folder[V] {
 	f := &Folder[V]{table: newTable[V](memory), FoldOptions: o}
 	f.fold = f.foldBatch
 	f.Add = func(key string, v V) {
-		if !loadable(key) {
+		if *f.Added++; !loadable(key) {
 			f.addRare(key, v)
 			return
 		}

@@ -129,7 +129,9 @@ func sortEnded(entries, scratch []entry, end int) int {
 // Reading a key may miss the cache, so one pass does both: what the keys share
 // only shrinks, and soon settles. Prefixes loaded before that are loaded again.
 func reload(arena string, entries []entry, depth int) int {
+	const maxSkip = 256 // bounds the comparing that a late, different key undoes
 	shared, stale := entries[0].key(arena)[depth:], 0
+	shared = shared[:min(len(shared), maxSkip)]
 	for i := range entries {
 		if i%stretch == 0 {
 			lookAhead(arena, entries[i:], depth, min(len(shared), 56)+prefixLen-1)
