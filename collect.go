@@ -155,11 +155,8 @@ func newFolder[K, V any](a *attempt.Attempt, r *Reducer[K, V], c *sorter.Collect
 			a.MapBytes += int64(keyBytes + records*(lengthSize(keyBytes/records)+valueSize))
 		}
 	}
-	flush := func() {
-		f.Flush()
-		a.CombineIn = a.MapOut
-	}
-	return collector[K, V]{emit: emit, endSplit: func() { a.CombineIn = a.MapOut }, flush: flush, release: f.Release}
+	settle := func() { a.CombineIn = a.MapOut }
+	return collector[K, V]{emit: emit, endSplit: settle, flush: f.Flush, release: f.Release}
 }
 
 // combiner returns the Reducer's combiner in its general form, or nil.

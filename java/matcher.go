@@ -123,8 +123,8 @@ func (m *Matcher) at(i int) (rune, int) {
 
 // before returns the character that ends at i and its size.
 func (m *Matcher) before(i int) (rune, int) {
-	if i >= 3 && isHalf(m.text[i-3:]) {
-		return decodeUnit(m.text[i-3:])
+	if i >= halfLen && isHalf(m.text[i-halfLen:]) {
+		return decodeUnit(m.text[i-halfLen:])
 	}
 	return utf8.DecodeLastRuneInString(m.text[:i])
 }

@@ -1,6 +1,7 @@
 package java
 
 import (
+	"encoding/binary"
 	"iter"
 	"strings"
 	"unicode/utf16"
@@ -17,7 +18,7 @@ func Decode(s string) string {
 	for s != "" {
 		r, n := utf8.DecodeRuneInString(s)
 		if isHalf(s) {
-			n = 3
+			n = halfLen
 		} else if r == utf8.RuneError && n == 1 {
 			n = malformedLen(s)
 		}
@@ -69,13 +70,13 @@ func cutPairs(s string) string {
 
 // isHalf reports whether s starts with half a surrogate pair.
 func isHalf(s string) bool {
-	return len(s) >= 3 && s[0] == 0xED && s[1]&0xE0 == 0xA0 && s[2]&0xC0 == 0x80
+	return len(s) >= halfLen && s[0] == 0xED && s[1]&0xE0 == 0xA0 && s[2]&0xC0 == 0x80
 }
 
 // decodeUnit is utf8.DecodeRuneInString for a string that may hold halves.
 func decodeUnit(s string) (rune, int) {
 	if isHalf(s) {
-		return 0xD000 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F), 3
+		return 0xD000 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F), halfLen
 	}
 	return utf8.DecodeRuneInString(s)
 }
@@ -156,11 +157,7 @@ func asciiPrefix(s string) int {
 const highBits = 0x8080808080808080
 
 // word returns the first eight bytes of s, in one load.
-func word(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-}
+func word(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
 
 // isASCII tests all the bytes at once. Its last word may overlap the one before,
 // which spares a loop whose length cannot be predicted.
