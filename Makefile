@@ -1,7 +1,7 @@
 GOLANGCI_LINT = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 VERSION ?= $(shell git describe --tags --always)
 
-.PHONY: test test-long race lint golden bench dist
+.PHONY: test test-long race race-all lint golden bench dist
 
 # The integration tests take longest, so they start first.
 test:
@@ -11,7 +11,10 @@ test-long:
 	GOMR_TEST_LONG=1 .ci/test -timeout 3h ./integration ./...
 
 race:
-	go test -race -short ./...
+	.ci/test -race -short -timeout 30m ./...
+
+race-all:
+	.ci/test -race -timeout 2h ./integration ./...
 
 lint:
 	test -z "$$(gofmt -l . | tee /dev/stderr)"

@@ -175,6 +175,9 @@ func Build(t testing.TB, pkg string) string {
 		binary := filepath.Join(state.temp, "bin", filepath.FromSlash(pkg), path.Base(pkg))
 		cmd := exec.Command("go", "build", "-o", binary, pkg)
 		cmd.Dir, cmd.Env = testenv.Root(), append(os.Environ(), "CGO_ENABLED=0")
+		if race {
+			cmd.Args, cmd.Env = slices.Insert(cmd.Args, 2, raceFlags...), os.Environ()
+		}
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return "", fmt.Errorf("build %s: %w\n%s", pkg, err, out)
 		}

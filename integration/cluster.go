@@ -66,8 +66,12 @@ func Main(m *testing.M) {
 		panic(err)
 	}
 	state.broken = map[string]error{}
+	raced := watchRaces(state.temp)
 	code := m.Run()
 	stop()
+	if raced() {
+		code = 1
+	}
 	if code == 0 {
 		os.RemoveAll(state.temp)
 	} else {
@@ -106,6 +110,9 @@ func Start(t testing.TB, settings ...string) *Cluster {
 	settings = slices.Concat(strings.Fields(os.Getenv("GOMR_TEST_SHAPE")), settings)
 	if slices.Contains(settings, "KERBEROS=1") {
 		testenv.Need(t, "krb5kdc", "kadmin.local", "kinit")
+	}
+	if race && slices.Contains(settings, "MEMORY_CHECKS=pmem,vmem") {
+		t.Skip("the race detector's address space does not pass YARN's memory checks")
 	}
 	shape := strings.Join(settings, " ")
 
