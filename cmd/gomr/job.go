@@ -154,6 +154,9 @@ func (j *jobCall) describe(run *gomr.Run) error {
 	i.State, i.Progress, i.Waiting, i.Maps, i.Reduces = s.State, s.Progress, s.Waiting, report.Phase(s.Maps), report.Phase(s.Reduces)
 	if s.State == gomr.Failed || s.State == gomr.Killed {
 		_, err := run.Wait(j.ctx)
+		if !errors.As(err, new(*gomr.JobError)) { // the failure is this client's
+			return err
+		}
 		i.Failure = err.Error()
 	}
 	if j.json {

@@ -194,7 +194,7 @@ func (j *Job) dial(r yarn.Report, hello link.Hello) *link.Conn {
 
 func receive(conn *link.Conn) *report.Status {
 	s := new(report.Status)
-	if conn.SetReadDeadline(time.Now().Add(30*time.Second)) != nil || conn.Receive(s) != nil {
+	if conn.SetReadDeadline(time.Now().Add(30*time.Second)) != nil || conn.Receive(s) != nil || s.Version != report.Version {
 		return nil
 	}
 	return s
@@ -229,7 +229,11 @@ func (j *Job) listen(r yarn.Report) *report.Status {
 // its master has left undone.
 func (j *Job) conclude(ctx context.Context, r yarn.Report, justRan bool) *report.Status {
 	s, err := appmaster.ReadResult(ctx, j.fs, j.result)
-	if err != nil {
+	if errors.Is(err, report.ErrNewer) { // YARN's outcome would hide the tasks that were skipped
+		s = j.blank(report.Failed)
+		s.Unknown, s.Failure = true, &report.Failure{Summary: "this client cannot tell how the job ended", Cause: err.Error()}
+		return s
+	} else if err != nil {
 		s = j.fromOutcome(ctx, r)
 	}
 	if j.spec == nil {

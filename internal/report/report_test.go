@@ -1,6 +1,7 @@
 package report
 
 import (
+	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -43,7 +44,10 @@ func TestProgress(t *testing.T) {
 }
 
 func TestParseRefusesALaterVersion(t *testing.T) {
-	if _, err := Parse([]byte(`{"version":2}`)); err == nil {
-		t.Error("a later format was accepted")
+	if _, err := Parse([]byte(`{"start":"soon","state":7,"version":2}`)); !errors.Is(err, ErrNewer) {
+		t.Errorf("a later format gave %v", err)
+	}
+	if _, err := Parse([]byte(`{}`)); err == nil || errors.Is(err, ErrNewer) {
+		t.Errorf("no format gave %v", err)
 	}
 }

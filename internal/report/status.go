@@ -4,6 +4,7 @@ package report
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
@@ -45,7 +46,7 @@ type Status struct {
 	Skipped  []Failure     `json:"skipped,omitempty"` // tasks that the output lacks
 	Advice   []string      `json:"advice,omitempty"`
 
-	// Unknown says that the Failure is the client's: the job may still be running.
+	// Unknown says that the Failure is the client's: the job may be running, or have succeeded.
 	Unknown bool `json:"-"`
 
 	// Only a detailed Status has these.
@@ -53,14 +54,23 @@ type Status struct {
 	Settings map[string]string `json:"settings,omitempty"` // secrets hidden
 }
 
+// ErrNewer is matched by the error for a Status in a later format.
+var ErrNewer = errors.New("use a newer gomr")
+
 // Parse reads a stored Status.
 func Parse(data []byte) (*Status, error) {
+	var head struct{ Version int } // alone, since a later format's fields may have other types
+	switch err := json.Unmarshal(data, &head); {
+	case err != nil:
+		return nil, err
+	case head.Version > Version:
+		return nil, fmt.Errorf("the result is in format %d and this gomr reads format %d: %w", head.Version, Version, ErrNewer)
+	case head.Version < 1:
+		return nil, errors.New("not a gomr job's result")
+	}
 	s := new(Status)
 	if err := json.Unmarshal(data, s); err != nil {
 		return nil, err
-	}
-	if s.Version != Version {
-		return nil, fmt.Errorf("the result is in format %d and this gomr reads format %d: use a newer gomr", s.Version, Version)
 	}
 	return s, nil
 }
