@@ -72,7 +72,12 @@ func TestEmptyNamesAndURIs(t *testing.T) {
 			failure(c.Stat(ctx, name)), failure(c.ReadDir(ctx, name)), failure(c.Open(ctx, name)), failure(c.Create(ctx, name)),
 			failure(c.Append(ctx, name)), failure(c.Blocks(ctx, name)), failure(c.Checksum(ctx, name)), failure(c.Trash(ctx, name)),
 			c.Remove(ctx, name), c.Rename(ctx, "a", name), c.Mkdir(ctx, name, 0o755), c.Truncate(ctx, name, 0), c.RemoveACL(ctx, name),
-			c.Walk(ctx, name, func(_ string, _ *FileInfo, err error) error { return err }),
+			c.Walk(ctx, name, func(path string, _ *FileInfo, err error) error {
+				if path != name { // a caller that removes what fails must not be handed the home folder
+					t.Errorf("Walk(%q) named %q", name, path)
+				}
+				return err
+			}),
 		} {
 			if !errors.Is(err, want) {
 				t.Errorf("call %d on %q: %v", i, name, err)

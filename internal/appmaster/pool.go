@@ -222,7 +222,9 @@ func (p *pool) allocate(ctx context.Context, m *master.Master) (time.Duration, e
 		p.granted(ctx, m, c, req.Asks != nil && c.Priority == req.Asks[0].Priority && want > 0)
 		want--
 	}
-	return p.pace(m, req.Asks, resp, status.Maps.Running+status.Reduces.Running), nil
+	pause, reason := p.pace(req.Asks, resp, status.Maps.Running+status.Reduces.Running)
+	m.SetWaiting(reason)
+	return pause, nil
 }
 
 // hosts names every host when there is no reason to prefer some, since the
@@ -251,25 +253,24 @@ func (p *pool) blacklist() []string {
 }
 
 // pace polls quickly while grants are likely, and explains a long wait.
-func (p *pool) pace(m *master.Master, asks []yarn.Ask, resp yarn.Response, running int) time.Duration {
+func (p *pool) pace(asks []yarn.Ask, resp yarn.Response, running int) (pause time.Duration, reason string) {
 	if asks == nil || len(resp.Granted) > 0 || asks[0].Priority != p.priority {
 		p.since = time.Now()
 	}
 	if asks != nil {
 		p.priority = asks[0].Priority
 	}
-	waited, reason := time.Since(p.since), ""
+	waited := time.Since(p.since)
 	if waited > 4*time.Second && running == 0 {
 		size := asks[0].Resource.MemoryMB
 		if reason = fmt.Sprintf("no node has %d MB free for a task", size); resp.Headroom.MemoryMB < size {
 			reason = fmt.Sprintf("queue %s is full: a task needs %d MB, and it has %d MB left for this job", p.Queue, size, resp.Headroom.MemoryMB)
 		}
 	}
-	m.SetWaiting(reason)
 	if asks != nil && waited < 3*time.Second {
-		return 100 * time.Millisecond
+		return 100 * time.Millisecond, reason
 	}
-	return 500 * time.Millisecond
+	return 500 * time.Millisecond, reason
 }
 
 func (p *pool) granted(ctx context.Context, m *master.Master, c yarn.Container, wanted bool) {

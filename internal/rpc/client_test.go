@@ -27,6 +27,8 @@ const (
 	succeed = "succeed"
 	hangUp  = "hang up"
 	ignore  = "ignore"
+
+	askTicket = "ask for a ticket" // meets a new connection, not a call
 )
 
 // serve starts a server without security that meets calls with actions, in order, and reports their headers.
@@ -53,6 +55,10 @@ func serve(t *testing.T, seen chan<- *pb.CallHeader, actions ...string) string {
 				continue
 			case saslCall:
 				body = &pb.Sasl{State: pb.Sasl_SUCCESS.Enum()}
+				if len(actions) > 0 && actions[0] == askTicket {
+					offer := &pb.Sasl_Offer{Method: new("KERBEROS"), Mechanism: new("GSSAPI"), Protocol: new("nn"), ServerId: new("host")}
+					actions, body = actions[1:], &pb.Sasl{State: pb.Sasl_NEGOTIATE.Enum(), Offers: []*pb.Sasl_Offer{offer}}
+				}
 			default:
 				seen <- call
 				action := actions[0]
