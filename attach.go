@@ -1,7 +1,6 @@
 package gomr
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/gomr-project/gomr/fsys"
@@ -16,16 +15,14 @@ func (c *Client) Attach(ctx context.Context, id string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	c = cmp.Or(c, &Client{})
-	settings, err := c.settings()
-	if err != nil {
+	if c, err = c.forJob(); err != nil {
 		return nil, err
 	}
-	ns := fsys.New(settings)
-	job, err := remote.Attach(ctx, settings, ns, app)
+	ns := fsys.New(c.Conf)
+	job, err := remote.Attach(ctx, c.Conf, ns, app)
 	if err != nil {
 		ns.Close()
 		return nil, err
 	}
-	return watch(job, settings, ns, c.Log, nil), nil
+	return watch(job, c.Conf, ns, c.Log, nil), nil
 }

@@ -37,17 +37,24 @@ type Client struct {
 	Binary string
 }
 
-// settings returns a copy of the Client's.
-func (c *Client) settings() (*conf.Config, error) {
-	if c.Conf == nil {
-		return conf.FromEnv()
+// forJob returns a copy of c, which may be nil, with settings of its own.
+func (c *Client) forJob() (_ *Client, err error) {
+	own := *cmp.Or(c, &Client{})
+	if own.Conf == nil {
+		own.Conf, err = conf.FromEnv()
+	} else {
+		own.Conf = own.Conf.Clone()
 	}
-	return c.Conf.Clone(), nil
+	return &own, err
 }
 
 // Run runs the job to its end. If ctx ends first, it kills the job.
 func (d *Def[P]) Run(ctx context.Context, c *Client, params P) (*Result, error) {
-	if c != nil && c.Conf.Bool("gomr.detach", false) {
+	c, err := c.forJob()
+	if err != nil {
+		return nil, err
+	}
+	if c.Conf.Bool("gomr.detach", false) {
 		return nil, errors.New("gomr.detach is only for programs of one job: this one waits for its jobs")
 	}
 	r, err := d.Start(ctx, c, params)
@@ -61,11 +68,10 @@ func (d *Def[P]) Run(ctx context.Context, c *Client, params P) (*Result, error) 
 // Start checks and plans the job, and starts it. The context covers only that.
 // On YARN the job goes on if this program ends.
 func (d *Def[P]) Start(ctx context.Context, c *Client, params P) (_ *Run, err error) {
-	c = cmp.Or(c, &Client{})
-	settings, err := c.settings()
-	if err != nil {
+	if c, err = c.forJob(); err != nil {
 		return nil, err
 	}
+	settings := c.Conf
 	p := &plan.Plan{Job: plan.Job{Def: d.name, Given: settings.Clone(), Conf: settings}}
 	if p.Params, err = encodeParams(params); err != nil {
 		return nil, fmt.Errorf("the parameters of job %s: %w", d.name, err)
@@ -87,7 +93,7 @@ func (d *Def[P]) Start(ctx context.Context, c *Client, params P) (_ *Run, err er
 		if isLocal, err = runsLocally(env); err != nil {
 			return err
 		}
-		if binary, err = d.binary(c, settings, isLocal); err != nil {
+		if binary, err = d.binary(c, isLocal); err != nil {
 			return err
 		}
 		if !isLocal {
@@ -103,22 +109,25 @@ func (d *Def[P]) Start(ctx context.Context, c *Client, params P) (_ *Run, err er
 		return nil, err
 	}
 	var running running
+	warnings := append(plan.Warnings(settings), job.inputWarnings(settings)...)
 	if isLocal {
 		p.SetID(local.NewJobID())
 		running, err = local.Start(ctx, local.Config{Plan: p, FS: ns, Committers: code{job}.Committers(), Binary: binary, Build: rebuild})
 	} else {
+		warnings = append(warnings, p.LocalPathWarnings()...)
 		running, err = remote.Start(ctx, p, ns, binary)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return watch(running, settings, ns, c.Log, plan.Warnings(settings)), nil
+	warnings = append(warnings, p.EncodingWarnings(ctx, ns)...) // while the job starts up
+	return watch(running, settings, ns, c.Log, warnings), nil
 }
 
 // binary returns the workers' program, or "" if they are goroutines.
-func (d *Def[P]) binary(c *Client, settings *conf.Config, isLocal bool) (string, error) {
-	switch forCluster := stage.ClusterBinary(settings); {
-	case isLocal && settings.Bool("gomr.local.in-process", false):
+func (d *Def[P]) binary(c *Client, isLocal bool) (string, error) {
+	switch forCluster := stage.ClusterBinary(c.Conf); {
+	case isLocal && c.Conf.Bool("gomr.local.in-process", false):
 		return "", nil
 	case c.Binary != "":
 		return filepath.Abs(c.Binary)

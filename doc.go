@@ -19,6 +19,8 @@
 // Nothing that is handed to your code is overwritten later, and Emit copies
 // what it is given.
 //
+// Name the fields in a literal of any of gomr's structs: later releases may add some.
+//
 // The same input, settings and binary give the same output, whatever the timing
 // or faults. A key's values reach its reducer in the order of the input.
 package gomr

@@ -38,6 +38,7 @@ type stages interface {
 	combines() bool
 	hasReducer() bool
 	output() any
+	paths() []string
 	splits(env *task.Env) ([]plan.Split, error)
 	cuts(env *task.Env, p *plan.Plan) ([]string, error)
 	runMap(j *Job, a *attempt.Attempt) error
@@ -111,6 +112,13 @@ func (j *typed[K, V]) output() any {
 		return j.reducer.output
 	}
 	return j.out
+}
+
+func (j *typed[K, V]) paths() (all []string) {
+	for _, in := range j.mapper.inputs {
+		all = append(all, in.paths...)
+	}
+	return all
 }
 
 func (j *typed[K, V]) check(reduces int) error {

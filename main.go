@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -85,6 +86,8 @@ func (e UsageError) Error() string { return "the arguments are " + string(e) }
 // reads HADOOP_CONF_DIR and Hadoop's generic options, and calls run with the
 // other arguments and a Client that prints to standard error. Ctrl-C ends the
 // context. It exits with status 0, with 2 for a [UsageError], or else with 1.
+// If run returns a UsageError for -h or --help, it prints the usage and the
+// generic options, and exits with 0.
 func MainFunc(run func(ctx context.Context, c *Client, args []string) error) {
 	Init()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -102,12 +105,29 @@ func MainFunc(run func(ctx context.Context, c *Client, args []string) error) {
 	}
 	name := filepath.Base(os.Args[0])
 	usage, misused := errors.AsType[UsageError](err)
+	synopsis := fmt.Sprintf("usage: %s [options] %s\n\n%s", name, string(usage), genericOptions)
+	if misused && len(args) > 0 && slices.Contains([]string{"-h", "-help", "--help"}, args[0]) {
+		fmt.Print(synopsis)
+		os.Exit(0)
+	}
 	if !misused || err.Error() != usage.Error() {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
 	}
 	if !misused {
 		os.Exit(1)
 	}
-	fmt.Fprintf(os.Stderr, "usage: %s [-D key=value] [-conf file] [-fs uri] [-jt local|host:port] [-files list] [-archives list] %s\n", name, string(usage))
+	fmt.Fprint(os.Stderr, synopsis)
 	os.Exit(2)
 }
+
+const genericOptions = `Options, which come first:
+  -D key=value          set a property, such as mapreduce.job.reduces=4
+  -conf file            read properties from a Hadoop XML file
+  -fs uri               the default file system, such as file:///
+  -jt local|host:port   run on this machine, or name the ResourceManager
+  -files a,b#name       copy files to each task's folder
+  -archives a,b#name    unpack archives in each task's folder
+  -tokenCacheFile file  use the delegation tokens in a file
+
+HADOOP_CONF_DIR names the cluster's configuration. Without it, jobs run on this machine.
+`

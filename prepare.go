@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/internal/commit"
 	"github.com/gomr-project/gomr/internal/plan"
@@ -94,6 +95,19 @@ func (j *Job) checkOutput(env *task.Env, p *plan.Plan) (err error) {
 			if err := checker.Check(env, p.Output); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+// inputWarnings notices the setting by which a Java job can be given more input.
+// A ported job may keep its own paths there, with their commas escaped.
+func (j *Job) inputWarnings(c *conf.Config) []string {
+	const key = "mapreduce.input.fileinputformat.inputdir"
+	mapped := "," + strings.ReplaceAll(strings.Join(j.paths(), ","), `\`, "") + ","
+	for _, path := range c.Strings(key) {
+		if !strings.Contains(mapped, ","+strings.ReplaceAll(path, `\`, "")+",") {
+			return []string{key + " is set, and has no effect on this job: give Map the paths"}
 		}
 	}
 	return nil

@@ -4,12 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/jobtest"
 	"github.com/gomr-project/gomr/writable"
 )
@@ -120,6 +123,43 @@ func TestUnhonouredSettingIsWarnedOf(t *testing.T) {
 	result, err := jobtest.Trouble.Run(t.Context(), c, gomr.Paths{In: []string{"in"}, Out: "out"})
 	if err != nil || !strings.Contains(log.String(), "Warning: mapreduce.job.partitioner.class") || len(result.Warnings) != 1 {
 		t.Errorf("got %+v, %v and\n%s", result, err, &log)
+	}
+}
+
+func TestInputWarnings(t *testing.T) {
+	const inputDir = "mapreduce.input.fileinputformat.inputdir="
+	job := define(func(in string) *gomr.Job {
+		return gomr.NewMapJob(gomr.Map(format.Text{}, func(*gomr.Task[string, string], int64, string) error { return nil }, in), nil, "out")
+	})
+	for _, tc := range []struct{ setting, text, want string }{
+		{inputDir + `a\,b`, "word\n", ""},
+		{inputDir + `a\,b,more`, "word\n", "inputdir is set"},
+		{inputDir, "\xff\xfew\x00\n\x00", "/a,b is UTF-16"},
+	} {
+		c, _ := inMemory(t, tc.setting)
+		if err := fsys.New(c.Conf).WriteFile(t.Context(), "a,b", []byte(tc.text)); err != nil {
+			t.Fatal(err)
+		}
+		result, err := job.Run(t.Context(), c, "a,b")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Join(result.Warnings, "\n"); !strings.Contains(got, tc.want) || tc.want == "" && got != "" {
+			t.Errorf("%q: got %q", tc, got)
+		}
+	}
+}
+
+func TestUsage(t *testing.T) {
+	for args, want := range map[string]int{"--help": 0, "-D a=b -h": 0, "": 2, "-x in out": 2} {
+		cmd := exec.Command(os.Args[0], strings.Fields(args)...)
+		cmd.Env = append(os.Environ(), "GOMR_TEST_CLIENT=1", "HADOOP_CONF_DIR=")
+		out, _ := cmd.CombinedOutput()
+		text := string(out)
+		if cmd.ProcessState.ExitCode() != want || !strings.Contains(text, "[options] <in>... <out>") || !strings.Contains(text, "\n  -archives ") ||
+			want == 0 && !strings.HasPrefix(text, "usage: ") {
+			t.Errorf("%q: %v\n%s", args, cmd.ProcessState, out)
+		}
 	}
 }
 

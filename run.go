@@ -170,7 +170,7 @@ type Result struct {
 	Elapsed  time.Duration
 	Counters task.Counters
 	Advice   []string // how the job could run better
-	Warnings []string // settings that had no effect; none after [Client.Attach]
+	Warnings []string // about settings and paths; none after [Client.Attach]
 
 	// Skipped is the tasks whose records the output lacks. There are none
 	// unless mapreduce.map.failures.maxpercent or its reduce twin is set.

@@ -40,6 +40,21 @@ var unhonoured = []struct{ key, idle, instead string }{
 	{"mapreduce.output.lazyoutputformat.outputformat", "", "use format.Lazy"},
 	{"mapreduce.input.multipleinputs.dir.formats", "", "use Union"},
 	{"mapreduce.input.pathFilter.class", "", "use split.Files.Filter"},
+	{"mapreduce.input.sequencefileinputfilter.class", "", "filter in the mapper"},
+	{"mapreduce.input.fileinputformat.split.minsize.per.node", "0", "format.Combined has only a greatest size"},
+	{"mapreduce.input.fileinputformat.split.minsize.per.rack", "0", "format.Combined has only a greatest size"},
+	{"mapreduce.join.expr", "", "use format.Join"},
+	{"mapreduce.join.keycomparator", "", "use format.Join.Compare"},
+	{"mapreduce.output.seqbinaryoutputformat.key.class", "", "use mapreduce.job.output.key.class"},
+	{"mapreduce.output.seqbinaryoutputformat.value.class", "", "use mapreduce.job.output.value.class"},
+	{"mapreduce.multipleoutputs", "", "use Job.Sides"},
+	{"mo.namedOutputs", "", "use Job.Sides"},
+	{"mapreduce.chain.mapper.size", "0", "use Chain"},
+	{"mapreduce.chain.reducer.size", "0", "use Pipe"},
+	{"mapreduce.jdbc.url", "", "use package sqldb"},
+	{"mapreduce.jdbc.input.query", "", "use sqldb.Input"},
+	{"mapreduce.jdbc.input.conditions", "", "use sqldb.Input"},
+	{"io.skip.checksum.errors", "false", "damaged input fails its task"},
 	{"mapreduce.map.skip.maxrecords", "0", "skip bad records in the mapper"},
 	{"mapreduce.reduce.skip.maxgroups", "0", "skip bad groups in the reducer"},
 	{"avro.schema.input.key", "", "use avro.Input.Schema"},
@@ -56,6 +71,9 @@ var unhonoured = []struct{ key, idle, instead string }{
 	{"mapreduce.job.cache.limit.max-single-resource-mb", "0", noLimit},
 	{"mapreduce.task.files.preserve.failedtasks", "false", "a failed attempt's files are removed"},
 	{"mapreduce.task.files.preserve.filepattern", "", "an attempt's files are removed"},
+	{"mapreduce.job.reservation.id", "", "the job runs in its queue, outside any reservation"},
+	{"mapreduce.job.credentials.json", "", "use -tokenCacheFile"},
+	{"mapreduce.job.hdfs-servers.token-renewal.exclude", "", "the ResourceManager must be able to renew every token"},
 	{"mapreduce.job.send-token-conf", "", "the ResourceManager renews tokens by its own settings"},
 	{"yarn.app.mapreduce.am.webapp.https.enabled", "false", "the master's page reaches YARN's proxy as plain HTTP"},
 	{"mapreduce.job.end-notification.url", "", "use Run.Wait"},
@@ -77,6 +95,9 @@ func Warnings(c *conf.Config) []string {
 		}
 	}
 	for key := range c.All() {
+		if isResource(key) {
+			warnings = append(warnings, key+" is set, and has no effect on this job: containers are sized by memory.mb and cpu.vcores, and ask for no other resource")
+		}
 		if i := slices.IndexFunc(oftenTyped, func(meant string) bool { return isSlip(key, meant) }); i >= 0 {
 			warnings = append(warnings, fmt.Sprintf("%s is set, and has no effect on this job: did you mean %s?", key, oftenTyped[i]))
 		}
@@ -87,6 +108,15 @@ func Warnings(c *conf.Config) []string {
 		}
 	}
 	return warnings
+}
+
+// isResource reports whether key asks for a resource by YARN's name for it, as
+// mapreduce.map.resource.yarn.io/gpu does.
+func isResource(key string) bool {
+	if name, ok := strings.CutPrefix(key, "yarn.app.mapreduce.am.resource."); ok {
+		return name != "mb" && name != "cpu-vcores"
+	}
+	return strings.HasPrefix(key, "mapreduce.map.resource.") || strings.HasPrefix(key, "mapreduce.reduce.resource.")
 }
 
 // oftenTyped is the settings that people give by hand. Any key is allowed, so a
