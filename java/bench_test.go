@@ -35,6 +35,7 @@ var perRecord = []struct {
 	}},
 	{"ParseLong", 0, func() { sink += int(java.Must(java.ParseLong("1700012345"))) }},
 	{"ParseDouble", 0, func() { sink += int(java.Must(java.ParseDouble("4096.5"))) }},
+	{"Concat", 0, func() { sink += len(java.Concat(visit[:21], ":", java.FormatInt(sink&0xFFFFF))) }},
 	{"FormatDouble", 1, func() { sink += len(java.FormatDouble(4096.53)) }},
 	{"Format", 3, func() { sink += len(java.Format("%.2f", 4096.53)) }},
 	{"Tokenizer", 0, func() {

@@ -162,7 +162,7 @@ func (q *quiz) regex(depth int) (s string) {
 func askRegex(q *quiz) {
 	for range 20000 {
 		expr := pick(q, q.regex(0), q.regex(2), q.regex(1), pick(q, "", ",", "|", ".", "ab", "(", "[a", "*", `\y`, "a{2,1}", `,(?=(?:[^A]*A[^A]*A)*[^A]*$)`))
-		s, limit := q.text(9, "a", "a", "b", "A", ",", " ", "\n", "\r\n", "\v", "1", "é", ".", "😀"), q.IntN(4)-1
+		s, limit := q.text(9, "a", "a", "b", "A", ",", " ", "\n", "\r\n", "\v", "1", "é", ".", "😀", "😀", "𝐀"), q.IntN(4)-1
 		q.ask(func() any {
 			var found []string
 			m := Compile(expr).Matcher(s)
@@ -171,7 +171,7 @@ func askRegex(q *quiz) {
 					found = append(found, fmt.Sprint(m.Start(g), ":", Or(Ptr(m.Lookup(g)), "null")))
 				}
 			}
-			return words(ListString(found), m.Matches(), m.ReplaceAll(`<$0\$>`)+ListString(SplitN(s, expr, limit)))
+			return words(ListString(found), m.Matches(), m.ReplaceAll(`<$0\$>`)+m.ReplaceAll("-")+ValueOf(m.FindFrom(min(Length(s), limit+1)) && m.End(0)%2 == 0)+ListString(SplitN(s, expr, limit)))
 		}, "regex", expr, s, limit)
 	}
 }

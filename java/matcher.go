@@ -10,21 +10,22 @@ import (
 // A Matcher is a java.util.regex.Matcher: a search for a [Pattern] in a string.
 type Matcher struct {
 	pattern  *Pattern
-	given    string
-	text     string // given, but for the surrogate pairs that matches have cut
-	spans    []int  // in bytes: each group's start and end, then working space
+	text     string
+	spans    []int // in bytes: each group's start and end, then working space
+	cut      bool  // a pair has been sliced in two
 	found    bool
-	whole    bool // a match must reach the end
-	from     int  // where the next search starts
-	previous int  // where the last match ended, for \G
-	copied   int  // how much AppendReplacement has dealt with
-	end      int  // where the innermost look-around or atomic group stopped
+	whole    bool                       // a match must reach the end
+	from     int                        // where the next search starts
+	previous int                        // where the last match ended, for \G
+	copied   int                        // how much AppendReplacement has dealt with
+	end      int                        // where the innermost look-around or atomic group stopped
+	counted  struct{ bytes, units int } // the last offset that was made a position
 	small    [24]int
 }
 
 // Matcher returns a search for p in s.
 func (p *Pattern) Matcher(s string) *Matcher {
-	m := &Matcher{pattern: p, given: s, text: s}
+	m := &Matcher{pattern: p, text: s}
 	m.spans = append(m.small[:0], make([]int, 3*(p.groups+1)+2*p.loops)...)
 	return m
 }
@@ -41,12 +42,13 @@ func (m *Matcher) release() { m.pattern.spare.Put(m.Reset("")) }
 
 // Reset starts a new search in s, and returns m.
 func (m *Matcher) Reset(s string) *Matcher {
-	m.given, m.text, m.found, m.from, m.previous, m.copied = s, s, false, 0, 0, 0
+	m.text, m.found, m.cut, m.from, m.previous, m.copied = s, false, false, 0, 0, 0
+	m.counted.bytes, m.counted.units = 0, 0
 	return m
 }
 
 // Rewind starts the search again, and returns m.
-func (m *Matcher) Rewind() *Matcher { return m.Reset(m.given) }
+func (m *Matcher) Rewind() *Matcher { return m.Reset(m.text) }
 
 func (m *Matcher) try(i int, whole bool) bool {
 	for g := range 2 * (m.pattern.groups + 1) {
@@ -56,30 +58,14 @@ func (m *Matcher) try(i int, whole bool) bool {
 	if m.found = m.pattern.start(m, i); m.found {
 		m.previous, m.from = m.spans[1], m.spans[1]
 		if m.from == i {
-			_, n := decodeUnit(m.text[i:])
-			if n == utf8.UTFMax && m.cutPair(i) {
-				n = halfLen
+			_, n := m.at(i)
+			if n == utf8.UTFMax {
+				n = midPair
 			}
 			m.from += max(n, 1)
 		}
 	}
 	return m.found
-}
-
-// cutPair parts the halves of the character at i, if the pattern matches between
-// them. Java's search can move on by one UTF-16 unit.
-func (m *Matcher) cutPair(i int) bool {
-	probe := m.pattern.Matcher(m.text[:i] + cutPairs(m.text[i:i+utf8.UTFMax]) + m.text[i+utf8.UTFMax:])
-	if probe.previous = m.previous; !probe.try(i+halfLen, false) {
-		return false
-	}
-	for g, at := range m.spans[:2*(m.pattern.groups+1)] {
-		if at > i { // a look-ahead's group
-			m.spans[g] += len(probe.text) - len(m.text)
-		}
-	}
-	m.text = probe.text
-	return true
 }
 
 // Matches reports whether the whole string matches.
@@ -92,41 +78,41 @@ func (m *Matcher) LookingAt() bool { return m.try(0, false) }
 func (m *Matcher) Find() bool {
 	m.found = false
 	for i, first := m.from, m.pattern.first; i <= len(m.text); {
-		for first != nil && i < len(m.text) && m.text[i] < utf8.RuneSelf && !first.ascii[m.text[i]] {
-			i++
+		if first != nil {
+			i += first.skip(m.text[i:])
 		}
 		r, n := m.at(i)
+		if run := m.pattern.run; run > 0 && n > 0 && first.has(r) {
+			return m.takeRun(i, i+n, run)
+		}
 		if (first == nil || n > 0 && first.has(r)) && m.try(i, false) {
 			return true
 		}
-		if n == utf8.UTFMax && first == nil && !m.pattern.byPoints && m.cutPair(i) {
-			n = halfLen
+		if n == utf8.UTFMax && !m.pattern.byPoints {
+			n = midPair
 		}
 		i += max(n, 1)
 	}
 	return false
 }
 
+// takeRun is try for a pattern that only repeats a character, the first of which has matched.
+func (m *Matcher) takeRun(start, end, most int) bool {
+	for ; most > 1; most-- {
+		r, n := m.at(end)
+		if n == 0 || !m.pattern.first.has(r) {
+			break
+		}
+		end += n
+	}
+	m.spans[0], m.spans[1], m.previous, m.from, m.found = start, end, end, end, true
+	return true
+}
+
 // FindFrom is find(from).
 func (m *Matcher) FindFrom(from int) bool {
-	m.Rewind().from = len(Substring(m.given, 0, from))
+	m.Rewind().from = m.offset(from)
 	return m.Find()
-}
-
-// at returns the character at i and its size, which is 0 at the end.
-func (m *Matcher) at(i int) (rune, int) {
-	if i < len(m.text) && m.text[i] < utf8.RuneSelf {
-		return rune(m.text[i]), 1
-	}
-	return decodeUnit(m.text[i:])
-}
-
-// before returns the character that ends at i and its size.
-func (m *Matcher) before(i int) (rune, int) {
-	if i >= halfLen && isHalf(m.text[i-halfLen:]) {
-		return decodeUnit(m.text[i-halfLen:])
-	}
-	return utf8.DecodeLastRuneInString(m.text[:i])
 }
 
 // GroupCount returns the number of groups in the pattern.
@@ -148,7 +134,7 @@ func (m *Matcher) Lookup(group int) (string, bool) {
 	if start < 0 {
 		return "", false
 	}
-	return m.text[start:end], true
+	return m.slice(start, end), true
 }
 
 // Group returns what a group matched, or "" if it took no part. Group 0 is the
@@ -179,13 +165,6 @@ func (m *Matcher) End(group int) int {
 	return m.position(end)
 }
 
-func (m *Matcher) position(i int) int {
-	if i < 0 {
-		return -1
-	}
-	return Length(m.text[:i])
-}
-
 // ReplaceAll replaces every match. In replacement, $1 and ${name} stand for
 // groups, and a backslash takes away the meaning of the next character.
 func (m *Matcher) ReplaceAll(replacement string) string { return m.replace(replacement, -1) }
@@ -197,11 +176,15 @@ func (m *Matcher) replace(replacement string, limit int) string {
 	if !m.Rewind().Find() {
 		return m.text
 	}
-	b := make([]byte, 0, 256)
+	b, plain := make([]byte, 0, 256), !strings.ContainsAny(replacement, `\$`)
 	for more := true; more; more = limit != 1 && m.Find() {
-		b = m.appendReplacement(b, replacement)
+		if plain && m.pattern.run > 0 { // such a match cuts no pair
+			b, m.copied = append(append(b, m.text[m.copied:m.spans[0]]...), replacement...), m.spans[1]
+		} else {
+			b = m.appendReplacement(b, replacement)
+		}
 	}
-	if b = append(b, m.Tail()...); len(m.text) > len(m.given) {
+	if b = append(b, m.Tail()...); m.cut {
 		return FromChars(slices.Collect(units(string(b)))...) // joins halves that have met again
 	}
 	return string(b)
@@ -214,11 +197,11 @@ func (m *Matcher) Replacement(replacement string) string {
 }
 
 // Tail returns the text after the last match that was replaced.
-func (m *Matcher) Tail() string { return m.text[m.copied:] }
+func (m *Matcher) Tail() string { return m.slice(m.copied, len(m.text)) }
 
 func (m *Matcher) appendReplacement(b []byte, s string) []byte {
 	start, end := m.span(0)
-	b, m.copied = append(b, m.text[m.copied:start]...), end
+	b, m.copied = append(b, m.slice(m.copied, start)...), end
 	for i := 0; i < len(s); i++ {
 		c := s[i]
 		if c != '\\' && c != '$' {

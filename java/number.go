@@ -2,12 +2,26 @@ package java
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math"
+	"strconv"
 )
 
 // Integer is the set of Java's byte, short, int and long, and Go's int.
 type Integer interface {
 	int8 | int16 | int32 | int64 | int
+}
+
+// FormatInt is toString for an integer of any size. Unlike [strconv.Itoa], it does not
+// allocate if the result is only joined to other strings.
+func FormatInt[T Integer](n T) string { return string(appendInt(make([]byte, 0, 20), int64(n))) }
+
+func appendInt(b []byte, n int64) []byte {
+	if uint64(n) >= 1e8 {
+		return strconv.AppendInt(b, n, 10)
+	}
+	digits, size := formatWord(uint64(n))
+	return binary.LittleEndian.AppendUint64(b, digits)[:len(b)+size]
 }
 
 // Int is Java's cast from floating point to int: it saturates, and NaN is 0.

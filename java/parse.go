@@ -53,16 +53,23 @@ func numberError(s string) error {
 
 // ParseInt is Integer.parseInt: it takes a sign and the digits of any script,
 // but no blanks.
-func ParseInt(s string) (int32, error) { return ParseRadix[int32](s, 10) }
+func ParseInt(s string) (int32, error) {
+	if n, ok := parsePlain(s); ok && n <= math.MaxInt32 {
+		return int32(n), nil
+	}
+	return ParseRadix[int32](s, 10)
+}
 
 // ParseLong is Long.parseLong.
-func ParseLong(s string) (int64, error) { return ParseRadix[int64](s, 10) }
+func ParseLong(s string) (int64, error) {
+	if n, ok := parsePlain(s); ok {
+		return n, nil
+	}
+	return ParseRadix[int64](s, 10)
+}
 
 // ParseRadix parses an integer of any of Java's sizes in the given radix.
 func ParseRadix[T Integer](s string, radix int) (T, error) {
-	if n, ok := parsePlain(s); ok && radix == 10 && int64(T(n)) == n {
-		return T(n), nil
-	}
 	digits := s
 	if !isASCII(s) {
 		digits = strings.Map(func(r rune) rune {
@@ -82,15 +89,17 @@ func ParseRadix[T Integer](s string, radix int) (T, error) {
 	return 0, numberError(s)
 }
 
-// parsePlain parses ASCII digits that are too few to overflow.
-func parsePlain(s string) (n int64, ok bool) {
-	for _, c := range []byte(s) {
-		if !isDigit(c) {
-			return 0, false
-		}
-		n = 10*n + int64(c-'0')
+// parsePlain parses one to sixteen ASCII digits.
+func parsePlain(s string) (int64, bool) {
+	switch n := len(s); {
+	case n == 0 || n > 16:
+		return 0, false
+	case n <= 8:
+		return parseWord(shortWord(s), n)
 	}
-	return n, s != "" && len(s) < 19
+	high, highOK := parseWord(word(s), len(s)-8)
+	low, lowOK := parseWord(word(s[len(s)-8:]), 8)
+	return high*1e8 + low, highOK && lowOK
 }
 
 // Numeral returns the text of a number that may be null. Integer.parseInt and

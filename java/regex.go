@@ -27,11 +27,12 @@ type Pattern struct {
 	source   string
 	start    step
 	first    *charSet // if not nil, every match starts with one of these
+	run      int      // if not 0, the pattern is only first, from once to this often
 	groups   int      // not counting group 0
 	loops    int
 	names    map[string]int
 	literal  string    // the whole pattern, if it is plain text
-	byPoints bool      // it can match beyond U+FFFF, so Java's search steps over whole pairs
+	byPoints bool      // Java takes a class in it to reach beyond U+FFFF, and so steps over whole pairs
 	spare    sync.Pool // of matchers
 }
 

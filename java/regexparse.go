@@ -35,7 +35,7 @@ func compile(expr string, flags int) (*Pattern, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
-	p.pattern.first, p.pattern.literal = t.first, t.text
+	p.pattern.first, p.pattern.literal, p.pattern.run = t.first, t.text, t.run
 	p.pattern.start = t.link(func(m *Matcher, i int) bool {
 		m.spans[1] = i
 		return !m.whole || i == len(m.text)
@@ -174,7 +174,7 @@ func (p *regexParser) atom() term {
 	case '[':
 		return p.char(p.class())
 	case '.':
-		return p.char(func(r rune) bool { return flags&DotAll != 0 || !isLineEnd(r, flags) })
+		return charTerm(func(r rune) bool { return flags&DotAll != 0 || !isLineEnd(r, flags) })
 	case '^':
 		return lineStart(flags)
 	case '$':
@@ -318,7 +318,7 @@ func (p *regexParser) classEscape() (rune, func(rune) bool) {
 	if r < utf8.RuneSelf && strings.ContainsRune("dswhvpDSWHVP", r) {
 		test := p.namedClass(r | 0x20)
 		if unicode.IsUpper(r) {
-			test = not(test)
+			test, p.pattern.byPoints = not(test), true
 		}
 		return 0, test
 	}
@@ -373,6 +373,7 @@ func (p *regexParser) class() func(rune) bool {
 		return unicode.IsLetter
 	}
 	if negated {
+		p.pattern.byPoints = true
 		return not(all)
 	}
 	return all
@@ -397,6 +398,8 @@ func (p *regexParser) classItem() func(rune) bool {
 		if high, test = char(); test != nil || high < low {
 			p.fail("Illegal character range")
 		}
+		p.pattern.byPoints = p.pattern.byPoints || p.flags&CaseInsensitive != 0
 	}
+	p.pattern.byPoints = p.pattern.byPoints || high > 0xFFFF
 	return p.between(low, high)
 }

@@ -16,6 +16,7 @@ type term struct {
 	set   *charSet             // not nil if the piece is one character
 	first *charSet             // not nil if a match must start with one of these
 	text  string               // not empty if the piece is this text
+	run   int                  // not 0 if the piece is only first, from once to this often
 	width int                  // the most characters that it matches
 }
 
@@ -42,9 +43,19 @@ func (s *charSet) has(r rune) bool {
 	return s.test(r)
 }
 
+// skip returns how many bytes at the start of text are ASCII and not in s.
+func (s *charSet) skip(text string) int {
+	for i := range len(text) {
+		if c := text[i]; c >= utf8.RuneSelf || s.ascii[c] {
+			return i
+		}
+	}
+	return len(text)
+}
+
 func charTerm(test func(rune) bool) term {
 	set := newCharSet(test)
-	return term{set: set, first: set, width: 1, link: func(next step) step {
+	return term{set: set, first: set, run: 1, width: 1, link: func(next step) step {
 		return func(m *Matcher, i int) bool {
 			r, n := m.at(i)
 			return n > 0 && set.has(r) && next(m, i+n)
@@ -178,6 +189,9 @@ func repeat(p *Pattern, body term, least, most int, lazy bool) term {
 		t.first = body.first
 	}
 	if body.set != nil && !lazy {
+		if least == 1 {
+			t.run = most
+		}
 		t.link = func(next step) step { return repeatChar(body.set, least, most, next) }
 		return t
 	}
@@ -217,7 +231,7 @@ func repeat(p *Pattern, body term, least, most int, lazy bool) term {
 // repeatChar is the common case of repeat, which needs no recursion.
 func repeatChar(set *charSet, least, most int, next step) step {
 	return func(m *Matcher, i int) bool {
-		count := 0
+		start, count := i, 0
 		for ; count < most; count++ {
 			r, n := m.at(i)
 			if n == 0 || !set.has(r) {
@@ -230,7 +244,7 @@ func repeatChar(set *charSet, least, most int, next step) step {
 				return true
 			}
 			_, n := m.before(i)
-			i -= n
+			i = max(i-n, start) // which may be inside a pair
 		}
 		return false
 	}
@@ -279,6 +293,9 @@ func (m *Matcher) wordAt(i int) bool {
 
 func wordBoundary(want bool) term {
 	return assertion(func(m *Matcher, i int) bool {
+		if m.pairAround(i) != 0 {
+			return !want
+		}
 		_, n := m.before(i)
 		return (n > 0 && m.wordAt(i-n)) != m.wordAt(i) == want
 	})

@@ -1,6 +1,7 @@
 package java
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -24,23 +25,39 @@ func (p *Pattern) Split(s string, limit int) []string {
 	return p.split(make([]string, 0, usualParts), s, limit)
 }
 
+var isSpecial = [256]bool{'.': true, '$': true, '|': true, '(': true, ')': true, '[': true, '{': true, '^': true, '?': true, '*': true, '+': true, '\\': true}
+
 func split(parts []string, s, expr string, limit int) []string {
-	const special = `.$|()[{^?*+\`
 	switch {
-	case len(expr) == 1 && strings.IndexByte(special, expr[0]) < 0:
+	case len(expr) == 1 && !isSpecial[expr[0]]:
 		return splitLiteral(parts, s, expr, limit)
-	case len(expr) == 2 && expr[0] == '\\' && strings.IndexByte(special, expr[1]) >= 0:
+	case len(expr) == 2 && expr[0] == '\\' && isSpecial[expr[1]]:
 		return splitLiteral(parts, s, expr[1:], limit)
 	}
 	return Compile(expr).split(parts, s, limit)
 }
 
-func splitLiteral(parts []string, s, sep string, limit int) []string {
-	for limit <= 0 || len(parts) < limit-1 {
-		i := strings.IndexByte(s, sep[0])
-		if len(sep) > 1 {
-			i = strings.Index(s, sep)
+// splitByte reads the parts off a mask of 128 bits, in which most lines fit. So its loop
+// turns as often for each line of a table, which the processor can predict.
+func splitByte(parts []string, s string, sep byte, limit int) []string {
+	from := 0
+	for base := 0; base < len(s); base += 128 {
+		for low, high := marks(s[base:], sep); low|high != 0; {
+			less, borrow := bits.Sub64(low, 1, 0)
+			i := base + bits.TrailingZeros64(low) + bits.TrailingZeros64(high)&-int(borrow)
+			parts, from = append(parts, s[from:i]), i+1
+			low, high = low&less, high&(high-borrow)
 		}
+	}
+	return lastPart(parts, s[from:], limit)
+}
+
+func splitLiteral(parts []string, s, sep string, limit int) []string {
+	if len(sep) == 1 && limit <= 0 {
+		return splitByte(parts, s, sep[0], limit)
+	}
+	for limit <= 0 || len(parts) < limit-1 {
+		i := strings.Index(s, sep)
 		if i < 0 {
 			break
 		}
@@ -57,10 +74,10 @@ func (p *Pattern) split(parts []string, s string, limit int) []string {
 	defer m.release()
 	for (limit <= 0 || len(parts) < limit-1) && m.Find() {
 		if m.spans[1] > 0 {
-			parts, from = append(parts, m.text[from:m.spans[0]]), m.spans[1]
+			parts, from = append(parts, m.slice(from, m.spans[0])), m.spans[1]
 		}
 	}
-	return lastPart(parts, m.text[from:], limit)
+	return lastPart(parts, m.slice(from, len(s)), limit)
 }
 
 // lastPart adds what follows the last separator, and applies a limit of 0.

@@ -41,10 +41,10 @@ func FromChars(chars ...uint16) string {
 // CharAt is String.charAt.
 func CharAt(s string, i int) uint16 {
 	if i >= 0 && i < len(s) {
-		n := asciiPrefix(s[:i+1])
-		if n > i {
+		if isASCII(s[:i+1]) {
 			return uint16(s[i])
 		}
+		n := asciiPrefix(s)
 		for c := range units(s[n:]) {
 			if n++; n > i {
 				return c
@@ -87,7 +87,18 @@ func SubstringFrom(s string, begin int) string {
 }
 
 // IndexOf is String.indexOf(sub).
-func IndexOf(s, sub string) int { return IndexFrom(s, sub, 0) }
+func IndexOf(s, sub string) int {
+	s, sub = splitPairs(s, sub)
+	return position(s, strings.Index(s, sub))
+}
+
+// position turns an offset in bytes, or -1, into one in UTF-16 units.
+func position(s string, i int) int {
+	if i < 0 {
+		return -1
+	}
+	return Length(s[:i])
+}
 
 // IndexFrom is String.indexOf(sub, from).
 func IndexFrom(s, sub string, from int) int {
@@ -95,22 +106,17 @@ func IndexFrom(s, sub string, from int) int {
 		from = min(from, Length(s))
 		s = SubstringFrom(s, from)
 	}
-	s, sub = splitPairs(s, sub)
-	i := strings.Index(s, sub)
+	i := IndexOf(s, sub)
 	if i < 0 {
 		return -1
 	}
-	return max(from, 0) + Length(s[:i])
+	return max(from, 0) + i
 }
 
 // LastIndexOf is String.lastIndexOf(sub).
 func LastIndexOf(s, sub string) int {
 	s, sub = splitPairs(s, sub)
-	i := strings.LastIndex(s, sub)
-	if i < 0 {
-		return -1
-	}
-	return Length(s[:i])
+	return position(s, strings.LastIndex(s, sub))
 }
 
 // LastIndexFrom is String.lastIndexOf(sub, from).
@@ -124,7 +130,7 @@ func LastIndexFrom(s, sub string, from int) int {
 // splitPairs spells every pair as two halves if sub holds a half, so that a
 // search by bytes can find it.
 func splitPairs(s, sub string) (string, string) {
-	if strings.IndexByte(sub, 0xED) < 0 {
+	if len(sub) < halfLen || strings.IndexByte(sub, 0xED) < 0 {
 		return s, sub
 	}
 	return cutPairs(s), cutPairs(sub)

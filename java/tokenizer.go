@@ -14,6 +14,7 @@ const Blanks = " \t\n\r\f"
 type Tokenizer struct {
 	rest, delimiters string
 	ascii            [2]uint64 // the delimiters below 128, as bits
+	limit            byte      // all the delimiters are below this, unless it is 0
 	keep             bool
 }
 
@@ -34,11 +35,19 @@ func Tokens(s, delimiters string) iter.Seq[string] {
 
 // SetDelimiters changes the delimiters for the rest of the text, and returns t.
 func (t *Tokenizer) SetDelimiters(delimiters string) *Tokenizer {
-	t.delimiters, t.ascii = delimiters, [2]uint64{}
+	if delimiters == Blanks {
+		t.delimiters, t.ascii, t.limit = Blanks, [2]uint64{1<<' ' | 1<<'\t' | 1<<'\n' | 1<<'\r' | 1<<'\f'}, ' '+1
+		return t
+	}
+	t.delimiters, t.ascii, t.limit = delimiters, [2]uint64{}, 0
 	for _, c := range []byte(delimiters) {
 		if c < utf8.RuneSelf {
 			t.ascii[c>>6] |= 1 << (c & 63)
+			t.limit = max(t.limit, c+1)
 		}
+	}
+	if !isASCII(delimiters) {
+		t.limit = 0
 	}
 	return t
 }
@@ -49,16 +58,26 @@ func (t *Tokenizer) KeepDelimiters(keep bool) *Tokenizer {
 	return t
 }
 
-// skip returns the end of the run from i of delimiters, or of other characters.
-func (t *Tokenizer) skip(i int, delimiters bool) int {
-	for i < len(t.rest) {
-		c, n := t.rest[i], 1
-		is := t.ascii[c>>6&1]>>(c&63)&1 != 0
+// at reports whether the character at i is a delimiter, and returns its size.
+func (t *Tokenizer) at(i int) (bool, int) {
+	if c := t.rest[i]; c < utf8.RuneSelf {
+		return t.has(c), 1
+	}
+	_, n := decodeUnit(t.rest[i:])
+	return strings.Contains(t.delimiters, t.rest[i:i+n]), n
+}
+
+func (t *Tokenizer) has(c byte) bool { return t.ascii[c>>6&1]>>(c&63)&1 != 0 }
+
+// start returns where the next token starts.
+func (t *Tokenizer) start() (i int) {
+	for !t.keep && i < len(t.rest) {
+		c := t.rest[i]
+		is, n := t.has(c), 1
 		if c >= utf8.RuneSelf {
-			_, n = decodeUnit(t.rest[i:])
-			is = strings.Contains(t.delimiters, t.rest[i:i+n])
+			is, n = t.at(i)
 		}
-		if is != delimiters {
+		if !is {
 			break
 		}
 		i += n
@@ -66,15 +85,29 @@ func (t *Tokenizer) skip(i int, delimiters bool) int {
 	return i
 }
 
-func (t *Tokenizer) start() int {
-	if t.keep {
-		return 0
+// end returns where the first delimiter from i is.
+func (t *Tokenizer) end(i int) int {
+	if t.limit > 0 {
+		for ; ; i++ {
+			if i += indexBelow(t.rest[i:], t.limit); i == len(t.rest) || t.has(t.rest[i]) {
+				return i
+			}
+		}
 	}
-	return t.skip(0, true)
+	for i < len(t.rest) {
+		is, n := t.at(i)
+		if is {
+			break
+		}
+		i += n
+	}
+	return i
 }
 
 // More is hasMoreTokens.
-func (t *Tokenizer) More() bool { return t.start() < len(t.rest) }
+func (t *Tokenizer) More() bool {
+	return len(t.rest) > 1 && t.rest[1] >= t.limit && t.limit > 0 || t.start() < len(t.rest)
+}
 
 // Next is nextToken. At the end it throws NoSuchElementException.
 func (t *Tokenizer) Next() string {
@@ -82,9 +115,9 @@ func (t *Tokenizer) Next() string {
 	if start == len(t.rest) {
 		panic(NewException("NoSuchElementException", ""))
 	}
-	end := t.skip(start, false)
+	end := t.end(start)
 	if end == start {
-		_, end = decodeUnit(t.rest)
+		_, end = t.at(0)
 	}
 	token := t.rest[start:end]
 	t.rest = t.rest[end:]

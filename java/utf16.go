@@ -1,7 +1,6 @@
 package java
 
 import (
-	"encoding/binary"
 	"iter"
 	"strings"
 	"unicode/utf16"
@@ -138,36 +137,4 @@ func units(s string) iter.Seq[uint16] {
 			}
 		}
 	}
-}
-
-// asciiPrefix returns the length of the longest prefix of s that is ASCII.
-func asciiPrefix(s string) int {
-	i := 0
-	for ; i+8 <= len(s); i += 8 {
-		if word(s[i:])&highBits != 0 {
-			break
-		}
-	}
-	for i < len(s) && s[i] < utf8.RuneSelf {
-		i++
-	}
-	return i
-}
-
-const highBits = 0x8080808080808080
-
-// word returns the first eight bytes of s, in one load.
-func word(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
-
-// isASCII tests all the bytes at once. Its last word may overlap the one before,
-// which spares a loop whose length cannot be predicted.
-func isASCII(s string) bool {
-	if len(s) < 8 {
-		return asciiPrefix(s) == len(s)
-	}
-	all := word(s[len(s)-8:])
-	for ; len(s) > 8; s = s[8:] {
-		all |= word(s)
-	}
-	return all&highBits == 0
 }

@@ -146,6 +146,9 @@ func (b *body) declaration(statement, d *node) {
 		v.constant = &x
 	}
 	b.declare(v)
+	if x.typ.is("String") && !x.pointer && onlyBecomesText(v.node) {
+		x = concatenated(x)
+	}
 	b.initialize(v, x)
 }
 

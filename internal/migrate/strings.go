@@ -110,7 +110,11 @@ func (b *body) cut(u *use, code string) value {
 			strings.Contains(b.variables[arg.node.Find(func(n *node) bool { return n.Is("identifier") })].declaration(), "ndexOf("))
 	}
 	b.cutsPairs = b.cutsPairs || !safe
-	return b.expand(u, code)
+	v := b.expand(u, code)
+	if !v.acts {
+		v.code = slicedAfter(v.code)
+	}
+	return v
 }
 
 func (v *variable) declaration() string {

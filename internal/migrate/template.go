@@ -208,7 +208,7 @@ func (b *body) checkedText(kind string, v value) value {
 	var err error
 	switch {
 	case kind == "text":
-		return b.encoded(v)
+		return b.encoded(concatenated(v))
 	case kind == "regex" && b.at.Calls("compile"):
 		b.optionalGroups = b.optionalGroups || !known || optionalGroup.MatchString(pattern)
 		fallthrough

@@ -28,7 +28,8 @@ public class Oracle {
         Matcher m = Pattern.compile(a[0]).matcher(a[1]);
         List<Object> r = new ArrayList<>();
         while (m.find()) for (int g = 0; g <= m.groupCount(); g++) r.add(m.start(g) + ":" + m.group(g));
-        return r + " " + m.matches() + " " + m.replaceAll("<$0\\$>") + Arrays.toString(a[1].split(a[0], n(a[2])));
+        return r + " " + m.matches() + " " + m.replaceAll("<$0\\$>") + m.replaceAll("-")
+          + (m.find(Math.min(a[1].length(), n(a[2]) + 1)) && m.end() % 2 == 0) + Arrays.toString(a[1].split(a[0], n(a[2])));
       }
       case "formatDouble": return String.format(a[0], real(a[1]));
       case "formatInt": return String.format(a[0], n(a[1]), Long.parseLong(a[1]), a[2], null);

@@ -22,6 +22,23 @@ class Splitting {
   }
 }
 
+class Keys {
+  static final int SHIFT = 7;
+
+  public static void main(String[] args) {
+    Text key = new Text();
+    List<String> kept = new ArrayList<>();
+    long n = -1;
+    for (String s : new String[] {"", "/", "é/日/😀", "none", "a/b/"}) {
+      String last = s.substring(s.lastIndexOf('/') + 1), rest = s.substring(s.indexOf("/") + 1);
+      key.set(last + ":" + (n *= -997) / 3 + (byte) n + SHIFT + ('<' + rest) + n / 8.0 + Long.toString(n, 2));
+      String joined = s.length() + rest;
+      kept.add(key + " " + new Text(joined));
+    }
+    System.out.println(kept);
+  }
+}
+
 class Writables {
   static void bump(IntWritable n) { n.set(n.get() + 1); }
 
