@@ -13,14 +13,14 @@ type RoundingMode int32
 
 // The rounding modes, with Java's ordinals.
 const (
-	Up RoundingMode = iota
-	Down
-	Ceiling
-	Floor
-	HalfUp
-	HalfDown
-	HalfEven
-	Unnecessary
+	RoundUp RoundingMode = iota
+	RoundDown
+	RoundCeiling
+	RoundFloor
+	RoundHalfUp
+	RoundHalfDown
+	RoundHalfEven
+	RoundUnnecessary
 )
 
 // A BigDecimal is a java.math.BigDecimal: an integer divided by 10^scale. It is
@@ -117,12 +117,12 @@ func (d *BigDecimal) Div(e *BigDecimal, scale int, mode RoundingMode) *BigDecima
 	if r.Sign() == 0 {
 		return &BigDecimal{q, scale}
 	}
-	if mode == Unnecessary {
+	if mode == RoundUnnecessary {
 		panic(NewException("ArithmeticException", "Rounding necessary"))
 	}
 	sign, half := d.Sign()*e.Sign(), r.Lsh(r, 1).CmpAbs(divisor)
-	if mode == Up || mode == Ceiling && sign > 0 || mode == Floor && sign < 0 || mode >= HalfUp && half > 0 ||
-		half == 0 && (mode == HalfUp || mode == HalfEven && q.Bit(0) == 1) {
+	if mode == RoundUp || mode == RoundCeiling && sign > 0 || mode == RoundFloor && sign < 0 || mode >= RoundHalfUp && half > 0 ||
+		half == 0 && (mode == RoundHalfUp || mode == RoundHalfEven && q.Bit(0) == 1) {
 		q.Add(q, big.NewInt(int64(sign)))
 	}
 	return &BigDecimal{q, scale}
@@ -147,14 +147,14 @@ func (d *BigDecimal) StripZeros() *BigDecimal {
 		return NewBigDecimal(0, 0)
 	}
 	digits := d.unscaled.String()
-	return d.SetScale(d.scale-len(digits)+len(strings.TrimRight(digits, "0")), Down)
+	return d.SetScale(d.scale-len(digits)+len(strings.TrimRight(digits, "0")), RoundDown)
 }
 
 // Float64 is doubleValue.
 func (d *BigDecimal) Float64() float64 { return Must(ParseDouble(d.String())) }
 
 // Int64 is longValue.
-func (d *BigDecimal) Int64() int64 { return d.SetScale(0, Down).unscaled.Int64() }
+func (d *BigDecimal) Int64() int64 { return d.SetScale(0, RoundDown).unscaled.Int64() }
 
 // PlainString is toPlainString.
 func (d *BigDecimal) PlainString() string {

@@ -129,8 +129,8 @@ func (c *Calendar) SetTime(t time.Time) { c.at, c.pending = t.In(c.at.Location()
 // SetZone makes c show its moment in another zone.
 func (c *Calendar) SetZone(zone *time.Location) { c.at = c.at.In(zone) }
 
-// Cleared makes c show midnight on 1 January 1970, and returns it.
-func (c *Calendar) Cleared() *Calendar {
+// Clear makes c show midnight on 1 January 1970, and returns it.
+func (c *Calendar) Clear() *Calendar {
 	c.pending = &civil{year: 1970, day: 1}
 	return c
 }

@@ -24,7 +24,7 @@ type DecimalFormat struct {
 // ParseDecimalFormat reads a pattern such as "#,##0.00". For one with an
 // exponent the error wraps [errors.ErrUnsupported].
 func ParseDecimalFormat(pattern string) (*DecimalFormat, error) {
-	f := &DecimalFormat{Rounding: HalfEven, multiplier: 1}
+	f := &DecimalFormat{Rounding: RoundHalfEven, multiplier: 1}
 	var number, rest string
 	f.positive, number, rest = f.subpattern(pattern)
 	if strings.HasPrefix(f.positive[1], "E") {
@@ -125,11 +125,11 @@ func (f *DecimalFormat) Format(x float64) string {
 		return f.layout(x < 0, d.fixed(max(places, 0)))
 	case d.point < -f.maxFraction: // in Java even when rounding up
 		return f.layout(x < 0, "0")
-	case f.Rounding != HalfEven && f.Rounding != HalfUp && f.Rounding != HalfDown:
+	case f.Rounding != RoundHalfEven && f.Rounding != RoundHalfUp && f.Rounding != RoundHalfDown:
 		return f.round(Must(ParseBigDecimal(FormatDouble(x))))
-	case f.Rounding == HalfEven && d.point == -f.maxFraction && d.n == 1 && d.digits[0] == '5' && d.point < -2:
+	case f.Rounding == RoundHalfEven && d.point == -f.maxFraction && d.n == 1 && d.digits[0] == '5' && d.point < -2:
 		return f.layout(x < 0, "0") // Java takes 5.0E-4 and the like for exact halves
-	case f.Rounding == HalfEven:
+	case f.Rounding == RoundHalfEven:
 		return f.layout(x < 0, strconv.FormatFloat(math.Abs(x), 'f', f.maxFraction, 64))
 	}
 	return f.round(ExactBigDecimal(x))

@@ -2,6 +2,7 @@ package java_test
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gomr-project/gomr/java"
 )
@@ -49,4 +50,29 @@ func ExampleNewHashMap() {
 	// one 1
 	// two 2
 	// three 3
+}
+
+func ExampleCompile() {
+	for m := java.Compile(`(?<=id=)[a-f\d]+`, java.CaseInsensitive).Matcher("é ID=7F id=0a"); m.Find(); {
+		fmt.Println(m.Start(0), m.Group(0))
+	}
+	// Output:
+	// 5 7F
+	// 11 0a
+}
+
+func ExampleTokens() {
+	fmt.Printf("%q\n", slices.Collect(java.Tokens(" a\tb\u00a0c ", java.Blanks)))
+	// Output: ["a" "b\u00a0c"]
+}
+
+func ExampleConcat() {
+	fmt.Println(java.Concat("day", ":", java.FormatInt(19675), ":", java.FormatDouble(2)))
+	// Output: day:19675:2.0
+}
+
+func ExampleDateFormat() {
+	f := java.NewDateFormat("yyyy-MM-dd")
+	fmt.Println(f.Format(java.Must(f.Parse("2023-02-30 and more"))))
+	// Output: 2023-03-02
 }

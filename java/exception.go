@@ -137,9 +137,9 @@ func outOfBounds(index, length int) string {
 	return fmt.Sprintf("Index %d out of bounds for length %d", index, length)
 }
 
-// Wrap returns an exception of the given class that has cause as its cause and
+// WrapException returns an exception of the given class that has cause as its cause and
 // its message.
-func Wrap(class string, cause *Exception) *Exception {
+func WrapException(class string, cause *Exception) *Exception {
 	return &Exception{Class: class, Message: cause.Error(), Cause: cause}
 }
 

@@ -7,13 +7,10 @@ import (
 	"slices"
 )
 
-// DriverDirVariable names an environment variable. If it is set, a relative name
-// that is not in the working folder is looked for in the folder that it names. So
-// the tasks of a local run find their driver's files, as in Hadoop's local runner.
-const DriverDirVariable = "GOMR_DRIVER_DIR"
-
+// locate looks for a relative name in the driver's folder, which hadoop.Main records, if
+// it is not in the working folder. Hadoop's local runner has one folder for both.
 func locate(name string) string {
-	if dir := os.Getenv(DriverDirVariable); dir != "" && !filepath.IsAbs(name) {
+	if dir := os.Getenv("GOMR_DRIVER_DIR"); dir != "" && !filepath.IsAbs(name) {
 		if _, err := os.Stat(name); err != nil {
 			return filepath.Join(dir, name)
 		}
@@ -21,7 +18,8 @@ func locate(name string) string {
 	return name
 }
 
-// Open opens a local file, or throws FileNotFoundException.
+// Open opens a local file, or throws FileNotFoundException. As in Hadoop's local runner,
+// the tasks of a local job also find the files in their driver's working folder.
 func Open(name string) *Reader { return NewReader(Must(os.Open(locate(name)))) }
 
 // Stat describes a local file, or returns nil if there is none.
@@ -44,7 +42,7 @@ func ListFiles(dir string) []string {
 func ReadLines(name string) []string {
 	r := Open(name)
 	defer r.Close()
-	return slices.Collect(r.Lines)
+	return slices.Collect(r.Lines())
 }
 
 // FileLength is File.length, which is 0 for a file that does not exist.

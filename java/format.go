@@ -159,7 +159,7 @@ func (v *verb) convert(arg any) string {
 		return v.floating(value.Float(), letter)
 	case letter == 'f' && value.Type() == reflect.TypeFor[*BigDecimal]():
 		d := arg.(*BigDecimal)
-		return v.signed(d.Sign() < 0, "", d.Abs().SetScale(v.places(), HalfUp).PlainString())
+		return v.signed(d.Sign() < 0, "", d.Abs().SetScale(v.places(), RoundHalfUp).PlainString())
 	}
 	panic(NewException("IllegalFormatException", fmt.Sprintf("%c != %T", v.letter, arg)))
 }

@@ -19,7 +19,7 @@ func FuzzPatterns(f *testing.F) {
 				}
 			}
 		}()
-		if p, err := CompileFlags(pattern, 0); err == nil {
+		if p, err := ParsePattern(pattern, 0); err == nil {
 			p.Split(text, 0)
 		}
 		if d, err := ParseDecimalFormat(pattern); err == nil {

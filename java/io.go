@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"iter"
 	"os"
 	"strings"
 	"unicode/utf8"
@@ -42,8 +43,8 @@ func (r *Reader) Byte() int32 {
 	return int32(Must(r.buf.ReadByte()))
 }
 
-// Fill is InputStream.read(p): how many bytes it read, or -1 at the end.
-func (r *Reader) Fill(p []byte) int {
+// ReadSome is InputStream.read(p): how many bytes it read, or -1 at the end.
+func (r *Reader) ReadSome(p []byte) int {
 	if len(p) > 0 && !r.Ready() {
 		return -1
 	}
@@ -54,8 +55,8 @@ func (r *Reader) Fill(p []byte) int {
 	return n
 }
 
-// Full is readFully.
-func (r *Reader) Full(p []byte) { Must(io.ReadFull(r.buf, p)) }
+// ReadFully is readFully.
+func (r *Reader) ReadFully(p []byte) { Must(io.ReadFull(r.buf, p)) }
 
 // SeekTo moves to an offset from the start. The source must be an [io.Seeker].
 func (r *Reader) SeekTo(offset int64) {
@@ -68,9 +69,14 @@ func (r *Reader) Pos() int64 {
 	return Must(r.source.(io.Seeker).Seek(0, io.SeekCurrent)) - int64(r.buf.Buffered())
 }
 
-// RawLine returns the bytes up to the next LF, CR or CRLF, and how many it
-// consumed, which is 0 at the end.
-func (r *Reader) RawLine() (string, int) {
+// RawLine is Hadoop's LineReader.readLine. It sets *line to the bytes up to the next
+// LF, CR or CRLF, and returns how many it consumed, which is 0 at the end.
+func (r *Reader) RawLine(line *string) (n int) {
+	*line, n = r.rawLine()
+	return n
+}
+
+func (r *Reader) rawLine() (string, int) {
 	var line []byte
 	for r.Ready() {
 		chunk := Must(r.buf.Peek(r.buf.Buffered()))
@@ -93,21 +99,19 @@ func (r *Reader) RawLine() (string, int) {
 
 // Line is BufferedReader.readLine: the next line, or nil at the end.
 func (r *Reader) Line() *string {
-	line, n := r.RawLine()
+	line, n := r.rawLine()
 	return Ptr(Decode(line), n > 0)
 }
 
-// Lines yields the remaining lines; use it as `for line := range r.Lines`.
-func (r *Reader) Lines(yield func(string) bool) {
-	for r.Ready() && yield(*r.Line()) {
-		continue
-	}
+// Lines yields the remaining lines.
+func (r *Reader) Lines() iter.Seq[string] {
+	return NewIterator(r.Ready, func() string { return *r.Line() }).All()
 }
 
 // Latin1Line is DataInput.readLine, which takes each byte for a character.
 func (r *Reader) Latin1Line() *string {
-	line, n := r.RawLine()
-	return Ptr(Latin1([]byte(line)), n > 0)
+	line, n := r.rawLine()
+	return Ptr(DecodeLatin1([]byte(line)), n > 0)
 }
 
 // nextToken returns the next run of characters that are not white space, and how
@@ -223,9 +227,9 @@ func (w *Writer) PutUTF(s string) {
 // UTF is DataInput.readUTF.
 func (r *Reader) UTF() string {
 	var size [2]byte
-	r.Full(size[:])
+	r.ReadFully(size[:])
 	b := make([]byte, binary.BigEndian.Uint16(size[:]))
-	r.Full(b)
+	r.ReadFully(b)
 	return FromChars(Chars(strings.ReplaceAll(string(b), "\xC0\x80", "\x00"))...)
 }
 
@@ -249,8 +253,8 @@ func (w *Writer) Close() {
 // writes them.
 func LowBytes(s string) []byte { return Apply(Chars(s), func(c uint16) byte { return byte(c) }) }
 
-// Latin1 returns the string that b spells in ISO-8859-1.
-func Latin1(b []byte) string {
+// DecodeLatin1 returns the string that b spells in ISO-8859-1.
+func DecodeLatin1(b []byte) string {
 	s := make([]byte, 0, len(b))
 	for _, c := range b {
 		s = utf8.AppendRune(s, rune(c))

@@ -1,6 +1,9 @@
 package java
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // An Iterator is a java.util.Iterator, for code that a range loop cannot replace.
 type Iterator[T any] struct {
@@ -81,9 +84,11 @@ func (it *Iterator[T]) RemoveIf(match func(T) bool) (removed bool) {
 	return removed
 }
 
-// All yields the remaining elements; use it as `for v := range it.All`.
-func (it *Iterator[T]) All(yield func(T) bool) {
-	for it.More() && yield(it.next()) {
-		continue
+// All yields the remaining elements.
+func (it *Iterator[T]) All() iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for it.More() && yield(it.next()) {
+			continue
+		}
 	}
 }

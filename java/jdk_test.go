@@ -182,8 +182,8 @@ func askFormats(q *quiz) {
 		format := pick(q, "%f", "%.2f", "%.0f", "%,.1f", "%010.3f", "%-9.1f|", "%+(.4f", "%e", "%.2E", "%g", "%.3g", "%s", "%d", "%.20f")
 		q.ask(func() any { return Format(format, f) }, "formatDouble", format, f)
 		pattern := pick(q, "#.##", "0.00", "#,##0.00", "#", "0", "#.0", ".##", "00.0#%", "$#,###.000;(#)", "0.000", "#0.0000000000", "'#'0 x", "###.###", "0.")
-		mode := pick(q, HalfEven, HalfEven, HalfUp, Down, Ceiling)
-		if math.Abs(f) > 0.01 || mode == HalfEven {
+		mode := pick(q, RoundHalfEven, RoundHalfEven, RoundHalfUp, RoundDown, RoundCeiling)
+		if math.Abs(f) > 0.01 || mode == RoundHalfEven {
 			q.ask(func() any {
 				d := NewDecimalFormat(pattern)
 				d.Rounding = mode
@@ -261,7 +261,7 @@ func askCollections(q *quiz) {
 				}
 				trace = 31*trace + hashAll(slices.Collect(m.Keys())...)
 			}
-			values := NewHashSet[int32](HashInt, Same).With(slices.Collect(m.Values()))
+			values := NewHashSet[int32](HashInt, Same).From(slices.Collect(m.Values()))
 			return words(trace, MapString(NewHashMap[int32, int32](HashInt, Same).PutAll(m), text, text)+ListString(Apply(values.Slice(), text)))
 		}, "map", kind, seed, stride)
 

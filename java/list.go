@@ -174,8 +174,8 @@ func Comparing[T, K any](key func(T) K, compare func(a, b K) int) func(a, b T) i
 	return func(a, b T) int { return compare(key(a), key(b)) }
 }
 
-// Then is Comparator.thenComparing: second breaks the ties of first.
-func Then[T any](first, second func(a, b T) int) func(a, b T) int {
+// ThenComparing is Comparator.thenComparing: second breaks the ties of first.
+func ThenComparing[T any](first, second func(a, b T) int) func(a, b T) int {
 	return func(a, b T) int {
 		if order := first(a, b); order != 0 {
 			return order

@@ -134,8 +134,8 @@ func HashSlice[T any](s []T, hash func(T) int32) int32 {
 	return h
 }
 
-// ExactInt is Math.toIntExact: it throws ArithmeticException if n is no int.
-func ExactInt(n int64) int32 {
+// ToIntExact is Math.toIntExact: it throws ArithmeticException if n is no int.
+func ToIntExact(n int64) int32 {
 	if int64(int32(n)) != n {
 		panic(NewException("ArithmeticException", "integer overflow"))
 	}
@@ -158,8 +158,8 @@ func MultiplyExact(a, b int64) int64 {
 	return a * b
 }
 
-// AddTo adds n to *p and returns the sum.
-func AddTo[T Integer](p *T, n T) T {
+// AddAndGet adds n to *p and returns the sum.
+func AddAndGet[T Integer](p *T, n T) T {
 	*p += n
 	return *p
 }

@@ -2,7 +2,6 @@ package java
 
 import (
 	"math"
-	"math/rand/v2"
 )
 
 // A Random is a java.util.Random: the same seed gives the same numbers.
@@ -18,9 +17,6 @@ const (
 
 // NewRandom returns a generator with the given seed.
 func NewRandom(seed int64) *Random { return &Random{state: (seed ^ randomFactor) & randomMask} }
-
-// NewUnseededRandom returns a generator that differs from run to run.
-func NewUnseededRandom() *Random { return NewRandom(rand.Int64()) }
 
 func (r *Random) next(bits int) int32 {
 	r.state = (r.state*randomFactor + 0xB) & randomMask

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 )
 
-// Flags of [CompileFlags], with Java's values.
+// Flags of [Compile], with Java's values.
 const (
 	UnixLines       = 1
 	CaseInsensitive = 2
@@ -36,37 +36,42 @@ type Pattern struct {
 	spare    sync.Pool // of matchers
 }
 
-// CompileFlags parses a regular expression in Java's syntax. The error is a
+// ParsePattern parses a regular expression in Java's syntax. The error is a
 // PatternSyntaxException, or wraps [errors.ErrUnsupported] for Unicode blocks,
 // \X, \N{...} and canonical equivalence.
+func ParsePattern(expr string, flags int) (*Pattern, error) { return compile(expr, flags) }
+
+// CompileFlags is [ParsePattern].
 func CompileFlags(expr string, flags int) (*Pattern, error) { return compile(expr, flags) }
 
+type patternKey struct {
+	expr  string
+	flags int
+}
+
 var (
-	patterns      sync.Map // by source
+	patterns      sync.Map // by patternKey
 	patternsCount atomic.Int32
 )
 
-// Compile is Pattern.compile: it throws if expr does not parse. It remembers
-// up to a thousand patterns, so it is cheap to call for each record.
-func Compile(expr string) *Pattern {
-	if p, ok := patterns.Load(expr); ok {
+// Compile is Pattern.compile: like [ParsePattern], but it panics with the error. It
+// remembers up to a thousand patterns, so it is cheap to call for each record.
+func Compile(expr string, flags ...int) *Pattern {
+	key := patternKey{expr: expr}
+	for _, flag := range flags {
+		key.flags |= flag
+	}
+	if p, ok := patterns.Load(key); ok {
 		return p.(*Pattern)
 	}
-	expr = strings.Clone(expr)
-	p := MustCompileFlags(expr, 0)
-	if patternsCount.Add(1)%1000 == 0 { // patterns made from data must not shut out the constant ones
-		patterns.Clear()
-	}
-	patterns.Store(expr, p)
-	return p
-}
-
-// MustCompileFlags is like [CompileFlags], but panics with its error.
-func MustCompileFlags(expr string, flags int) *Pattern {
-	p, err := compile(expr, flags)
+	p, err := compile(strings.Clone(expr), key.flags)
 	if err != nil {
 		panic(err)
 	}
+	if patternsCount.Add(1)%1000 == 0 { // patterns made from data must not shut out the constant ones
+		patterns.Clear()
+	}
+	patterns.Store(patternKey{p.source, key.flags}, p)
 	return p
 }
 

@@ -36,8 +36,8 @@ func (s *Set[T]) WithCapacity(n int) *Set[T] {
 	return s
 }
 
-// With fills a new set as Java's copying constructor does, and returns it.
-func (s *Set[T]) With(elements []T) *Set[T] {
+// From fills a new set as Java's copying constructor does, and returns it.
+func (s *Set[T]) From(elements []T) *Set[T] {
 	s.WithCapacity(max(int(float32(len(elements))/0.75)+1, 16)).AddAll(elements)
 	return s
 }
@@ -84,8 +84,8 @@ func (s *Set[T]) Iterator() *Iterator[T] { return s.m.KeyIterator() }
 // Descending returns a copy of a TreeSet in the opposite order.
 func (s *Set[T]) Descending() *Set[T] { return &Set[T]{s.m.Descending()} }
 
-// Plus adds the elements, and returns s.
-func (s *Set[T]) Plus(elements []T) *Set[T] {
+// With adds the elements, and returns s.
+func (s *Set[T]) With(elements []T) *Set[T] {
 	s.AddAll(elements)
 	return s
 }
@@ -94,11 +94,11 @@ func (s *Set[T]) Plus(elements []T) *Set[T] {
 func (m *Map[K, V]) KeySet() *Set[K] {
 	switch t := m.table.(type) {
 	case *treeTable[K, V]:
-		return NewTreeSet(t.compare).Plus(slices.Collect(m.Keys()))
+		return NewTreeSet(t.compare).With(slices.Collect(m.Keys()))
 	case interface {
 		functions() (func(K) int32, func(a, b K) bool)
 	}:
-		return NewLinkedHashSet(t.functions()).Plus(slices.Collect(m.Keys()))
+		return NewLinkedHashSet(t.functions()).With(slices.Collect(m.Keys()))
 	}
 	panic("unreachable")
 }
@@ -112,8 +112,8 @@ func SetOf[T comparable](elements []T) map[T]bool {
 	return set
 }
 
-// Add adds v to a Go set, and reports whether it was absent.
-func Add[T comparable](set map[T]bool, v T) bool {
+// SetAdd adds v to a Go set, and reports whether it was absent.
+func SetAdd[T comparable](set map[T]bool, v T) bool {
 	absent := !set[v]
 	set[v] = true
 	return absent

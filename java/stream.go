@@ -37,8 +37,8 @@ func Sorted[T any](list []T, compare func(a, b T) int) []T {
 	return list
 }
 
-// Extreme returns the first of the least elements, or nil if there are none.
-func Extreme[T any](list []T, compare func(a, b T) int) *T {
+// Least returns the first of the least elements, or nil if there are none.
+func Least[T any](list []T, compare func(a, b T) int) *T {
 	if len(list) == 0 {
 		return nil
 	}
@@ -80,8 +80,8 @@ func Range(start, end int32) (list []int32) {
 	return list
 }
 
-// Top returns the index of a stack's last element, or throws EmptyStackException.
-func Top[T any](stack []T) int {
+// StackTop returns the index of a stack's last element, or throws EmptyStackException.
+func StackTop[T any](stack []T) int {
 	if len(stack) == 0 {
 		panic(NewException("EmptyStackException", ""))
 	}

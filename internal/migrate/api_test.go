@@ -115,6 +115,14 @@ func TestAPI(t *testing.T) {
 	}
 	slices.Sort(parts)
 	text := strings.Join(parts, "")
+	for _, name := range tables {
+		table, _ := os.ReadFile(name)
+		for _, m := range regexp.MustCompile(`(?:\$\d|\))\.([A-Z]\w*)`).FindAllStringSubmatch(string(table), -1) {
+			if !strings.Contains(text, m[1]+"(") && !strings.Contains(text, m[1]+" ") {
+				t.Errorf("%s: no type has a method or field %s", name, m[1])
+			}
+		}
+	}
 	if *update {
 		if err := os.WriteFile("api.txt", []byte(text), 0o666); err != nil {
 			t.Fatal(err)

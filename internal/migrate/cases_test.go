@@ -62,7 +62,7 @@ func checkMarks(t *testing.T, c *class, found []Finding) {
 			}
 		}
 	}
-	if !expected && found != nil {
+	if !expected && found != nil || slices.ContainsFunc(found, func(f Finding) bool { return f.Hint == unsettledHint }) {
 		t.Errorf("%s is marked: %v", c.name, found)
 	}
 }

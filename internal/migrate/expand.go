@@ -230,7 +230,7 @@ var goConstants = map[string]any{
 	"math.MaxInt32": int64(1<<31 - 1), "math.MinInt32": int64(-1 << 31), "math.MaxInt64": int64(1<<63 - 1), "math.MinInt64": int64(-1 << 63),
 	"math.MaxFloat64": 0x1.fffffffffffffp1023, "math.MaxFloat32": 0x1.fffffep127, "math.Pi": 3.141592653589793, "math.E": 2.718281828459045,
 	"java.Year": int64(java.Year), "java.Month": int64(java.Month), "java.DayOfMonth": int64(java.DayOfMonth), "true": true, "false": false,
-	"java.HalfUp": int64(java.HalfUp),
+	"java.RoundHalfUp": int64(java.RoundHalfUp),
 }
 
 // goConstant returns the value of a template that is a constant, and whether it is a number.

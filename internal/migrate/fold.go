@@ -7,6 +7,7 @@ import (
 
 var (
 	markedName  = regexp.MustCompile(nameMark + `[0-9]+`)
+	lineComment = regexp.MustCompile(` //.*`)
 	foldPattern = regexp.MustCompile(`^(?:var (\w+) int(?:32|64)|(\w+) := int(?:32|64)\(math\.M(in|ax)Int(?:32|64)\))
 for (\w+) := range \((\w+)\.All\(\)\) \{
 (.*)
@@ -22,7 +23,7 @@ func stripNames(code string) string { return markedName.ReplaceAllString(code, "
 // and that of all its values, which are integers. Otherwise it returns "".
 func foldOf(m *method, p piece) string {
 	code := stripNames(strings.Join(piece{lines: strings.Split(p.String(), "\n")}.code(), "\n"))
-	g := foldPattern.FindStringSubmatch(regexp.MustCompile(` //.*`).ReplaceAllString(code, ""))
+	g := foldPattern.FindStringSubmatch(lineComment.ReplaceAllString(code, ""))
 	if g == nil || g[5] != m.params[1].name || g[9] != m.params[0].name {
 		return ""
 	}

@@ -25,8 +25,12 @@ func isName(code string) bool { return namePattern.MatchString(code) }
 
 // isFunctionName reports whether code names a function that can be passed around.
 func isFunctionName(code string) bool {
-	return isName(code) && types.Universe.Lookup(code) == nil && !strings.HasPrefix(code, "fmt.") && code != "java.ValueOf" &&
-		code != "java.FromChars" && code != "java.Abs" && code != "java.Int" && code != "java.Long" && code != "java.HashIdentity" && !strings.Contains(code, nameMark)
+	return isName(code) && types.Universe.Lookup(code) == nil && !strings.HasPrefix(code, "fmt.") && !strings.Contains(code, nameMark) && !looselyTyped[code]
+}
+
+// looselyTyped are the functions whose Go type is wider than their Java method's.
+var looselyTyped = map[string]bool{
+	"java.Abs": true, "java.Compile": true, "java.Concat": true, "java.FromChars": true, "java.HashIdentity": true, "java.Int": true, "java.Long": true, "java.ValueOf": true,
 }
 
 // isCheap reports whether code only reads variables, and so may be repeated or dropped.

@@ -214,7 +214,7 @@ func (b *body) lineLoop(f *frame, read *node) bool {
 		return false
 	}
 	b.risks++
-	b.rangeLoop(f, paren(reader.code)+".Lines", false, reader, func(string) string {
+	b.rangeLoop(f, paren(reader.code)+".Lines()", false, reader, func(string) string {
 		return b.bindElement(read.Get("left"), f.node, named("String"))
 	}, func() { b.block(f.node.Get("body")) })
 	return true

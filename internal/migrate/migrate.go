@@ -11,6 +11,7 @@
 //	flow.go                           which values need a pointer
 //	driver.go, job.go, task.go        from a driver's setters to gomr's jobs
 //	members.go, statics.go            classes and their state
+//	faster.go, fold.go                rewritings for speed
 //	translator.go, check.go           the passes, and the check of their result
 package migrate
 

@@ -24,7 +24,7 @@ func (b *body) objectString(u *use, _ string) value {
 		}
 		b.fail("%s.toString has no translation", v.typ)
 	case v.typ.extends("Writable"):
-		return value{code: "hadoop.Text(" + v.code + ")", typ: str}
+		return value{code: "hadoop.ToString(" + v.code + ")", typ: str}
 	}
 	return value{code: "java.ValueOf(" + v.code + ")", typ: str}
 }
@@ -62,7 +62,7 @@ func (b *body) objectHash(u *use, _ string) value {
 	case c.isOwn() && !slices.ContainsFunc(b.family(c), func(k *class) bool { return k.override("hashCode", 0) != nil }):
 		return value{code: "java.HashIdentity(" + v.code + ")", typ: named("int")}
 	case c.form().goType == "any" && v.typ.extends("Writable"):
-		return value{code: "hadoop.Hash(" + v.code + ")", typ: named("int")}
+		return value{code: "hadoop.HashCode(" + v.code + ")", typ: named("int")}
 	}
 	b.requireKnown(v.typ)
 	b.fail("hashCode of a %s has no translation", v.typ)

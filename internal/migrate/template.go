@@ -214,7 +214,7 @@ func (b *body) checkedText(kind string, v value) value {
 		fallthrough
 	case kind == "regex":
 		var p *java.Pattern
-		if p, err = java.CompileFlags(pattern, 0); err == nil && !b.at.Calls("matches") {
+		if p, err = java.ParsePattern(pattern, 0); err == nil && !b.at.Calls("matches") {
 			b.cutsPairs = b.cutsPairs || !known || !utf8.ValidString(p.Matcher("\U0001F600 \U0001F600a\U0001F600").ReplaceAll(" "))
 		}
 	case kind == "dates":

@@ -132,11 +132,15 @@ func (t *translator) run() map[string]string {
 		for pass := 0; pass < maxPasses && !settled; pass++ {
 			before := files
 			files = t.translate()
-			changed := t.learn(pass > maxPasses/2)
+			cautious := pass > maxPasses/2
+			if cautious {
+				t.keepMarks()
+			}
+			changed := t.learn(cautious)
 			settled = !changed && t.pass > 4 && maps.Equal(files, before)
 		}
 		if !settled {
-			t.obstacles = append(t.obstacles, obstacle{node: t.main.node, hint: "the translator could not settle this program's types; please report it"})
+			t.obstacles = append(t.obstacles, obstacle{node: t.main.node, hint: unsettledHint})
 			return files
 		}
 		if t.checkStatics(t.main) && round < maxRounds {
@@ -145,6 +149,17 @@ func (t *translator) run() map[string]string {
 		if !t.typeCheck(files, round < maxRounds) {
 			return files
 		}
+	}
+}
+
+const unsettledHint = "the translator could not settle this program's types, so trust none of its output; " +
+	"declare exact classes in place of Object, Writable and raw collections, rewrite what else is marked, and translate again"
+
+// keepMarks has what is marked stay so. A marked statement hides the values that it
+// moves, which may be the very reason for its mark, and the passes would take turns.
+func (t *translator) keepMarks() {
+	for _, o := range t.obstacles {
+		t.breakAt(o.node, o.hint)
 	}
 }
 
@@ -183,19 +198,6 @@ func (t *translator) translate() map[string]string {
 		t.emit(home, 1<<30, fmt.Sprintf("func init() { hadoop.Register[%s](%q) }", t.goType(c.typ()), c.full))
 	}
 	return t.assemble(home)
-}
-
-func (t *translator) emitSides() {
-	var names []string
-	for _, s := range t.sides {
-		format := "nil"
-		if f := t.sideFormats[s.goName]; f != "" && f != "format.TextOutput" {
-			format, t.needsClassNames = f+"["+s.types+"]{}", true
-		}
-		name := unique(cmp.Or(strings.Trim(s.name, "*"), "byPath"), func(name string) bool { return slices.Contains(names, name) })
-		names = append(names, name)
-		t.emit(s.users[0].class.file, s.users[0].class.node.Start-1, fmt.Sprintf("var %s = gomr.Named[%s](%q, %s)", s.goName, s.types, name, format))
-	}
 }
 
 const todoSource = `// todo stands where Java could not be translated, so that the place cannot run

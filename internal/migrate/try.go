@@ -342,7 +342,7 @@ func (b *body) exception(c *class, args []value) value {
 	case len(args) == 0:
 		v.code = "java.NewException(" + name + `, "")`
 	case args[0].typ.class.isThrowable():
-		v.code = "java.Wrap(" + name + ", " + args[0].code + ")"
+		v.code = "java.WrapException(" + name + ", " + args[0].code + ")"
 	case len(args) == 2 && args[1].typ.class.isThrowable():
 		v.code = "(&java.Exception{Class: " + name + ", Message: " + b.text(args[0]).code + ", Cause: " + args[1].code + "})"
 	default:

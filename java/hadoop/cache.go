@@ -30,7 +30,7 @@ func CacheFiles(c *conf.Config) []string { return c.Strings(cacheKey) }
 // LocalCacheFiles returns a task's own copies of the [CacheFiles], or nil.
 func LocalCacheFiles(c *conf.Config) (paths []string) {
 	for _, uri := range CacheFiles(c) {
-		link := cmp.Or(java.OrZero(Fragment(uri)), Name(URIPath(uri)))
+		link := cmp.Or(java.OrZero(URIFragment(uri)), Name(URIPath(uri)))
 		paths = append(paths, filepath.Join(java.Must(os.Getwd()), link))
 	}
 	return paths

@@ -92,10 +92,17 @@ func AddResource(c *conf.Config, path string) {
 // Reducers returns the number of reducers.
 func Reducers(c *conf.Config) int32 { return GetInt(c, "mapreduce.job.reduces", 1) }
 
-// Compress turns on compression of the output, and sets its "codec" to a Java class, or
-// its "type" to NONE, RECORD or BLOCK.
-func Compress(c *conf.Config, option, value string) {
-	const key = "mapreduce.output.fileoutputformat.compress"
-	c.Set(key, "true")
-	c.Set(key+"."+option, value)
+const compressKey = "mapreduce.output.fileoutputformat.compress"
+
+// SetOutputCodec turns on compression of the output, by the codec of a Java class.
+func SetOutputCodec(c *conf.Config, class string) {
+	c.Set(compressKey, "true")
+	c.Set(compressKey+".codec", class)
+}
+
+// SetOutputCompressionType turns on compression of the output, and sets a
+// SequenceFile's kind of it: NONE, RECORD or BLOCK.
+func SetOutputCompressionType(c *conf.Config, kind string) {
+	c.Set(compressKey, "true")
+	c.Set(compressKey+".type", kind)
 }

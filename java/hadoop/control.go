@@ -86,8 +86,13 @@ func (c *JobControl) Stop() {
 	c.stopped = true
 }
 
-// Finished returns the jobs that have succeeded, or those that have failed.
-func (c *JobControl) Finished(succeeded bool) []*ControlledJob {
+// Succeeded returns the jobs that have ended well.
+func (c *JobControl) Succeeded() []*ControlledJob { return c.finished(true) }
+
+// Failed returns the jobs that have failed, and those that waited for one that did.
+func (c *JobControl) Failed() []*ControlledJob { return c.finished(false) }
+
+func (c *JobControl) finished(succeeded bool) []*ControlledJob {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return java.Filter(c.jobs, func(j *ControlledJob) bool { return j.ended && j.succeeded == succeeded })

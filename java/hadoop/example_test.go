@@ -39,7 +39,7 @@ func ExampleJob() {
 
 	out := fs.Open(hadoop.Child(dir, "out/part-r-00000"))
 	defer out.Close()
-	for line := range out.Lines {
+	for line := range out.Lines() {
 		fmt.Println(line)
 	}
 	// Output:

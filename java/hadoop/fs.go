@@ -223,9 +223,3 @@ func CloseQuietly(stream interface{ Close() }) {
 		_ = java.Try(stream.Close, "IOException")
 	}
 }
-
-// ReadLine is LineReader.readLine: it returns how many bytes it consumed.
-func ReadLine(r *java.Reader, line *string) (n int) {
-	*line, n = r.RawLine()
-	return n
-}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"os"
 	"slices"
@@ -189,26 +188,4 @@ func (j *Job) Counters() task.Counters {
 		return j.counters
 	}
 	return j.Status().Counters
-}
-
-// A Total is one of a job's counters.
-type Total struct {
-	Name  string
-	Value int64
-}
-
-// A Group is a group of a job's counters.
-type Group struct {
-	Name   string
-	Values map[string]int64
-}
-
-// Groups returns the groups in the order of their names.
-func Groups(c task.Counters) []Group {
-	return java.Apply(slices.SortedFunc(maps.Keys(c), java.Compare), func(name string) Group { return Group{name, c[name]} })
-}
-
-// Totals returns the group's counters in the order of their names.
-func (g Group) Totals() []Total {
-	return java.Apply(slices.SortedFunc(maps.Keys(g.Values), java.Compare), func(name string) Total { return Total{name, g.Values[name]} })
 }

@@ -37,7 +37,7 @@ func Main(main func(args []string)) {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 	driver.ctx = ctx
 	if e := java.Try(func() {
-		java.Check(os.Setenv(java.DriverDirVariable, java.Must(os.Getwd())))
+		java.Check(os.Setenv("GOMR_DRIVER_DIR", java.Must(os.Getwd()))) // for java.Open
 		main(os.Args[1:])
 	}, "Throwable"); e != nil {
 		fmt.Fprintln(os.Stderr, `Exception in thread "main"`, e)

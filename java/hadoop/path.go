@@ -82,8 +82,8 @@ func URIPath(uri string) string {
 	return rest
 }
 
-// Fragment is URI.getFragment.
-func Fragment(uri string) *string {
+// URIFragment is URI.getFragment.
+func URIFragment(uri string) *string {
 	_, fragment, ok := strings.Cut(uri, "#")
 	return java.Ptr(fragment, ok)
 }

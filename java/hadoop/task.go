@@ -21,7 +21,7 @@ type Reporter interface {
 
 // EnvOf returns the surroundings of the [gomr.Task] that r is.
 func EnvOf(r Reporter) *task.Env {
-	return reflect.ValueOf(r).Elem().FieldByName("Env").Interface().(*task.Env)
+	return reflect.Indirect(reflect.ValueOf(r)).FieldByName("Env").Interface().(*task.Env)
 }
 
 // Next is Iterator.next for a reducer's values.

@@ -84,11 +84,12 @@ func CharAt(s string, i int) int32 {
 // DecodeLine is DataInput.readLine.
 func DecodeLine(d *writable.Decoder) *string {
 	rest := d.Raw(d.Len())
-	line, n := java.NewReader(strings.NewReader(rest)).RawLine()
+	var line string
+	n := java.NewReader(strings.NewReader(rest)).RawLine(&line)
 	if d.Err() == nil {
 		d.Reset(rest[n:])
 	}
-	return java.Ptr(java.Latin1([]byte(line)), n > 0)
+	return java.Ptr(java.DecodeLatin1([]byte(line)), n > 0)
 }
 
 // An ArrayWritable is Hadoop's class of that name, for a program's subclass to embed.
@@ -128,18 +129,18 @@ func (a *ArrayWritable) DecodeWritable(d *writable.Decoder) {
 }
 
 // Strings is toStrings.
-func (a *ArrayWritable) Strings() []string { return java.Apply(a.Values, Text) }
+func (a *ArrayWritable) Strings() []string { return java.Apply(a.Values, ToString) }
 
 // String is toString.
 func (a *ArrayWritable) String() string {
 	return "ArrayWritable [valueClass=class " + a.Class + ", values=" + java.ListString(a.Strings()) + "]"
 }
 
-// Text is toString for a Writable of any type.
-func Text(v any) string { return java.Decode(string(writable.AppendText(nil, v))) }
+// ToString is toString for a Writable of any type.
+func ToString(v any) string { return java.Decode(string(writable.AppendText(nil, v))) }
 
-// Hash is hashCode for a Writable of any type.
-func Hash(v any) int32 {
+// HashCode is hashCode for a Writable of any type.
+func HashCode(v any) int32 {
 	if h, ok := v.(interface{ HashCode() int32 }); ok {
 		return h.HashCode()
 	}
@@ -159,7 +160,7 @@ type MapWritable struct{ entries *java.Map[any, any] }
 // Entries returns the map itself.
 func (m *MapWritable) Entries() *java.Map[any, any] {
 	if m.entries == nil {
-		m.entries = java.NewHashMap[any, any](Hash, Equal)
+		m.entries = java.NewHashMap[any, any](HashCode, Equal)
 	}
 	return m.entries
 }
@@ -187,4 +188,4 @@ func (m *MapWritable) DecodeWritable(d *writable.Decoder) {
 }
 
 // String is toString.
-func (m *MapWritable) String() string { return java.MapString(m.Entries(), Text, Text) }
+func (m *MapWritable) String() string { return java.MapString(m.Entries(), ToString, ToString) }

@@ -76,3 +76,13 @@ class MessagesOfTheJvm {
     }
   }
 }
+
+// A mark here hides its own cause from the next pass.
+class Seesaw {
+  public static void main(String[] args) {
+    org.apache.hadoop.io.MapWritable map = new org.apache.hadoop.io.MapWritable();
+    map.put(new org.apache.hadoop.io.Text("a"), new org.apache.hadoop.io.IntWritable(1));
+    int total = map.values().stream().map(w -> ((org.apache.hadoop.io.IntWritable) w).get()).reduce(0, (x, y) -> x + y); // marked: cannot tell
+    System.out.println(total);
+  }
+}

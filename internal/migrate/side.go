@@ -1,0 +1,76 @@
+package migrate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A side is a gomr.Side: what one kind of call of MultipleOutputs.write goes to.
+type side struct {
+	name   string // of the named output; "" for the job's own format, "*" if it is not constant
+	types  string
+	goName string
+	users  []*method
+}
+
+func (b *body) writeSide(u *use, _ string) value {
+	env, args := u.receiver.code, u.args
+	switch {
+	case u.params[0].name != "String":
+		return b.side(env, nil, args[0], args[1], &args[2])
+	case len(args) == 4:
+		return b.side(env, &args[0], args[1], args[2], &args[3])
+	}
+	return b.side(env, &args[0], args[1], args[2], nil)
+}
+
+func (b *body) side(env string, name *value, key, val value, base *value) value {
+	s := new(side)
+	if name != nil {
+		if s.name, _ = name.konst.(string); s.name == "" {
+			s.name = "*"
+		}
+	}
+	var types []string
+	for _, v := range []*value{&key, &val} {
+		switch b.note(v.typ.cell, tested); {
+		case v.typ.is("null"):
+			*v = value{code: "writable.Null{}", typ: named("NullWritable")}
+		case v.typ.isPrimitive():
+			*v = b.convert(*v, v.typ.boxed())
+		case !b.mayBeNull(*v):
+			*v = b.deref(*v)
+		}
+		b.writable(v.typ, true)
+		types = append(types, map[bool]string{true: "*"}[v.pointer]+b.valueType(v.typ))
+	}
+	s.types = strings.Join(types, ", ")
+	if i := slices.IndexFunc(b.sides, func(o *side) bool { return o.name == s.name && o.types == s.types }); i >= 0 {
+		s = b.sides[i]
+	} else {
+		s.goName = b.global(s.name+" "+s.types, lowerFirst(identifier(strings.Trim(s.name, "*")))+"Output", "byPath")
+		b.sides = append(b.sides, s)
+	}
+	s.users = append(s.users, b.method)
+	b.effects++
+	if base == nil {
+		base = name
+	}
+	b.linef("%s.EmitTo(%s, %s, %s, %s)", s.goName, env, b.convert(*base, named("String")).code, key.code, val.code)
+	return value{typ: named("void")}
+}
+
+func (t *translator) emitSides() {
+	var names []string
+	for _, s := range t.sides {
+		format := "nil"
+		if f := t.sideFormats[s.goName]; f != "" && f != "format.TextOutput" {
+			format, t.needsClassNames = f+"["+s.types+"]{}", true
+		}
+		name := unique(cmp.Or(strings.Trim(s.name, "*"), "byPath"), func(name string) bool { return slices.Contains(names, name) })
+		names = append(names, name)
+		t.emit(s.users[0].class.file, s.users[0].class.node.Start-1, fmt.Sprintf("var %s = gomr.Named[%s](%q, %s)", s.goName, s.types, name, format))
+	}
+}
