@@ -29,6 +29,7 @@ func strict(t *testing.T) *Cluster {
 }
 
 func TestStrictDefaultsPassMemoryChecks(t *testing.T) {
+	needMemoryChecks(t)
 	c := strict(t)
 	shared := c.try(t, "wait", "m_000000_0$", "gomr.master.worker=true")
 	shared.at("m_000000_0")
@@ -43,6 +44,7 @@ func TestStrictDefaultsPassMemoryChecks(t *testing.T) {
 }
 
 func TestStrictTaskOutgrowsContainer(t *testing.T) {
+	needMemoryChecks(t)
 	_, err := strict(t).try(t, "hog", "m_000000", "mapreduce.map.maxattempts=1").Wait(t.Context())
 	match(t, fmt.Sprint(err), `(?s)beyond .*memory limit.*outgrew its 1024 MB: raise mapreduce.map.memory.mb`)
 }
@@ -101,6 +103,7 @@ func TestStrictLauncherBlocksItsJob(t *testing.T) {
 }
 
 func TestStrictLargeLoads(t *testing.T) {
+	needMemoryChecks(t)
 	testenv.Long(t)
 	c := strict(t)
 	for name, l := range map[string]struct {
@@ -140,4 +143,11 @@ func TestShapePageThroughSecureProxy(t *testing.T) {
 	defer body.Close()
 	match(t, string(must(io.ReadAll(body))(t)), `<h1>trouble</h1><span class="state running">`)
 	r.finish()
+}
+
+func needMemoryChecks(t *testing.T) {
+	t.Helper()
+	if race {
+		t.Skip("memory is not checked under the race detector")
+	}
 }

@@ -39,11 +39,7 @@ taken to be amd64, unless gomr.cluster.arch says otherwise.`,
 			}
 			_, _ = c.ParseArgs(args[1:]) // mistakes in them are for the job to report
 			arch := strings.ToLower(strings.TrimSpace(c.Get("gomr.cluster.arch", "amd64")))
-			pkg := args[0]
-			if info, err := os.Stat(pkg); err == nil && info.IsDir() && filepath.IsLocal(pkg) {
-				pkg = "./" + filepath.ToSlash(pkg) // Go would take it for an import path
-			}
-			return buildAndRun(cmd.Context(), pkg, args[1:], arch, tags)
+			return buildAndRun(cmd.Context(), args[0], args[1:], arch, tags)
 		},
 	}
 	cmd.Flags().SetInterspersed(false)
@@ -57,10 +53,18 @@ func buildAndRun(ctx context.Context, pkg string, args []string, arch, tags stri
 		return err
 	}
 	defer os.RemoveAll(dir)
+	if dir, err = filepath.Abs(dir); err != nil { // $TMPDIR may be relative
+		return err
+	}
+	from, target := "", pkg
+	if info, err := os.Stat(pkg); err == nil && info.IsDir() {
+		from, target = pkg, "." // it may be a module of its own
+	}
 	build := func(goos, goarch string) (string, error) {
 		out := filepath.Join(dir, goos+"-"+goarch) + string(filepath.Separator) // so Go names the binary
-		cmd := exec.CommandContext(ctx, "go", "build", "-tags="+tags, "-o", out, "--", pkg)
-		cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
+		cmd := exec.CommandContext(ctx, "go", "build", "-tags="+tags, "-o", out, "--", target)
+		cmd.Dir = from
+		cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
 		cmd.Stderr = os.Stderr
 		if err := cmd.Run(); err != nil {
 			return "", fmt.Errorf("build %s for %s/%s: %w", pkg, goos, goarch, err)
