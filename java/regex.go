@@ -41,9 +41,6 @@ type Pattern struct {
 // \X, \N{...} and canonical equivalence.
 func ParsePattern(expr string, flags int) (*Pattern, error) { return compile(expr, flags) }
 
-// CompileFlags is [ParsePattern].
-func CompileFlags(expr string, flags int) (*Pattern, error) { return compile(expr, flags) }
-
 type patternKey struct {
 	expr  string
 	flags int

@@ -53,7 +53,7 @@ func regexMapper(p *plan) (mapFunc, error) {
 	if !ok {
 		return nil, fmt.Errorf("RegexMapper needs the setting %s", key)
 	}
-	pattern, err := java.CompileFlags(expr, 0)
+	pattern, err := java.ParsePattern(expr, 0)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", key, err)
 	}
@@ -119,7 +119,7 @@ type selection struct {
 func readSelection(p *plan, stage string) (s selection, err error) {
 	setting := "mapreduce.fieldsel." + stage + ".output.key.value.fields.spec"
 	s.separator = p.conf.Get("mapreduce.fieldsel.data.field.separator", "\t")
-	if s.pattern, err = java.CompileFlags(s.separator, 0); err != nil {
+	if s.pattern, err = java.ParsePattern(s.separator, 0); err != nil {
 		return s, fmt.Errorf("the field separator: %w", err)
 	}
 	key, value, _ := strings.Cut(p.conf.Get(setting, "0-:"), ":")

@@ -55,7 +55,7 @@ type query struct {
 
 // search writes each match and its count.
 var search = gomr.Define("grep-search", func(_ *conf.Config, q query) (*gomr.Job, error) {
-	pattern, err := java.CompileFlags(q.Regex, 0)
+	pattern, err := java.ParsePattern(q.Regex, 0)
 	if err != nil {
 		return nil, err
 	}
