@@ -147,7 +147,8 @@ func (s *sortedPacks) Next() (key, values string, ok bool) {
 	if len(s.entries)%stretch == 0 {
 		lookAhead(s.arena, s.entries, -1, 32)
 	}
-	key, values, _ = cutPack(s.copier.copy(s.entries[0].pack(s.arena)))
+	e := s.entries[0]
 	s.entries = s.entries[1:]
+	key, values = s.copier.copy(e.key(s.arena), e.values(s.arena))
 	return key, values, true
 }

@@ -127,7 +127,7 @@ func (c *Collector) endBatch() {
 	c.group.lookUp()
 	// Where keys seldom repeat, hashing only adds to the sorting. A combiner
 	// gains more from a repeat, so it gets a whole table to show some.
-	if c.passed > max(c.added/2, batchSize) || c.Combine == nil && c.added >= trial && c.useless() {
+	if c.passed > max(c.added/2, batchSize) || c.Combine == nil && c.useless() {
 		c.dropGrouper()
 	}
 }
@@ -183,7 +183,12 @@ func (c *Collector) EndSplit() {
 	c.staging = c.Combine != nil
 }
 
-func (c *Collector) useless() bool { return c.passed+c.group.table.used > c.added*2/3 }
+// useless reports whether too few keys have repeated. Repeats grow with the
+// square of the records, so having next to none settles that early.
+func (c *Collector) useless() bool {
+	repeats := c.added - c.passed - c.group.table.used
+	return c.added >= trial && repeats < c.added/3 || c.added >= trial/8 && repeats < c.added/64
+}
 
 func (c *Collector) dropGrouper() {
 	if c.group != nil {
@@ -256,8 +261,7 @@ func (c *Collector) spill(arena string, parts [][]entry) error {
 					lookAhead(arena, entries[i:], min(typical, 127), 0)
 				}
 			}
-			w.buf = append(w.buf, e.pack(arena)...)
-			w.wrote()
+			w.add(e.key(arena), e.values(arena))
 		}
 		w.endSegment()
 	}

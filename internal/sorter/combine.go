@@ -22,7 +22,7 @@ func (c *cellCombiner) Next() (key, values string, ok bool) {
 }
 
 func (c *cellCombiner) run(key, values string, emit func(key, value string)) {
-	c.key, c.values = c.col.copier.copy(key), c.col.copier.copy(values)
+	c.key, c.values = c.col.copier.copy(key, values)
 	if c.col.err == nil {
 		c.col.fail(c.col.Combine(c, emit))
 	}

@@ -38,10 +38,9 @@ func (e entry) prefixAt(arena string, depth int) uint64 {
 	return bits.ReverseBytes64(word(arena[int(e.offset)+depth:]) & shortMasks[min(int(e.length)-depth, prefixLen)&maxShort].lo)
 }
 
-func (e entry) pack(arena string) string {
-	end := int(e.offset + e.length)
-	n, size := uvarint(arena[end:])
-	return arena[int(e.offset)-uvarintLen(int(e.length)) : end+size+n]
+func (e entry) values(arena string) string {
+	values, _ := CutValue(arena[e.offset+e.length:])
+	return values
 }
 
 // stretch is how many entries lookAhead serves.

@@ -16,7 +16,10 @@ import (
 //	uint32  CRC-32C of the two lengths and the payload
 //	payload whole packs; compressed and then encrypted, if the job asks
 //
-// with big-endian integers. Files last only as long as their job.
+// with big-endian integers. Before each pack stands a uvarint: twice the number
+// of bytes, up to maxCoded, that its key shares with the key before it in the
+// segment, plus one if the pack leaves them out. The merge gets its codes from
+// that, and sorted URLs take little room. Files last only as long as their job.
 type File struct {
 	Name     string
 	Segments []Segment
@@ -33,6 +36,10 @@ type Segment struct {
 const (
 	headerSize = 12
 	blockSize  = 64 << 10
+
+	// Leaving bytes out of a key costs the reader a copy of it.
+	minLeftOut = 16
+	maxCopied  = 4 << 10
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -49,6 +56,7 @@ type writer struct {
 	segment Segment
 	buf     []byte // finished blocks, then the open block's header and packs
 	start   int    // of the open block
+	last    string // the segment's latest key
 	scratch []byte
 	err     error
 }
@@ -64,8 +72,14 @@ func newWriter(c *Config) (*writer, error) {
 	return &writer{Config: c, w: w, file: File{Name: name, Temp: true}, buf: make([]byte, headerSize, writeSize+2*blockSize)}, nil
 }
 
-// wrote is called after each pack that is appended to buf.
-func (w *writer) wrote() {
+// add adds a pack. Its key must not change until the next call.
+func (w *writer) add(key, values string) {
+	shared := min(commonLen(w.last, key), maxCoded)
+	mark := 2 * shared
+	if w.last = key; shared >= minLeftOut && len(key) <= maxCopied {
+		mark, key = mark+1, key[shared:]
+	}
+	w.buf = appendValue(appendValue(appendUvarint(w.buf, mark), key), values)
 	if len(w.buf)-w.start >= blockSize-1024 { // most blocks then fit an allocation of blockSize
 		w.endBlock()
 	}
@@ -108,7 +122,7 @@ func (w *writer) write(p []byte) {
 func (w *writer) endSegment() {
 	w.endBlock()
 	w.file.Segments = append(w.file.Segments, w.segment)
-	w.segment = Segment{Offset: w.segment.Offset + w.segment.Length}
+	w.segment, w.last = Segment{Offset: w.segment.Offset + w.segment.Length}, ""
 }
 
 func (w *writer) close() (File, error) {

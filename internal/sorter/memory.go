@@ -1,9 +1,6 @@
 package sorter
 
-import (
-	"strings"
-	"unsafe"
-)
+import "unsafe"
 
 // A use is what a large block of memory is for.
 type use int
@@ -32,15 +29,21 @@ func cast[T any](b []byte) []T {
 // A copier makes lasting copies of short strings with few allocations.
 type copier struct{ chunk []byte }
 
-func (c *copier) copy(s string) string {
+// join returns a+b.
+func (c *copier) join(a, b string) string {
 	const chunkSize = 32 << 10
-	if len(s) > cap(c.chunk)-len(c.chunk) {
-		if len(s) > chunkSize/4 {
-			return strings.Clone(s)
+	if size := len(a) + len(b); size > cap(c.chunk)-len(c.chunk) {
+		if size > chunkSize/4 {
+			return view(append(append(make([]byte, 0, size), a...), b...))
 		}
 		c.chunk = make([]byte, 0, chunkSize)
 	}
 	n := len(c.chunk)
-	c.chunk = append(c.chunk, s...)
+	c.chunk = append(append(c.chunk, a...), b...)
 	return view(c.chunk[n:])
+}
+
+func (c *copier) copy(a, b string) (string, string) {
+	both := c.join(a, b)
+	return both[:len(a)], both[len(a):]
 }

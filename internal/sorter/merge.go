@@ -16,6 +16,7 @@ type Merger struct {
 	conf  *Config
 	runs  []run
 	tree  []player // tree[0] is the winner
+	keys  copier
 	begun bool
 	total int64
 	err   error
@@ -154,21 +155,35 @@ func (m *Merger) breakTie(a, b player) (winner, loser player) {
 // was the run's previous pack, or at first nothing.
 func (m *Merger) advance(i int) player {
 	r := &m.runs[i]
-	before := r.key
-	if r.packs == "" {
-		// Let the old block, which may be huge, go before the new one comes.
-		before, r.key, r.values = strings.Clone(before[:min(len(before), maxCoded)]), "", ""
-		var err error
-		if r.packs, err = r.block(); err != nil {
-			r.packs, m.err = "", &ReadError{r.file, r.rest.Offset, err}
-		}
-		if r.packs == "" {
-			return player{exhausted, i}
-		}
+	if r.packs == "" && !m.nextBlock(r) {
+		return player{exhausted, i}
 	}
-	r.key, r.values, r.packs = cutPack(r.packs)
+	s := r.packs
+	mark, at := uvarint(s)
+	n, size := uvarint(s[at:])
+	key := s[at+size:][:n]
+	r.values, r.packs = CutValue(s[at+size+n:])
+	shared := mark >> 1
+	switch {
+	case mark&1 == 0:
+		r.key = key
+	case key != "":
+		r.key = m.keys.join(r.key[:shared], key)
+	default:
+		r.key = r.key[:shared]
+	}
 	if m.conf.Compare != nil {
 		return player{undecided, i}
 	}
-	return player{codeOf(r.key, commonLen(before, r.key)), i}
+	return player{codeOf(r.key, shared), i}
+}
+
+func (m *Merger) nextBlock(r *run) bool {
+	// Let the old block, which may be huge, go before the new one comes.
+	r.key, r.values = strings.Clone(r.key[:min(len(r.key), maxCopied)]), ""
+	var err error
+	if r.packs, err = r.block(); err != nil {
+		r.packs, m.err = "", &ReadError{r.file, r.rest.Offset, err}
+	}
+	return r.packs != ""
 }

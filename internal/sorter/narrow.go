@@ -66,8 +66,7 @@ func (w *writer) copyMerged(files []File, part int) error {
 	}
 	defer m.Close()
 	for key, values, ok := m.Next(); ok && w.err == nil; key, values, ok = m.Next() {
-		w.buf = appendValue(appendValue(w.buf, key), values)
-		w.wrote()
+		w.add(key, values)
 	}
 	w.endSegment()
 	return m.Err()
