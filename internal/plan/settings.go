@@ -71,7 +71,7 @@ func ReadSettings(c *conf.Config, local bool) (Settings, error) {
 	r := &Reader{Config: c}
 	s := Settings{
 		Reduces:       r.Int("mapreduce.job.reduces", 1, 0, MaxReduces),
-		MergeWidth:    min(r.Int("mapreduce.task.io.sort.factor", 128, 2, math.MaxInt32), 512), // each is an open file
+		MergeWidth:    min(r.Int("mapreduce.task.io.sort.factor", 512, 2, math.MaxInt32), 512), // each is an open file
 		CombinePasses: r.Int("gomr.combine.passes", 1, 0, 10),
 		Encrypt:       c.Bool("mapreduce.job.encrypted-intermediate-data", false),
 		Timeout:       time.Duration(r.Int("mapreduce.task.timeout", 600_000, 0, math.MaxInt)) * time.Millisecond,
