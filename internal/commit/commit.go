@@ -113,7 +113,10 @@ func (o Output) Take(ctx context.Context) error {
 		case err != nil || ok && f.Path == o.own():
 			return err
 		case ok:
-			return o.FS.Rename(ctx, f.Path, o.own())
+			// If the folder has gone since, the output is another's.
+			if err := o.FS.Rename(ctx, f.Path, o.own()); !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
 		}
 	}
 	return o.notOwner()
