@@ -9,14 +9,17 @@ import (
 	"testing"
 )
 
-// Keys that part ways at the edges of a prefix, of a code's chunk, and of what
-// codes can express, in one run or in many.
+// Keys that part ways at the edges of a prefix, of a code's chunk, of what a File
+// leaves out, and of what codes can express, in one run or in many.
 func TestKeysThatShareTheirStart(t *testing.T) {
 	for seed := range uint64(40) {
 		rng := rand.New(rand.NewPCG(seed, 2))
 		stem, n := strings.Repeat("\x00", rng.IntN(30)), 3000
-		if seed%4 == 0 {
+		switch seed % 4 {
+		case 0:
 			stem, n = strings.Repeat("x", maxCoded-8), 200
+		case 1:
+			stem, n = strings.Repeat("x", maxCopied-8), 500
 		}
 		records := make([]record, n)
 		for i := range records {
@@ -71,4 +74,19 @@ func FuzzCommonLen(f *testing.F) {
 			t.Errorf("commonLen(%q, %q) = %d, want %d", a, b, got, want)
 		}
 	})
+}
+
+func TestFileLeavesSharedStartsOut(t *testing.T) {
+	const n, stem = 1000, 200
+	col := NewCollector(&Config{Disk: Dir(t.Context(), t.TempDir()), Memory: 1 << 20, Width: 2}, Options{Parts: 1})
+	for i := range n {
+		col.Add(0, strings.Repeat("x", stem)+strconv.Itoa(i), "")
+	}
+	files, err := col.Finish()
+	if err != nil || len(files) != 1 {
+		t.Fatalf("got %d files, error %v", len(files), err)
+	}
+	if size := files[0].Segments[0].Length; size > n*stem/10 {
+		t.Errorf("%d keys that share %d bytes take %d", n, stem, size)
+	}
 }
