@@ -158,11 +158,9 @@ func (m *Merger) advance(i int) player {
 	if r.packs == "" && !m.nextBlock(r) {
 		return player{exhausted, i}
 	}
-	s := r.packs
-	mark, at := uvarint(s)
-	n, size := uvarint(s[at:])
-	key := s[at+size:][:n]
-	r.values, r.packs = CutValue(s[at+size+n:])
+	mark, size := uvarint(r.packs)
+	var key string
+	key, r.values, r.packs = cutPack(r.packs[size:])
 	shared := mark >> 1
 	switch {
 	case mark&1 == 0:
