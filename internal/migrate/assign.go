@@ -5,20 +5,23 @@ import (
 	"strings"
 )
 
-// destination translates the left side of an assignment.
+// destination translates the left side of an assignment. If twice is set, its code
+// may be evaluated twice, or after the right side.
 func (b *body) destination(n *node, twice bool) value {
 	var v value
 	if twice && n.Is("array_access") {
 		parts := b.operands(n.Get("array"), n.Get("index"))
 		for i, part := range parts {
 			parts[i] = b.stable(part)
-			if right := n.Parent.Get("right"); i == 1 && part.fields && b.mayMutate(right) || right.Find(func(m *node) bool { return target(m) != nil && uses(n.Kid(i), nameOf(target(m))) != nil }) != nil {
+			right := n.Parent.Get("right")
+			assignsPart := func(m *node) bool { return target(m) != nil && uses(n.Kid(i), nameOf(target(m))) != nil }
+			if i == 1 && part.fields && b.mayMutate(right) || right.Find(assignsPart) != nil {
 				parts[i] = b.spill(parts[i], "v") // the right side changes it
 			}
 		}
 		v = b.element(parts)
 	} else {
-		if object := n.Get("object"); twice && object != nil && object.Find(func(m *node) bool { return m.Is("method_invocation") }) != nil {
+		if object := n.Get("object"); twice && object != nil && object.First("method_invocation") != nil {
 			b.known[object] = b.stable(b.expr(object, nil))
 			defer delete(b.known, object)
 		}
@@ -47,6 +50,7 @@ func (b *body) store(dst value, code string) {
 	b.assigned(dst)
 }
 
+// assigned records that dst has a new value.
 func (b *body) assigned(dst value) {
 	b.effects++
 	b.touched = append(slices.Clip(b.touched), dst.code)
@@ -71,7 +75,7 @@ func (b *body) assignment(n *node) value {
 		b.compound(op, dst, v[0], v[1])
 	}
 	if !wanted {
-		return value{typ: named("void")}
+		return void()
 	}
 	dst.place, dst.notNull = dst.typ.class.isMutableValue(), right.Is("object_creation_expression")
 	return dst
@@ -98,6 +102,7 @@ func (b *body) compound(op string, dst, old, v value) {
 	b.assigned(dst)
 }
 
+// update translates ++ and --.
 func (b *body) update(n *node) value {
 	op := "+"
 	if n.Has("--") {
@@ -106,7 +111,7 @@ func (b *body) update(n *node) value {
 	dst := b.destination(n.Kid(0), true)
 	result := dst
 	if n == b.unwanted {
-		result = value{typ: named("void")}
+		result = void()
 	} else if !strings.HasPrefix(n.Text, op) {
 		result = b.spill(dst, "old")
 	}

@@ -72,7 +72,7 @@ func fillsArray(n *node) bool {
 	i, cond := counter.Name(), compact(loop.Get("condition").Source())
 	return loop.Is("for_statement") && counter.Get("value").Source() == "0" && (cond == i+"<"+compact(size) || cond == i+"<"+d.Name()+".length") &&
 		strings.Trim(loop.Get("update").Source(), "+") == i && !assigns(loop.Get("body"), i) &&
-		loop.Find(func(m *node) bool { return m.Is("break_statement", "continue_statement") }) == nil &&
+		loop.First("break_statement", "continue_statement") == nil &&
 		setting(func(e *node) bool { return operator(e) == "=" && compact(target(e).Source()) == d.Name()+"["+i+"]" }).settles(loop.Get("body"))
 }
 
@@ -102,7 +102,7 @@ func (t *translator) sets(m *method, f *variable, depth int) bool {
 	}
 	sets := t.setter(f, depth)
 	for _, s := range m.node.Get("body").Children() {
-		if s.Find(func(n *node) bool { return n.Is("return_statement") }) != nil {
+		if s.First("return_statement") != nil {
 			return false
 		}
 		if sets.settles(s) {
@@ -118,10 +118,8 @@ func (t *translator) sets(m *method, f *variable, depth int) bool {
 // alwaysAssigned reports whether a field gets a value before anything can read it.
 func (t *translator) alwaysAssigned(f *variable) bool {
 	c := f.class
-	if f.final || slices.ContainsFunc([]string{"setup", "configure", "setConf", "initialize"}, func(name string) bool { return t.sets(c.override(name, -1), f, 0) }) {
-		return true
-	}
-	if t.readAfterSet(f) {
+	setsFirst := func(name string) bool { return t.sets(c.override(name, -1), f, 0) }
+	if f.final || slices.ContainsFunc([]string{"setup", "configure", "setConf", "initialize"}, setsFirst) || t.readAfterSet(f) {
 		return true
 	}
 	if f.static {
@@ -152,7 +150,7 @@ func (t *translator) readAfterSet(f *variable) bool {
 		})
 	}
 	for m := range f.before.reads {
-		if strings.Contains(strings.ReplaceAll(m.node.Text, "this."+f.name, ""), "."+f.name) ||
+		if usesOthers(m.node, f.name) ||
 			slices.ContainsFunc(uses(m.node, f.name), func(use *node) bool { return isRead(use) && !settled(use, m, 0) }) {
 			return false
 		}
@@ -168,7 +166,7 @@ func (t *translator) filledIn(creation *node, f *variable) bool {
 		return false
 	}
 	name, scope := d.Name(), d.Parent.Parent
-	if d.Parent.Is("field_declaration") && strings.Contains(strings.ReplaceAll(scope.Text, "this."+name, ""), "."+name) {
+	if d.Parent.Is("field_declaration") && usesOthers(scope, name) {
 		return false
 	}
 	sets := setting(func(e *node) bool {

@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,6 +59,9 @@ type value struct {
 	fields  bool      // code reads a field
 	origin  *variable // the field that it is, or is a part of
 }
+
+// void returns the value of an expression whose statements have all been written.
+func void() value { return value{typ: named("void")} }
 
 // An obstacle is something that cannot be translated. It is thrown as a panic, and
 // caught at the statement or declaration, which becomes a mark.
@@ -169,6 +173,14 @@ func (p piece) braces() string {
 // hide is known. Until then it is spelled nameǂN, N being its index in names.
 const nameMark = "ǂ"
 
+var (
+	nameSuffix   = regexp.MustCompile(nameMark + `[0-9]+`)
+	localPattern = regexp.MustCompile(`[\pL\pN_]+` + nameMark + `[0-9]+`)
+)
+
+// stripNames gives each local in code the name that it asked for.
+func stripNames(code string) string { return nameSuffix.ReplaceAllString(code, "") }
+
 // localName returns the provisional name of a local. V is nil for a temporary.
 func (t *translator) localName(name string, v *variable) string {
 	t.names = append(t.names, v)
@@ -189,10 +201,7 @@ func (b *body) local(n *node, name string, scope *node, typeOf func() *typ) *var
 	v := b.declarations[n]
 	if v == nil {
 		v = &variable{name: name, node: n.Get("name"), typ: typeOf()}
-		if v.node == nil {
-			v.node = n
-		}
-		if n.Is("variable_declarator") {
+		if v.node == nil || n.Is("variable_declarator") {
 			v.node = n
 		}
 		v.liveIn(scope)
@@ -259,7 +268,7 @@ func (b *body) then(earlier []value, next func() value) []value {
 		disturbed := slices.ContainsFunc(b.touched[touched:], func(place string) bool {
 			return mentionsPlace(old.code, place) && (len(hoisted.lines) > 0 || !old.acts && old.code != place)
 		})
-		changeable := old.fields && (old.origin == nil || !old.origin.final) || old.node.Find(func(n *node) bool { return n.Is("array_access") }) != nil
+		changeable := old.fields && (old.origin == nil || !old.origin.final) || old.node.First("array_access") != nil
 		if overtaken || disturbed || b.mutations > mutations && changeable {
 			earlier[i] = b.spill(old, "v")
 		}
@@ -303,6 +312,12 @@ func (b *body) changes(v value) {
 	}
 }
 
+// modifies tells the flow graph that the object in c changes at n.
+func (b *body) modifies(c *cell, n *node) {
+	b.graph.changes = append(b.graph.changes, change{c, n, b.method})
+}
+
+// writes records that the present method changes a field.
 func (b *body) writes(f *variable) {
 	if f.access.writes[b.method] == nil {
 		f.access.writes[b.method] = b.at

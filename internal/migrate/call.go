@@ -143,6 +143,16 @@ func (b *body) sendTo(options []candidate, receiver value, name string, args ...
 	return v
 }
 
+// The cost of an overload is the sum of its arguments' distances from its parameters,
+// and of these. The cheapest wins; one that does not fit costs less than zero.
+const (
+	costAnything    = 500  // the library's parameter takes any type
+	costOwnFunction = 1000 // a function for an interface that is not the library's
+	costSpread      = 2000 // Java tries variable arity last
+	costNarrowed    = 4000 // it fits only what an argument is known to hold
+	costInherited   = 5000 // what the program declares comes before the library
+)
+
 // selectMethod picks among overloads as Java does: by the static types of the arguments.
 func (b *body) selectMethod(owner *typ, name string, options []candidate, args []value, want *typ) candidate {
 	best, least := candidate{}, -1
@@ -151,10 +161,10 @@ func (b *body) selectMethod(owner *typ, name string, options []candidate, args [
 		if c.method != nil {
 			c.method = b.instantiate(c.method, args, want)
 			if cost = methodCost(c.method, args); cost >= 0 && methodCost(c.method, apply(args, asDeclared)) < 0 {
-				cost += 4000 // it fits only what the argument is known to hold
+				cost += costNarrowed
 			}
 		} else if cost = entryCost(c.entry, c.owner.bindings(), args); cost >= 0 && owner.class.isOwn() {
-			cost += 5000 // what the program declares comes first
+			cost += costInherited
 		}
 		if cost >= 0 && (least < 0 || cost < least) {
 			best, least = c, cost
@@ -178,6 +188,10 @@ func (b *body) selectMethod(owner *typ, name string, options []candidate, args [
 	}
 	b.fail("%s.%s(%s) has no translation", owner.class.javaName(), name, strings.Join(types, ", "))
 	return best
+}
+
+func (b *body) selectConstructor(t *typ, args []value) candidate {
+	return b.selectMethod(t, "new", candidates(t, "new"), args, nil)
 }
 
 // asDeclared returns v with the type that Java sees.
@@ -224,7 +238,7 @@ func (m *method) spreads(args []value) bool {
 func methodCost(m *method, args []value) (total int) {
 	spread := m.spreads(args)
 	if spread {
-		total = 2000
+		total = costSpread
 	}
 	if len(args) != len(m.params) && (!spread || len(args) < len(m.params)-1) {
 		return -1
@@ -250,9 +264,13 @@ func argumentCost(arg value, to *typ) int {
 	if e := functionalMethod(to); e != nil && (!arg.node.Is("lambda_expression") || len(lambdaParameters(arg.node)) == len(e.params)) {
 		return 0
 	}
-	return map[bool]int{true: 1000, false: -1}[to.class.isOwn() || to.class.unknown]
+	if to.class.isOwn() || to.class.unknown {
+		return costOwnFunction
+	}
+	return -1
 }
 
+// invoke calls the method that was chosen.
 func (b *body) invoke(c candidate, receiver *value, args []value, want *typ) value {
 	if c.entry != nil {
 		if c.entry.static {
@@ -289,7 +307,7 @@ func (b *body) invoke(c candidate, receiver *value, args []value, want *typ) val
 		b.writes(v.origin)
 	}
 	if m.name == "readFields" && v.typ.cell != nil {
-		b.graph.changes = append(b.graph.changes, change{v.typ.cell, b.at, b.method})
+		b.modifies(v.typ.cell, b.at)
 	}
 	result := b.called(m, callee+"."+b.methodName(m)+list)
 	if v.origin != nil && v.origin.static && result.typ.class.isMutable() {
@@ -298,6 +316,7 @@ func (b *body) invoke(c candidate, receiver *value, args []value, want *typ) val
 	return result
 }
 
+// dispatch adds m, which may be nil, to c's Go interface.
 func (c *class) dispatch(m *method) {
 	if m != nil && !slices.Contains(c.dispatched, m) {
 		c.dispatched = append(c.dispatched, m)
@@ -364,7 +383,7 @@ func (b *body) called(m *method, code string) value {
 func (b *body) check(code string) value {
 	if b.mayReturnError() {
 		b.linef("if err := %s; err != nil {\nreturn err\n}", code)
-		return value{typ: named("void")}
+		return void()
 	}
 	return value{code: "java.Check(" + code + ")", typ: named("void")}
 }

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -158,10 +159,7 @@ func typeParameters(n *node) []string {
 
 // instance returns the copy of a generic class that has the given arguments.
 func (c *class) instance(args []*typ) *class {
-	key := "<" + strings.Join(apply(args, (*typ).String), ", ") + ">"
-	if len(key) > 500 {
-		panic(obstacle{node: c.node, hint: "the type arguments of " + c.name + " grow without end"})
-	}
+	key := instanceKey(c.node, args)
 	if c.instances[key] == nil {
 		inst := declareClass(c.node.Clone(), c.file, c.outer)
 		inst.generic, inst.instanceKey, inst.bound, inst.raw = c, key, bind(c.params, args), len(args) == 0
@@ -178,6 +176,16 @@ func (c *class) instance(args []*typ) *class {
 	return c.instances[key]
 }
 
+// instanceKey spells the type arguments of a generic class or method.
+func instanceKey(generic *node, args []*typ) string {
+	key := "<" + strings.Join(apply(args, (*typ).String), ", ") + ">"
+	if len(key) > 500 {
+		panic(obstacle{node: generic, hint: "the type arguments of " + generic.Name() + " grow without end"})
+	}
+	return key
+}
+
+// bind pairs type variables with their arguments. Those that have none are nil.
 func bind(names []string, args []*typ) map[string]*typ {
 	bound := map[string]*typ{}
 	for i, name := range names {
@@ -186,4 +194,9 @@ func bind(names []string, args []*typ) map[string]*typ {
 		}
 	}
 	return bound
+}
+
+// boundOrObject is the reverse of bind, with Object for what nothing has bound.
+func boundOrObject(names []string, bound map[string]*typ) []*typ {
+	return apply(names, func(name string) *typ { return cmp.Or(bound[name], named("Object")) })
 }

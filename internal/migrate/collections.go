@@ -1,9 +1,8 @@
 package migrate
 
-import (
-	"strings"
-)
+import "strings"
 
+// boxAll translates Arrays.stream, which changes only the type: a stream holds boxes.
 func (b *body) boxAll(u *use, _ string) value {
 	t := u.bound["T"].now()
 	if t.is("octet") {
@@ -13,6 +12,7 @@ func (b *body) boxAll(u *use, _ string) value {
 	return u.args[0]
 }
 
+// listGet translates List.get. An index serves unless the class of its exception can be seen.
 func (b *body) listGet(u *use, _ string) value {
 	if b.catchesRuntime {
 		return b.expand(u, "java.At($0, $1)")
@@ -24,6 +24,7 @@ func (b *body) listGet(u *use, _ string) value {
 	return v
 }
 
+// mapGet translates Map.get, without a pointer where the key is sure to be there.
 func (b *body) mapGet(u *use, _ string) value {
 	t, plain := u.bound["V"].now(), u.receiver.typ.isPlain()
 	present := b.at.Calls("get") && knownPresent(b.at)
@@ -84,7 +85,8 @@ func (b *body) sort(u *use, _ string) value {
 
 func (b *body) addAll(u *use, _ string) value {
 	list := b.useEntry(lib("List").entries["of"][0], nil, u.args[1:], u.args[0].typ)
-	return b.invoke(b.selectMethod(u.args[0].typ, "addAll", candidates(u.args[0].typ, "addAll"), []value{list}, nil), &u.args[0], []value{list}, nil)
+	to, args := &u.args[0], []value{list}
+	return b.invoke(b.selectMethod(to.typ, "addAll", candidates(to.typ, "addAll"), args, nil), to, args, nil)
 }
 
 // compute translates Map.compute, whose function may be given null.
@@ -102,7 +104,7 @@ func (b *body) compute(u *use, _ string) value {
 // refer returns the address of an argument that the library fills in.
 func (b *body) refer(v value) string {
 	if v.typ.cell != nil {
-		b.graph.changes = append(b.graph.changes, change{v.typ.cell, b.at, b.method})
+		b.modifies(v.typ.cell, b.at)
 	}
 	if b.changes(v); v.typ.class.isOwn() {
 		b.serialize(v.typ.class)

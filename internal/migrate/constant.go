@@ -188,9 +188,9 @@ func castConstant(v value, to *typ) value {
 	return result
 }
 
-// fold computes x op y for constants of one type, t. It reports false if Java
+// foldConstants computes x op y for constants of one type, t. It reports false if Java
 // would throw.
-func fold(op string, x, y value, t *typ) (value, bool) {
+func foldConstants(op string, x, y value, t *typ) (value, bool) {
 	var order int
 	switch a := x.konst.(type) {
 	case int64:

@@ -1,8 +1,6 @@
 package migrate
 
-import (
-	"strings"
-)
+import "strings"
 
 // deref returns v as a plain value. If it is null, the code throws as Java would.
 func (b *body) deref(v value) value {
@@ -36,6 +34,14 @@ func (b *body) unbox(v value) value {
 	if t := v.typ.unboxed(); t != v.typ {
 		v = b.deref(v)
 		v.typ = t
+	}
+	return v
+}
+
+// box returns a primitive in its box, and any other value as it is.
+func (b *body) box(v value) value {
+	if v.typ.isPrimitive() {
+		return b.convert(v, v.typ.boxed())
 	}
 	return v
 }
@@ -78,7 +84,7 @@ func (b *body) transfer(v value, to *typ, copied bool) value {
 		return b.null(to)
 	}
 	if to.isPrimitive() {
-		if v.typ.class.form().goType == "any" {
+		if v.typ.isAny() {
 			v = b.cast(v, to.boxed())
 		}
 		return b.number(v, to)
@@ -115,6 +121,7 @@ func (b *body) transfer(v value, to *typ, copied bool) value {
 	return v
 }
 
+// null returns null for a place of type to.
 func (b *body) null(to *typ) value {
 	if to = to.now(); to.cell == nil && to.class.isValue() && !to.is("NullWritable") {
 		b.fail("null cannot be given as a %s here", to)
@@ -126,6 +133,7 @@ func (b *body) null(to *typ) value {
 	return value{code: code, typ: to, pointer: to.isPointer(), untyped: code == "0"}
 }
 
+// flow records in the graph that v moves to a place of type to.
 func (b *body) flow(v value, to *typ, copied bool) {
 	from := v.typ.cell
 	if to.cell != nil && v.absent {
@@ -150,7 +158,7 @@ func (b *body) upcast(v value, to *typ) value {
 	switch {
 	case from.class == to.class || to.class.unknown || from.class.isThrowable() && to.class.isThrowable():
 		return v
-	case to.class.form().goType == "any" && to.class.inLibrary():
+	case to.isAny() && to.class.inLibrary():
 		return b.erase(v)
 	case distance(from, to) < 0 || from.class.unknown:
 		b.requireKnown(from)
@@ -372,7 +380,7 @@ func (b *body) cast(v value, to *typ) value {
 // assertable fails unless a Go type assertion can tell whether a from is a to.
 func (b *body) assertable(from, to *typ) {
 	b.requireKnown(from)
-	if from.class.form().goType != "any" && !from.class.mixed && !from.class.isInterface() && !from.class.has("interface") {
+	if !from.isAny() && !from.class.mixed && !from.class.isInterface() && !from.class.has("interface") {
 		if from.class.isOwn() && distance(to, from) >= 0 {
 			from.class.mixed = true
 			return

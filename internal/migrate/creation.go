@@ -1,9 +1,6 @@
 package migrate
 
-import (
-	"cmp"
-	"strings"
-)
+import "strings"
 
 func (b *body) superCall(n *node) value {
 	owner := named("Object")
@@ -43,7 +40,7 @@ func (b *body) creation(n *node, want *typ) value {
 	if inferred && len(t.class.params) > 0 {
 		t = b.inferClass(t.class, args, want)
 	}
-	return b.construct(b.selectMethod(t, "new", candidates(t, "new"), args, nil).method, args)
+	return b.construct(b.selectConstructor(t, args).method, args)
 }
 
 // inferClass returns the instance of a generic class that new C<>(args) means.
@@ -57,7 +54,7 @@ func (b *body) inferClass(c *class, args []value, want *typ) *typ {
 			m.inferFrom(args, bound)
 		}
 	}
-	return c.instance(apply(c.params, func(name string) *typ { return cmp.Or(bound[name], named("Object")) })).typ()
+	return c.instance(boundOrObject(c.params, bound)).typ()
 }
 
 // construct makes an object of the program's.

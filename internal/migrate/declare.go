@@ -8,29 +8,17 @@ import (
 
 // emitConstructor writes newC, and initC where another constructor calls this one.
 func (t *translator) emitConstructor(m *method) {
-	c, self, parts := m.class, t.selfName(m.class), t.constructors[m]
-	lines := slices.Clone(parts[0].lines)
-	if !m.node.Get("body").Get("explicit_constructor_invocation").Get("constructor").Is("this") {
-		for _, init := range t.sortedInitializers(c, false) {
-			if lines = append(lines, init.lines...); init.field != nil && !init.isZero() {
-				lines = append(lines, t.instanceField(init.field)+" = "+init.code)
-			}
+	c, self, lines := m.class, t.selfName(m.class), t.constructorLines(m)
+	prologue := t.selfLinks(c)
+	params, comments := t.parameters(m.params, m.variadic, false), m.node.Before
+	if m.chained || c.isEnum() || strings.Contains(m.node.Text, "return;") {
+		code := fmt.Sprintf("func (%s) %s(%s) %s", t.receiverOf(c), t.initName(m), params, piece{lines: lines}.braces())
+		t.emit(c.file, m.node.Start, withComments(comments, code))
+		names := strings.Join(apply(m.params, func(p *variable) string { return p.goName }), ", ")
+		if m.variadic {
+			names += "..."
 		}
-		t.calls = append(t.calls, call{nil, m, c.fieldInit})
-	}
-	lines = append(lines, parts[1].lines...)
-	var prologue []string
-	for own := c; own != nil; own = own.parent() {
-		if own.needsSelf {
-			prologue = append(prologue, self+"."+t.selfField(own)+" = "+self)
-		}
-	}
-	params := t.parameters(m.params, m.variadic, false)
-	separate := m.chained || c.isEnum() || strings.Contains(m.node.Text, "return;")
-	if separate {
-		t.emit(c.file, m.node.Start, withComments(m.node.Before, fmt.Sprintf("func (%s) %s(%s) %s", t.receiverOf(c), t.initName(m), params, piece{lines: lines}.braces())))
-		names := strings.Join(apply(m.params, func(p *variable) string { return p.goName }), ", ") + map[bool]string{true: "..."}[m.variadic]
-		lines = []string{self + "." + t.initName(m) + "(" + names + ")"}
+		lines, comments = []string{self + "." + t.initName(m) + "(" + names + ")"}, nil
 	}
 	if t.usesOuter[c] {
 		prologue, params = append(prologue, self+".outer = outer"), strings.TrimSuffix("outer "+t.goType(c.outer.typ())+", "+params, ", ")
@@ -41,28 +29,59 @@ func (t *translator) emitConstructor(m *method) {
 	if empty || c.isEnum() || !t.constructed[m] && (!c.serialized || len(m.params) > 0) {
 		return
 	}
-	var fields []string // leading assignments make a literal
-	for len(lines) > 0 {
-		name, code, ok := strings.Cut(strings.TrimPrefix(lines[0], self+"."), " = ")
-		own := slices.ContainsFunc(c.fields, func(f *variable) bool {
-			return f.goName == name && !slices.ContainsFunc(fields, func(s string) bool { return strings.HasPrefix(s, name+":") })
-		})
-		if ok && own && strings.HasPrefix(lines[0], self+".") && !strings.Contains(code, self) && !strings.Contains(code, "//") {
-			fields = append(fields, name+": "+code)
+	literal, rest := t.structLiteral(c, lines)
+	p := piece{lines: []string{"return " + literal}}
+	if len(rest) > 0 {
+		p.lines = slices.Concat([]string{self + " := " + literal}, rest, []string{"return " + self})
+	}
+	t.emit(c.file, m.node.Start, withComments(comments, fmt.Sprintf("func %s(%s) *%s %s", t.methodName(m), params, t.className(c), p.braces())))
+}
+
+// constructorLines returns a constructor's statements in Java's order: the call of
+// another constructor, the initializers unless that one has run them, and the body.
+func (t *translator) constructorLines(m *method) []string {
+	parts := t.constructors[m]
+	lines := slices.Clone(parts[0].lines)
+	if !m.node.Get("body").Get("explicit_constructor_invocation").Get("constructor").Is("this") {
+		for _, init := range t.sortedInitializers(m.class, false) {
+			if lines = append(lines, init.lines...); init.field != nil && !init.isZero() {
+				lines = append(lines, t.instanceField(init.field)+" = "+init.code)
+			}
+		}
+		t.calls = append(t.calls, call{nil, m, m.class.fieldInit})
+	}
+	return append(lines, parts[1].lines...)
+}
+
+// selfLinks returns the statements that tell each embedded class of a new c its whole object.
+func (t *translator) selfLinks(c *class) (lines []string) {
+	self := t.selfName(c)
+	for own := c; own != nil; own = own.parent() {
+		if own.needsSelf {
+			lines = append(lines, self+"."+t.selfField(own)+" = "+self)
+		}
+	}
+	return lines
+}
+
+// structLiteral makes a literal of a constructor's leading assignments.
+func (t *translator) structLiteral(c *class, lines []string) (literal string, rest []string) {
+	self := t.selfName(c)
+	var names, fields []string
+	for ; len(lines) > 0; lines = lines[1:] {
+		assignment, onSelf := strings.CutPrefix(lines[0], self+".")
+		name, code, ok := strings.Cut(assignment, " = ")
+		own := slices.ContainsFunc(c.fields, func(f *variable) bool { return f.goName == name })
+		if onSelf && ok && own && !slices.Contains(names, name) && !strings.Contains(code, self) && !strings.Contains(code, "//") {
+			names, fields = append(names, name), append(fields, name+": "+code)
 		} else if !strings.HasPrefix(lines[0], statementMark) {
 			break
 		}
-		lines = lines[1:]
 	}
-	literal := "&" + t.className(c) + "{" + strings.Join(fields, ", ") + "}"
-	if len(literal) > 90 {
+	if literal = "&" + t.className(c) + "{" + strings.Join(fields, ", ") + "}"; len(literal) > 90 {
 		literal = "&" + t.className(c) + "{\n" + strings.Join(fields, ",\n") + ",\n}"
 	}
-	if lines = slices.Concat([]string{self + " := " + literal}, lines, []string{"return " + self}); len(lines) == 2 {
-		lines = []string{"return " + literal}
-	}
-	comments := map[bool][]string{false: m.node.Before}[separate]
-	t.emit(c.file, m.node.Start, withComments(comments, fmt.Sprintf("func %s(%s) *%s %s", t.methodName(m), params, t.className(c), piece{lines: lines}.braces())))
+	return literal, lines
 }
 
 func (t *translator) instanceField(f *variable) string {
@@ -127,8 +146,9 @@ func (t *translator) emitInterface(c *class) {
 		}
 	}
 	for _, m := range c.dispatched {
-		if line := t.methodName(m) + stripNames(t.signature(m)); !slices.ContainsFunc(list, func(other string) bool { return strings.HasPrefix(other, t.methodName(m)+"(") }) {
-			list = append(list, t.methodName(m)+"("+strings.Join(apply(m.params, func(p *variable) string { return t.goType(p.typ) }), ", ")+line[strings.LastIndex(line, ") "):])
+		head := t.methodName(m) + "("
+		if !slices.ContainsFunc(list, func(other string) bool { return strings.HasPrefix(other, head) }) {
+			list = append(list, head+strings.Join(t.parameterTypes(m.params, m.variadic), ", ")+") "+t.goResult(m))
 		}
 	}
 	if c.isInterface() {
@@ -139,13 +159,17 @@ func (t *translator) emitInterface(c *class) {
 		list = append(list, t.accessor(c)+"() *"+t.className(c))
 		t.emit(c.file, c.node.Start, fmt.Sprintf("func (%s) %s() *%s { return %s }", t.receiverOf(c), t.accessor(c), t.className(c), t.selfName(c)))
 	}
-	t.emit(c.file, c.node.Start, fmt.Sprintf("// %s is any kind of %s.\ntype %[1]s interface%[3]s", t.interfaceName(c), t.className(c), piece{lines: list}.braces()))
+	const format = "// %s is any kind of %s.\ntype %[1]s interface%[3]s"
+	t.emit(c.file, c.node.Start, fmt.Sprintf(format, t.interfaceName(c), t.className(c), piece{lines: list}.braces()))
 }
 
 func (t *translator) emitEnum(c *class, fields piece) {
 	add := func(format string, args ...any) { t.emit(c.file, c.node.Start, fmt.Sprintf(format, args...)) }
 	constants := apply(c.constants(), func(f *variable) string {
-		return documented(f, t.fieldName(f)+map[bool]string{true: " " + t.className(c) + " = iota"}[f.index == 1])
+		if f.index == 1 {
+			return documented(f, t.fieldName(f)+" "+t.className(c)+" = iota")
+		}
+		return documented(f, t.fieldName(f))
 	})
 	add("const (\n%s\n)", strings.Join(constants, "\n"))
 	add("var %s = []string{%s}", t.enumNames(c), strings.Join(apply(c.constants(), func(f *variable) string { return quote(f.name) }), ", "))
@@ -162,17 +186,19 @@ func (t *translator) emitEnum(c *class, fields piece) {
 func (t *translator) emitWritable(c *class) {
 	add := func(format string, args ...any) { t.emit(c.file, c.node.End()-1, fmt.Sprintf(format, args...)) }
 	self, read, create := t.selfName(c), c.override("readFields", 1), c.defaultConstructor()
-	if base := c.typ().ancestors(); read != nil && t.methodName(read) == "ReadFields" || read == nil && slices.ContainsFunc(base, func(s *typ) bool { return s.is("ArrayWritable") }) {
-		start := piece{}
+	decode := ""
+	switch {
+	case read == nil && c.typ().extends("ArrayWritable"):
+		decode = self + ".ArrayWritable.DecodeWritable(in)"
+	case read != nil && t.methodName(read) == "ReadFields":
+		decode = self + ".ReadFields(in)"
+	}
+	if decode != "" {
+		var start piece
 		if create != nil && !create.empty {
 			start.lines = []string{"*" + self + " = *" + t.methodName(create) + "()"}
 		}
-		for own := c; own != nil; own = own.parent() {
-			if own.needsSelf {
-				start.lines = append(start.lines, self+"."+t.selfField(own)+" = "+self)
-			}
-		}
-		start.lines = append(start.lines, self+map[bool]string{true: ".ArrayWritable.DecodeWritable(in)", false: ".ReadFields(in)"}[read == nil])
+		start.lines = append(append(start.lines, t.selfLinks(c)...), decode)
 		add("// DecodeWritable starts from a new object, as Hadoop does.\nfunc (%s) DecodeWritable(in *writable.Decoder) %s", t.receiverOf(c), start.braces())
 	}
 	if t.needsClassNames {

@@ -82,7 +82,12 @@ type outcome struct {
 	value any
 }
 
-const maxWorlds = 512
+// These bound the interpreter's work.
+const (
+	maxWorlds = 512
+	maxTurns  = 8  // of a loop
+	maxStack  = 40 // calls
+)
 
 // A plan is what the interpreter found.
 type plan struct {
@@ -91,20 +96,22 @@ type plan struct {
 	problems map[*node]string
 }
 
+// An interpreter runs a driver in the abstract.
 type interpreter struct {
 	*translator
 	plan
-	stack    []*node
-	relevant map[*method]bool
-	returned []outcome
-	jumped   []world
+	stack    []*node          // the calls in progress
+	relevant map[*method]bool // the methods that touch a job, or call one that does
+	returned []outcome        // from the present call
+	jumped   []world          // out of the present loop or switch
 }
 
 func (t *translator) interpret(main *method) plan {
 	in := &interpreter{translator: t, plan: plan{map[*node][]settings{}, map[*node]bool{}, map[*node]string{}}, relevant: map[*method]bool{}}
 	for _, m := range t.methods {
 		in.relevant[m] = m.node.Find(func(n *node) bool { return isJobCall(t.entries[n]) || t.classes[n] != nil }) != nil ||
-			m.result != nil && m.result.is("Job", "JobConf", "Configuration") || slices.ContainsFunc(m.params, func(p *variable) bool { return p.typ.is("Job", "JobConf", "Class") })
+			m.result != nil && m.result.is("Job", "JobConf", "Configuration") ||
+			slices.ContainsFunc(m.params, func(p *variable) bool { return p.typ.is("Job", "JobConf", "Class") })
 	}
 	for again := true; again; {
 		again = false
@@ -118,10 +125,18 @@ func (t *translator) interpret(main *method) plan {
 	return in.plan
 }
 
+// jobVerbs are the handlers of the calls that make, set up or submit a job.
+var jobVerbs = []string{"@job", "@set", "@submit", "@inputs", "@chain", "@namedOutput", "@reducers", "@launch"}
+
 func isJobCall(e *entry) bool {
-	return e != nil && slices.Contains([]string{"@job", "@set", "@submit", "@inputs", "@chain", "@namedOutput", "@reducers", "@launch"}, strings.Fields(e.code + " .")[0])
+	if e == nil {
+		return false
+	}
+	verb, _, _ := strings.Cut(e.code, " ")
+	return slices.Contains(jobVerbs, verb)
 }
 
+// union returns the distinct worlds of some sets.
 func (in *interpreter) union(at *node, sets ...[]world) (all []world) {
 	for _, w := range slices.Concat(sets...) {
 		if !slices.ContainsFunc(all, func(other world) bool { return maps.Equal(w, other) }) {
@@ -192,7 +207,7 @@ func (in *interpreter) repeat(n *node, worlds []world) (after []world) {
 			after = append(after, worlds...)
 		}
 	} else {
-		for round, size := 0, -1; len(after) != size && round < 8; round++ {
+		for round, size := 0, -1; len(after) != size && round < maxTurns; round++ {
 			size = len(after)
 			for _, part := range n.Kids {
 				worlds = in.exec(part, worlds)
@@ -244,6 +259,7 @@ func (in *interpreter) eval(n *node, w world) (results []outcome) {
 	return results
 }
 
+// load reads a variable. A field's initializer runs when it is first read.
 func (in *interpreter) load(v *variable, w world) (results []outcome) {
 	if v == nil || v.class == nil || w[slot{variable: v}] != nil || v.node.Get("value") == nil || slices.Contains(in.stack, v.node) {
 		return []outcome{{w, w[slot{variable: v}]}}
@@ -256,6 +272,7 @@ func (in *interpreter) load(v *variable, w world) (results []outcome) {
 	return results
 }
 
+// each evaluates parts in order, and calls then for each way that they may come out.
 func (in *interpreter) each(parts []*node, w world, values []any, then func(world, []any)) {
 	if len(parts) == 0 {
 		then(w, values)
@@ -277,13 +294,13 @@ func (in *interpreter) apply(n *node, w world, values []any) (results []outcome)
 			return nil // the job is null on this path, so the driver must have left it
 		}
 		return []outcome{in.jobCall(n, e, w, values)}
-	case len(values) > 0 && (n.Calls("getConf", "setConf") || e != nil && e.class.name == "ToolRunner" && e.name == "run"):
-		if values = make([]any, 2); n.Calls("getConf", "setConf") {
-			return []outcome{{w, nil}}
-		}
+	case n.Calls("getConf", "setConf"):
+		return []outcome{{w, nil}}
+	case len(values) > 0 && e != nil && e.class.name == "ToolRunner" && e.name == "run":
+		values = make([]any, 2) // the tool's run method does not take these arguments
 	}
 	for _, c := range in.callsAt[n] {
-		if in.relevant[c] && !slices.Contains(in.stack, n) && len(in.stack) < 40 && !c.isAbstract() {
+		if in.relevant[c] && !slices.Contains(in.stack, n) && len(in.stack) < maxStack && !c.isAbstract() {
 			results = append(results, in.call(n, c, w, values[min(1, len(values)):])...)
 		}
 	}
@@ -313,6 +330,7 @@ func (in *interpreter) call(n *node, m *method, w world, args []any) (results []
 	return results
 }
 
+// jobCall does what a call of the library does to a job.
 func (in *interpreter) jobCall(n *node, e *entry, w world, values []any) outcome {
 	verb, role, _ := strings.Cut(e.code, " ")
 	var job jobID
@@ -337,22 +355,7 @@ func (in *interpreter) jobCall(n *node, e *entry, w world, values []any) outcome
 		}
 		return outcome{w, nil}
 	case verb == "@job":
-		made := jobID(fmt.Sprint(apply(append(in.stack, n), func(n *node) string { return fmt.Sprintf("%p", n) })))
-		inherited := w.settings(job)
-		w = maps.Clone(w)
-		maps.DeleteFunc(w, func(s slot, _ any) bool { return s.job == made })
-		for role, v := range inherited {
-			if job != "" && role != "taken" {
-				w[slot{job: made, role: role}] = v
-			}
-		}
-		switch e.class.name {
-		case "JobConf":
-			w[slot{job: made, role: "old"}] = true
-		case "Job":
-			delete(w, slot{job: made, role: "old"})
-		}
-		return outcome{w, made}
+		return in.newJob(n, e.class, w, job)
 	case verb == "@same":
 		return outcome{w, values[0]}
 	case job == "" && (e.name != "new" || verb != "@submit"):
@@ -364,8 +367,10 @@ func (in *interpreter) jobCall(n *node, e *entry, w world, values []any) outcome
 		}
 		in.submitted(n, w.settings(cmp.Or(job, "none")))
 		return outcome{w, nil}
+	case verb == "@reducers" && n.Args()[0].Text == "0":
+		return set("mapOnly", true)
 	case verb == "@reducers":
-		return set("mapOnly", map[bool]any{true: true}[n.Args()[0].Text == "0"])
+		return set("mapOnly", nil)
 	case len(classes) == 0 || verb == "@inputs" && len(classes) < len(e.params)-2:
 		if role != "key" && role != "value" && role != "mapKey" && role != "mapValue" {
 			in.problems[n] = "cannot tell which class this is; name it as X.class"
@@ -383,6 +388,26 @@ func (in *interpreter) jobCall(n *node, e *entry, w world, values []any) outcome
 		w = w.with(slot{job: job, role: "lazy"}, nil)
 	}
 	return set(role, classes[0])
+}
+
+// newJob makes a job or configuration of class c, with the settings of another unless from is "".
+func (in *interpreter) newJob(n *node, c *class, w world, from jobID) outcome {
+	made := jobID(fmt.Sprint(apply(append(in.stack, n), func(n *node) string { return fmt.Sprintf("%p", n) })))
+	inherited := w.settings(from)
+	w = maps.Clone(w)
+	maps.DeleteFunc(w, func(s slot, _ any) bool { return s.job == made })
+	for role, v := range inherited {
+		if from != "" && role != "taken" {
+			w[slot{job: made, role: role}] = v
+		}
+	}
+	switch c.name {
+	case "JobConf":
+		w[slot{job: made, role: "old"}] = true
+	case "Job":
+		delete(w, slot{job: made, role: "old"})
+	}
+	return outcome{w, made}
 }
 
 func (in *interpreter) submitted(at *node, s settings) {

@@ -45,7 +45,7 @@ func (b *body) prepareReceiver(u *use, code string) string {
 	v = b.deref(v)
 	if assigned {
 		if c := v.typ.cell; c != nil {
-			b.graph.changes = append(b.graph.changes, change{c, b.at, b.method})
+			b.modifies(c, b.at)
 			b.note(c, 0)
 		}
 		if !v.place {
@@ -144,7 +144,7 @@ func (b *body) expansion(u *use, code string, args []value, t *typ, asStatement 
 		if v.code != "" {
 			b.line(v.code)
 		}
-		return value{typ: named("void")}
+		return void()
 	case same == 0:
 		v.code, v.konst, v.untyped = u.receiver.code, u.receiver.konst, u.receiver.untyped
 		if t.form() == u.receiver.typ.form() && t.class.isMutable() {
@@ -166,6 +166,7 @@ func (b *body) expansion(u *use, code string, args []value, t *typ, asStatement 
 	return v
 }
 
+// fill returns the code for one placeholder, whose name is given without its $.
 func (b *body) fill(u *use, args []value, name string) string {
 	op, operand, _ := strings.Cut(strings.Trim(name, "{}"), " ")
 	switch {

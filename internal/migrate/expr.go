@@ -312,7 +312,7 @@ func (b *body) instanceOf(n *node) value {
 		b.fail("a pattern in instanceof is not supported; test, then cast")
 	}
 	from := v.typ
-	switch open := from.class.form().goType == "any" || from.class.isInterface() || from.class.mixed; {
+	switch open := from.isAny() || from.class.isInterface() || from.class.mixed; {
 	case distance(from, to) >= 0 || from.class.form() == to.class.form() && to.is("FileSplit"):
 		return b.nullTest(v, "!=")
 	case from.class.isThrowable():

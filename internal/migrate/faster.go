@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // These functions rewrite Go that tasks often run for each record into Go that gives
@@ -39,26 +40,32 @@ func addends(code string, e ast.Expr) []string {
 	if sum, ok := ast.Unparen(e).(*ast.BinaryExpr); ok && sum.Op == token.ADD {
 		return slices.Concat(addends(code, sum.X), addends(code, sum.Y))
 	}
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
-		if f := source(code, call.Fun); f == "strconv.Itoa" || f == "strconv.FormatInt" && source(code, call.Args[1]) == "10" {
-			return []string{"java.FormatInt(" + source(code, call.Args[0]) + ")"}
-		}
+	if f, args := callParts(code, e); f == "strconv.Itoa" || f == "strconv.FormatInt" && source(code, args[1]) == "10" {
+		return []string{"java.FormatInt(" + source(code, args[0]) + ")"}
 	}
 	return []string{source(code, e)}
 }
 
-var afterMark = regexp.MustCompile(`^java\.SubstringFrom\(([^,]+), \(*java\.(Last)?IndexOf\(([^,]+), ("(?:[ -~]|\\[tn"\\])")\)+ \+ 1\)+$`)
-
 // slicedAfter turns s.substring(s.indexOf(c) + 1), for an ASCII character, into a slice
 // of bytes, which counts no UTF-16 units.
 func slicedAfter(code string) string {
-	m := afterMark.FindStringSubmatch(code)
-	if m == nil || m[1] != m[3] {
+	function, args := callParts(code, parseExpr(code))
+	if function != "java.SubstringFrom" {
 		return code
 	}
-	search := "strings.Index"
-	if m[2] != "" {
-		search = "strings.LastIndex"
+	sum, ok := ast.Unparen(args[1]).(*ast.BinaryExpr)
+	if !ok || sum.Op != token.ADD || source(code, sum.Y) != "1" {
+		return code
 	}
-	return fmt.Sprintf("%s[%s(%[1]s, %[3]s)+1:]", m[1], search, m[4])
+	s := source(code, args[0])
+	function, args = callParts(code, sum.X)
+	search := map[string]string{"java.IndexOf": "strings.Index", "java.LastIndexOf": "strings.LastIndex"}[function]
+	if search == "" || source(code, args[0]) != s {
+		return code
+	}
+	sought := source(code, args[1])
+	if c, err := strconv.Unquote(sought); err != nil || len(c) != 1 || c[0] >= utf8.RuneSelf {
+		return code
+	}
+	return fmt.Sprintf("%s[%s(%s, %s)+1:]", paren(s), search, s, sought)
 }

@@ -124,7 +124,7 @@ func (g *graph) offer(to, from *typ) {
 	if to.cell == nil || !to.class.has("abstract") && !to.class.raw && to.cell.actual == nil || from.is("null") {
 		return
 	}
-	if from = from.now(); from.class.has("abstract") && from.class.form().goType == "any" && from.cell != nil && !from.cell.mixed {
+	if from = from.now(); from.class.has("abstract") && from.isAny() && from.cell != nil && !from.cell.mixed {
 		return // nothing is known of it yet
 	}
 	if !mentions(from, to.cell, 0) {
@@ -241,13 +241,13 @@ func common(offers []*typ) (t *typ, mixed bool) {
 		case t == nil:
 			t = o.bare()
 		case o.class == t.class && (!o.is("Array") || o.String() == t.String()):
-		case o.class.inLibrary() && o.class.form() == t.class.form() && o.class.form().goType != "any":
+		case o.class.inLibrary() && o.class.form() == t.class.form() && !o.isAny():
 			t = t.as(t.class.form()).bare()
 		default:
 			return nil, true
 		}
 	}
-	if t != nil && t.class.form().goType == "any" {
+	if t != nil && t.isAny() {
 		return nil, true
 	}
 	return t, false

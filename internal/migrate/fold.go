@@ -5,37 +5,44 @@ import (
 	"strings"
 )
 
+// A combiner that only adds up integers, or keeps the least or the greatest, becomes the
+// job's Fold, which spares buffering each record.
+
 var (
-	markedName  = regexp.MustCompile(nameMark + `[0-9]+`)
 	lineComment = regexp.MustCompile(` //.*`)
-	foldPattern = regexp.MustCompile(`^(?:var (\w+) int(?:32|64)|(\w+) := int(?:32|64)\(math\.M(in|ax)Int(?:32|64)\))
-for (\w+) := range \((\w+)\.All\(\)\) \{
-(.*)
+	foldPattern = regexp.MustCompile(`^(?:var (?P<sum>\w+) int(?:32|64)|(?P<best>\w+) := int(?:32|64)\(math\.(?P<start>Min|Max)Int(?:32|64)\))
+for (?P<each>\w+) := range \((?P<values>\w+)\.All\(\)\) \{
+(?P<step>.*)
 \}
-(?:(\w+) := (\w+)
-)?\w+\.Emit\((\w+), (\w+)\)
+(?:(?P<copy>\w+) := (?P<copied>\w+)
+)?\w+\.Emit\((?P<key>\w+), (?P<emitted>\w+)\)
 return nil$`)
 )
-
-func stripNames(code string) string { return markedName.ReplaceAllString(code, "") }
 
 // foldOf returns a + b, max(a, b) or min(a, b) if a reducer's Go code emits its key
 // and that of all its values, which are integers. Otherwise it returns "".
 func foldOf(m *method, p piece) string {
 	code := stripNames(strings.Join(piece{lines: strings.Split(p.String(), "\n")}.code(), "\n"))
-	g := foldPattern.FindStringSubmatch(lineComment.ReplaceAllString(code, ""))
-	if g == nil || g[5] != m.params[1].name || g[9] != m.params[0].name {
+	match := foldPattern.FindStringSubmatch(lineComment.ReplaceAllString(code, ""))
+	part := func(name string) string { return match[foldPattern.SubexpIndex(name)] }
+	if match == nil || part("values") != m.params[1].name || part("key") != m.params[0].name {
 		return ""
 	}
-	total := g[1] + g[2]
-	if g[7] == "" && g[10] != total || g[7] != "" && (g[8] != total || g[10] != g[7]) {
+	total, each := part("sum")+part("best"), part("each")
+	emitted := total
+	if part("copy") != "" && part("copied") == total {
+		emitted = part("copy")
+	} else if part("copy") != "" {
 		return ""
 	}
-	function := map[string]string{"in": "max", "ax": "min"}[g[3]]
-	switch g[6] {
-	case total + " += " + g[4]:
-		return map[bool]string{true: "a + b"}[function == ""]
-	case total + " = " + function + "(" + total + ", " + g[4] + ")", total + " = " + function + "(" + g[4] + ", " + total + ")":
+	if part("emitted") != emitted {
+		return ""
+	}
+	function := map[string]string{"Min": "max", "Max": "min"}[part("start")]
+	switch step := part("step"); {
+	case function == "" && step == total+" += "+each:
+		return "a + b"
+	case function != "" && (step == total+" = "+function+"("+total+", "+each+")" || step == total+" = "+function+"("+each+", "+total+")"):
 		return function + "(a, b)"
 	}
 	return ""

@@ -17,6 +17,7 @@ func stockFormat(c *class) *class {
 	return nil
 }
 
+// input returns the format of one of a job's inputs, and the types of its records.
 func (b *body) input(s settings, in input, shuffled record) (code string, types record) {
 	c := cmp.Or(in.format, lib("TextInputFormat"))
 	b.requireKnown(c.typ())
@@ -61,9 +62,14 @@ func (b *body) input(s settings, in input, shuffled record) (code string, types 
 	return "hadoop.Input[" + b.typeList(types) + "]{\n" + strings.Join(fields, ",\n") + ",\n}", types
 }
 
+// inputFormatMethods are those that decide what a format reads.
+var inputFormatMethods = []string{
+	"listStatus", "getSplits", "getRecordReader", "createRecordReader", "isSplitable", "computeSplitSize", "getFormatMinSplitSize",
+}
+
 // ownInput returns the fields of the hadoop.Input for one of the program's formats.
 func (b *body) ownInput(c *class, types *record) (fields []string) {
-	for _, name := range []string{"listStatus", "getSplits", "getRecordReader", "createRecordReader", "isSplitable", "computeSplitSize", "getFormatMinSplitSize"} {
+	for _, name := range inputFormatMethods {
 		if c.findMethod(name, func(m *method) bool { return m.fulfils == nil || name == "listStatus" }) != nil {
 			b.fail("%s.%s has no translation; see format.Input", c.name, name)
 		}
@@ -155,6 +161,7 @@ func (b *body) constructorOf(c *class) *method {
 	return m
 }
 
+// output returns a job's output format, or "nil" for plain text.
 func (b *body) output(s settings, types record) string {
 	c := cmp.Or(s.class("lazy"), s.class("output"), lib("TextOutputFormat"))
 	b.requireKnown(c.typ())
@@ -188,6 +195,7 @@ func (b *body) output(s settings, types record) string {
 	return code
 }
 
+// keyedOutput translates a subclass of MultipleTextOutputFormat.
 func (b *body) keyedOutput(c *class, types record) string {
 	format := b.instance(c, "output")
 	args := []value{{code: "key", typ: types[0].now(), pointer: types[0].isPointer()}, {code: "value", typ: types[1].now(), pointer: types[1].isPointer()}}

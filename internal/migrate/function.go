@@ -30,7 +30,7 @@ func (b *body) text(v value) value {
 		v = b.deref(v)
 		v.typ, v.place = str, false
 		return v
-	case b.mayBeNull(v) && !v.typ.class.isValue() && v.typ.class.form().goType != "any":
+	case b.mayBeNull(v) && !v.typ.class.isValue() && !v.typ.isAny():
 		v, temp := b.stable(v), b.temporary("text")
 		b.linef(`%s := "null"`, temp)
 		v.absent, v.notNull = false, true
@@ -88,6 +88,7 @@ func (b *body) functionLiteral(names []string, params []*typ, result *typ, p pie
 // genericHelpers are the functions of one type parameter that templates call.
 var genericHelpers = map[string]bool{"cmp.Compare": true, "java.CompareFloat": true, "java.HashInt": true, "java.Equal": true}
 
+// parameterList spells parameters, naming a type once for a run of them.
 func parameterList(names, types []string) string {
 	var list []string
 	for i, name := range names {
@@ -112,9 +113,7 @@ func (b *body) equal(x, y value) value {
 
 // hash is Objects.hashCode(v).
 func (b *body) hash(v value) value {
-	if v.typ.isPrimitive() {
-		v = b.convert(v, v.typ.boxed())
-	}
+	v = b.box(v)
 	if !b.mayBeNull(v) || v.typ.class.isValue() && !v.pointer {
 		return b.send(v, "hashCode")
 	}

@@ -30,7 +30,8 @@ func isFunctionName(code string) bool {
 
 // looselyTyped are the functions whose Go type is wider than their Java method's.
 var looselyTyped = map[string]bool{
-	"java.Abs": true, "java.Compile": true, "java.Concat": true, "java.FromChars": true, "java.HashIdentity": true, "java.Int": true, "java.Long": true, "java.ValueOf": true,
+	"java.Abs": true, "java.Compile": true, "java.Concat": true, "java.FromChars": true,
+	"java.HashIdentity": true, "java.Int": true, "java.Long": true, "java.ValueOf": true,
 }
 
 // isCheap reports whether code only reads variables, and so may be repeated or dropped.
@@ -58,6 +59,14 @@ func paren(code string) string {
 
 // source returns the text of e, a part of the expression code.
 func source(code string, e ast.Node) string { return code[e.Pos()-1 : e.End()-1] }
+
+// callParts returns the function and the arguments of e, a part of code, or "" if it is no call.
+func callParts(code string, e ast.Expr) (function string, args []ast.Expr) {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
+		return source(code, call.Fun), call.Args
+	}
+	return "", nil
+}
 
 // unwrap returns x if code is function(x).
 func unwrap(code, function string) (string, bool) {
@@ -125,8 +134,9 @@ const modulePath = "github.com/gomr-project/gomr"
 // packages are those that translated code may use, by name.
 var packages = func() map[string]string {
 	all := map[string]string{"gomr": modulePath}
-	for _, path := range strings.Fields(`bytes cmp compress/gzip hash/crc32 io math/big net/url crypto/md5 crypto/sha1 crypto/sha256 crypto/sha512 encoding/base64 encoding/hex fmt hash
-		log/slog maps math math/bits math/rand/v2 os path/filepath reflect slices strconv strings time unicode`) {
+	for _, path := range strings.Fields(`bytes cmp compress/gzip crypto/md5 crypto/sha1 crypto/sha256 crypto/sha512
+		encoding/base64 encoding/hex fmt hash hash/crc32 io log/slog maps math math/big math/bits math/rand/v2
+		net/url os path/filepath reflect slices strconv strings time unicode`) {
 		all[packageName(path)] = path
 	}
 	for _, path := range strings.Fields("codec conf format fsys java java/hadoop split task writable") {

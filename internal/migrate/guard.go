@@ -1,6 +1,9 @@
 package migrate
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // This file answers questions about the shape of the Java source. Each "yes" lets
 // the translation be plainer; "no" is always safe.
@@ -37,6 +40,11 @@ func uses(n *node, name string) (found []*node) {
 		}
 	}
 	return found
+}
+
+// usesOthers reports whether n may name a field of an object other than this, which uses does not find.
+func usesOthers(n *node, field string) bool {
+	return strings.Contains(strings.ReplaceAll(n.Text, "this."+field, ""), "."+field)
 }
 
 func operator(n *node) string { return n.Get("operator").Source() }

@@ -7,6 +7,7 @@ import (
 
 // This file has the handlers for Hadoop's API, but for those in job.go.
 
+// counter translates a use of a counter that an enum names, as one by group and name.
 func (b *body) counter(u *use, code string) value {
 	arg := u.args[0]
 	var group, name value
@@ -35,14 +36,14 @@ func (b *body) lostCount(u *use, _ string) value {
 	if !b.at.Get("object").Get("object").Calls("getCounters") {
 		b.fail("%s on a finished job's counter has no translation; use a variable", u.name)
 	}
-	return value{typ: named("void")}
+	return void()
 }
 
 // advance notes that Hadoop refills the object that holds a reducer's value.
 func (b *body) advance(u *use, code string) value {
 	if c := u.bound["V"].cell; c != nil {
 		b.note(c, 0)
-		b.graph.changes = append(b.graph.changes, change{c, b.at, b.method})
+		b.modifies(c, b.at)
 	}
 	return b.expand(u, code)
 }
@@ -58,7 +59,7 @@ func (b *body) identity(u *use, _ string) value {
 		return name
 	}, func() { b.send(u.args[2], "write", u.args[0], b.known[b.at]) })
 	delete(b.known, b.at)
-	return value{typ: named("void")}
+	return void()
 }
 
 var classProperty = regexp.MustCompile(`^mapred(uce)?\..*(\.class|\.groupfn)$`)
@@ -77,7 +78,7 @@ func (b *body) resource(u *use, _ string) value {
 	if !siteFile.MatchString(name) {
 		b.fail("a Go program has no class path to find this resource on; pass the file with -conf")
 	}
-	return value{typ: named("void")} // the site files have been read
+	return void() // the site files have been read
 }
 
 // path translates new Path(s). One that goes straight to a job or a file system
@@ -106,7 +107,7 @@ func (b *body) copy(u *use, _ string) value {
 		return b.send(u.args[2], "set", u.args[1])
 	}
 	b.linef("hadoop.Refill(%s, %s)", b.refer(u.args[2]), u.args[1].code)
-	return value{typ: named("void")}
+	return void()
 }
 
 // backing translates getBytes, whose array may run on past the value.
@@ -138,7 +139,7 @@ func (b *body) comparedClass(c *class) (key *class, stock bool) {
 		if name := s.class.flags["orders"]; name != "" {
 			return lib(name), true
 		}
-		if call := s.class.node.Find(func(n *node) bool { return n.Is("explicit_constructor_invocation") }); call.Get("arguments").Kid(0).Is("class_literal") {
+		if call := s.class.node.First("explicit_constructor_invocation"); call.Get("arguments").Kid(0).Is("class_literal") {
 			return scope{file: s.class.file, class: s.class}.head(call.Args()[0].Kid(0)).class, false
 		}
 	}
@@ -178,7 +179,7 @@ func (b *body) writable(t *typ, printed bool) {
 		}
 	case t.class.unknown:
 		b.requireKnown(t)
-	case printed && !t.extends("Writable", "Number") && !t.is("String", "Boolean") && t.form().goType != "any":
+	case printed && !t.extends("Writable", "Number") && !t.is("String", "Boolean") && !t.isAny():
 		b.fail("a %s as a key or value has no translation; make it a Text", t)
 	}
 }

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -26,26 +27,73 @@ func init() { // a plain initializer would refer to itself
 		"zone":       func(b *body, u *use, code string) value { b.needsZones = true; return b.expand(u, code) },
 		"classNames": func(b *body, u *use, code string) value { b.needsClassNames = true; return b.expand(u, code) },
 		"removes":    func(b *body, u *use, code string) value { b.removes = true; return b.expand(u, code) },
-		"superRun":   (*body).superRun, "nextRecord": (*body).nextRecord, "current": (*body).current, "lostCount": (*body).lostCount, "superSplits": (*body).superSplits,
-		"fileName": (*body).fileName, "arrayString": (*body).arrayString, "padded": (*body).padded, "asList": (*body).asList, "noNulls": (*body).noNulls, "message": (*body).message,
-		"boxAll":       (*body).boxAll,
-		"objectString": (*body).objectString, "objectHash": (*body).objectHash, "equals": (*body).equals,
-		"objectsEqual": (*body).objectsEqual, "hashAll": (*body).hashAll, "getClass": (*body).getClass,
-		"className": (*body).classNameOf, "format": (*body).format, "bytes": (*body).bytes, "cut": (*body).cut,
-		"equalsIgnoreCase": (*body).equalsIgnoreCase, "withText": (*body).withText, "extreme": (*body).extreme,
-		"square": (*body).square, "inexact": (*body).inexact, "exit": (*body).exit, "console": (*body).console,
-		"log": (*body).log, "narrow": (*body).narrow, "require": (*body).require, "check": (*body).precondition,
-		"orEmpty": (*body).orEmpty, "notNull": (*body).requireNotNull, "group": (*body).group,
 
-		"listGet": (*body).listGet, "mapGet": (*body).mapGet, "view": (*body).view, "iterator": (*body).iterator,
-		"sort": (*body).sort, "addAll": (*body).addAll, "compute": (*body).compute,
-
-		"job": (*body).expand, "same": (*body).expand, "launch": (*body).expand, "reducers": (*body).expand,
-		"set": (*body).setClass, "submit": (*body).submit, "inputs": (*body).addInput, "chain": (*body).noteOnly,
-		"namedOutput": (*body).noteOnly, "define": (*body).noteOnly, "side": (*body).writeSide, "counter": (*body).counter,
-		"advance": (*body).advance, "identity": (*body).identity, "property": (*body).property, "resource": (*body).resource,
-		"path": (*body).path, "clone": (*body).clone, "copy": (*body).copy, "backing": (*body).backing,
-		"compareRaw": (*body).compareRaw, "arrayWritable": (*body).arrayWritable, "readEnum": (*body).readEnum,
+		"addAll":           (*body).addAll,
+		"advance":          (*body).advance,
+		"arrayString":      (*body).arrayString,
+		"arrayWritable":    (*body).arrayWritable,
+		"asList":           (*body).asList,
+		"backing":          (*body).backing,
+		"boxAll":           (*body).boxAll,
+		"bytes":            (*body).bytes,
+		"chain":            (*body).noteOnly,
+		"check":            (*body).precondition,
+		"className":        (*body).classNameOf,
+		"clone":            (*body).clone,
+		"compareRaw":       (*body).compareRaw,
+		"compute":          (*body).compute,
+		"console":          (*body).console,
+		"copy":             (*body).copy,
+		"counter":          (*body).counter,
+		"current":          (*body).current,
+		"cut":              (*body).cut,
+		"define":           (*body).noteOnly,
+		"equals":           (*body).equals,
+		"equalsIgnoreCase": (*body).equalsIgnoreCase,
+		"exit":             (*body).exit,
+		"extreme":          (*body).extreme,
+		"fileName":         (*body).fileName,
+		"format":           (*body).format,
+		"getClass":         (*body).getClass,
+		"group":            (*body).group,
+		"hashAll":          (*body).hashAll,
+		"identity":         (*body).identity,
+		"inexact":          (*body).inexact,
+		"inputs":           (*body).addInput,
+		"iterator":         (*body).iterator,
+		"job":              (*body).expand,
+		"launch":           (*body).expand,
+		"listGet":          (*body).listGet,
+		"log":              (*body).log,
+		"lostCount":        (*body).lostCount,
+		"mapGet":           (*body).mapGet,
+		"message":          (*body).message,
+		"namedOutput":      (*body).noteOnly,
+		"narrow":           (*body).narrow,
+		"nextRecord":       (*body).nextRecord,
+		"noNulls":          (*body).noNulls,
+		"notNull":          (*body).requireNotNull,
+		"objectHash":       (*body).objectHash,
+		"objectString":     (*body).objectString,
+		"objectsEqual":     (*body).objectsEqual,
+		"orEmpty":          (*body).orEmpty,
+		"padded":           (*body).padded,
+		"path":             (*body).path,
+		"property":         (*body).property,
+		"readEnum":         (*body).readEnum,
+		"reducers":         (*body).expand,
+		"require":          (*body).require,
+		"resource":         (*body).resource,
+		"same":             (*body).expand,
+		"set":              (*body).setClass,
+		"side":             (*body).writeSide,
+		"sort":             (*body).sort,
+		"square":           (*body).square,
+		"submit":           (*body).submit,
+		"superRun":         (*body).superRun,
+		"superSplits":      (*body).superSplits,
+		"view":             (*body).view,
+		"withText":         (*body).withText,
 	}
 }
 
@@ -59,18 +107,18 @@ func (u *use) with(change func(*entry)) *use {
 
 // idiom translates the calls that are understood as a whole, and reports whether n is one.
 func (b *body) idiom(n *node) (value, bool) {
-	object, void := n.Get("object"), value{typ: named("void")}
+	object := n.Get("object")
 	switch {
 	case n.Calls("set") && n == b.unwanted && nameOf(object) != "":
-		return void, b.setScratch(n)
+		return void(), b.setScratch(n)
 	case n.Calls("exit") && object.Source() == "System" && n.Args()[0].Is("ternary_expression"):
 		b.choose(n.Args()[0], nil, func(*typ) {}, func(status value) { b.useEntry(lib("System").entries["exit"][0], nil, []value{status}, nil) })
-		return void, true
+		return void(), true
 	case n.Calls("append") && object.Calls("append") && n == b.unwanted:
-		return void, b.appendChain(n)
+		return void(), b.appendChain(n)
 	case n.Calls("forEach") && n.Get("arguments").Kid(0).Is("lambda_expression") && object != nil:
 		b.forEachCall(b.expr(object, nil), n.Args()[0])
-		return void, true
+		return void(), true
 	case n.Calls("collect") && object.Calls("getCollector") && len(object.Args()) == 2:
 		v := b.operands(object.Args()[0], object.Args()[1], n.Args()[0], n.Args()[1])
 		return b.side("hadoop.EnvOf("+v[1].code+")", &v[0], v[2], v[3], nil), true
@@ -78,29 +126,39 @@ func (b *body) idiom(n *node) (value, bool) {
 		v := b.operands(append([]*node{object}, n.Args()[0].Args()...)...)
 		return b.send(v[0], "collect_"+n.Args()[0].Name(), v[1:]...), true
 	case n.Calls("values", "valueOf"):
-		c := b.class
-		if object != nil {
-			if t := b.typeNamed(object); t == nil {
-				break
-			} else {
-				c = t.class
-			}
-		}
-		if c.isEnum() && n.Calls("values") && len(n.Args()) == 0 {
-			constants := apply(c.constants(), func(f *variable) string { b.reachField(f); return b.fieldName(f) })
-			return value{code: "[]" + b.goType(c.typ()) + "{" + strings.Join(constants, ", ") + "}", typ: named("Array", c.typ())}, true
-		} else if c.isEnum() && n.Calls("valueOf") && len(n.Args()) == 1 && n.Args()[0].Kind != "decimal_integer_literal" {
-			if name := b.expr(n.Args()[0], nil); name.typ.is("String") {
-				return b.enumNamed(c, b.convert(name, named("String")).code), true
-			}
-			b.fail("an enum's own valueOf is not supported; rename it")
-		}
+		return b.enumMethod(n)
 	}
 	return value{}, false
 }
 
+// enumMethod translates the values and valueOf that every enum has, and reports whether n is one.
+func (b *body) enumMethod(n *node) (value, bool) {
+	c := b.class
+	if object := n.Get("object"); object != nil {
+		t := b.typeNamed(object)
+		if t == nil {
+			return value{}, false
+		}
+		c = t.class
+	}
+	switch args := n.Args(); {
+	case !c.isEnum():
+	case n.Calls("values") && len(args) == 0:
+		constants := apply(c.constants(), func(f *variable) string { b.reachField(f); return b.fieldName(f) })
+		return value{code: "[]" + b.goType(c.typ()) + "{" + strings.Join(constants, ", ") + "}", typ: named("Array", c.typ())}, true
+	case n.Calls("valueOf") && len(args) == 1 && !args[0].Is("decimal_integer_literal"):
+		if name := b.expr(args[0], nil); name.typ.is("String") {
+			return b.enumNamed(c, b.convert(name, named("String")).code), true
+		}
+		b.fail("an enum's own valueOf is not supported; rename it")
+	}
+	return value{}, false
+}
+
+// enumNamed returns the constant of the enum c whose name is the Go expression given.
 func (b *body) enumNamed(c *class, name string) value {
-	return value{code: b.goType(c.typ()) + "(java.Ordinal(" + quote(strings.ReplaceAll(c.full, "$", ".")) + ", " + b.enumNames(c) + ", " + name + "))", typ: c.typ()}
+	canonical := quote(strings.ReplaceAll(c.full, "$", "."))
+	return value{code: fmt.Sprintf("%s(java.Ordinal(%s, %s, %s))", b.goType(c.typ()), canonical, b.enumNames(c), name), typ: c.typ()}
 }
 
 // setScratch declares a local in place of a field that only carries a value to Emit.
@@ -114,11 +172,11 @@ func (b *body) setScratch(n *node) bool {
 		b.reachField(f)
 		f.access.reads[b.method] = n
 		args := b.operands(n.Args()...)
-		x := b.useEntry(b.selectMethod(f.typ, "new", candidates(f.typ, "new"), args, nil).entry, nil, args, nil)
+		x := b.useEntry(b.selectConstructor(f.typ, args).entry, nil, args, nil)
 		if b.declarations[n] == nil {
 			b.declarations[n] = &variable{name: f.name, node: n, typ: f.typ}
 		}
-		b.graph.changes = append(b.graph.changes, change{f.typ.cell, n, b.method})
+		b.modifies(f.typ.cell, n)
 		b.declare(b.declarations[n])
 		b.initialize(b.declarations[n], x)
 		return true

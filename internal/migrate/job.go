@@ -39,9 +39,11 @@ func (b *body) setClass(u *use, role string) value {
 	if class := u.args[len(u.args)-1]; b.varying[role] {
 		b.linef("%s.Set(%q, %s)", b.configurationOf(u), rolePrefix+role, b.convert(class, named("Class")).code)
 	}
-	return value{typ: named("void")}
+	return void()
 }
 
+// noteOnly translates a call that leaves no code, for all that it says goes into the
+// job's definition.
 func (b *body) noteOnly(u *use, _ string) value {
 	if u.name != "define" {
 		b.planned()
@@ -50,11 +52,11 @@ func (b *body) noteOnly(u *use, _ string) value {
 		name, _ := u.args[1].konst.(string)
 		b.outputNames[b.at] = name
 	}
-	if last := u.args[len(u.args)-1]; u.class.name[:5] == "Chain" && last.node.Is("identifier") &&
+	if last := u.args[len(u.args)-1]; strings.HasPrefix(u.class.name, "Chain") && last.node.Is("identifier") &&
 		strings.Contains(b.method.node.Text, last.node.Text+".set") && !strings.Contains(b.method.node.Text, "nstance("+last.node.Text) {
 		b.fail("a configuration for one step of a chain has no translation; set the properties on the job")
 	}
-	return value{typ: named("void")}
+	return void()
 }
 
 func (b *body) addInput(u *use, _ string) value {
@@ -70,9 +72,10 @@ func (b *body) addInput(u *use, _ string) value {
 		b.fail("the classes of an input must be written as X.class")
 	}
 	b.linef("%s.AddInputTo(%q, %s)", job, name, b.argument(u, 1).code)
-	return value{typ: named("void")}
+	return void()
 }
 
+// submit translates a call that starts a job. DEF in its template stands for the gomr.Def.
 func (b *body) submit(u *use, code string) value {
 	b.planned()
 	variants := b.plan.submits[b.at]
@@ -116,9 +119,9 @@ func (b *body) define(at *node, variants []settings) string {
 	if slices.ContainsFunc(bodies, func(other string) bool { return stripNames(other) != stripNames(code) }) {
 		code = b.chooseVariant(variants, bodies)
 	}
-	b.traced = append(b.traced, at.Enclosing("expression_statement", "local_variable_declaration", "return_statement", "if_statement"))
-	b.emit(b.file, b.method.node.Start-1, fmt.Sprintf("var %s = gomr.Define(%q, func(c *conf.Config, p gomr.Paths) (*gomr.Job, error) {\n%s%d\n%s\n})",
-		name, strings.TrimSuffix(name, "Job"), statementMark, len(b.traced)-1, code))
+	mark := b.trace(at.Enclosing("expression_statement", "local_variable_declaration", "return_statement", "if_statement"))
+	b.emit(b.file, b.method.node.Start-1, fmt.Sprintf("var %s = gomr.Define(%q, func(c *conf.Config, p gomr.Paths) (*gomr.Job, error) {\n%s\n%s\n})",
+		name, strings.TrimSuffix(name, "Job"), mark, code))
 	return name
 }
 
@@ -137,9 +140,9 @@ func (b *body) chooseVariant(variants []settings, bodies []string) string {
 			switch in, isInput := strings.CutPrefix(role, "input/"); {
 			case !roles[role] || strings.HasPrefix(role, "named/"):
 			case role == "mapOnly":
-				tests = append(tests, "hadoop.Reducers(c) "+map[bool]string{true: "==", false: "!="}[s[role] != nil]+" 0")
+				tests = append(tests, "hadoop.Reducers(c) "+equalIf(s[role] != nil)+" 0")
 			case isInput:
-				tests = append(tests, fmt.Sprintf("hadoop.Inputs(c, %q) %s nil", in, map[bool]string{true: "!=", false: "=="}[s[role] != nil]))
+				tests = append(tests, fmt.Sprintf("hadoop.Inputs(c, %q) %s nil", in, equalIf(s[role] == nil)))
 			case strings.Contains(role, "/") || role == "old":
 				b.fail("this job is set up with different chains or APIs; submit each kind in a place of its own")
 			default:
@@ -150,6 +153,13 @@ func (b *body) chooseVariant(variants []settings, bodies []string) string {
 		code += "case " + strings.Join(tests, " && ") + ":\n" + bodies[i] + "\n"
 	}
 	return code + "}\nreturn nil, java.NewException(\"IllegalStateException\", \"the driver chose classes that the job does not have\")"
+}
+
+func equalIf(equal bool) string {
+	if equal {
+		return "=="
+	}
+	return "!="
 }
 
 // A record is the types of a key and a value.
@@ -188,7 +198,7 @@ func (b *body) build(s settings) {
 		for i, t := range out {
 			b.offer(t, shuffled[i])
 			b.note(t.cell, pinned)
-			if t.now().class.mixed || t.now().form().goType == "any" && b.pass > 3 {
+			if t.now().class.mixed || t.now().isAny() && b.pass > 3 {
 				b.fail("the mapper's output is a %s; declare the one class that it has", t)
 			}
 			b.writable(t, false)
@@ -219,6 +229,7 @@ func (b *body) build(s settings) {
 	b.line("return job, nil")
 }
 
+// mappers returns the map side of a job, with all its inputs, and the types that it emits.
 func (b *body) mappers(s settings, shuffled record) (code string, out record) {
 	chain := s.list("mapChain")
 	first := s.class("mapper")
@@ -270,6 +281,7 @@ func (b *body) pipe(reducer, mapper taskFunc, in record) taskFunc {
 	if reducer.suffix != "" {
 		params, args = "groups *gomr.Groups["+b.typeList(in)+"]", "groups"
 	}
-	code := fmt.Sprintf("func(t *gomr.Task[%s], %s) error {\nreturn %s(gomr.Pipe(t, %s), %s)\n}", b.typeList(mapper.out), params, reducer.code, mapper.code, args)
+	code := fmt.Sprintf("func(t *gomr.Task[%s], %s) error {\nreturn %s(gomr.Pipe(t, %s), %s)\n}",
+		b.typeList(mapper.out), params, reducer.code, mapper.code, args)
 	return taskFunc{code: code, suffix: reducer.suffix, out: mapper.out}
 }

@@ -46,8 +46,10 @@ func (b *body) jump(next bool, to *frame) {
 		b.leave(f, exit{to: to, next: next}, next && isTail(f.node, to.node))
 		return
 	}
-	word := map[bool]string{true: "continue", false: "break"}[next]
-	to.broken = to.broken || !next
+	word := "continue"
+	if !next {
+		word, to.broken = "break", true
+	}
 	if slices.ContainsFunc(between, func(f *frame) bool { return f.loop || !next }) {
 		if to.label == "" {
 			to.label = b.temporary("outer")

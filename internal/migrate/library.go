@@ -45,6 +45,14 @@ func (e *entry) goName() string {
 	return ""
 }
 
+// gives returns the type of e's result, which for a constructor is its class.
+func (e *entry) gives() *spec {
+	if e.name == "new" {
+		return &spec{name: e.class.name, args: parseSpecs(strings.Join(e.class.params, ","))}
+	}
+	return e.result
+}
+
 type library struct {
 	byName map[string]*class // by the name in the files
 	byPath map[string]*class // by Java's canonical name

@@ -58,7 +58,7 @@ func (b *body) forLoop(f *frame) (declares bool) {
 	if cond.konst == true {
 		cond.code = ""
 	} else if len(test.lines) > 0 {
-		test.lines, cond.code, f.broken = append(test.lines, "if ("+negate(cond.code)+") {\nbreak\n}"), "", true
+		test.lines, cond.code, f.broken = append(test.lines, breakUnless(cond.code)), "", true
 	}
 	inside := b.within(f, func() { b.block(n.Get("body")) })
 	inside.lines = append(test.lines, inside.lines...)
@@ -82,14 +82,16 @@ func (b *body) forLoop(f *frame) (declares bool) {
 	return declares
 }
 
+func breakUnless(cond string) string { return "if (" + negate(cond) + ") {\nbreak\n}" }
+
 func (b *body) doLoop(f *frame) {
 	n := f.node
 	inside := b.within(f, func() { b.block(n.Get("body")) })
 	var cond value
 	test := b.capture(func() { cond = b.guard(n.Get("condition")) })
-	if n.Find(func(m *node) bool { return m.Is("continue_statement") }) == nil {
+	if n.First("continue_statement") == nil {
 		if cond.konst != true && !inside.dead {
-			inside.lines, f.broken = append(append(inside.lines, test.lines...), "if ("+negate(cond.code)+") {\nbreak\n}"), true
+			inside.lines, f.broken = append(append(inside.lines, test.lines...), breakUnless(cond.code)), true
 		}
 		b.framed(f, "for "+inside.braces())
 		b.dead = !f.broken
@@ -119,15 +121,9 @@ func (b *body) elements(v value) (code string, indexed bool, element *typ) {
 
 func (b *body) forEach(f *frame) {
 	n := f.node
-	v := b.local(n, n.Name(), n.Get("body"), func() *typ {
-		if n.Get("type").Text == "var" {
-			return named("Object").withCell()
-		}
-		return b.declared(n.Get("type"), n)
-	})
-	source, indexed, element := "", true, v.typ
-	collection := value{typ: v.typ}
-	source = b.orMark(n.Get("value"), named("Array", v.typ), func() (code string) {
+	v := b.local(n, n.Name(), n.Get("body"), func() *typ { return b.localType(n.Get("type"), n) })
+	collection, indexed, element := value{typ: v.typ}, true, v.typ // in case the collection is marked
+	source := b.orMark(n.Get("value"), named("Array", v.typ), func() (code string) {
 		collection = b.expr(n.Get("value"), nil)
 		code, indexed, element = b.elements(collection)
 		return code
@@ -135,10 +131,11 @@ func (b *body) forEach(f *frame) {
 	b.rangeLoop(f, source, indexed, collection, func(name string) string {
 		got := value{code: name, typ: element, pointer: element.isPointer(), node: n.Get("name")}
 		x := b.convert(got, v.typ)
-		if b.declare(v); x.code == name && b.goType(element) == b.goType(v.typ) || v.unused {
-			if v.unused {
-				return "_"
-			}
+		b.declare(v)
+		switch asItIs := x.code == name && b.goType(element) == b.goType(v.typ); {
+		case v.unused:
+			return "_"
+		case asItIs:
 			return v.goName
 		}
 		b.initialize(v, x)
@@ -190,7 +187,7 @@ func (b *body) rangeIdiom(f *frame) bool {
 		return false
 	}
 	source, indexed, element := b.elements(values)
-	b.graph.changes = append(b.graph.changes, change{element.cell, f.node, b.method})
+	b.modifies(element.cell, f.node)
 	b.rangeLoop(f, source, indexed, values, func(string) string {
 		name := b.temporary("value")
 		b.known[next] = value{code: name, typ: element, pointer: element.isPointer(), node: next}

@@ -83,7 +83,7 @@ func (t *translator) initialize(c *class) {
 		if n.Is("static_initializer", "block") {
 			b, init := t.initializerBody(c, n.Is("static_initializer")), &initializer{node: n}
 			t.initializers[c] = append(t.initializers[c], init)
-			init.piece = b.nested(n.Find(func(m *node) bool { return m.Is("block") }))
+			init.piece = b.nested(n.First("block"))
 		}
 	}
 }
@@ -155,7 +155,7 @@ func (b *body) enumConstant(f *variable) {
 			b.fail("an enum constant with a body is not supported; use a switch")
 		}
 		args := b.operands(f.node.Args()...)
-		m := b.selectMethod(f.typ, "new", candidates(f.typ, "new"), args, nil).method
+		m := b.selectConstructor(f.typ, args).method
 		if m.node.Get("body") != nil || slices.ContainsFunc(f.class.fields, func(f *variable) bool { return !f.static }) {
 			b.reach(m, b.method, f.node)
 			b.line(b.fieldName(f) + "." + b.initName(m) + b.passArguments(m, args))
@@ -218,6 +218,7 @@ func (t *translator) receiverOf(c *class) string {
 	return t.selfName(c) + " *" + t.className(c)
 }
 
+// parameters spells a list of parameters. If blanks is set, unused ones have no name.
 func (t *translator) parameters(params []*variable, variadic, blanks bool) string {
 	names := apply(params, func(p *variable) string {
 		if p.goName == "" || blanks && p.unused {
@@ -225,18 +226,26 @@ func (t *translator) parameters(params []*variable, variadic, blanks bool) strin
 		}
 		return p.goName
 	})
+	return parameterList(names, t.parameterTypes(params, variadic))
+}
+
+func (t *translator) parameterTypes(params []*variable, variadic bool) []string {
 	types := apply(params, func(p *variable) string { return t.goType(p.typ) })
 	if variadic {
 		types[len(types)-1] = "..." + strings.TrimPrefix(types[len(types)-1], "[]")
 	}
-	return parameterList(names, types)
+	return types
+}
+
+func (t *translator) goResult(m *method) string {
+	if m.fallible() {
+		return "error"
+	}
+	return t.goType(m.result)
 }
 
 func (t *translator) signature(m *method) string {
-	result := t.goType(m.result)
-	if m.fallible() {
-		result = "error"
-	}
+	result := t.goResult(m)
 	return "(" + t.parameters(m.params, m.variadic, false) + ") " + result
 }
 
@@ -258,7 +267,7 @@ func (b *body) superConstructor(m *method) {
 			return
 		}
 		args := b.operands(n.Args()...)
-		chosen := b.selectMethod(owner, "new", candidates(owner, "new"), args, nil)
+		chosen := b.selectConstructor(owner, args)
 		if chosen.method != nil {
 			chosen.method.chained, chosen.method.isCalled = true, chosen.method.isCalled || m.isCalled
 			b.reach(chosen.method, m, b.at)

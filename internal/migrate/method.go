@@ -1,9 +1,6 @@
 package migrate
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // A variable is a field, a parameter or a local variable.
 type variable struct {
@@ -141,7 +138,7 @@ func (m *method) resolve() *method {
 func (m *method) findOverridden() {
 	for _, s := range m.class.typ().ancestors()[1:] {
 		for _, other := range s.class.load().methods {
-			if m.overrides == nil && other.name == m.name && !other.node.Has("private") && m.sameParameters(other.resolve()) {
+			if other.name == m.name && !other.node.Has("private") && m.sameParameters(other.resolve()) {
 				m.overrides, m.fulfils = other, other.fulfils
 				return
 			}
@@ -187,16 +184,8 @@ func (m *method) fits(e *entry, owner *typ) bool {
 // instance returns the copy of a generic method that has the given arguments.
 func (m *method) instance(bound map[string]*typ) *method {
 	names := typeParameters(m.node)
-	args := apply(names, func(name string) *typ {
-		if bound[name] == nil {
-			return named("Object")
-		}
-		return bound[name]
-	})
-	key := strings.Join(apply(args, (*typ).String), ",")
-	if len(key) > 500 {
-		panic(obstacle{node: m.node, hint: "the type arguments of " + m.name + " grow without end"})
-	}
+	args := boundOrObject(names, bound)
+	key := instanceKey(m.node, args)
 	if m.instances[key] == nil {
 		if m.instances == nil {
 			m.instances = map[string]*method{}

@@ -123,7 +123,7 @@ func (t *Tree) Translate(main Main) (result *Result) {
 	tr := newTranslator(entry.class.findMethod("main", func(m *method) bool { return m.node == entry.node }))
 	files := tr.run()
 	for c := range tr.initialized {
-		if n := c.file.root.Find(func(n *node) bool { return n.Is("ERROR") }); n != nil {
+		if n := c.file.root.First("ERROR"); n != nil {
 			tr.obstacles = append(tr.obstacles, obstacle{node: n, hint: "this is not valid Java"})
 		}
 	}

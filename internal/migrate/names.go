@@ -227,18 +227,20 @@ func chooseNames(variables []*variable, order []string, locals map[string]*local
 			outside[final[name]+nameMark] = true
 		}
 	}
-	for _, name := range order {
+	for i, name := range order {
 		l := locals[name]
 		if variables[l.id] != nil {
 			continue
 		}
 		base, scoped := strings.CutSuffix(l.base, "_")
-		final[name] = ""
 		final[name] = unique(base, func(s string) bool {
-			return outside[s] || used[s] || outside[s+nameMark] || token.IsKeyword(s) || slices.ContainsFunc(order[:slices.Index(order, name)], func(other string) bool {
+			clashes := func(other string) bool {
 				o := locals[other]
-				return final[other] == s && (!scoped || !strings.HasSuffix(o.base, "_") || o.end > l.first || o.end == o.first+token.Pos(len(other)) && l.first-o.end < 40)
-			})
+				// One that is declared just before and never used may be a parameter of the same function.
+				overlaps := o.end > l.first || o.end == o.first+token.Pos(len(other)) && l.first-o.end < 40
+				return final[other] == s && (!scoped || !strings.HasSuffix(o.base, "_") || overlaps)
+			}
+			return outside[s] || used[s] || outside[s+nameMark] || token.IsKeyword(s) || slices.ContainsFunc(order[:i], clashes)
 		})
 	}
 	return final

@@ -8,6 +8,7 @@ import (
 	"github.com/gomr-project/gomr/java"
 )
 
+// objectString translates the toString that a class inherits from Object.
 func (b *body) objectString(u *use, _ string) value {
 	v, str := b.deref(*u.receiver), named("String")
 	c := v.typ.class
@@ -18,7 +19,7 @@ func (b *body) objectString(u *use, _ string) value {
 		return value{code: fmt.Sprintf(`fmt.Sprintf("%s@%%x", uint32(%s))`, c.full, hash.code), typ: str}
 	case c.isOwn():
 		b.expose(c)
-	case c.form().goType != "any":
+	case !v.typ.isAny():
 		if b.printing() {
 			return value{code: "fmt.Sprint(" + v.code + ")", typ: str}
 		}
@@ -49,19 +50,21 @@ func isShown(n *node) bool {
 // tells of its byte code and class loaders, and that of Hadoop's of its internals.
 func (b *body) message(u *use, code string) value {
 	t := u.receiver.typ
-	exact := u.name != "getStackTrace" && (t.class.isOwn() || t.is("NumberFormatException", "IllegalArgumentException", "ParseException", "ArithmeticException"))
+	exact := u.name != "getStackTrace" &&
+		(t.class.isOwn() || t.is("NumberFormatException", "IllegalArgumentException", "ParseException", "ArithmeticException"))
 	if !exact && !b.printing() {
 		b.fail("the message of a caught %s may differ from Java's, and here it is not only logged; catch a narrower class", t)
 	}
 	return b.expand(u, code)
 }
 
+// objectHash translates the hashCode that a class inherits from Object.
 func (b *body) objectHash(u *use, _ string) value {
 	v := *u.receiver
 	switch c := v.typ.class; {
 	case c.isOwn() && !slices.ContainsFunc(b.family(c), func(k *class) bool { return k.override("hashCode", 0) != nil }):
 		return value{code: "java.HashIdentity(" + v.code + ")", typ: named("int")}
-	case c.form().goType == "any" && v.typ.extends("Writable"):
+	case v.typ.isAny() && v.typ.extends("Writable"):
 		return value{code: "hadoop.HashCode(" + v.code + ")", typ: named("int")}
 	}
 	b.requireKnown(v.typ)
@@ -71,13 +74,11 @@ func (b *body) objectHash(u *use, _ string) value {
 
 func (b *body) equals(u *use, _ string) value {
 	x, y := b.deref(*u.receiver), u.args[0]
-	if y.typ.isPrimitive() {
-		y = b.convert(y, y.typ.boxed())
-	}
+	y = b.box(y)
 	result := value{typ: named("boolean"), acts: x.acts || y.acts}
 	b.requireKnown(x.typ)
 	b.requireKnown(y.typ)
-	switch open := x.typ.form().goType == "any" || y.typ.form().goType == "any"; {
+	switch open := x.typ.isAny() || y.typ.isAny(); {
 	case open && (x.typ.extends("Writable") || y.typ.extends("Writable")):
 		result.code = "hadoop.Equal(" + b.erase(x).code + ", " + b.erase(y).code + ")"
 	case open && (x.typ.class.isKey() || y.typ.class.isKey()):
@@ -102,11 +103,10 @@ func (b *body) equals(u *use, _ string) value {
 	return result
 }
 
+// objectsEqual translates Objects.equals.
 func (b *body) objectsEqual(u *use, _ string) value {
 	x, y := u.args[0], u.args[1]
-	if x.typ.isPrimitive() {
-		x = b.convert(x, x.typ.boxed())
-	}
+	x = b.box(x)
 	if x.typ.class.isKey() && x.typ.class == y.typ.boxed().class {
 		return b.equalValues(x, b.convert(y, y.typ.boxed()))
 	}
@@ -120,6 +120,7 @@ func (b *body) objectsEqual(u *use, _ string) value {
 	}
 }
 
+// hashAll translates Objects.hash, or if one is not empty, Objects.hashCode.
 func (b *body) hashAll(u *use, one string) value {
 	var hashes []value
 	for _, arg := range u.args {
@@ -133,19 +134,20 @@ func (b *body) hashAll(u *use, one string) value {
 }
 
 func (b *body) getClass(u *use, _ string) value {
-	switch c := u.receiver.typ.class; {
-	case c.isThrowable():
+	c, call := u.receiver.typ.class, b.at.Parent.Parent // the call that the class is an argument of
+	if c.isThrowable() {
 		return value{code: paren(u.receiver.code) + ".ClassName()", typ: named("Class")}
-	case c.isOwn() && !c.isInterface() && (len(b.family(c)) == 1 || b.printing() || b.at.Parent.Parent.Calls("setJarByClass", "getLogger", "getLog") ||
-		b.at.Parent.Parent.Is("object_creation_expression")) || c.inLibrary() && c.isValue():
+	}
+	forShow := b.printing() || call.Calls("setJarByClass")
+	anyWillDo := forShow || call.Calls("getLogger", "getLog") || call.Is("object_creation_expression")
+	if c.isOwn() && !c.isInterface() && (len(b.family(c)) == 1 || anyWillDo) || c.inLibrary() && c.isValue() {
 		return b.classLiteral(b.at, c)
 	}
-	if b.printing() || b.at.Parent.Parent.Calls("setJarByClass") || b.at.Parent.Parent.Parent.Is("object_creation_expression") && b.at.Parent.Calls("getName", "getSimpleName") ||
-		b.at.Parent.Parent.Get("type").Source() == "JobConf" {
-		return value{code: `fmt.Sprintf("%T", ` + u.receiver.code + ")", typ: named("Class")} // only for show
+	namesObject := call.Parent.Is("object_creation_expression") && b.at.Parent.Calls("getName", "getSimpleName")
+	if !forShow && !namesObject && call.Get("type").Source() != "JobConf" {
+		b.fail("getClass on a %s, which has several classes, is not supported; use instanceof", u.receiver.typ)
 	}
-	b.fail("getClass on a %s, which has several classes, is not supported; use instanceof", u.receiver.typ)
-	return value{}
+	return value{code: `fmt.Sprintf("%T", ` + u.receiver.code + ")", typ: named("Class")}
 }
 
 // sameClass translates x.getClass() == y.getClass(). A nil node stands for this.

@@ -107,7 +107,11 @@ func (b *body) logical(n *node, op string) value {
 		ok := b.temporary("ok")
 		b.linef("%s := %s", ok, left.code)
 		hoisted.lines = append(hoisted.lines, ok+" = "+right.code)
-		b.linef("if %s%s %s", map[bool]string{true: "!"}[decided], ok, hoisted.braces())
+		undecided := ok
+		if decided {
+			undecided = "!" + ok
+		}
+		b.linef("if %s %s", undecided, hoisted.braces())
 		return value{code: ok, typ: named("boolean")}
 	case right.konst == !decided || left.code == right.code && !left.acts:
 		return value{code: left.code, typ: named("boolean")}
@@ -147,7 +151,7 @@ func (b *body) operate(op string, x, y value) value {
 		*v = b.number(*v, t)
 	}
 	if x.konst != nil && y.konst != nil {
-		if v, ok := fold(op, x, y, t); ok {
+		if v, ok := foldConstants(op, x, y, t); ok {
 			return v
 		}
 	}
@@ -231,7 +235,7 @@ func (b *body) shift(op string, x, y value) value {
 		y = constant(k&mask, t)
 	}
 	if x.konst != nil && y.konst != nil {
-		v, _ := fold(op, x, y, t)
+		v, _ := foldConstants(op, x, y, t)
 		return v
 	}
 	if op != ">>>" {

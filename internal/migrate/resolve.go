@@ -231,9 +231,6 @@ func (s scope) head(n *node) *typ {
 		if n.Kid(0).Is("generic_type") {
 			outer = s.resolve(n.Kid(0))
 		}
-		if outer.class.unknown {
-			return s.file.program.unknownClass(outer.class.full + "." + n.Kid(-1).Text).typ()
-		}
 		if t = memberType(outer, n.Kid(-1).Text); t == nil {
 			return s.file.program.unknownClass(outer.class.full + "." + n.Kid(-1).Text).typ()
 		}

@@ -17,13 +17,14 @@ func ownRun(c *class) *method {
 	return m
 }
 
+// run writes the runner's statements. Unit stands for the whole task that it is a part of.
 func (t *taskBuilder) run(unit *method) {
 	if t.resetBefore && !t.combine && (t.resets(t.method) || t.resets(unit)) {
 		t.line("resetStatics()")
 	}
 	made := t.construct(t.constructorOf(t.task), nil)
 	t.object = made
-	t.object.code, t.object.acts = t.temporary(map[bool]string{true: "reducer", false: "mapper"}[t.reduce]), false
+	t.object.code, t.object.acts = t.temporary(t.words().object), false
 	rest := t.capture(t.runObject)
 	if mentionsPlace(rest.String(), t.object.code) {
 		t.linef("%s := %s", t.object.code, made.code)
@@ -53,10 +54,14 @@ func (t *taskBuilder) runObject() {
 
 func taskSettings() value { return value{code: "t.Conf()", typ: named("JobConf"), notNull: true} }
 
+// standardRun writes what Hadoop's run method does.
 func (t *taskBuilder) standardRun() {
 	hook := func(m *method) {
 		if m != nil {
-			args := map[bool][]value{false: {t.context}, true: {taskSettings()}}[t.old]
+			args := []value{t.context}
+			if t.old {
+				args[0] = taskSettings()
+			}
 			t.discard(t.invoke(candidate{method: m}, &t.object, args[:len(m.params)], nil))
 		}
 	}
@@ -66,10 +71,10 @@ func (t *taskBuilder) standardRun() {
 		if key, val := t.args[0], t.currentValue(); t.step != nil {
 			t.discard(t.invoke(candidate{method: t.step}, &t.object, t.arguments(key, val), nil))
 		} else {
-			t.identity(&use{entry: &entry{name: map[bool]string{true: "reduce", false: "map"}[t.reduce]}, args: []value{key, val, t.context}}, "")
+			t.identity(&use{entry: &entry{name: t.words().step}, args: []value{key, val, t.context}}, "")
 		}
 	})
-	t.line(map[bool]string{true: "for key, values := range groups.All() ", false: "for key, value := range records.All() "}[t.reduce] + inside.braces())
+	t.linef("for key, %s := range %s.All() %s", t.words().value, t.words().input, inside.braces())
 	hook(t.hook("cleanup", "close"))
 }
 
@@ -107,7 +112,7 @@ func (t *taskBuilder) inline(m *method) {
 		t.linef("var key %s", t.goType(t.in[0]))
 	}
 	if names[1] != "_" {
-		t.linef("var %s %s", names[1], map[bool]string{true: "*gomr.Values[" + t.typeList(t.in) + "]", false: t.goType(t.in[1])}[t.reduce])
+		t.linef("var %s %s", names[1], t.valueParameter())
 	}
 	t.block(m.node.Get("body"))
 }
@@ -142,20 +147,20 @@ func (b *body) superRun(u *use, _ string) value {
 		b.fail("catching a failure of super.run is not supported; catch it in map or reduce")
 	}
 	t.standardRun()
-	return value{typ: named("void")}
+	return void()
 }
 
 func (b *body) nextRecord(u *use, _ string) value {
 	t, more := b.runningTask(u), b.temporary("more")
 	names := t.recordNames()
 	b.linef("var %s bool", more)
-	b.linef("%s, %s, %s = %s.Next()", names[0], names[1], more, map[bool]string{true: "groups", false: "records"}[t.reduce])
+	b.linef("%s, %s, %s = %s.Next()", names[0], names[1], more, t.words().input)
 	if p := b.capture(t.refillRecord); len(p.lines) > 0 {
 		b.linef("if %s %s", more, p.braces())
 	}
 	for _, x := range t.given {
 		if x.cell != nil && x.cell.reused {
-			b.graph.changes = append(b.graph.changes, change{x.cell, b.at, b.method})
+			b.modifies(x.cell, b.at)
 		}
 	}
 	b.effects++
@@ -186,6 +191,7 @@ func (t *taskBuilder) reused(i int, name string) (value, string) {
 	return value{code: name, typ: x, pointer: true, notNull: true}, "*" + name + " = %s"
 }
 
+// refilledValues returns an iterator that gives a reducer's values in one object, as Hadoop's does.
 func (t *taskBuilder) refilledValues(val value, refill [2]string) value {
 	x, advances := t.given[1].now(), refill[0] != "" && t.keyVaries
 	if advances {

@@ -36,13 +36,12 @@ func (b *body) shuffle(s settings, types record, old bool) {
 			b.line("reduce.Compare = " + b.operation("cmp", key))
 		}
 	}
-	desc := map[string]string{"Text": "TextDesc", "IntWritable": "Int32Desc", "LongWritable": "Int64Desc", "DoubleWritable": "Float64Desc", "FloatWritable": "Float32Desc"}
 	switch {
 	case order == nil:
 	case order == lib("KeyFieldBasedComparator"):
 		b.line(`reduce.SortKey = java.Must(gomr.KeyFieldOrder(c.Get("mapreduce.partition.keycomparator.options", ""), ` + fieldSeparator + "))")
-	case isReversal(order) && desc[key.class.name] != "":
-		b.line("reduce.SortKey = (*writable.Key)." + desc[key.class.name])
+	case isReversal(order) && descending[key.class.name] != "":
+		b.line("reduce.SortKey = (*writable.Key)." + descending[key.class.name])
 	default:
 		b.line("reduce.Compare = " + b.comparator(order, key, true))
 	}
@@ -51,6 +50,11 @@ func (b *body) shuffle(s settings, types record, old bool) {
 		b.linef("%s := %s", compare, b.comparator(c, key, !old))
 		b.linef("reduce.SameGroup = func(x, y %s) bool { return %s(x, y) == 0 }", b.goType(key), compare)
 	}
+}
+
+// descending has the method of writable.Key that sorts each class in reverse.
+var descending = map[string]string{
+	"Text": "TextDesc", "IntWritable": "Int32Desc", "LongWritable": "Int64Desc", "DoubleWritable": "Float64Desc", "FloatWritable": "Float32Desc",
 }
 
 const fieldSeparator = `c.Get("mapreduce.map.output.key.field.separator", "\t")`
@@ -94,18 +98,20 @@ func (b *body) definedComparator(key *class) *class {
 // isReversal reports whether all that a comparator does is to reverse the natural order.
 func isReversal(c *class) bool {
 	methods := slices.DeleteFunc(slices.Clone(c.load().methods), (*method).isConstructor)
-	return c.has("descending") || len(methods) > 0 && c.parent() == nil && slices.ContainsFunc(methods, func(m *method) bool { return len(m.resolve().params) == 6 }) &&
-		!slices.ContainsFunc(methods, func(m *method) bool {
-			names := strings.Join(apply(m.resolve().params, func(p *variable) string { return p.name }), ",")
-			return compact(m.node.Get("body").Source()) != "{return-super.compare("+names+");}" || !c.base().class.has("orders")
-		})
+	seesBytes := func(m *method) bool { return len(m.resolve().params) == 6 }
+	doesMore := func(m *method) bool {
+		names := strings.Join(apply(m.resolve().params, func(p *variable) string { return p.name }), ",")
+		return compact(m.node.Get("body").Source()) != "{return-super.compare("+names+");}" || !c.base().class.has("orders")
+	}
+	return c.has("descending") || c.parent() == nil && slices.ContainsFunc(methods, seesBytes) && !slices.ContainsFunc(methods, doesMore)
 }
 
 // comparator returns a comparator class as a function. If raw is set, Hadoop calls
 // the method that sees bytes.
 func (b *body) comparator(c *class, key *typ, raw bool) string {
 	b.requireKnown(c.typ())
-	_, stock := c.typ().ancestors()[slices.IndexFunc(c.typ().ancestors(), func(s *typ) bool { return s.class.inLibrary() })].class.flags["orders"]
+	ancestors := c.typ().ancestors()
+	stock := ancestors[slices.IndexFunc(ancestors, func(s *typ) bool { return s.class.inLibrary() })].class.has("orders")
 	if m := c.override("compare", 6); m != nil && raw {
 		v, bytes := b.instance(c, "comparator"), named("Array", named("octet"))
 		b.reach(m, b.method, b.at)

@@ -26,6 +26,7 @@ func (b *body) writeSide(u *use, _ string) value {
 	return b.side(env, &args[0], args[1], args[2], nil)
 }
 
+// side writes a record to a further output. Name, of a named output, or base, a path, may be nil.
 func (b *body) side(env string, name *value, key, val value, base *value) value {
 	s := new(side)
 	if name != nil {
@@ -44,7 +45,11 @@ func (b *body) side(env string, name *value, key, val value, base *value) value 
 			*v = b.deref(*v)
 		}
 		b.writable(v.typ, true)
-		types = append(types, map[bool]string{true: "*"}[v.pointer]+b.valueType(v.typ))
+		t := b.valueType(v.typ)
+		if v.pointer {
+			t = "*" + t
+		}
+		types = append(types, t)
 	}
 	s.types = strings.Join(types, ", ")
 	if i := slices.IndexFunc(b.sides, func(o *side) bool { return o.name == s.name && o.types == s.types }); i >= 0 {
@@ -59,7 +64,7 @@ func (b *body) side(env string, name *value, key, val value, base *value) value 
 		base = name
 	}
 	b.linef("%s.EmitTo(%s, %s, %s, %s)", s.goName, env, b.convert(*base, named("String")).code, key.code, val.code)
-	return value{typ: named("void")}
+	return void()
 }
 
 func (t *translator) emitSides() {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -50,24 +49,53 @@ func (t *translator) touchesResettable(methods map[*method]bool) bool {
 func (t *translator) settleFields() {
 	inTasks, resettable := t.reachable(t.calls, t.units...), map[*variable]bool{}
 	for _, f := range t.fields {
-		init, pointer := f.node.Get("value"), f.typ.cell != nil && (f.typ.cell.pointer || f.typ.cell.aliased)
-		readers := slices.Collect(maps.Keys(f.access.reads))
-		fresh := init.Is("object_creation_expression") && !slices.ContainsFunc(init.Args(), func(n *node) bool { return !strings.HasSuffix(n.Kind, "_literal") })
-		scratch := f.typ.class.has("scalar") && fresh && !pointer && len(readers) == 1 && len(f.access.writes) <= 1 && (f.class.isTask || f.static) &&
-			readers[0].node.Is("method_declaration") && (len(f.access.writes) == 0 || f.access.writes[readers[0]] != nil) &&
-			len(uses(readers[0].node, f.name)) > 0 && !strings.Contains(strings.ReplaceAll(readers[0].node.Text, "this."+f.name, ""), "."+f.name) && setBeforeUse(readers[0].node, f.name)
-		shared := !scratch && !f.static && f.class.isTask && init != nil && len(f.access.writes) == 0 && !f.access.leaks && !pointer && !holdsMutable(f.typ) &&
-			init.Find(func(n *node) bool {
-				return n.Is("this") || n.Is("method_invocation") && n.Get("object") == nil || t.variables[n] != nil && !t.variables[n].static
-			}) == nil
+		scratch := f.isScratch()
+		shared := !scratch && t.isShared(f)
 		t.unsettled = t.unsettled || scratch != f.scratch || shared != f.shared
 		f.scratch, f.shared, f.before = scratch, shared, f.access
-		if f.static && !scratch && (firstIn(f.access.writes, inTasks) != nil || (f.access.leaks || pointer || holdsMutable(f.typ)) && firstIn(f.access.reads, inTasks) != nil) {
+		changed := firstIn(f.access.writes, inTasks) != nil || f.changesUnseen() && firstIn(f.access.reads, inTasks) != nil
+		if f.static && !scratch && changed {
 			resettable[f] = true
 		}
 	}
 	t.unsettled = t.unsettled || !maps.Equal(resettable, t.resettable)
 	t.resettable, t.resetBefore = resettable, len(resettable) > 0
+}
+
+// isScratch reports whether f is a Writable that only one method uses, and sets first.
+func (f *variable) isScratch() bool {
+	init := f.node.Get("value")
+	fresh := init.Is("object_creation_expression") &&
+		!slices.ContainsFunc(init.Args(), func(n *node) bool { return !strings.HasSuffix(n.Kind, "_literal") })
+	if !fresh || !f.typ.class.has("scalar") || f.hasIdentity() || len(f.access.reads) != 1 || !f.class.isTask && !f.static {
+		return false
+	}
+	m := slices.Collect(maps.Keys(f.access.reads))[0]
+	for writer := range f.access.writes {
+		if writer != m {
+			return false
+		}
+	}
+	return m.node.Is("method_declaration") && len(uses(m.node, f.name)) > 0 && !usesOthers(m.node, f.name) && setBeforeUse(m.node, f.name)
+}
+
+// isShared reports whether a task's field never changes, and starts from nothing of its object's.
+func (t *translator) isShared(f *variable) bool {
+	init := f.node.Get("value")
+	return !f.static && f.class.isTask && init != nil && len(f.access.writes) == 0 && !f.changesUnseen() &&
+		init.Find(func(n *node) bool {
+			return n.Is("this") || n.Is("method_invocation") && n.Get("object") == nil || t.variables[n] != nil && !t.variables[n].static
+		}) == nil
+}
+
+// hasIdentity reports whether the program can tell f's object from a copy of it.
+func (f *variable) hasIdentity() bool {
+	return f.typ.cell != nil && (f.typ.cell.pointer || f.typ.cell.aliased)
+}
+
+// changesUnseen reports whether f's object may change without a write of f.
+func (f *variable) changesUnseen() bool {
+	return f.access.leaks || f.hasIdentity() || holdsMutable(f.typ)
 }
 
 // holdsMutable reports whether an object of type t can change in ways that are not
@@ -83,8 +111,12 @@ func holdsMutable(t *typ) bool {
 
 // hasState reports whether a field of c's objects is changed after they are made.
 func (c *class) hasState() bool {
-	return c.mixed || c.isInterface() || c.parent() != nil && c.parent().hasState() || slices.ContainsFunc(c.fields, func(f *variable) bool {
-		return !f.static && (f.before.leaks || slices.ContainsFunc(slices.Collect(maps.Keys(f.before.writes)), func(m *method) bool { return !m.isConstructor() }))
+	if c.mixed || c.isInterface() || c.parent() != nil && c.parent().hasState() {
+		return true
+	}
+	return slices.ContainsFunc(c.fields, func(f *variable) bool {
+		writers := slices.Collect(maps.Keys(f.before.writes))
+		return !f.static && (f.before.leaks || slices.ContainsFunc(writers, func(m *method) bool { return !m.isConstructor() }))
 	})
 }
 
@@ -105,9 +137,15 @@ func (t *translator) checkStatics(main *method) (found bool) {
 				if i == j || write == nil || firstIn(f.access.writes, reader) != nil && (j > 0 && i > 0 || t.setUpBy(f, reader)) {
 					continue
 				}
-				who := map[bool]string{true: "the driver", false: "a task"}
-				found = t.breakAt(write, fmt.Sprintf("%s sets the static %s and %s reads it (%s:%d), which works only in Hadoop's local runner; "+
-					"pass it in the configuration, a counter or a file", who[j == 0], f.name, map[bool]string{true: "another task", false: who[i == 0]}[i > 0 && j > 0], read.File, read.Line)) || found
+				setter, getter := "a task", "another task"
+				if j == 0 {
+					setter, getter = "the driver", "a task"
+				} else if i == 0 {
+					getter = "the driver"
+				}
+				why := fmt.Sprintf("%s sets the static %s and %s reads it (%s:%d), which works only in Hadoop's local runner; "+
+					"pass it in the configuration, a counter or a file", setter, f.name, getter, read.File, read.Line)
+				found = t.breakAt(write, why) || found
 			}
 		}
 	}
@@ -122,8 +160,10 @@ func (t *translator) checkInitializers(main *method) (found bool) {
 		initializing := t.reachable(t.calls, c.static)
 		for _, f := range t.fields {
 			write := firstIn(f.access.writes, running)
-			if c != main.class && c != f.class && f.static && write != nil && (f.access.reads[c.static] != nil || firstIn(f.access.reads, initializing) != nil) {
-				found = t.breakAt(write, fmt.Sprintf("the static initializer of another class reads %s, and would not see this change; pass it as an argument", f.name)) || found
+			read := f.access.reads[c.static] != nil || firstIn(f.access.reads, initializing) != nil
+			if c != main.class && c != f.class && f.static && write != nil && read {
+				why := "the static initializer of another class reads " + f.name + ", and would not see this change; pass it as an argument"
+				found = t.breakAt(write, why) || found
 			}
 		}
 	}
@@ -185,13 +225,15 @@ func (t *translator) emitStatics(main *file) {
 		}
 	}
 	if len(all.lines) > 0 {
-		t.emit(main, 1<<30, "func init() "+all.braces())
+		t.emit(main, endOfFile, "func init() "+all.braces())
 	}
 	if t.resetBefore {
-		t.emit(main, 1<<30, "// resetStatics gives a task the statics of a new JVM, for a worker runs many tasks.\nfunc resetStatics() "+reset.braces())
+		t.emit(main, endOfFile, "// resetStatics gives a task the statics of a new JVM, for a worker runs many tasks.\nfunc resetStatics() "+reset.braces())
 	}
 }
 
+// declareStatics declares a class's statics. It returns the statements that initialize
+// them, and whether each task must run those again.
 func (t *translator) declareStatics(c *class) (lines []string, resets bool) {
 	list := t.sortedInitializers(c, true)
 	resets = slices.ContainsFunc(list, func(init *initializer) bool { return t.resettable[init.field] })
@@ -204,8 +246,7 @@ func (t *translator) declareStatics(c *class) (lines []string, resets bool) {
 			lines = append(lines, init.lines...)
 			continue
 		}
-		t.traced = append(t.traced, f.node)
-		name, mark := t.fieldName(f), fmt.Sprintln(statementMark+strconv.Itoa(len(t.traced)-1))
+		name, mark := t.fieldName(f), t.trace(f.node)
 		declaration := "var " + name + " " + t.goType(f.typ)
 		refilled := resets && f.access.writes[c.static] != nil
 		switch {
@@ -216,9 +257,8 @@ func (t *translator) declareStatics(c *class) (lines []string, resets bool) {
 			if init.code == "" {
 				init.code = t.zero(f.typ)
 			}
-			lines = append(lines, strings.TrimSpace(mark), name+" = "+init.code)
-		case f.typ.now().class.isValue() && !f.typ.isPointer() && !isName(init.code) && !strings.Contains(init.code, "(") && t.goType(f.typ) != "string" || f.typ.isPrimitive() ||
-			init.isZero() || t.goType(f.typ) == "any" || f.typ.now().class.mixed || f.typ.now().class.isInterface() || f.typ.class.has("scalar") && !f.typ.is("Text"):
+			lines = append(lines, mark, name+" = "+init.code)
+		case t.needsType(init):
 			if !init.isZero() {
 				declaration += " = " + init.code
 			}
@@ -228,7 +268,16 @@ func (t *translator) declareStatics(c *class) (lines []string, resets bool) {
 		if init.simple {
 			declaration = strings.Join(append(init.lines, declaration), "\n")
 		}
-		t.emit(c.file, f.node.Start, mark+documented(f, declaration))
+		t.emit(c.file, f.node.Start, mark+"\n"+documented(f, declaration))
 	}
 	return lines, resets
+}
+
+// needsType reports whether Go would not infer a static's type from its first value.
+func (t *translator) needsType(init *initializer) bool {
+	x := init.field.typ
+	c, goType := x.now().class, t.goType(x)
+	literal := c.isValue() && !x.isPointer() && !isName(init.code) && !strings.Contains(init.code, "(") && goType != "string"
+	number := x.isPrimitive() || x.class.has("scalar") && !x.is("Text")
+	return literal || number || init.isZero() || goType == "any" || c.mixed || c.isInterface()
 }

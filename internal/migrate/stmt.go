@@ -10,6 +10,12 @@ import (
 // come from, for tracing Go's complaints back. It does not stay in the output.
 const statementMark = "//ǂ"
 
+// trace returns the comment that ties the next lines to n.
+func (t *translator) trace(n *node) string {
+	t.traced = append(t.traced, n)
+	return fmt.Sprint(statementMark, len(t.traced)-1)
+}
+
 func (b *body) block(n *node) {
 	for _, s := range statements(n) {
 		if !b.dead {
@@ -31,8 +37,7 @@ func (b *body) statement(n *node) {
 	}
 	b.comments(n.Before)
 	start := len(b.lines)
-	b.traced = append(b.traced, n)
-	b.line(fmt.Sprint(statementMark, len(b.traced)-1))
+	b.line(b.trace(n))
 	o := b.attempt(func() {
 		if b.at = n; b.broken[n] != "" {
 			b.fail("%s", b.broken[n])
@@ -49,12 +54,24 @@ func (b *body) statement(n *node) {
 			}
 		}
 	}
-	if beside := goComments([]string{n.Beside + "  "}[:min(1, len(n.Beside))]); len(beside) > 0 {
-		if last := len(b.lines) - 1; last == start+1 && !strings.Contains(b.lines[last], "\n") {
-			b.lines[last] += " " + strings.TrimSpace(strings.TrimSuffix(beside[0], "*/"))
-		} else {
-			b.lines = slices.Insert(b.lines, start, strings.TrimSpace(strings.TrimSuffix(beside[0], "*/")))
-		}
+	b.commentBeside(n.Beside, start)
+}
+
+// commentBeside keeps the comment that follows a statement, whose mark is line start. If
+// the statement has become several lines, the comment goes above them.
+func (b *body) commentBeside(comment string, start int) {
+	if comment == "" {
+		return
+	}
+	lines := goComments([]string{comment + "  "})
+	if len(lines) == 0 {
+		return
+	}
+	text := strings.TrimSpace(strings.TrimSuffix(lines[0], "*/"))
+	if last := len(b.lines) - 1; last == start+1 && !strings.Contains(b.lines[last], "\n") {
+		b.lines[last] += " " + text
+	} else {
+		b.lines = slices.Insert(b.lines, start, text)
 	}
 }
 
@@ -89,7 +106,7 @@ func (b *body) translateStatement(n *node) {
 		b.throw(n.Kid(0))
 	case "try_statement", "try_with_resources_statement":
 		b.try(n)
-	case "explicit_constructor_invocation": // see constructor
+	case "explicit_constructor_invocation": // see superConstructor
 	default:
 		b.fail("this kind of statement (%s) is not supported", strings.ReplaceAll(n.Kind, "_", " "))
 	}
@@ -109,12 +126,15 @@ func (b *body) declaredLocal(statement, d *node) *variable {
 	if scope.Is("switch_block_statement_group") {
 		scope = scope.Parent
 	}
-	return b.local(d, d.Name(), scope, func() *typ {
-		if statement.Get("type").Text == "var" {
-			return named("Object").withCell()
-		}
-		return b.declared(statement.Get("type"), d)
-	})
+	return b.local(d, d.Name(), scope, func() *typ { return b.localType(statement.Get("type"), d) })
+}
+
+// localType is declared, for a local. One that says var is Object until its values say better.
+func (s scope) localType(typeNode, declarator *node) *typ {
+	if typeNode.Text == "var" {
+		return named("Object").withCell()
+	}
+	return s.declared(typeNode, declarator)
 }
 
 func (b *body) declaration(statement, d *node) {
@@ -139,7 +159,10 @@ func (b *body) declaration(statement, d *node) {
 		v.typ.class = x.typ.boxed().unboxed().class
 	}
 	if v.typ.is("int", "idx") { // a position stays Go's int, which spares conversions
-		v.typ.class = lib(map[bool]string{true: "idx", false: "int"}[!v.reassigned && x.typ.is("idx") || isCounter(statement, v, x)])
+		position := !v.reassigned && x.typ.is("idx") || isCounter(statement, v, x)
+		if v.typ.class = lib("int"); position {
+			v.typ.class = lib("idx")
+		}
 	}
 	x = b.convert(x, v.typ)
 	if v.constant = nil; x.konst != nil && statement.Has("final") && (x.typ.isPrimitive() || x.typ.is("String")) {
@@ -199,7 +222,10 @@ func (b *body) guard(n *node) (v value) {
 func (b *body) ifStatement(n *node) {
 	cond := b.guard(n.Get("condition"))
 	if k, ok := cond.konst.(bool); ok {
-		taken := n.Get(map[bool]string{true: "consequence", false: "alternative"}[k])
+		taken := n.Get("alternative")
+		if k {
+			taken = n.Get("consequence")
+		}
 		p := b.nested(taken)
 		if b.dead = p.dead; slices.ContainsFunc(statements(taken), func(s *node) bool { return s.Is("local_variable_declaration") }) {
 			p.lines = []string{p.braces()}
@@ -222,8 +248,7 @@ func (b *body) ifElse(cond string, then, otherwise piece) {
 	case len(chain) == 1 && strings.HasPrefix(chain[0], "if "):
 		code += " else " + chain[0]
 	case then.dead && len(chain) == 1 && strings.HasPrefix(chain[0], "return"):
-		code += "\n" + chain[0]
-		b.lines = append(b.lines, strings.TrimSuffix(code, "\n"+chain[0]))
+		b.line(code)
 		b.end(chain[0])
 		return
 	default:

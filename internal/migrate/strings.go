@@ -56,6 +56,7 @@ func (b *body) format(u *use, mode string) value {
 	return v
 }
 
+// console translates print and println, to package fmt where they go to System.out or System.err.
 func (b *body) console(u *use, function string) value {
 	var args []string
 	if len(u.args) > 0 {
@@ -66,15 +67,16 @@ func (b *body) console(u *use, function string) value {
 		function, args = "Printf", []string{inner}
 	} else if strings.Contains(text, "%") || strings.HasSuffix(text, `\n"`) || !isName(u.receiver.code) || !strings.HasPrefix(u.receiver.code, "java.") {
 		b.linef("%s.%s(%s)", u.receiver.code, function, text) // go vet would suspect a mistake
-		return value{typ: named("void")}
+		return void()
 	}
 	if u.receiver.code == "java.Stderr" {
 		function, args = "F"+strings.ToLower(function), append([]string{"os.Stderr"}, args...)
 	}
 	b.linef("fmt.%s(%s)", function, strings.Join(args, ", "))
-	return value{typ: named("void")}
+	return void()
 }
 
+// log translates a logger's methods, whose message may have {} for each argument.
 func (b *body) log(u *use, level string) value {
 	args := u.args[len(u.params)-1:]
 	message := b.text(args[0])
@@ -94,7 +96,7 @@ func (b *body) log(u *use, level string) value {
 		logger = u.receiver.code
 	}
 	b.linef("%s.%s(%s)", logger, level, message.code)
-	return value{typ: named("void")}
+	return void()
 }
 
 func (b *body) bytes(u *use, _ string) value {
@@ -107,7 +109,7 @@ func (b *body) cut(u *use, code string) value {
 	safe := len(u.args) > 0
 	for _, arg := range u.args {
 		safe = safe && (arg.konst == int64(0) || strings.Contains(arg.code, "Index") || arg.typ.is("idx") && isName(strings.TrimSuffix(arg.code, " + 1")) &&
-			strings.Contains(b.variables[arg.node.Find(func(n *node) bool { return n.Is("identifier") })].declaration(), "ndexOf("))
+			strings.Contains(b.variables[arg.node.First("identifier")].declaration(), "ndexOf("))
 	}
 	b.cutsPairs = b.cutsPairs || !safe
 	v := b.expand(u, code)
@@ -143,6 +145,7 @@ func (b *body) withText(u *use, _ string) value {
 	return b.send(*u.receiver, u.name, u.args...)
 }
 
+// extreme translates Math.min and Math.max.
 func (b *body) extreme(u *use, function string) value {
 	x, y := b.unbox(u.args[0]), b.unbox(u.args[1])
 	t := operandType("+", x, y)
@@ -155,6 +158,7 @@ func (b *body) extreme(u *use, function string) value {
 
 func (b *body) square(u *use, _ string) value { return b.expand(u, "java.Pow($1, 2)") }
 
+// inexact translates a function whose result Java leaves to the platform, and tells the user.
 func (b *body) inexact(u *use, code string) value {
 	b.notes = append(b.notes, obstacle{node: b.at, hint: u.class.javaName() + "." + u.name + " may differ from Java's in the last bit"})
 	return b.expand(u, code)
@@ -167,6 +171,7 @@ func (b *body) exit(u *use, _ string) value {
 	return b.expand(u, "os.Exit($1)")
 }
 
+// narrow calls the version of a method that takes the primitive type to.
 func (b *body) narrow(u *use, to string) value {
 	return b.send(*u.receiver, u.name, b.number(u.args[0], named(to)))
 }
@@ -182,6 +187,7 @@ func (b *body) throwUnless(cond, class string, message []value) {
 	b.linef("if (%s) %s", negate(cond), p.braces())
 }
 
+// require translates requireNonNull and its like.
 func (b *body) require(u *use, _ string) value {
 	v := b.stable(u.args[0])
 	if test := b.nullTest(v, "!="); test.konst == nil {
@@ -193,7 +199,7 @@ func (b *body) require(u *use, _ string) value {
 
 func (b *body) precondition(u *use, class string) value {
 	b.throwUnless(b.unbox(u.args[0]).code, class, u.args[1:])
-	return value{typ: named("void")}
+	return void()
 }
 
 // orEmpty translates a helper that treats null as the empty string.
@@ -214,6 +220,7 @@ func (b *body) requireNotNull(u *use, code string) value {
 	return b.expand(u, code)
 }
 
+// group translates Matcher.group, which gives null only if some pattern has an optional group.
 func (b *body) group(u *use, index string) value {
 	if b.optionalGroups {
 		return b.expand(u, "java.Ptr($0.Lookup("+index+"))")

@@ -6,11 +6,22 @@ import (
 	"strconv"
 )
 
+// A taskKind is the part that a class plays in a job.
 type taskKind struct {
 	reduce, combine bool
-	old             bool
+	old             bool // of the mapred API
 	keyVaries       bool // the keys of one group may differ
 	ownReader       bool // the program's reader decides which objects are reused
+}
+
+// taskWords are the names that differ between a mapper's Go and a reducer's.
+type taskWords struct{ step, object, input, inputType, value, identity string }
+
+func (k taskKind) words() taskWords {
+	if k.reduce {
+		return taskWords{"reduce", "reducer", "groups", "gomr.Groups", "values", "gomr.Identity"}
+	}
+	return taskWords{"map", "mapper", "records", "gomr.Records", "value", "hadoop.IdentityMapper"}
 }
 
 // A taskFunc is a mapper or reducer as gomr takes it.
@@ -34,11 +45,12 @@ func taskType(c *class) *typ {
 	return nil
 }
 
+// stockTask returns one of Hadoop's own mappers or reducers. Nil stands for the identity.
 func (b *body) stockTask(c *class, kind taskKind, in record) taskFunc {
 	both, key := "["+b.typeList(in)+"]", "["+b.goType(in[0])
 	switch {
 	case c == nil || c.typ().is("Mapper", "Reducer", "IdentityMapper"):
-		return taskFunc{code: map[bool]string{true: "gomr.Identity", false: "hadoop.IdentityMapper"}[kind.reduce] + both, out: in}
+		return taskFunc{code: kind.words().identity + both, out: in}
 	case c.typ().is("InverseMapper"):
 		return taskFunc{code: "hadoop.InverseMapper" + both, out: record{in[1], in[0]}}
 	case c.typ().is("TokenCounterMapper"):
@@ -70,12 +82,13 @@ type taskBuilder struct {
 	refill [2]string // formats of the statements that fill those, where they are reused
 }
 
+// task returns class c as a task that takes records of the types in.
 func (b *body) task(c *class, kind taskKind, in record) taskFunc {
 	if c == nil || !c.isOwn() {
 		return b.stockTask(c, kind, in)
 	}
 	b.requireKnown(c.typ())
-	base, step := taskType(c), map[bool]string{true: "reduce", false: "map"}[kind.reduce]
+	base, step := taskType(c), kind.words().step
 	if base == nil {
 		b.fail("%s has no translation as a task: it extends a library class; see gomr.MapTask", c.name)
 	}
@@ -91,7 +104,10 @@ func (b *body) task(c *class, kind taskKind, in record) taskFunc {
 	b.calls = append(b.calls, call{b.at, b.method, runner})
 	t := taskBuilder{body: b.newBody(runner), taskKind: kind, task: c, step: c.override(step, -1), in: in}
 	t.at, t.errors, c.isTask = c.node, true, true
-	t.context = value{code: "t", typ: named(map[bool]string{true: "OutputCollector", false: "Context"}[kind.old], out[0], out[1]), notNull: true}
+	t.context = value{code: "t", typ: named("Context", out[0], out[1]), notNull: true}
+	if kind.old {
+		t.context.typ.class = lib("OutputCollector")
+	}
 	for i, x := range in {
 		if t.given[i] = x; !kind.ownReader {
 			t.given[i] = &typ{x.now().class, x.now().args, b.cellAt(c.node, key+strconv.Itoa(i))}
@@ -111,15 +127,17 @@ func (b *body) task(c *class, kind taskKind, in record) taskFunc {
 		b.methodOnly[t.step], b.unsettled = true, true
 	}
 	name := b.global(key, "run"+upperFirst(c.name), "")
-	input := map[bool]string{true: "groups *gomr.Groups[", false: "records *gomr.Records["}[kind.reduce] + b.typeList(in) + "]"
+	input := fmt.Sprintf("%s *%s[%s]", kind.words().input, kind.words().inputType, b.typeList(in))
 	p := t.capture(func() { t.run(b.method) })
 	if !b.written[key] {
 		b.written[key] = true
-		b.emit(c.file, c.node.End(), fmt.Sprintf("// %s runs one task of %s.\nfunc %[1]s(t %[3]s, %s) error %s", name, c.name, b.goType(t.context.typ), input, p.braces()))
+		const format = "// %s runs one task of %s.\nfunc %[1]s(t %[3]s, %s) error %s"
+		b.emit(c.file, c.node.End(), fmt.Sprintf(format, name, c.name, b.goType(t.context.typ), input, p.braces()))
 	}
 	return taskFunc{code: name, suffix: "Task", out: out}
 }
 
+// plain returns key or value i as gomr gives it.
 func (t *taskBuilder) plain(name string, i int) value {
 	x := t.given[i].now()
 	if t.reduce && i == 1 {
@@ -136,8 +154,11 @@ func (t *taskBuilder) arguments(key, val value) []value {
 }
 
 // hook returns the class's setup or cleanup method, unless it does nothing.
-func (t *taskBuilder) hook(newName, oldName string) *method {
-	m := t.task.override(map[bool]string{true: oldName, false: newName}[t.old], -1)
+func (t *taskBuilder) hook(name, oldName string) *method {
+	if t.old {
+		name = oldName
+	}
+	m := t.task.override(name, -1)
 	if m != nil && m.overrides == nil && !slices.ContainsFunc(m.node.Get("body").Kids, func(s *node) bool { return !s.Kid(0).Get("object").Is("super") }) {
 		return nil
 	}
@@ -191,15 +212,25 @@ func (t *taskBuilder) isFunction() bool {
 	if t.keyVaries && !t.advancesElsewhere() && !t.refills(0) {
 		t.advancing[m] = true
 	}
-	if t.pass < 2 || ownRun(c) != nil || t.methodOnly[m] || c.parent() != nil || m.isCalled && t.calledBefore[m] || t.usedSelf[m] || t.hook("setup", "configure") != nil || t.hook("cleanup", "close") != nil ||
-		len(t.constructorOf(c).node.Get("body").Children()) > 0 || t.refills(0) || t.refills(1) || t.refilled[m] || t.resets(m) {
-		return false
+	switch {
+	case t.pass < 2: // how the method is used is not known yet
+	case t.methodOnly[m] || m.isCalled && t.calledBefore[m] || t.usedSelf[m] || c.parent() != nil: // it needs its object
+	case ownRun(c) != nil || t.hook("setup", "configure") != nil || t.hook("cleanup", "close") != nil:
+	case len(t.constructorOf(c).node.Get("body").Children()) > 0:
+	case t.refills(0) || t.refills(1) || t.refilled[m] || t.resets(m):
+	default:
+		key, val := t.goType(t.in[0]), t.valueParameter()
+		return t.goType(m.params[0].typ) == key && t.goType(m.params[1].typ) == val
 	}
-	want := []string{t.goType(t.in[0]), t.goType(t.in[1])}
+	return false
+}
+
+// valueParameter returns the Go type in which gomr gives a mapper its value, or a reducer its values.
+func (t *taskBuilder) valueParameter() string {
 	if t.reduce {
-		want[1] = "*gomr.Values[" + t.typeList(t.in) + "]"
+		return "*gomr.Values[" + t.typeList(t.in) + "]"
 	}
-	return t.goType(m.params[0].typ) == want[0] && t.goType(m.params[1].typ) == want[1]
+	return t.goType(t.in[1])
 }
 
 // resets reports whether code that starts at m uses statics that a task may change.

@@ -61,7 +61,7 @@ func entryCost(e *entry, bound map[string]*typ, args []value) (total int) {
 		case pseudo && class != "":
 			cost = argumentCost(arg, named(class))
 		case pseudo && (arg.typ != nil || p.name == "any"):
-			cost = 500
+			cost = costAnything
 		case p.name == "null" && arg.typ != nil && arg.typ.is("null"):
 			cost = 0
 		case !pseudo && p.name != "null":
@@ -73,7 +73,7 @@ func entryCost(e *entry, bound map[string]*typ, args []value) (total int) {
 		total += cost
 	}
 	if spread {
-		total += 2000
+		total += costSpread
 	}
 	return total
 }
@@ -105,7 +105,7 @@ type use struct {
 	receiver *value
 	args     []value
 	bound    map[string]*typ
-	wanted   bool // its result is
+	wanted   bool // its result is used
 }
 
 // useEntry translates a call of a library method or constructor, or reads a field.
@@ -114,11 +114,7 @@ func (b *body) useEntry(e *entry, receiver *value, args []value, want *typ) valu
 	if receiver != nil {
 		maps.Copy(u.bound, receiver.typ.as(e.class).bindings())
 	}
-	result := e.result
-	if e.name == "new" {
-		result = &spec{name: e.class.name, args: parseSpecs(strings.Join(e.class.params, ","))}
-	}
-	if want != nil && len(result.args) > 0 {
+	if result := e.gives(); want != nil && len(result.args) > 0 {
 		b.matchResult(result, want.now(), u.bound)
 	}
 	spread := e.spreads(u.bound, args)
@@ -158,10 +154,7 @@ func (b *body) matchResult(result *spec, want *typ, bound map[string]*typ) {
 // resultType returns the type of a use. Variables that nothing has bound are
 // Object, until the values that arrive say better.
 func (b *body) resultType(u *use) *typ {
-	s := u.result
-	if u.name == "new" {
-		s = &spec{name: u.class.name, args: parseSpecs(strings.Join(u.class.params, ","))}
-	}
+	s := u.gives()
 	for _, arg := range s.args {
 		if arg.isVariable() && u.bound[arg.name] == nil {
 			u.bound[arg.name] = &typ{class: lib("Object"), cell: b.cellAt(b.at, arg.name)}

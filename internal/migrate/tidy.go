@@ -13,14 +13,14 @@ import (
 )
 
 var (
-	localPattern = regexp.MustCompile(`[\pL\pN_]+` + nameMark + `[0-9]+`)
-	markLine     = regexp.MustCompile(`(?m)^\s*` + statementMark + `([0-9]+)\n`)
-	anyMark      = regexp.MustCompile(`[ \t]*` + statementMark + `[0-9]+\n`)
+	markLine = regexp.MustCompile(`(?m)^\s*` + statementMark + `([0-9]+)\n`)
+	anyMark  = regexp.MustCompile(`[ \t]*` + statementMark + `[0-9]+\n`)
 )
 
-// withImports returns the source of a file that holds the given declarations.
+// withImports returns the source of a file that holds the given declarations. It
+// imports what they use, and the extra packages for their effects.
 func withImports(header, declarations string, extra ...string) string {
-	groups := [2]map[string]bool{{}, {}}
+	groups := [2]map[string]bool{{}, {}} // the standard library, and gomr
 	for _, path := range extra {
 		groups[0][`_ "`+path+`"`] = true
 	}
@@ -34,7 +34,8 @@ func withImports(header, declarations string, extra ...string) string {
 			return true
 		})
 	}
-	imports := strings.TrimSpace(strings.Join(slices.Sorted(maps.Keys(groups[0])), "\n") + "\n\n" + strings.Join(slices.Sorted(maps.Keys(groups[1])), "\n"))
+	list := func(group map[string]bool) string { return strings.Join(slices.Sorted(maps.Keys(group)), "\n") }
+	imports := strings.TrimSpace(list(groups[0]) + "\n\n" + list(groups[1]))
 	if imports != "" {
 		imports = "import (\n" + imports + "\n)\n\n"
 	}
@@ -60,6 +61,7 @@ func tidy(source string) []byte {
 	return text
 }
 
+// isSpare reports whether the code means the same, and reads as well, without p.
 func isSpare(p *ast.ParenExpr, stack []ast.Node) bool {
 	precedence := token.HighestPrec
 	switch inner := p.X.(type) {

@@ -18,7 +18,7 @@ import (
 type translator struct {
 	sheet
 	main *method
-	pass int
+	pass int // from 1. Facts take a few passes to travel, so some verdicts wait for a later one
 
 	declarations map[*node]*variable
 	sites        map[site]*cell
@@ -89,11 +89,15 @@ type sheet struct {
 	entries                  map[*node]*entry
 }
 
+// A declaration is a piece of a Go file.
 type declaration struct {
 	file     *file
-	position int
+	position int // in the Java source, whose order the Go keeps
 	code     string
 }
+
+// endOfFile is the position of what follows all the program's own declarations.
+const endOfFile = 1 << 30
 
 func newTranslator(main *method) *translator {
 	return &translator{
@@ -120,8 +124,8 @@ func (t *translator) emit(f *file, position int, code string) {
 }
 
 const (
-	maxPasses = 40
-	maxRounds = 8
+	maxPasses = 40 // in one round
+	maxRounds = 8  // each ends by marking what fails the checks
 )
 
 // run returns the Go files by name.
@@ -195,7 +199,7 @@ func (t *translator) translate() map[string]string {
 		t.emitClass(t.mentioned[i])
 	}
 	for _, c := range slices.Compact(t.elementClasses) {
-		t.emit(home, 1<<30, fmt.Sprintf("func init() { hadoop.Register[%s](%q) }", t.goType(c.typ()), c.full))
+		t.emit(home, endOfFile, fmt.Sprintf("func init() { hadoop.Register[%s](%q) }", t.goType(c.typ()), c.full))
 	}
 	return t.assemble(home)
 }
@@ -230,7 +234,11 @@ func (t *translator) assemble(home *file) map[string]string {
 		// Go reads meaning into an underscore, as in x_test.go.
 		stem := strings.ToLower(strings.ReplaceAll(identifier(strings.TrimSuffix(path.Base(f.name), ".java")), "_", ""))
 		name := unique(stem, func(s string) bool { return files[s+".go"] != "" || s == "todo" || s == "" })
-		files[name+".go"] = withImports(header, code, map[bool][]string{true: {"time/tzdata"}}[f == home && t.needsZones]...)
+		var blank []string
+		if f == home && t.needsZones { // a node may have no zone files
+			blank = []string{"time/tzdata"}
+		}
+		files[name+".go"] = withImports(header, code, blank...)
 	}
 	if len(t.obstacles) > 0 {
 		files["todo.go"] = withImports("", todoSource)
@@ -243,7 +251,7 @@ func (t *translator) learn(cautious bool) bool {
 	changed := t.solve(cautious)
 	t.settleFields()
 	for _, v := range t.names {
-		if v != nil && !v.node.Is("identifier") || v != nil && !v.node.Parent.Is("catch_formal_parameter") {
+		if v != nil && (!v.node.Is("identifier") || !v.node.Parent.Is("catch_formal_parameter")) {
 			changed, v.unused = changed || v.unused == t.read[v], !t.read[v]
 		}
 	}

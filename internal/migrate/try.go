@@ -88,7 +88,7 @@ func (b *body) try(n *node) {
 		b.catch(n)
 		return
 	}
-	if finally.Find(func(m *node) bool { return m.Is("return_statement") }) != nil {
+	if finally.First("return_statement") != nil {
 		b.fail("a return in finally discards exceptions, which is not supported; move it out")
 	}
 	b.deferring(n, func() {
@@ -108,10 +108,7 @@ func (b *body) deferring(n *node, inside func()) {
 	method := n.Enclosing("method_declaration", "lambda_expression")
 	if len(b.frames) == 0 && method.Is("method_declaration") && isTail(n, method) {
 		p := b.capture(inside)
-		b.line(p.braces())
-		if b.dead = p.dead; !slices.ContainsFunc(p.lines, b.redeclares) {
-			b.lines = append(b.lines[:len(b.lines)-1], p.lines...)
-		}
+		b.lines, b.dead = append(b.lines, p.lines...), p.dead
 		return
 	}
 	f := &frame{node: n, closure: new(closure)}
@@ -119,9 +116,6 @@ func (b *body) deferring(n *node, inside func()) {
 	b.linef("func() %s()", p.braces())
 	b.resume(f.closure, p.dead)
 }
-
-// redeclares reports whether a line may declare err, as one before it may have.
-func (b *body) redeclares(line string) bool { return strings.HasPrefix(line, "_, err :=") }
 
 // protected translates the resources and the body of a try.
 func (b *body) protected(n *node, ownFunction bool) {
@@ -153,7 +147,7 @@ func (b *body) protected(n *node, ownFunction bool) {
 	}
 }
 
-// A catchClause is one catch clause.
+// A catchClause has those of its classes that Go can throw.
 type catchClause struct {
 	node  *node
 	types []*typ
@@ -203,9 +197,9 @@ func (b *body) catch(n *node) {
 	e := b.temporary("e_")
 	handled := b.handle(clauses, e)
 	after := b.capture(func() { b.resume(f.closure, p.dead) })
-	code := "if " + e + " := java.Try(func() " + p.braces() + ", " + b.exceptionClasses(types) + "); " + e + " != nil " + handled.braces()
-	if len(handled.lines) == 0 {
-		code = "java.Try(func() " + p.braces() + ", " + b.exceptionClasses(types) + ")"
+	code := "java.Try(func() " + p.braces() + ", " + b.exceptionClasses(types) + ")"
+	if len(handled.lines) > 0 {
+		code = "if " + e + " := " + code + "; " + e + " != nil " + handled.braces()
 	}
 	b.line(code)
 	b.lines = append(b.lines, after.lines...)
@@ -327,7 +321,7 @@ func (b *body) throw(n *node) {
 // arguments on to its superclass.
 func (b *body) exception(c *class, args []value) value {
 	for own := c; own != nil && own.isOwn(); own = own.parent() {
-		m := b.selectMethod(own.typ(), "new", candidates(own.typ(), "new"), args, nil).method
+		m := b.selectConstructor(own.typ(), args).method
 		passed := apply(m.node.Get("body").Kid(0).Args(), (*node).Source)
 		if len(m.node.Get("body").Children()) > 1 || !slices.Equal(passed, apply(m.params, func(p *variable) string { return p.name })) ||
 			slices.ContainsFunc(own.methods, func(m *method) bool { return !m.isConstructor() }) {

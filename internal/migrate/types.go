@@ -257,4 +257,7 @@ func (t *translator) zero(x *typ) string {
 	return "0"
 }
 
+// isAny reports whether Go holds t's values as any.
+func (t *typ) isAny() bool { return t.form().goType == "any" }
+
 func (t *typ) form() *class { return t.class.form() }

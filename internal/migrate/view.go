@@ -8,8 +8,10 @@ import "slices"
 
 var (
 	collectionChanges = []string{
-		"add", "addAll", "addFirst", "addLast", "offer", "push", "put", "putAll", "putIfAbsent", "merge", "compute", "computeIfAbsent", "computeIfPresent",
-		"clear", "remove", "removeAll", "removeIf", "removeFirst", "removeLast", "retainAll", "pop", "poll", "pollFirst", "pollLast", "pollFirstEntry", "pollLastEntry",
+		"add", "addAll", "addFirst", "addLast", "offer", "push",
+		"put", "putAll", "putIfAbsent", "merge", "compute", "computeIfAbsent", "computeIfPresent",
+		"clear", "remove", "removeAll", "removeIf", "removeFirst", "removeLast", "retainAll",
+		"pop", "poll", "pollFirst", "pollLast", "pollFirstEntry", "pollLastEntry",
 	}
 	viewMethods = []string{
 		"keySet", "navigableKeySet", "values", "entrySet", "subList", "subMap", "headMap", "tailMap", "headSet", "tailSet",

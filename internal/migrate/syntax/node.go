@@ -133,6 +133,11 @@ func (n *Node) Find(match func(*Node) bool) *Node {
 	return nil
 }
 
+// First returns the first node in n that is of one of the kinds, or nil.
+func (n *Node) First(kinds ...string) *Node {
+	return n.Find(func(m *Node) bool { return m.Is(kinds...) })
+}
+
 // Clone returns a deep copy of n that has the same parent.
 func (n *Node) Clone() *Node {
 	c := *n

@@ -144,3 +144,33 @@ class OwnKeys {
     System.out.println(list.contains(new Overloaded()) + " " + list.get(0).equals(new Overloaded()));
   }
 }
+
+// A method that is called through an interface may be variadic, or return a function.
+class Signatures {
+  interface Rule {
+    int total(int... values);
+    Comparator<String> order();
+  }
+
+  static class Sum implements Rule {
+    public int total(int... values) {
+      int sum = 0;
+      for (int v : values) sum += v;
+      return sum;
+    }
+    public Comparator<String> order() { return (a, b) -> a.compareTo(b); }
+  }
+
+  static class Count implements Rule {
+    public int total(int... values) { return values.length; }
+    public Comparator<String> order() { return (a, b) -> b.compareTo(a); }
+  }
+
+  public static void main(String[] args) {
+    for (Rule rule : new Rule[] {new Sum(), new Count()}) {
+      List<String> words = new ArrayList<>(Arrays.asList("b", "c", "a"));
+      words.sort(rule.order());
+      System.out.println(rule.total(3, 4, 5) + " " + words);
+    }
+  }
+}
