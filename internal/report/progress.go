@@ -21,6 +21,7 @@ type Printer struct {
 	last    string
 	waiting string
 	at      time.Time
+	pace    pace
 }
 
 // NewPrinter returns a Printer that writes to w.
@@ -51,7 +52,7 @@ func (p *Printer) Update(s *Status) {
 		p.Printf("Waiting: %s", s.Waiting)
 	}
 	p.waiting = s.Waiting
-	line := s.Line()
+	line := s.line(p.pace.left(s))
 	switch percent := s.percent(); {
 	case p.width > 0:
 		p.clear()
@@ -80,12 +81,14 @@ func (p *Printer) End(s *Status) {
 	}
 }
 
+func (s *Status) mapping() bool { return s.Maps.Done < s.Maps.Total }
+
 func (s *Status) percent() string {
 	return fmt.Sprintf("map %d%% reduce %d%%", int(100*s.Maps.Progress), int(100*s.Reduces.Progress))
 }
 
-// Line sums up a running job.
-func (s *Status) Line() string {
+// line sums up a running job, whose present phase has that long left, if not 0.
+func (s *Status) line(left time.Duration) string {
 	if s.State == Waiting {
 		return "waiting for the job's master to start"
 	}
@@ -93,13 +96,15 @@ func (s *Status) Line() string {
 		return fmt.Sprintf("%d%% done", int(100*s.Progress))
 	}
 	parts := []string{s.percent(), fmt.Sprintf("%d/%d maps, %d/%d reduces", s.Maps.Done, s.Maps.Total, s.Reduces.Done, s.Reduces.Total)}
-	age := s.Now.Sub(s.Start)
-	if read := s.Counters.Get(task.InputGroup, "BYTES_READ"); read > 0 && s.Maps.Done < s.Maps.Total {
-		parts = append(parts, Bytes(int64(float64(read)/age.Seconds()))+"/s")
+	if read := s.Counters.Get(task.InputGroup, "BYTES_READ"); read > 0 && s.mapping() {
+		parts = append(parts, Bytes(int64(float64(read)/s.Now.Sub(s.Start).Seconds()))+"/s")
 	}
-	if s.Progress > 0.02 && s.Progress < 1 {
-		left := time.Duration(float64(age) * (1 - s.Progress) / s.Progress)
-		parts = append(parts, fmt.Sprintf("about %s left", max(left.Round(time.Second), time.Second)))
+	if left > 0 {
+		what := "left"
+		if s.mapping() && s.Reduces.Total > 0 { // nothing tells yet how long reducing will take
+			what = "of mapping left"
+		}
+		parts = append(parts, fmt.Sprintf("about %s %s", max(left.Round(time.Second), time.Second), what))
 	}
 	return strings.Join(parts, "  ")
 }

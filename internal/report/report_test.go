@@ -32,13 +32,36 @@ func TestProgress(t *testing.T) {
 	start := time.Unix(0, 0)
 	s := &Status{State: Running, Start: start, Now: start.Add(10 * time.Second), Progress: 0.25, Maps: Phase{Total: 8, Done: 2, Progress: 0.36}, Reduces: Phase{Total: 2},
 		Counters: task.Counters{task.InputGroup: {"BYTES_READ": 1 << 30}}}
-	const line = "map 36% reduce 0%  2/8 maps, 0/2 reduces  102.4 MB/s  about 30s left"
+	const line = "map 36% reduce 0%  2/8 maps, 0/2 reduces  102.4 MB/s"
 	for width, want := range map[int]string{0: line + "\n", 100: line + "\r\x1b[K" + line} {
 		var b strings.Builder
 		p := &Printer{w: &b, width: width}
 		p.Update(s)
 		if p.Update(s); b.String() != want {
 			t.Errorf("width %d: got %q", width, &b)
+		}
+	}
+}
+
+// Ten seconds of maps are followed by reducers that fetch in one second, which
+// is a fifth of their progress, and reduce for forty. Then they get stuck.
+func TestTimeLeft(t *testing.T) {
+	want := map[int]string{
+		2: "", 5: "about 5s of mapping left", 9: "about 1s of mapping left",
+		10: "", 12: "", 13: "about 38s left", 26: "about 25s left", 41: "about 10s left", 100: "",
+	}
+	var b strings.Builder
+	p := &Printer{w: &b, width: 200}
+	for second := range 101 {
+		s := &Status{State: Running, Start: time.Unix(0, 0), Now: time.Unix(int64(second), 0), Maps: Phase{Total: 10, Done: min(second, 10)}, Reduces: Phase{Total: 2}}
+		if s.Maps.Progress = float64(s.Maps.Done) / 10; second > 10 {
+			s.Reduces.Progress = 0.2 + 0.8*float64(min(second, 45)-11)/40
+		}
+		b.Reset()
+		p.Update(s)
+		_, got, _ := strings.Cut(b.String(), "reduces")
+		if want, ok := want[second]; ok && strings.TrimSpace(got) != want {
+			t.Errorf("at %d s: got %q, want %q", second, got, want)
 		}
 	}
 }
