@@ -57,7 +57,7 @@ func (d *Def[P]) Run(ctx context.Context, c *Client, params P) (*Result, error) 
 	if c.Conf.Bool("gomr.detach", false) {
 		return nil, errors.New("gomr.detach is only for programs of one job: this one waits for its jobs")
 	}
-	r, err := d.Start(ctx, c, params)
+	r, err := d.start(ctx, c, params)
 	if err != nil {
 		return nil, err
 	}
@@ -67,10 +67,16 @@ func (d *Def[P]) Run(ctx context.Context, c *Client, params P) (*Result, error) 
 
 // Start checks and plans the job, and starts it. The context covers only that.
 // On YARN the job goes on if this program ends.
-func (d *Def[P]) Start(ctx context.Context, c *Client, params P) (_ *Run, err error) {
-	if c, err = c.forJob(); err != nil {
+func (d *Def[P]) Start(ctx context.Context, c *Client, params P) (*Run, error) {
+	c, err := c.forJob()
+	if err != nil {
 		return nil, err
 	}
+	return d.start(ctx, c, params)
+}
+
+// start is Start for a Client from forJob, whose settings it changes.
+func (d *Def[P]) start(ctx context.Context, c *Client, params P) (_ *Run, err error) {
 	settings := c.Conf
 	p := &plan.Plan{Job: plan.Job{Def: d.name, Given: settings.Clone(), Conf: settings}}
 	if p.Params, err = encodeParams(params); err != nil {
@@ -120,7 +126,6 @@ func (d *Def[P]) Start(ctx context.Context, c *Client, params P) (_ *Run, err er
 	if err != nil {
 		return nil, err
 	}
-	warnings = append(warnings, p.EncodingWarnings(ctx, ns)...) // while the job starts up
 	return watch(running, settings, ns, c.Log, warnings), nil
 }
 

@@ -131,13 +131,12 @@ func TestInputWarnings(t *testing.T) {
 	job := define(func(in string) *gomr.Job {
 		return gomr.NewMapJob(gomr.Map(format.Text{}, func(*gomr.Task[string, string], int64, string) error { return nil }, in), nil, "out")
 	})
-	for _, tc := range []struct{ setting, text, want string }{
-		{inputDir + `a\,b`, "word\n", ""},
-		{inputDir + `a\,b,more`, "word\n", "inputdir is set"},
-		{inputDir, "\xff\xfew\x00\n\x00", "/a,b is UTF-16"},
+	for _, tc := range []struct{ setting, want string }{
+		{inputDir + `a\,b`, ""},
+		{inputDir + `a\,b,more`, "inputdir is set"},
 	} {
 		c, _ := inMemory(t, tc.setting)
-		if err := fsys.New(c.Conf).WriteFile(t.Context(), "a,b", []byte(tc.text)); err != nil {
+		if err := fsys.New(c.Conf).WriteFile(t.Context(), "a,b", []byte("word\n")); err != nil {
 			t.Fatal(err)
 		}
 		result, err := job.Run(t.Context(), c, "a,b")
@@ -146,6 +145,41 @@ func TestInputWarnings(t *testing.T) {
 		}
 		if got := strings.Join(result.Warnings, "\n"); !strings.Contains(got, tc.want) || tc.want == "" && got != "" {
 			t.Errorf("%q: got %q", tc, got)
+		}
+	}
+}
+
+func TestUTF16IsPointedOut(t *testing.T) {
+	job := define(func(fail bool) *gomr.Job {
+		return gomr.NewMapJob(gomr.Map(format.Text{}, func(*gomr.Task[string, string], int64, string) error {
+			if fail {
+				return errors.New("cannot parse")
+			}
+			return nil
+		}, "export.txt"), nil, "out")
+	})
+	for text, want := range map[string]bool{
+		"\xff\xfea\x00b\x00":                     true,
+		"\xfe\xff\x00a\x00b":                     true,
+		"\xff\xfe\xe5\x65\x2c\x67\x9e\x8a\n\x00": true, // Japanese
+		"\xff\xfe\x81\x13\x92\x07":               false,
+		"\xef\xbb\xbfa\n":                        false,
+		"a\x00b\x00":                             false,
+		"\xff":                                   false,
+	} {
+		for _, fail := range []bool{false, true} {
+			c, _ := inMemory(t, "mapreduce.map.maxattempts=1")
+			if err := fsys.New(c.Conf).WriteFile(t.Context(), "export.txt", []byte(text)); err != nil {
+				t.Fatal(err)
+			}
+			result, err := job.Run(t.Context(), c, fail)
+			said := fmt.Sprint(err)
+			if err == nil {
+				said = strings.Join(result.Advice, "\n")
+			}
+			if got := strings.Contains(said, "UTF-16") && strings.Contains(said, "/export.txt"); got != want || fail != (err != nil) {
+				t.Errorf("%q: got %q", text, said)
+			}
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/internal/meter"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 )
@@ -103,6 +104,9 @@ func (r *lineReader) startFile(env *task.Env, o lineOptions) error {
 	if err := r.refuseORC(env, head); err != nil {
 		return err
 	}
+	if r.isUTF16(head) { // Hadoop reads its bytes all the same, so the master only advises.
+		env.Counter(meter.Group, meter.UTF16Files).Add(1)
+	}
 	if err := skipLines(r.lines, o.header); err != nil {
 		return err
 	}
@@ -110,6 +114,19 @@ func (r *lineReader) startFile(env *task.Env, o lineOptions) error {
 		return errors.New("the header reaches into the next split: raise mapreduce.input.fileinputformat.split.minsize")
 	}
 	return nil
+}
+
+// isUTF16 looks for a byte order mark. Binary data may begin so by chance, so it
+// also wants a line end, or the zero bytes of Latin letters.
+func (r *lineReader) isUTF16(head string) bool {
+	lineEnd := "\n\x00"
+	if strings.HasPrefix(head, "\xfe\xff") {
+		lineEnd = "\x00\n"
+	} else if !strings.HasPrefix(head, "\xff\xfe") {
+		return false
+	}
+	head, _ = r.lines.Peek(512) // A failure comes up again.
+	return strings.Contains(head, lineEnd) || strings.Count(head, "\x00") > len(head)/4
 }
 
 func skipLines(lines *carve.Lines, n int) error {

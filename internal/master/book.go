@@ -183,6 +183,9 @@ func (b *book) end(id plan.Attempt, outcome schedule.Outcome) *run {
 	}
 	if r.Failure != nil && id.Kind == plan.MapTask {
 		r.Failure.Input = cmp.Or(r.Failure.Input, describe(b.plan.Maps[id.Task]))
+		if readUTF16(r.counters) { // a likely cause, and a failed job gets no advice
+			r.Failure.Input += "; " + convertUTF16
+		}
 	}
 	r.counters, r.result = nil, link.Result{}
 	return r
