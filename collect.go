@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sort"
 
+	"github.com/gomr-project/gomr/internal/alias"
 	"github.com/gomr-project/gomr/internal/attempt"
 	"github.com/gomr-project/gomr/internal/sorter"
 )
@@ -51,7 +52,7 @@ func newCollector[K, V any](a *attempt.Attempt, r *Reducer[K, V]) collector[K, V
 	case !l.textKey || byRecord != nil:
 	case l.textValue:
 		emit = func(key K, value V) {
-			k, v := cast[string](key), cast[string](value)
+			k, v := alias.Cast[string](key), alias.Cast[string](value)
 			a.MapOut++
 			a.MapBytes += int64(textSize(k) + textSize(v))
 			c.Add(0, k, v)
@@ -59,13 +60,13 @@ func newCollector[K, V any](a *attempt.Attempt, r *Reducer[K, V]) collector[K, V
 	case l.intSize > 0:
 		size := l.intSize
 		emit = func(key K, value V) {
-			k := cast[string](key)
+			k := alias.Cast[string](key)
 			a.MapOut++
 			a.MapBytes += int64(textSize(k) + size)
 			if size == 4 {
-				c.AddInt(k, uint64(cast[uint32](value))<<32, 4)
+				c.AddInt(k, uint64(alias.Cast[uint32](value))<<32, 4)
 			} else {
-				c.AddInt(k, cast[uint64](value), 8)
+				c.AddInt(k, alias.Cast[uint64](value), 8)
 			}
 		}
 	}
@@ -126,13 +127,12 @@ func newFolder[K, V any](a *attempt.Attempt, r *Reducer[K, V], c *sorter.Collect
 	o := sorter.FoldOptions[V]{
 		Fold:  r.Fold,
 		Added: &a.MapOut,
-		Count: func(int, int) {},
 		Out: func(key string, value V) {
 			var err error
 			outBuf, err = l.values.Append(outBuf[:0], value)
 			a.Env.Fail(err)
 			a.CombineOut++
-			c.AddCombined(key, view(outBuf))
+			c.AddCombined(key, alias.String(outBuf))
 		},
 		Guard: func(f func()) { a.Env.Fail(attempt.Guard(func() error { f(); return nil })) },
 	}
@@ -149,13 +149,11 @@ func newFolder[K, V any](a *attempt.Attempt, r *Reducer[K, V], c *sorter.Collect
 		a.MapBytes += int64(size + max(valueSize, len(l.valBuf)))
 		f.Add(k, value)
 	}
+	settle := func() { a.CombineIn = a.MapOut }
 	if l.textKey && valueSize >= 0 { // the commonest case needs no encoding at all
 		emit = any(f.Add).(func(K, V))
-		f.Count = func(records, keyBytes int) {
-			a.MapBytes += int64(keyBytes + records*(lengthSize(keyBytes/records)+valueSize))
-		}
+		settle = func() { a.CombineIn, a.MapBytes = a.MapOut, f.KeyBytes+a.MapOut*int64(valueSize) }
 	}
-	settle := func() { a.CombineIn = a.MapOut }
 	return collector[K, V]{emit: emit, endSplit: settle, flush: f.Flush, release: f.Release}
 }
 

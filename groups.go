@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/gomr-project/gomr/internal/alias"
 	"github.com/gomr-project/gomr/internal/attempt"
 	"github.com/gomr-project/gomr/internal/report"
 	"github.com/gomr-project/gomr/internal/sorter"
@@ -46,7 +47,7 @@ func (v *Values[K, V]) Next() (value V, ok bool) {
 	}
 	v.atPack()
 	if v.quick = v.layout.intSize; v.layout.textValue {
-		return cast[V](raw), true
+		return alias.Cast[V](raw), true
 	}
 	value, err := v.layout.values.Decode(raw)
 	if err != nil {
@@ -92,10 +93,10 @@ func (v *Values[K, V]) All() iter.Seq[V] {
 			var ok bool
 			switch at := v.at; { // integers are decoded here, in the caller's loop
 			case v.quick == 4 && at < len(v.pack):
-				value, v.at = cast[V](binary.BigEndian.Uint32([]byte(v.pack[at+1:at+5]))), at+5
+				value, v.at = alias.Cast[V](binary.BigEndian.Uint32([]byte(v.pack[at+1:at+5]))), at+5
 				*v.read++
 			case v.quick == 8 && at < len(v.pack):
-				value, v.at = cast[V](binary.BigEndian.Uint64([]byte(v.pack[at+1:at+9]))), at+9
+				value, v.at = alias.Cast[V](binary.BigEndian.Uint64([]byte(v.pack[at+1:at+9]))), at+9
 				*v.read++
 			default:
 				if value, ok = v.Next(); !ok {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"github.com/gomr-project/gomr/internal/alias"
 	"github.com/gomr-project/gomr/internal/sorter"
 	"github.com/gomr-project/gomr/writable"
 )
@@ -77,7 +78,7 @@ func newLayout[K, V any](r *Reducer[K, V]) (*layout[K, V], error) {
 // encodeKey returns the sorter's key, and the size of the key as Java encodes it.
 func (l *layout[K, V]) encodeKey(key *K) (sortKey string, size int, err error) {
 	if l.textKey {
-		s := cast[string](*key)
+		s := alias.Cast[string](*key)
 		return s, textSize(s), nil
 	}
 	if size = l.keySize; size < 0 || l.mode != invertible {
@@ -88,7 +89,7 @@ func (l *layout[K, V]) encodeKey(key *K) (sortKey string, size int, err error) {
 	}
 	switch {
 	case l.mode == compared:
-		return view(l.wireBuf), size, nil
+		return alias.String(l.wireBuf), size, nil
 	case l.sortKey != nil:
 		l.key.Reset(l.keyBuf[:0])
 		l.sortKey(&l.key, *key)
@@ -96,7 +97,7 @@ func (l *layout[K, V]) encodeKey(key *K) (sortKey string, size int, err error) {
 	default:
 		l.keyBuf = l.keys.AppendKey(l.keyBuf[:0], *key)
 	}
-	return view(l.keyBuf), size, nil
+	return alias.String(l.keyBuf), size, nil
 }
 
 // encode returns the sorter's record, and its size as Java encodes it. Pointers
@@ -106,7 +107,7 @@ func (l *layout[K, V]) encode(key *K, value *V) (k, v string, size int, err erro
 		return "", "", 0, err
 	}
 	if l.textValue {
-		v = cast[string](*value)
+		v = alias.Cast[string](*value)
 		return k, v, size + textSize(v), nil
 	}
 	l.valBuf = l.valBuf[:0]
@@ -115,7 +116,7 @@ func (l *layout[K, V]) encode(key *K, value *V) (k, v string, size int, err erro
 	}
 	start := len(l.valBuf)
 	l.valBuf, err = l.values.Append(l.valBuf, *value)
-	return k, view(l.valBuf), size + len(l.valBuf) - start, err
+	return k, alias.String(l.valBuf), size + len(l.valBuf) - start, err
 }
 
 // keyBytes returns what decodeKey needs of a pack.

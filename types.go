@@ -5,7 +5,6 @@ import (
 	"math/bits"
 	"reflect"
 	"strings"
-	"unsafe"
 
 	"github.com/gomr-project/gomr/writable"
 )
@@ -13,9 +12,6 @@ import (
 func typeName[T any]() string { return reflect.TypeFor[T]().String() }
 
 func sizeOf[T any]() int { return int(reflect.TypeFor[T]().Size()) }
-
-// view returns b as a string that is good only while b is unchanged.
-func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 // isFlat reports whether a T holds no pointers, so that assigning it copies it whole.
 func isFlat[T any]() bool { return madeOf(reflect.TypeFor[T](), reflect.Invalid) }
@@ -39,9 +35,6 @@ func madeOf(t reflect.Type, other reflect.Kind) bool {
 	}
 	return t.Kind() <= reflect.Complex128 || t.Kind() == other
 }
-
-// cast reinterprets v. The caller knows that both types have one layout.
-func cast[To, From any](v From) To { return *(*To)(unsafe.Pointer(&v)) }
 
 // convert turns v into a T, if their types differ only in their type arguments.
 func convert[T any](v any) (t T, ok bool) {
@@ -82,12 +75,10 @@ func wireSize[T any]() int {
 	return -1
 }
 
-// lengthSize returns how many bytes come before a Text of n.
-func lengthSize(n int) int {
-	if n < 128 {
-		return 1
+// textSize returns the size of s as a Text.
+func textSize(s string) int {
+	if len(s) < 128 {
+		return 1 + len(s)
 	}
-	return 1 + (bits.Len(uint(n))+7)/8
+	return 1 + (bits.Len(uint(len(s)))+7)/8 + len(s)
 }
-
-func textSize(s string) int { return lengthSize(len(s)) + len(s) }

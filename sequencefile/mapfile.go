@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/gomr-project/gomr/internal/alias"
 	"github.com/gomr-project/gomr/internal/carve"
 	"github.com/gomr-project/gomr/writable"
 )
@@ -69,7 +70,7 @@ func (m *MapWriter[K, V]) Write(key K, value V) (err error) {
 	}
 	m.since++
 	// The caller may change what key refers to, so keep a copy.
-	m.last, err = keys.Decode(carve.String(m.arena.Keep(append(m.arena.Free(), m.wire...))))
+	m.last, err = keys.Decode(alias.String(m.arena.Keep(append(m.arena.Free(), m.wire...))))
 	return err
 }
 
@@ -151,7 +152,7 @@ func (m *MapReader[K, V]) SeekKey(key K) error {
 	if err != nil {
 		return err
 	}
-	if m.sought, err = keys.Decode(carve.String(wire)); err != nil {
+	if m.sought, err = keys.Decode(alias.String(wire)); err != nil {
 		return err
 	}
 	for !m.held || keys.Compare(m.key, key) < 0 {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/gomr-project/gomr/internal/alias"
 	"github.com/gomr-project/gomr/internal/carve"
 	"github.com/gomr-project/gomr/writable"
 )
@@ -151,7 +152,7 @@ func (r *Reader[K, V]) nextRecord() (key, value string, err error) {
 		return key, value, nil
 	}
 	plain, err := r.header.Codec.Decompress(r.arena.Free(), value, carve.MaxRecord)
-	return key, carve.String(r.arena.Keep(plain)), err
+	return key, alias.String(r.arena.Keep(plain)), err
 }
 
 func (r *Reader[K, V]) nextOfBlock() (key, value string, err error) {
@@ -199,7 +200,7 @@ func (r *Reader[K, V]) readBlock() error {
 			return err
 		}
 		r.sizes[i] = len(plain)
-		d.Reset(carve.String(plain))
+		d.Reset(alias.String(plain))
 	}
 	if n := int64(r.keyLengths.Len()); count > n || count < min(n, 1) {
 		return fmt.Errorf("a block claims %d records, which it does not hold", count)

@@ -7,7 +7,8 @@ import (
 	"math"
 	"reflect"
 	"strings"
-	"unsafe"
+
+	"github.com/gomr-project/gomr/internal/alias"
 )
 
 // An Order says how the values of a type can be sorted. Each allows all that
@@ -134,13 +135,13 @@ func (c *Codec[T]) Order() Order { return c.order }
 func (c *Codec[T]) Append(dst []byte, v T) ([]byte, error) {
 	switch c.shape {
 	case textShape:
-		if s := cast[string](v); len(s) <= math.MaxInt32 {
+		if s := alias.Cast[string](v); len(s) <= math.MaxInt32 {
 			return append(AppendVLong(dst, int64(len(s))), s...), nil
 		}
 	case intShape:
-		return binary.BigEndian.AppendUint32(dst, cast[uint32](v)), nil
+		return binary.BigEndian.AppendUint32(dst, alias.Cast[uint32](v)), nil
 	case longShape:
-		return binary.BigEndian.AppendUint64(dst, cast[uint64](v)), nil
+		return binary.BigEndian.AppendUint64(dst, alias.Cast[uint64](v)), nil
 	case nullShape:
 		return dst, nil
 	}
@@ -157,11 +158,11 @@ func (c *Codec[T]) Append(dst []byte, v T) ([]byte, error) {
 func (c *Codec[T]) Decode(s string) (T, error) {
 	switch {
 	case c.shape == textShape && s != "" && int(int8(s[0])) == len(s)-1:
-		return cast[T](s[1:]), nil
+		return alias.Cast[T](s[1:]), nil
 	case c.shape == intShape && len(s) == 4:
-		return cast[T](bigEndian32(s)), nil
+		return alias.Cast[T](bigEndian32(s)), nil
 	case c.shape == longShape && len(s) == 8:
-		return cast[T](bigEndian64(s)), nil
+		return alias.Cast[T](bigEndian64(s)), nil
 	case c.shape == nullShape && s == "":
 		return c.a, nil
 	}
@@ -189,11 +190,11 @@ func (c *Codec[T]) decodeAll(decode func(*Decoder, pointer), s string) error {
 func (c *Codec[T]) Hash(v T) int32 {
 	switch c.shape {
 	case textShape:
-		return HashBytes(cast[string](v))
+		return HashBytes(alias.Cast[string](v))
 	case intShape:
-		return cast[int32](v)
+		return alias.Cast[int32](v)
 	case longShape:
-		return int32(cast[int64](v))
+		return int32(alias.Cast[int64](v))
 	}
 	c.a = v
 	return c.hash(pointer(&c.a))
@@ -202,7 +203,7 @@ func (c *Codec[T]) Hash(v T) int32 {
 // Compare is Java's compareTo. It panics if the type is [Unordered].
 func (c *Codec[T]) Compare(a, b T) int {
 	if c.shape == textShape {
-		return strings.Compare(cast[string](a), cast[string](b))
+		return strings.Compare(alias.Cast[string](a), alias.Cast[string](b))
 	}
 	c.need(ByCompare)
 	c.a, c.b = a, b
@@ -212,7 +213,7 @@ func (c *Codec[T]) Compare(a, b T) int {
 // AppendText appends what Java's toString would return.
 func (c *Codec[T]) AppendText(dst []byte, v T) []byte {
 	if c.shape == textShape {
-		return append(dst, cast[string](v)...)
+		return append(dst, alias.Cast[string](v)...)
 	}
 	c.a = v
 	return c.text(dst, pointer(&c.a))
@@ -224,11 +225,11 @@ func (c *Codec[T]) AppendText(dst []byte, v T) []byte {
 func (c *Codec[T]) AppendKey(dst []byte, v T) []byte {
 	switch c.shape {
 	case textShape:
-		return append(dst, cast[string](v)...)
+		return append(dst, alias.Cast[string](v)...)
 	case intShape:
-		return binary.BigEndian.AppendUint32(dst, cast[uint32](v)^1<<31)
+		return binary.BigEndian.AppendUint32(dst, alias.Cast[uint32](v)^1<<31)
 	case longShape:
-		return binary.BigEndian.AppendUint64(dst, cast[uint64](v)^1<<63)
+		return binary.BigEndian.AppendUint64(dst, alias.Cast[uint64](v)^1<<63)
 	}
 	c.need(OneWay)
 	c.a, c.sort.buf = v, dst
@@ -240,11 +241,11 @@ func (c *Codec[T]) AppendKey(dst []byte, v T) []byte {
 func (c *Codec[T]) DecodeKey(s string) (T, error) {
 	switch {
 	case c.shape == textShape:
-		return cast[T](s), nil
+		return alias.Cast[T](s), nil
 	case c.shape == intShape && len(s) == 4:
-		return cast[T](bigEndian32(s) ^ 1<<31), nil
+		return alias.Cast[T](bigEndian32(s) ^ 1<<31), nil
 	case c.shape == longShape && len(s) == 8:
-		return cast[T](bigEndian64(s) ^ 1<<63), nil
+		return alias.Cast[T](bigEndian64(s) ^ 1<<63), nil
 	}
 	c.need(Invertible)
 	if err := c.decodeAll(c.wholeUnkey, s); err != nil {
@@ -258,9 +259,6 @@ func (c *Codec[T]) need(order Order) {
 		panic("writable: " + c.class + " lacks the order for this call: see Codec.Order")
 	}
 }
-
-// cast reinterprets v. The shape has shown that both types have one layout.
-func cast[To, From any](v From) To { return *(*To)(unsafe.Pointer(&v)) }
 
 // AppendText appends the text of v, as the codec of its type would. A nil is
 // "null", and a type that [For] refuses is printed by package fmt.

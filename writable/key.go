@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"unsafe"
+
+	"github.com/gomr-project/gomr/internal/alias"
 )
 
 // A Key builds bytes whose plain order is a sort order: by the first field
@@ -40,7 +41,7 @@ func (k *Key) Text(s string) {
 }
 
 // Blob adds bytes, in the order of Text.
-func (k *Key) Blob(b []byte) { k.Text(view(b)) }
+func (k *Key) Blob(b []byte) { k.Text(alias.String(b)) }
 
 // Bool adds v: false comes first.
 func (k *Key) Bool(v bool) { k.buf = append(k.buf, boolByte(v)) }
@@ -133,11 +134,8 @@ func (d *Decoder) keyText() string {
 			return part
 		}
 		if head = append(head, part...); last {
-			return view(head)
+			return alias.String(head)
 		}
 		head = append(head, 0)
 	}
 }
-
-// view returns b as a string, which is valid until b changes.
-func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/gomr-project/gomr/internal/alias"
 	"github.com/gomr-project/gomr/java"
 )
 
@@ -51,7 +52,7 @@ var fixedIDs = []string{
 func identify(key any) (identity, error) {
 	var e Encoder
 	e.Value(key)
-	return identity{ClassOf(key), view(e.buf)}, e.err
+	return identity{ClassOf(key), alias.String(e.buf)}, e.err
 }
 
 func hashOf(v any) int32 {

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"sync"
 	"unsafe"
+
+	"github.com/gomr-project/gomr/internal/alias"
 )
 
 // A Writable is a type that has its own encoding. DecodeWritable needs a
@@ -134,7 +136,7 @@ func (dv deriver) byEncoding(t reflect.Type) (ops, error) {
 			defer scratches.Put(s)
 			s.enc.Reset(s.enc.buf[:0])
 			encoder(p).EncodeWritable(&s.enc)
-			return HashBytes(view(s.enc.buf))
+			return HashBytes(alias.String(s.enc.buf))
 		},
 		text: func(dst []byte, p pointer) []byte { return fmt.Append(dst, reflect.NewAt(t, p).Elem()) },
 	}
@@ -193,7 +195,7 @@ func (o *ops) adoptOrder(t reflect.Type) error {
 		o.hash = func(p pointer) int32 { // Keys that sort as one must meet in one reducer.
 			s := scratches.Get().(*scratch)
 			defer scratches.Put(s)
-			return HashBytes(view(fresh(&s.a, p)))
+			return HashBytes(alias.String(fresh(&s.a, p)))
 		}
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gomr-project/gomr/internal/alias"
 	"github.com/gomr-project/gomr/java"
 )
 
@@ -185,7 +186,7 @@ func textOps() ops {
 func bytesOps() ops {
 	o := scalar[[]byte]{
 		class: "BytesWritable", encode: (*Encoder).Blob, decode: (*Decoder).Blob,
-		hash: func(b []byte) int32 { return HashBytes(view(b)) },
+		hash: func(b []byte) int32 { return HashBytes(alias.String(b)) },
 		text: func(dst, b []byte) []byte {
 			for i := range b {
 				if i > 0 {
@@ -204,7 +205,7 @@ func bytesOps() ops {
 }
 
 func utf8Ops() ops {
-	modified := func(s string) string { return view(appendUnits(nil, s, false)) }
+	modified := func(s string) string { return alias.String(appendUnits(nil, s, false)) }
 	o := scalar[string]{
 		class: "UTF8", encode: (*Encoder).utf8, decode: (*Decoder).UTF,
 		hash: func(s string) int32 { return HashBytes(modified(s)) }, text: appendString,

@@ -21,6 +21,7 @@ import (
 	"github.com/twmb/avro/ocf"
 
 	"github.com/gomr-project/gomr/codec"
+	"github.com/gomr-project/gomr/internal/alias"
 	"github.com/gomr-project/gomr/internal/carve"
 )
 
@@ -250,5 +251,5 @@ func (w wrapped) Decompress(src []byte) ([]byte, error) {
 }
 
 func (w wrapped) DecompressBounded(src []byte, limit int64) ([]byte, error) {
-	return w.codec.Decompress(make([]byte, 0, 2*len(src)), carve.String(src), int(limit))
+	return w.codec.Decompress(make([]byte, 0, 2*len(src)), alias.String(src), int(limit))
 }

@@ -174,6 +174,3 @@ func (a *Arena) Keep(b []byte) []byte {
 
 // Copy returns a copy of s.
 func (a *Arena) Copy(s string) []byte { return a.Keep(append(a.Free(), s...)) }
-
-// String returns b as a string. The caller must never change b again.
-func String(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

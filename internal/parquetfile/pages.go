@@ -19,6 +19,7 @@ import (
 	"github.com/pierrec/lz4/v4"
 
 	"github.com/gomr-project/gomr/codec"
+	"github.com/gomr-project/gomr/internal/alias"
 	"github.com/gomr-project/gomr/internal/carve"
 )
 
@@ -185,9 +186,9 @@ func (c *chunk) expand(h *format.PageHeader, data []byte) (_ []byte, err error) 
 func decompress(kind format.CompressionCodec, dst, src []byte, size int) ([]byte, error) {
 	switch kind {
 	case format.Gzip:
-		return codec.Gzip.Decompress(dst, carve.String(src), size)
+		return codec.Gzip.Decompress(dst, alias.String(src), size)
 	case format.Zstd:
-		return codec.Zstd.Decompress(dst, carve.String(src), size)
+		return codec.Zstd.Decompress(dst, alias.String(src), size)
 	case format.Brotli:
 		out := bytes.NewBuffer(dst)
 		_, err := out.ReadFrom(io.LimitReader(brotli.NewReader(bytes.NewReader(src)), int64(size)+1))

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"unsafe"
+
+	"github.com/gomr-project/gomr/internal/alias"
 )
 
 // A buffer holds packs until it is full, and then hands them to drain in order.
@@ -80,14 +82,14 @@ func (b *buffer) makeRoom(need int) bool {
 	} else {
 		b.mem = make([]byte, size)
 	}
-	b.arrivals = cast[arrival](b.mem)
+	b.arrivals = alias.Slice[arrival](b.mem)
 	return true
 }
 
 // flush drains and empties the buffer.
 func (b *buffer) flush() {
 	if b.n > 0 && !b.closed {
-		b.fail(b.drain(view(b.mem[:b.end]), b.sort()))
+		b.fail(b.drain(alias.String(b.mem[:b.end]), b.sort()))
 	}
 	b.end, b.n = 0, 0
 	if !b.mapped {
@@ -105,7 +107,7 @@ func (b *buffer) release() {
 // sort returns each partition's entries in order.
 func (b *buffer) sort() [][]entry {
 	added, first := b.arrivals[len(b.arrivals)-b.n:], len(b.mem)-b.n*overhead
-	both := cast[entry](b.mem[first:])
+	both := alias.Slice[entry](b.mem[first:])
 	sorted, scratch := both[:b.n], both[b.n:] // the arrivals' memory, once they are read
 	next := make([]int, b.parts+1)
 	for i := range added {
@@ -120,7 +122,7 @@ func (b *buffer) sort() [][]entry {
 		sorted[next[a.part]] = a.entry
 		next[a.part]++
 	}
-	arena := view(b.mem[:first])
+	arena := alias.String(b.mem[:first])
 	for _, entries := range parts {
 		if b.compare == nil {
 			radixSort(arena, entries, scratch[:len(entries)], 0)

@@ -3,6 +3,8 @@ package sorter
 import (
 	"encoding/binary"
 	"fmt"
+
+	"github.com/gomr-project/gomr/internal/alias"
 )
 
 // Options says how a Collector treats a map task's records.
@@ -110,7 +112,7 @@ func (c *Collector) AddInt(key string, bits uint64, size int) {
 	g := c.group
 	if c.staging || g == nil || !loadable(key) {
 		binary.BigEndian.PutUint64(c.intBuf[:], bits)
-		c.Add(0, key, view(c.intBuf[:size]))
+		c.Add(0, key, alias.String(c.intBuf[:size]))
 		return
 	}
 	i := g.n & (batchSize - 1)
@@ -164,7 +166,7 @@ func (c *Collector) place(part int, key string) int {
 }
 
 func (c *Collector) unstage(add func(part int, key, value string)) {
-	for s := view(c.staged); s != ""; {
+	for s := alias.String(c.staged); s != ""; {
 		part, n := uvarint(s)
 		key, value, rest := cutPack(s[n:])
 		add(part, key, value)

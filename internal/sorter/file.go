@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"strings"
+
+	"github.com/gomr-project/gomr/internal/alias"
 )
 
 // A File holds one sorted Segment for each partition, back to back. A segment
@@ -91,6 +94,7 @@ func (w *writer) endBlock() {
 	if size == 0 {
 		return
 	}
+	w.last = strings.Clone(w.last[:min(len(w.last), maxCoded)]) // it may lie in a huge block of a merge
 	if w.Codec != nil && w.err == nil {
 		w.scratch, w.err = w.Codec.Compress(w.scratch[:0], w.buf[body:])
 		w.buf = append(w.buf[:body], w.scratch...)
@@ -182,7 +186,7 @@ func (r *reader) block() (string, error) {
 	if err == nil {
 		r.rest.Offset, r.rest.Length = r.rest.Offset+headerSize+stored, after
 	}
-	return view(packs), err
+	return alias.String(packs), err
 }
 
 func (r *reader) decode(payload []byte, size int64) (_ []byte, err error) {
@@ -194,7 +198,7 @@ func (r *reader) decode(payload []byte, size int64) (_ []byte, err error) {
 	if r.Codec == nil {
 		return payload, nil
 	}
-	return r.Codec.Decompress(make([]byte, 0, size), view(payload), int(size))
+	return r.Codec.Decompress(make([]byte, 0, size), alias.String(payload), int(size))
 }
 
 func readFull(r io.ReaderAt, p []byte, off int64) error {

@@ -1,19 +1,21 @@
 package sorter
 
+import "github.com/gomr-project/gomr/writable"
+
 // A Folder reduces each key's values to one, in a hash table.
 type Folder[V any] struct {
 	// Add adds a record. It is a field so that it can be a task's Emit itself:
 	// one more call for each record would show.
 	Add func(key string, v V)
 
+	// KeyBytes is the size of the keys so far, as Hadoop's Texts.
+	KeyBytes int64
+
 	FoldOptions[V]
 	batch
 	values [batchSize]V
 	table  table[V]
 	fold   func() // foldBatch, bound once
-
-	counted  int // of the batch's records
-	keyBytes int // of the others
 }
 
 // FoldOptions says what a Folder does. Its values must hold no pointers.
@@ -26,10 +28,6 @@ type FoldOptions[V any] struct {
 
 	// Added goes up with each record at once, to show that the task lives.
 	Added *int64
-
-	// Count hears later of those records, and of their keys' total length. It
-	// hears singly of a key of more than 15 bytes.
-	Count func(records, keyBytes int)
 
 	// Guard runs the code that calls Fold. It must keep a panic from reaching the
 	// caller of Add, who might recover and go on without those records.
@@ -49,7 +47,7 @@ func NewFolder[V any](memory int, o FoldOptions[V]) *Folder[V] {
 		}
 		i := f.n & (batchSize - 1)
 		f.tags[i], f.values[i] = load(key), v
-		f.keyBytes += len(key)
+		f.KeyBytes += int64(1 + len(key))
 		if f.n = i + 1; f.n == batchSize {
 			f.endBatch()
 		}
@@ -58,24 +56,21 @@ func NewFolder[V any](memory int, o FoldOptions[V]) *Folder[V] {
 }
 
 func (f *Folder[V]) addRare(key string, v V) {
-	if f.Count(1, len(key)); len(key) > maxTableKey {
+	var length [9]byte
+	f.KeyBytes += int64(len(writable.AppendVLong(length[:0], int64(len(key)))) + len(key))
+	if len(key) > maxTableKey {
 		f.Out(key, v)
 		return
 	}
 	f.setKey(key)
 	f.values[f.n] = v
-	f.counted++
 	if f.n++; f.n == batchSize {
 		f.endBatch()
 	}
 }
 
 func (f *Folder[V]) endBatch() {
-	if f.n > f.counted {
-		f.Count(f.n-f.counted, f.keyBytes)
-	}
 	f.Guard(f.fold)
-	f.counted, f.keyBytes = 0, 0
 	f.reset()
 }
 

@@ -3,6 +3,8 @@ package sorter
 import (
 	"encoding/binary"
 	"unsafe"
+
+	"github.com/gomr-project/gomr/internal/alias"
 )
 
 // A cell is a key's latest values. At first they lie in the cell itself, which
@@ -79,7 +81,7 @@ func (g *grouper) lookUp() {
 		if !found {
 			s.value.cursor = newCursor(uint32(at)+uint32(unsafe.Offsetof(s.value)), 0)
 		}
-		value := view(g.values[g.starts[i]:g.starts[i+1]])
+		value := alias.String(g.values[g.starts[i]:g.starts[i+1]])
 		if c := &s.value; len(value) <= c.room() || g.overflow(s, value) {
 			c.cursor = c.plus(copy(g.table.arena[c.at():], value))
 		}
@@ -110,7 +112,9 @@ func (g *grouper) appendGuessed(i int) int {
 }
 
 // valuesOf returns a cell's values, which are good until it changes.
-func (g *grouper) valuesOf(c *cell) string { return view(g.table.arena[c.at()-c.used() : c.at()]) }
+func (g *grouper) valuesOf(c *cell) string {
+	return alias.String(g.table.arena[c.at()-c.used() : c.at()])
+}
 
 // take is valuesOf, but empties the cell.
 func (g *grouper) take(c *cell) string {

@@ -202,7 +202,7 @@ func TestSmallSplitIsCombinedOnce(t *testing.T) {
 }
 
 func foldOptions[V any](fold func(V, V) V, out func(string, V)) FoldOptions[V] {
-	return FoldOptions[V]{Fold: fold, Out: out, Added: new(int64), Count: func(int, int) {}, Guard: func(f func()) { f() }}
+	return FoldOptions[V]{Fold: fold, Out: out, Added: new(int64), Guard: func(f func()) { f() }}
 }
 
 func TestFolder(t *testing.T) {

@@ -3,6 +3,8 @@ package sorter
 import (
 	"encoding/binary"
 	"unsafe"
+
+	"github.com/gomr-project/gomr/internal/alias"
 )
 
 // batchSize is how many keys are looked up together, so that their cache misses
@@ -27,7 +29,9 @@ func (b *batch) setKey(key string) {
 	}
 }
 
-func (b *batch) longKey(i int) string { return view(b.longKeys[b.longAt[i]:][:b.tags[i].longLen()]) }
+func (b *batch) longKey(i int) string {
+	return alias.String(b.longKeys[b.longAt[i]:][:b.tags[i].longLen()])
+}
 
 func (b *batch) reset() { b.n, b.longKeys = 0, b.longKeys[:0] }
 
@@ -127,7 +131,7 @@ func (t *table[V]) prepare(b *batch) bool {
 		t.reindex(words)
 	}
 	b.guess(t.index)
-	prefetch(address(view(t.arena)), &b.guesses[0], b.n, 4, t.slotSize()+len(b.longKeys)/b.n-1)
+	prefetch(address(alias.String(t.arena)), &b.guesses[0], b.n, 4, t.slotSize()+len(b.longKeys)/b.n-1)
 	return true
 }
 
@@ -138,7 +142,7 @@ func (t *table[V]) empty() {
 }
 
 func (t *table[V]) reindex(words int) {
-	t.index = cast[uint32](t.indexMem)[:words]
+	t.index = alias.Slice[uint32](t.indexMem)[:words]
 	clear(t.index)
 	index := t.index
 	var homes, ws [batchSize]uint32
@@ -150,7 +154,7 @@ func (t *table[V]) reindex(words int) {
 			homes[n], ws[n] = 4*home(hash, words-1), uint32(at/8)<<hashBits|hash&hashMask
 			at += s.size()
 		}
-		prefetch(address(view(t.indexMem)), &homes[0], n, 4, 0)
+		prefetch(address(alias.String(t.indexMem)), &homes[0], n, 4, 0)
 		for i, w := range ws[:n] {
 			j := int(homes[i] / 4)
 			for index[j] != 0 {
@@ -207,7 +211,7 @@ func (t *table[V]) keyOf(s *slot[V]) string {
 	}
 	binary.LittleEndian.PutUint64(t.keyBuf[:], s.lo)
 	binary.LittleEndian.PutUint64(t.keyBuf[8:], s.hi)
-	return view(t.keyBuf[:s.hi>>56-1])
+	return alias.String(t.keyBuf[:s.hi>>56-1])
 }
 
 // drain calls f for each key and empties the table.

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"unsafe"
+
+	"github.com/gomr-project/gomr/internal/alias"
 )
 
 // A tag is a key as a table compares it:
@@ -56,7 +58,7 @@ func tagOf(key string) tag {
 	}
 	var b [16]byte
 	b[maxShort] = byte(copy(b[:], key) + 1)
-	return tag{word(view(b[:])), word(view(b[8:]))}
+	return tag{word(alias.String(b[:])), word(alias.String(b[8:]))}
 }
 
 func (t tag) long() bool { return t.hi >= longMark }
