@@ -1,10 +1,13 @@
 package commit
 
 import (
+	"context"
 	"errors"
 	"maps"
+	"strings"
 	"testing"
 
+	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/memfs"
 	"github.com/gomr-project/gomr/internal/plan"
@@ -62,5 +65,47 @@ func TestSuccessorFinishesAndOldMasterIsFenced(t *testing.T) {
 		if disk.Discard(); left >= 0 {
 			break
 		}
+	}
+}
+
+// overtaken is the scheme of a file system in memory on which, just before each
+// rename, the second master takes the output.
+const overtaken = "overtaken"
+
+type overtakenFS struct {
+	fsys.FS
+	rival Output
+}
+
+func (o overtakenFS) Rename(ctx context.Context, from, to string) error {
+	if err := o.rival.Take(ctx); err != nil {
+		panic(err)
+	}
+	return o.FS.Rename(ctx, from, to)
+}
+
+func init() {
+	fsys.Register(overtaken, func(ctx context.Context, c *conf.Config, disk string) (fsys.FS, error) {
+		rival := Output{fsys.New(c), "mem://" + disk + "/out", "job_1", 2}
+		inner, _, err := rival.FS.Resolve(ctx, rival.Dir)
+		return overtakenFS{inner, rival}, err
+	})
+}
+
+// The first master sees the token, but its folder is gone when it renames it.
+func TestTakeoverThatIsOvertaken(t *testing.T) {
+	ctx, disk := t.Context(), memfs.New()
+	defer disk.Discard()
+	client := Output{fsys.New(nil), disk.URI() + "/out", "job_1", 0}
+	if err := client.Claim(ctx); err != nil {
+		t.Fatal(err)
+	}
+	first := Output{client.FS, overtaken + strings.TrimPrefix(client.Dir, "mem"), "job_1", 1}
+	if err := first.Take(ctx); !errors.Is(err, ErrNotOwner) {
+		t.Errorf("the overtaken master got %v", err)
+	}
+	want := map[string]string{"/out/_temporary/job_1_2/_TOKEN": ""}
+	if err := first.Abort(ctx, nil); err != nil || !maps.Equal(disk.Files(), want) {
+		t.Errorf("the output is %v; error %v", disk.Files(), err)
 	}
 }
