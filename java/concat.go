@@ -6,7 +6,8 @@ import (
 	"unsafe"
 )
 
-// blockSize is small, since a string that is kept keeps its whole block.
+// blockSize is small, since a string that is kept keeps its whole block, and a job may
+// keep a few of very many. A reader's arena, whose chunks are large, would not do.
 const blockSize = 1024
 
 // A block is memory that is filled once, and then left to the garbage collector.

@@ -154,7 +154,8 @@ func (q *quiz) regex(depth int) (s string) {
 				"é", `\.`, `\x61`, `\Q.\E`, `[a-z[0-9]]`, `\h`, `\p{IsLatin}`)
 		}
 		s += pick(q, "", "", "", "*", "+", "?", "*?", "+?", "{2}", "{1,2}", "??")
-		s += pick(q, "", "", "", "", "", "", "", "", "^", "$", `\b`, `\B`, `\Z`, "(?=a)", "(?![ab])", "(?<=a|b,)", "(?<!,)", "a*+", "(?>a|ab)", `(.)\1`, "(?i)", "(?m)")
+		s += pick(q, "", "", "", "", "", "", "", "", "^", "$", `\b`, `\B`, `\Z`,
+			"(?=a)", "(?![ab])", "(?<=a|b,)", "(?<!,)", "a*+", "(?>a|ab)", `(.)\1`, "(?i)", "(?m)")
 	}
 	return s
 }
@@ -171,7 +172,8 @@ func askRegex(q *quiz) {
 					found = append(found, fmt.Sprint(m.Start(g), ":", Or(Ptr(m.Lookup(g)), "null")))
 				}
 			}
-			return words(ListString(found), m.Matches(), m.ReplaceAll(`<$0\$>`)+m.ReplaceAll("-")+ValueOf(m.FindFrom(min(Length(s), limit+1)) && m.End(0)%2 == 0)+ListString(SplitN(s, expr, limit)))
+			return words(ListString(found), m.Matches(), m.ReplaceAll(`<$0\$>`)+m.ReplaceAll("-")+
+				ValueOf(m.FindFrom(min(Length(s), limit+1)) && m.End(0)%2 == 0)+ListString(SplitN(s, expr, limit)))
 		}, "regex", expr, s, limit)
 	}
 }
@@ -222,7 +224,8 @@ func askDates(q *quiz) {
 		q.ask(func() any { return Must(f.Parse(text)).UnixMilli() }, "parseDate", pattern, zone, text, f.Lenient)
 
 		millis = max(millis, 1e12)
-		field, n, v := pick[int32](q, Year, Month, DayOfMonth, DayOfYear, DayOfWeek, Hour, HourOfDay, Minute, Millisecond, WeekOfMonth), q.Int32N(50)-25, 1+q.Int32N(4)
+		field := pick[int32](q, Year, Month, DayOfMonth, DayOfYear, DayOfWeek, Hour, HourOfDay, Minute, Millisecond, WeekOfMonth)
+		n, v := q.Int32N(50)-25, 1+q.Int32N(4)
 		if field == Year {
 			v += 2000
 		}
@@ -244,7 +247,8 @@ func askCollections(q *quiz) {
 			r, trace := NewRandom(int64(seed)), int32(0)
 			m := map[string]*Map[int32, int32]{
 				"hash": NewHashMap[int32, int32](HashInt, Same), "small": NewHashMap[int32, int32](HashInt, Same).WithCapacity(3),
-				"table": NewHashtable[int32, int32](HashInt, Same), "linked": NewLinkedHashMap[int32, int32](HashInt, Same), "tree": NewTreeMap[int32, int32](cmp.Compare),
+				"table": NewHashtable[int32, int32](HashInt, Same), "linked": NewLinkedHashMap[int32, int32](HashInt, Same),
+				"tree": NewTreeMap[int32, int32](cmp.Compare),
 			}[kind]
 			for i := range int32(600) {
 				switch key, choice := r.IntN(150)*stride, r.IntN(100); {

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"math"
 	"strconv"
+
+	"github.com/gomr-project/gomr/internal/scan"
 )
 
 // Integer is the set of Java's byte, short, int and long, and Go's int.
@@ -20,7 +22,7 @@ func appendInt(b []byte, n int64) []byte {
 	if uint64(n) >= 1e8 {
 		return strconv.AppendInt(b, n, 10)
 	}
-	digits, size := formatWord(uint64(n))
+	digits, size := scan.FormatWord(uint64(n))
 	return binary.LittleEndian.AppendUint64(b, digits)[:len(b)+size]
 }
 

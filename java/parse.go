@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/gomr-project/gomr/internal/scan"
 )
 
 // ParseDouble is Double.parseDouble: it ignores blanks around s and a final
@@ -54,7 +56,7 @@ func numberError(s string) error {
 // ParseInt is Integer.parseInt: it takes a sign and the digits of any script,
 // but no blanks.
 func ParseInt(s string) (int32, error) {
-	if n, ok := parsePlain(s); ok && n <= math.MaxInt32 {
+	if n, ok := scan.ParseDigits(s); ok && n <= math.MaxInt32 {
 		return int32(n), nil
 	}
 	return ParseRadix[int32](s, 10)
@@ -62,7 +64,7 @@ func ParseInt(s string) (int32, error) {
 
 // ParseLong is Long.parseLong.
 func ParseLong(s string) (int64, error) {
-	if n, ok := parsePlain(s); ok {
+	if n, ok := scan.ParseDigits(s); ok {
 		return n, nil
 	}
 	return ParseRadix[int64](s, 10)
@@ -71,7 +73,7 @@ func ParseLong(s string) (int64, error) {
 // ParseRadix parses an integer of any of Java's sizes in the given radix.
 func ParseRadix[T Integer](s string, radix int) (T, error) {
 	digits := s
-	if !isASCII(s) {
+	if !scan.IsASCII(s) {
 		digits = strings.Map(func(r rune) rune {
 			if d := Digit(r, radix); d >= 0 && r <= 0xFFFF {
 				return rune(strconv.FormatInt(int64(d), 36)[0])
@@ -87,19 +89,6 @@ func ParseRadix[T Integer](s string, radix int) (T, error) {
 		return 0, NewException("NumberFormatException", `For input string: "`+s+`" under radix `+strconv.Itoa(radix))
 	}
 	return 0, numberError(s)
-}
-
-// parsePlain parses one to sixteen ASCII digits.
-func parsePlain(s string) (int64, bool) {
-	switch n := len(s); {
-	case n == 0 || n > 16:
-		return 0, false
-	case n <= 8:
-		return parseWord(shortWord(s), n)
-	}
-	high, highOK := parseWord(word(s), len(s)-8)
-	low, lowOK := parseWord(word(s[len(s)-8:]), 8)
-	return high*1e8 + low, highOK && lowOK
 }
 
 // Numeral returns the text of a number that may be null. Integer.parseInt and

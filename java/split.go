@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+
+	"github.com/gomr-project/gomr/internal/scan"
 )
 
 // usualParts is the room that a split starts with. The functions that make it are
@@ -42,7 +44,7 @@ func split(parts []string, s, expr string, limit int) []string {
 func splitByte(parts []string, s string, sep byte, limit int) []string {
 	from := 0
 	for base := 0; base < len(s); base += 128 {
-		for low, high := marks(s[base:], sep); low|high != 0; {
+		for low, high := scan.Marks(s[base:], sep); low|high != 0; {
 			less, borrow := bits.Sub64(low, 1, 0)
 			i := base + bits.TrailingZeros64(low) + bits.TrailingZeros64(high)&-int(borrow)
 			parts, from = append(parts, s[from:i]), i+1

@@ -9,14 +9,16 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
+
+	"github.com/gomr-project/gomr/internal/scan"
 )
 
 // Length is String.length.
 func Length(s string) int {
-	if isASCII(s) {
+	if scan.IsASCII(s) {
 		return len(s)
 	}
-	n := asciiPrefix(s)
+	n := scan.ASCIIPrefix(s)
 	for range units(s[n:]) {
 		n++
 	}
@@ -41,10 +43,10 @@ func FromChars(chars ...uint16) string {
 // CharAt is String.charAt.
 func CharAt(s string, i int) uint16 {
 	if i >= 0 && i < len(s) {
-		if isASCII(s[:i+1]) {
+		if scan.IsASCII(s[:i+1]) {
 			return uint16(s[i])
 		}
-		n := asciiPrefix(s)
+		n := scan.ASCIIPrefix(s)
 		for c := range units(s[n:]) {
 			if n++; n > i {
 				return c
@@ -65,7 +67,7 @@ func CodePointAt(s string, i int) rune {
 // two; see [Encode].
 func Substring(s string, begin, end int) string {
 	if 0 <= begin && begin <= end && end <= len(s) {
-		if isASCII(s[:end]) {
+		if scan.IsASCII(s[:end]) {
 			return s[begin:end]
 		}
 		if chars := Chars(s); end <= len(chars) {
@@ -80,7 +82,7 @@ func Substring(s string, begin, end int) string {
 
 // SubstringFrom is String.substring(begin).
 func SubstringFrom(s string, begin int) string {
-	if 0 <= begin && begin <= len(s) && isASCII(s[:begin]) {
+	if 0 <= begin && begin <= len(s) && scan.IsASCII(s[:begin]) {
 		return s[begin:]
 	}
 	return Substring(s, begin, Length(s))
@@ -188,7 +190,7 @@ func CompareFold(a, b string) int {
 
 // EqualFold is String.equalsIgnoreCase.
 func EqualFold(a, b string) bool {
-	if isASCII(a) && isASCII(b) {
+	if scan.IsASCII(a) && scan.IsASCII(b) {
 		return strings.EqualFold(a, b)
 	}
 	return CompareFold(a, b) == 0
@@ -207,7 +209,7 @@ func compareUnits(a, b string, key func(uint16) rune) int {
 
 // ToLower is String.toLowerCase, which knows of the final sigma and the dotted I.
 func ToLower(s string) string {
-	if isASCII(s) {
+	if scan.IsASCII(s) {
 		return strings.ToLower(s)
 	}
 	return cases.Lower(language.Und).String(s)
@@ -215,7 +217,7 @@ func ToLower(s string) string {
 
 // ToUpper is String.toUpperCase, which may lengthen s: ß becomes SS.
 func ToUpper(s string) string {
-	if isASCII(s) {
+	if scan.IsASCII(s) {
 		return strings.ToUpper(s)
 	}
 	return cases.Upper(language.Und).String(s)

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gomr-project/gomr/internal/scan"
 )
 
 // Blanks are a StringTokenizer's default delimiters. [strings.Fields] also
@@ -46,7 +48,7 @@ func (t *Tokenizer) SetDelimiters(delimiters string) *Tokenizer {
 			t.limit = max(t.limit, c+1)
 		}
 	}
-	if !isASCII(delimiters) {
+	if !scan.IsASCII(delimiters) {
 		t.limit = 0
 	}
 	return t
@@ -73,7 +75,7 @@ func (t *Tokenizer) has(c byte) bool { return t.ascii[c>>6&1]>>(c&63)&1 != 0 }
 func (t *Tokenizer) start() (i int) {
 	for !t.keep && i < len(t.rest) {
 		c := t.rest[i]
-		is, n := t.has(c), 1
+		is, n := t.has(c), 1 // at is too big to be inlined, and a call for each byte shows
 		if c >= utf8.RuneSelf {
 			is, n = t.at(i)
 		}
@@ -89,7 +91,7 @@ func (t *Tokenizer) start() (i int) {
 func (t *Tokenizer) end(i int) int {
 	if t.limit > 0 {
 		for ; ; i++ {
-			if i += indexBelow(t.rest[i:], t.limit); i == len(t.rest) || t.has(t.rest[i]) {
+			if i += scan.IndexBelow(t.rest[i:], t.limit); i == len(t.rest) || t.has(t.rest[i]) {
 				return i
 			}
 		}

@@ -5,12 +5,14 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/gomr-project/gomr/internal/scan"
 )
 
 // Decode is Text.toString: it returns s with each malformed UTF-8 sequence
 // replaced by U+FFFD.
 func Decode(s string) string {
-	if isASCII(s) || utf8.ValidString(s) {
+	if scan.IsASCII(s) || utf8.ValidString(s) {
 		return s
 	}
 	b := make([]byte, 0, len(s)+8)

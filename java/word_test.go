@@ -15,16 +15,12 @@ func TestWords(t *testing.T) {
 	var joined, want []string
 	for range 20000 {
 		s := q.text(pick(q, 9, 40, 200), "a", "a", "b", "1", ",", "-", "\x00", " ", "\v", pick(q, "x", "x", "é", "\xac"))
-		if got, want := isASCII(s), !strings.ContainsFunc(s, func(r rune) bool { return r > 127 }); got != want {
-			t.Fatalf("isASCII(%q) = %v", s, got)
-		}
-		sep := pick(q, ",", "\x00")
-		low, high := marks(s+".", sep[0])
-		if l, h := marksPortable(s+".", sep[0]); l != low || h != high || !slices.Equal(SplitN(s, sep, -1), strings.Split(s, sep)) {
+		if sep := pick(q, ",", "\x00"); !slices.Equal(SplitN(s, sep, -1), strings.Split(s, sep)) {
 			t.Fatalf("%q is split wrongly at %q", s, sep)
 		}
 		delimiters := pick(q, Blanks, ",", "a-", "\x00\x7f", ",é")
-		if got := slices.Collect(Tokens(s, delimiters)); !slices.Equal(got, strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(delimiters, r) })) {
+		isDelimiter := func(r rune) bool { return strings.ContainsRune(delimiters, r) }
+		if got := slices.Collect(Tokens(s, delimiters)); !slices.Equal(got, strings.FieldsFunc(s, isDelimiter)) {
 			t.Fatalf("Tokens(%q, %q) = %q", s, delimiters, got)
 		}
 		n := int64(q.Uint64()) >> q.IntN(64)

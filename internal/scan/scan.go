@@ -1,4 +1,4 @@
-// Package scan finds the words of a line, 64 bytes at a time.
+// Package scan reads text many bytes at a time: it finds words, separators and digits.
 package scan
 
 import (

@@ -1,5 +1,5 @@
 //go:build !amd64
 
-package java
+package scan
 
 func marks(s string, c byte) (low, high uint64) { return marksPortable(s, c) }

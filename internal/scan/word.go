@@ -1,4 +1,4 @@
-package java
+package scan
 
 import (
 	"encoding/binary"
@@ -14,8 +14,8 @@ const (
 	highBits = 0x8080808080808080
 )
 
-// word returns the first eight bytes of s, in one load.
-func word(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
+// Word returns the first eight bytes of s, in one load.
+func Word(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
 
 // shortWord returns s, which has one to eight bytes, with zeros after it.
 func shortWord(s string) uint64 {
@@ -26,30 +26,30 @@ func shortWord(s string) uint64 {
 	return uint64(binary.LittleEndian.Uint32([]byte(s))) | uint64(binary.LittleEndian.Uint32([]byte(s[last-3:])))<<((last-3)*8&63)
 }
 
-// isASCII tests all the bytes at once. Its last loads may overlap the ones before.
-func isASCII(s string) bool {
+// IsASCII reports whether all the bytes of s are below 128. Its last loads may overlap the ones before.
+func IsASCII(s string) bool {
 	var all uint64
 	switch n := len(s); {
 	case n > 32:
 		for rest := s; len(rest) > 32; rest = rest[32:] {
-			all |= word(rest) | word(rest[8:]) | word(rest[16:]) | word(rest[24:])
+			all |= Word(rest) | Word(rest[8:]) | Word(rest[16:]) | Word(rest[24:])
 		}
 		s = s[n-32:]
-		all |= word(s) | word(s[8:]) | word(s[16:]) | word(s[24:])
+		all |= Word(s) | Word(s[8:]) | Word(s[16:]) | Word(s[24:])
 	case n > 16:
-		all = word(s) | word(s[8:]) | word(s[n-16:]) | word(s[n-8:])
+		all = Word(s) | Word(s[8:]) | Word(s[n-16:]) | Word(s[n-8:])
 	case n > 8:
-		all = word(s) | word(s[n-8:])
+		all = Word(s) | Word(s[n-8:])
 	case n > 0:
 		all = shortWord(s)
 	}
 	return all&highBits == 0
 }
 
-// asciiPrefix returns the length of the longest prefix of s that is ASCII.
-func asciiPrefix(s string) int {
+// ASCIIPrefix returns the length of the longest prefix of s that is ASCII.
+func ASCIIPrefix(s string) int {
 	i := 0
-	for i+8 <= len(s) && word(s[i:])&highBits == 0 {
+	for i+8 <= len(s) && Word(s[i:])&highBits == 0 {
 		i += 8
 	}
 	for i < len(s) && s[i] < utf8.RuneSelf {
@@ -58,12 +58,12 @@ func asciiPrefix(s string) int {
 	return i
 }
 
-// indexBelow returns the index of the first byte of s that is less than limit, or
+// IndexBelow returns the index of the first byte of s that is less than limit, or
 // len(s). The limit is at most 128.
-func indexBelow(s string, limit byte) int {
+func IndexBelow(s string, limit byte) int {
 	i := 0
 	for ; i+8 <= len(s); i += 8 {
-		w := word(s[i:])
+		w := Word(s[i:])
 		if below := (w - lowBits*uint64(limit)) &^ w & highBits; below != 0 {
 			return i + bits.TrailingZeros64(below)/8
 		}
@@ -74,7 +74,9 @@ func indexBelow(s string, limit byte) int {
 	return i
 }
 
-// marksPortable sets bit i if s[i] is c, for the first 128 bytes of s.
+// Marks sets bit i if s[i] is c, for the first 128 bytes of s, which is not empty.
+func Marks(s string, c byte) (low, high uint64) { return marks(s, c) }
+
 func marksPortable(s string, c byte) (low, high uint64) {
 	var marks [2]uint64
 	for i := 0; i < min(len(s), 128); i += 8 {
@@ -87,6 +89,19 @@ func marksPortable(s string, c byte) (low, high uint64) {
 	return marks[0], marks[1]
 }
 
+// ParseDigits returns the number that s spells, and whether s is one to sixteen ASCII digits.
+func ParseDigits(s string) (int64, bool) {
+	switch n := len(s); {
+	case n == 0 || n > 16:
+		return 0, false
+	case n <= 8:
+		return parseWord(shortWord(s), n)
+	}
+	high, highOK := parseWord(Word(s), len(s)-8)
+	low, lowOK := parseWord(Word(s[len(s)-8:]), 8)
+	return high*1e8 + low, highOK && lowOK
+}
+
 // parseWord returns the number that the n lowest bytes of w spell, and whether they are all digits.
 func parseWord(w uint64, n int) (int64, bool) {
 	w = (w ^ lowBits*'0') << ((8 - n) * 8 & 63)
@@ -96,8 +111,8 @@ func parseWord(w uint64, n int) (int64, bool) {
 	return int64(uint32(w*10000 + w>>32)), ok
 }
 
-// formatWord returns the digits of a number below 10^8, and how many they are.
-func formatWord(n uint64) (uint64, int) {
+// FormatWord returns the digits of a number below 10^8, and how many they are.
+func FormatWord(n uint64) (uint64, int) {
 	w := n/10000 | n%10000<<32
 	high := w * 10486 >> 20 & 0x0000007F0000007F // each half by 100
 	w = high | (w-100*high)<<16

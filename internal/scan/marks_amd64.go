@@ -1,15 +1,12 @@
-package java
+package scan
 
 import "unsafe"
 
-// marks is [marksPortable] for a string that is not empty.
 func marks(s string, c byte) (low, high uint64) {
-	const page = 4096
-	p := unsafe.StringData(s)
-	if len(s) < 128 && uintptr(unsafe.Pointer(p))%page > page-128 { // reading past the end is safe only within its page
+	if !canLoad(s, 128) {
 		return marksPortable(s, c)
 	}
-	low, high = marksSSE2(p, c)
+	low, high = marksSSE2(unsafe.StringData(s), c)
 	return low &^ (^uint64(0) << uint(len(s))), high &^ (^uint64(0) << uint(max(len(s)-64, 0)))
 }
 
