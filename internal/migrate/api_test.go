@@ -47,7 +47,11 @@ func (d *declarer) declare(obj types.Object) {
 	lines := []string{types.ObjectString(obj, qualify)}
 	switch obj := obj.(type) {
 	case *types.Const:
-		lines[0] = fmt.Sprintf("const %s %s = %s", obj.Name(), regexp.MustCompile(`^untyped.*`).ReplaceAllString(types.TypeString(obj.Type(), qualify), ""), obj.Val().ExactString())
+		typeName := types.TypeString(obj.Type(), qualify)
+		if strings.HasPrefix(typeName, "untyped") {
+			typeName = ""
+		}
+		lines[0] = fmt.Sprintf("const %s %s = %s", obj.Name(), typeName, obj.Val().ExactString())
 		if obj.Val().Kind() == constants.Float { // an exact one is a fraction
 			lines[0] = strings.Replace(lines[0], "/", ".0/", 1)
 		}

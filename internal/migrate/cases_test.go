@@ -40,7 +40,8 @@ func TestCases(t *testing.T) {
 		names = append(names, name)
 		imports, entries = imports+fmt.Sprintf("import %q\n", "job/"+name), entries+fmt.Sprintf("%q: %[1]s.Main,\n", name)
 	}
-	files["main.go"] = fmt.Appendf(nil, "package main\nimport \"os\"\n%sfunc main() { os.Args = os.Args[1:]; map[string]func(){\n%s}[os.Args[0]]() }\n", imports, entries)
+	const program = "package main\nimport \"os\"\n%sfunc main() { os.Args = os.Args[1:]; map[string]func(){\n%s}[os.Args[0]]() }\n"
+	files["main.go"] = fmt.Appendf(nil, program, imports, entries)
 
 	if *recordJobs {
 		classes := compileJava(t, dir)

@@ -80,6 +80,12 @@ func (c *class) form() *class {
 // isValue reports whether c is a reference in Java but a plain value in Go.
 func (c *class) isValue() bool { return c.isEnum() || c.form().has("value") }
 
+func (c *class) isMutableValue() bool { return c.isValue() && c.form().has("mutable") }
+
+func (c *class) isMutable() bool {
+	return c.isMutableValue() || !c.isValue() && !c.form().has("frozen") && !c.has("primitive")
+}
+
 // isKey reports whether Go's == is c's equals.
 func (c *class) isKey() bool { return c.isEnum() || c.form().has("key") }
 
@@ -199,4 +205,10 @@ func bind(names []string, args []*typ) map[string]*typ {
 // boundOrObject is the reverse of bind, with Object for what nothing has bound.
 func boundOrObject(names []string, bound map[string]*typ) []*typ {
 	return apply(names, func(name string) *typ { return cmp.Or(bound[name], named("Object")) })
+}
+
+func (c *class) javaName() string { return c.full[strings.LastIndexAny(c.full, ".$")+1:] }
+
+func (c *class) constants() []*variable {
+	return slices.DeleteFunc(slices.Clone(c.load().fields), func(f *variable) bool { return f.index == 0 })
 }

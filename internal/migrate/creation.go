@@ -2,20 +2,6 @@ package migrate
 
 import "strings"
 
-func (b *body) superCall(n *node) value {
-	owner := named("Object")
-	if b.class.node.Get("superclass") != nil {
-		owner = b.class.supers()[0]
-	}
-	options := candidates(owner, n.Name())
-	args := b.arguments(nil, n.Args(), options)
-	c, self := b.selectMethod(owner, n.Name(), options, args, nil), b.receiver(b.class)
-	if c.entry != nil {
-		return b.useEntry(c.entry, &self, args, nil)
-	}
-	return b.called(c.method, self.code+"."+b.className(owner.class)+"."+b.methodName(c.method)+b.passArguments(c.method, args))
-}
-
 func (b *body) creation(n *node, want *typ) value {
 	if n.Get("class_body") != nil {
 		return b.anonymous(n, want)
@@ -80,4 +66,30 @@ func (b *body) construct(m *method, args []value) value {
 		b.constructed[m] = true
 	}
 	return v
+}
+
+// instance makes an object of c for the job's definition to use, as Hadoop does.
+func (b *body) instance(c *class, name string) value {
+	if b.requireKnown(c.typ()); !c.isOwn() {
+		b.fail("%s has no translation", c.full)
+	}
+	v := b.construct(b.constructorOf(c), nil)
+	v = b.spill(v, name)
+	configure := b.capture(func() {
+		if v.typ.extends("Configurable") {
+			b.discard(b.send(v, "setConf", value{code: "c", typ: named("Configuration")}))
+		} else if m := c.override("configure", 1); m != nil && len(m.node.Get("body").Kids) > 0 {
+			b.discard(b.send(v, "configure", value{code: "c", typ: named("JobConf")}))
+		}
+	})
+	b.lines = append(b.lines, configure.lines...)
+	return v
+}
+
+func (b *body) constructorOf(c *class) *method {
+	m := c.defaultConstructor()
+	if m == nil || c.isInner() {
+		b.fail("Hadoop cannot make a %s: it needs a constructor with no parameters, and must be static if it is nested", c.name)
+	}
+	return m
 }

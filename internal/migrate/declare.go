@@ -6,91 +6,6 @@ import (
 	"strings"
 )
 
-// emitConstructor writes newC, and initC where another constructor calls this one.
-func (t *translator) emitConstructor(m *method) {
-	c, self, lines := m.class, t.selfName(m.class), t.constructorLines(m)
-	prologue := t.selfLinks(c)
-	params, comments := t.parameters(m.params, m.variadic, false), m.node.Before
-	if m.chained || c.isEnum() || strings.Contains(m.node.Text, "return;") {
-		code := fmt.Sprintf("func (%s) %s(%s) %s", t.receiverOf(c), t.initName(m), params, piece{lines: lines}.braces())
-		t.emit(c.file, m.node.Start, withComments(comments, code))
-		names := strings.Join(apply(m.params, func(p *variable) string { return p.goName }), ", ")
-		if m.variadic {
-			names += "..."
-		}
-		lines, comments = []string{self + "." + t.initName(m) + "(" + names + ")"}, nil
-	}
-	if t.usesOuter[c] {
-		prologue, params = append(prologue, self+".outer = outer"), strings.TrimSuffix("outer "+t.goType(c.outer.typ())+", "+params, ", ")
-	}
-	lines = append(prologue, lines...)
-	empty := len(piece{lines: lines}.code()) == 0 && params == ""
-	t.unsettled, m.empty = t.unsettled || empty != m.empty, empty
-	if empty || c.isEnum() || !t.constructed[m] && (!c.serialized || len(m.params) > 0) {
-		return
-	}
-	literal, rest := t.structLiteral(c, lines)
-	p := piece{lines: []string{"return " + literal}}
-	if len(rest) > 0 {
-		p.lines = slices.Concat([]string{self + " := " + literal}, rest, []string{"return " + self})
-	}
-	t.emit(c.file, m.node.Start, withComments(comments, fmt.Sprintf("func %s(%s) *%s %s", t.methodName(m), params, t.className(c), p.braces())))
-}
-
-// constructorLines returns a constructor's statements in Java's order: the call of
-// another constructor, the initializers unless that one has run them, and the body.
-func (t *translator) constructorLines(m *method) []string {
-	parts := t.constructors[m]
-	lines := slices.Clone(parts[0].lines)
-	if !m.node.Get("body").Get("explicit_constructor_invocation").Get("constructor").Is("this") {
-		for _, init := range t.sortedInitializers(m.class, false) {
-			if lines = append(lines, init.lines...); init.field != nil && !init.isZero() {
-				lines = append(lines, t.instanceField(init.field)+" = "+init.code)
-			}
-		}
-		t.calls = append(t.calls, call{nil, m, m.class.fieldInit})
-	}
-	return append(lines, parts[1].lines...)
-}
-
-// selfLinks returns the statements that tell each embedded class of a new c its whole object.
-func (t *translator) selfLinks(c *class) (lines []string) {
-	self := t.selfName(c)
-	for own := c; own != nil; own = own.parent() {
-		if own.needsSelf {
-			lines = append(lines, self+"."+t.selfField(own)+" = "+self)
-		}
-	}
-	return lines
-}
-
-// structLiteral makes a literal of a constructor's leading assignments.
-func (t *translator) structLiteral(c *class, lines []string) (literal string, rest []string) {
-	self := t.selfName(c)
-	var names, fields []string
-	for ; len(lines) > 0; lines = lines[1:] {
-		assignment, onSelf := strings.CutPrefix(lines[0], self+".")
-		name, code, ok := strings.Cut(assignment, " = ")
-		own := slices.ContainsFunc(c.fields, func(f *variable) bool { return f.goName == name })
-		if onSelf && ok && own && !slices.Contains(names, name) && !strings.Contains(code, self) && !strings.Contains(code, "//") {
-			names, fields = append(names, name), append(fields, name+": "+code)
-		} else if !strings.HasPrefix(lines[0], statementMark) {
-			break
-		}
-	}
-	if literal = "&" + t.className(c) + "{" + strings.Join(fields, ", ") + "}"; len(literal) > 90 {
-		literal = "&" + t.className(c) + "{\n" + strings.Join(fields, ",\n") + ",\n}"
-	}
-	return literal, lines
-}
-
-func (t *translator) instanceField(f *variable) string {
-	if f.class.isEnum() {
-		return t.enumTable(f.class) + "[" + t.selfName(f.class) + "]." + t.fieldName(f)
-	}
-	return t.selfName(f.class) + "." + t.fieldName(f)
-}
-
 // emitClass declares a class's Go types.
 func (t *translator) emitClass(c *class) {
 	name, fields := t.className(c), piece{}
@@ -124,18 +39,6 @@ func (t *translator) emitClass(c *class) {
 	if c.serialized && c.created && !c.isEnum() {
 		t.emitWritable(c)
 	}
-}
-
-// documented adds a field's comments to its Go declaration.
-func documented(f *variable, code string) string {
-	n := f.node
-	if f.index == 0 && n.Parent.Get("declarator") == n {
-		n = n.Parent
-	}
-	if n.Beside != "" && !strings.Contains(code, "\n") {
-		code += " " + strings.Join(goComments([]string{n.Beside}), " ")
-	}
-	return withComments(n.Before, code)
 }
 
 func (t *translator) emitInterface(c *class) {
@@ -207,4 +110,84 @@ func (t *translator) emitWritable(c *class) {
 			add("func init() { writable.Register[*%s]() }", t.className(c))
 		}
 	}
+}
+
+// translateMethod writes a method, or for a constructor, readies its statements.
+func (t *translator) translateMethod(m *method) {
+	if m.isAbstract() {
+		return
+	}
+	b := t.newBody(m)
+	if !m.static {
+		b.self = t.selfName(m.class)
+	}
+	if b.errors = m.fallible(); !m.isConstructor() {
+		b.result = m.result
+	}
+	if m.name == "toString" && m.fulfils != nil {
+		t.note(m.result.cell, pinned)
+	}
+	for _, p := range m.params {
+		b.declare(p)
+	}
+	if m.isConstructor() {
+		start := b.capture(func() { b.superConstructor(m) })
+		t.constructors[m] = [2]piece{start, b.nested(m.node.Get("body"))}
+		return
+	}
+	p := b.capture(func() {
+		if t.isFunction(m) && len(m.params) == 4 && !m.params[3].unused {
+			b.linef("%s := %s", m.params[3].goName, m.params[2].goName)
+		}
+		b.block(m.node.Get("body"))
+		b.finish()
+	})
+	head, comments := "func "+t.methodName(m)+t.signature(m), m.node.Before
+	switch {
+	case t.isFunction(m):
+		t.folds[m] = foldOf(m, p)
+		comments = slices.Concat(m.class.node.Before, comments)
+		head = "func " + t.methodName(m) + "(" + t.parameters([]*variable{m.params[2], m.params[0], m.params[1]}, false, true) + ") error"
+	case !m.static:
+		head = "func (" + t.receiverOf(m.class) + ") " + t.methodName(m) + t.signature(m)
+	}
+	t.emit(m.class.file, m.node.Start, withComments(comments, head+" "+p.braces()))
+}
+
+func (t *translator) receiverOf(c *class) string {
+	if c.isEnum() {
+		return t.selfName(c) + " " + t.className(c)
+	}
+	return t.selfName(c) + " *" + t.className(c)
+}
+
+// parameters spells a list of parameters. If blanks is set, unused ones have no name.
+func (t *translator) parameters(params []*variable, variadic, blanks bool) string {
+	names := apply(params, func(p *variable) string {
+		if p.goName == "" || blanks && p.unused {
+			return "_"
+		}
+		return p.goName
+	})
+	return parameterList(names, t.parameterTypes(params, variadic))
+}
+
+func (t *translator) parameterTypes(params []*variable, variadic bool) []string {
+	types := apply(params, func(p *variable) string { return t.goType(p.typ) })
+	if variadic {
+		types[len(types)-1] = "..." + strings.TrimPrefix(types[len(types)-1], "[]")
+	}
+	return types
+}
+
+func (t *translator) goResult(m *method) string {
+	if m.fallible() {
+		return "error"
+	}
+	return t.goType(m.result)
+}
+
+func (t *translator) signature(m *method) string {
+	result := t.goResult(m)
+	return "(" + t.parameters(m.params, m.variadic, false) + ") " + result
 }

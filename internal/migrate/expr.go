@@ -304,39 +304,3 @@ func (b *body) fieldAccess(n *node) value {
 	b.fail("%s.%s has no translation", v.typ, name)
 	return value{}
 }
-
-func (b *body) instanceOf(n *node) value {
-	v, to := b.expr(n.Get("left"), nil), b.typeAt(n.Get("right"))
-	b.requireKnown(to)
-	if n.Get("name") != nil || n.Get("right") == nil {
-		b.fail("a pattern in instanceof is not supported; test, then cast")
-	}
-	from := v.typ
-	switch open := from.isAny() || from.class.isInterface() || from.class.mixed; {
-	case distance(from, to) >= 0 || from.class.form() == to.class.form() && to.is("FileSplit"):
-		return b.nullTest(v, "!=")
-	case from.class.isThrowable():
-		return value{code: paren(v.code) + ".InstanceOf(" + b.exceptionClasses([]*typ{to}) + ")", typ: named("boolean")}
-	case !open && (from.class.isOwn() || distance(to, from) < 0):
-		b.discard(v)
-		return boolConstant(false)
-	}
-	b.assertable(from, to)
-	return value{code: "java.InstanceOf[" + b.valueType(to) + "](" + v.code + ")", typ: named("boolean")}
-}
-
-// nullTest compares v with null.
-func (b *body) nullTest(v value, op string) value {
-	b.note(v.typ.cell, tested)
-	if v.typ.is("null") {
-		return boolConstant(op == "==")
-	}
-	if v.pointer || !v.typ.class.isValue() {
-		return value{code: paren(v.code) + " " + op + " nil", typ: named("boolean"), acts: v.acts}
-	}
-	if c := v.typ.cell; c != nil && c.nullable && c.tested && !c.pointer {
-		b.fail("this %s may be null, but shares its type with one that the library makes; use another variable", v.typ)
-	}
-	b.discard(v)
-	return boolConstant(op == "!=")
-}

@@ -135,32 +135,6 @@ func (b *body) superSplits(u *use, code string) value {
 	return b.expand(u, code)
 }
 
-// instance makes an object of c for the job's definition to use, as Hadoop does.
-func (b *body) instance(c *class, name string) value {
-	if b.requireKnown(c.typ()); !c.isOwn() {
-		b.fail("%s has no translation", c.full)
-	}
-	v := b.construct(b.constructorOf(c), nil)
-	v = b.spill(v, name)
-	configure := b.capture(func() {
-		if v.typ.extends("Configurable") {
-			b.discard(b.send(v, "setConf", value{code: "c", typ: named("Configuration")}))
-		} else if m := c.override("configure", 1); m != nil && len(m.node.Get("body").Kids) > 0 {
-			b.discard(b.send(v, "configure", value{code: "c", typ: named("JobConf")}))
-		}
-	})
-	b.lines = append(b.lines, configure.lines...)
-	return v
-}
-
-func (b *body) constructorOf(c *class) *method {
-	m := c.defaultConstructor()
-	if m == nil || c.isInner() {
-		b.fail("Hadoop cannot make a %s: it needs a constructor with no parameters, and must be static if it is nested", c.name)
-	}
-	return m
-}
-
 // output returns a job's output format, or "nil" for plain text.
 func (b *body) output(s settings, types record) string {
 	c := cmp.Or(s.class("lazy"), s.class("output"), lib("TextOutputFormat"))
@@ -214,30 +188,4 @@ func (b *body) keyedOutput(c *class, types record) string {
 	actual := b.typeList(record{results[0].typ, results[1].typ})
 	return fmt.Sprintf("hadoop.KeyedOutput[%s, %s](func(key %s, value %s, name string) (string, %[2]s) %[5]s)",
 		b.typeList(types), actual, b.goType(types[0]), b.goType(types[1]), p.braces())
-}
-
-// sidesOf lists the sides that a job's tasks write to, and settles their formats.
-func (b *body) sidesOf(s settings, units []*method) string {
-	var names []string
-	reached := b.reachable(append(b.callsBefore, b.calls...), units...)
-	for _, side := range b.sidesBefore {
-		if !slices.ContainsFunc(side.users, func(m *method) bool { return reached[m] }) {
-			continue
-		}
-		formats := []any{cmp.Or(s.class("lazy"), s.class("output"), lib("TextOutputFormat"))}
-		if c := s.class("named/" + side.name); side.name != "" && c != nil {
-			formats = []any{c}
-		} else if side.name != "" {
-			formats = s.list("named")
-		}
-		for _, c := range formats {
-			format := c.(*class).flags["format"]
-			if old := b.sideFormats[side.goName]; format == "" || old != "" && old != format {
-				b.fail("a further output in the format %s has no translation here; see gomr.Named", c.(*class).name)
-			}
-			b.sideFormats[side.goName] = format
-		}
-		names = append(names, side.goName)
-	}
-	return strings.Join(names, ", ")
 }

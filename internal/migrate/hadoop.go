@@ -183,13 +183,3 @@ func (b *body) writable(t *typ, printed bool) {
 		b.fail("a %s as a key or value has no translation; make it a Text", t)
 	}
 }
-
-// fileName translates new File(s), which drops spare slashes. That shows only where
-// the File is kept, or asked for its name.
-func (b *body) fileName(u *use, code string) value {
-	s, known := u.args[0].konst.(string)
-	if known && !strings.Contains(s, "//") && !strings.HasSuffix(s, "/") || b.at.Parent.Parent.Is("object_creation_expression") {
-		code = "$1"
-	}
-	return b.expand(u, code)
-}

@@ -4,15 +4,16 @@
 // JDK and Hadoop (library/), and writes Go for all that a main method reaches. What
 // it cannot translate exactly it marks with a call that panics, and reports.
 //
-//	class.go, resolve.go, types.go    declarations, names and types
-//	expr.go, call.go, stmt.go, try.go  expressions and statements
-//	template.go, handlers.go           calls of the library
-//	assigned.go, view.go              proofs that a null or a copy cannot be noticed
-//	flow.go                           which values need a pointer
-//	driver.go, job.go, task.go        from a driver's setters to gomr's jobs
-//	members.go, statics.go            classes and their state
-//	faster.go, fold.go                rewritings for speed
-//	translator.go, check.go           the passes, and the check of their result
+//	class.go, method.go, resolve.go, types.go  Java's declarations, names and types
+//	body.go, effect.go, obstacle.go            a function being written, and its marks
+//	expr.go, call.go, stmt.go, try.go          expressions and statements
+//	template.go, handlers.go, idiom.go         calls of the library
+//	assigned.go, guard.go, view.go             proofs that a null or a copy cannot be noticed
+//	flow.go, alias.go                          which values need a pointer
+//	driver.go, job.go, build.go, task.go       from a driver's setters to gomr's jobs
+//	reach.go, declare.go, statics.go           classes and their state, in Go
+//	faster.go, fold.go                         rewritings for speed
+//	translator.go, check.go, tidy.go           the passes, and the check of their result
 package migrate
 
 import (

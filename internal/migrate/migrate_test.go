@@ -154,7 +154,8 @@ func TestHadoopExamples(t *testing.T) {
 			}
 			// Three of them print their result.
 			run := func(command ...string) map[string]string {
-				return runJob(t, filepath.Join(dir, "in"), append([]string{"sh", "-c", `"$@" in out >log && { grep '^The ' log >result; rm log; }`, "sh"}, command...)...)
+				const script = `"$@" in out >log && { grep '^The ' log >result; rm log; }`
+				return runJob(t, filepath.Join(dir, "in"), append([]string{"sh", "-c", script, "sh"}, command...)...)
 			}
 			compareTrees(t, run(build(t, r.Files)), run(hadoopCommand(t, dir, class)...))
 		})

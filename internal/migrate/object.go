@@ -46,18 +46,6 @@ func isShown(n *node) bool {
 		s.Kid(0).Calls("trace", "debug", "fine", "info", "warn", "warning", "error", "severe", "fatal", "log", "setStatus")
 }
 
-// message translates a use of an exception's text. That of the JVM's own exceptions
-// tells of its byte code and class loaders, and that of Hadoop's of its internals.
-func (b *body) message(u *use, code string) value {
-	t := u.receiver.typ
-	exact := u.name != "getStackTrace" &&
-		(t.class.isOwn() || t.is("NumberFormatException", "IllegalArgumentException", "ParseException", "ArithmeticException"))
-	if !exact && !b.printing() {
-		b.fail("the message of a caught %s may differ from Java's, and here it is not only logged; catch a narrower class", t)
-	}
-	return b.expand(u, code)
-}
-
 // objectHash translates the hashCode that a class inherits from Object.
 func (b *body) objectHash(u *use, _ string) value {
 	v := *u.receiver
@@ -175,4 +163,81 @@ func (b *body) classNameOf(u *use, kind string) value {
 		return b.expand(u, "java.SimpleName($0)")
 	}
 	return b.expand(u, `strings.ReplaceAll($0, "$", ".")`)
+}
+
+// text is String.valueOf(v).
+func (b *body) text(v value) value {
+	if v.typ.is("null") {
+		return stringConstant("null")
+	}
+	if v.konst != nil && v.typ.isPrimitive() && (!isName(v.code) || v.typ.is("boolean") || b.constantOnly) {
+		return stringConstant(constantText(v))
+	}
+	if !v.notNull {
+		b.note(v.typ.cell, printed)
+	}
+	str := named("String")
+	switch {
+	case v.typ.isPrimitive():
+		v = b.convert(v, v.typ.boxed())
+	case v.pointer && b.mayBeNull(v) && v.typ.is("String"):
+		return value{code: "java.Or(" + v.code + `, "null")`, typ: str, acts: v.acts, fields: v.fields}
+	case v.pointer && b.mayBeNull(v):
+		format := b.function([]*typ{v.typ.bare()}, str, func(args []value) value { return b.text(args[0]) })
+		return value{code: "java.OrNull(" + v.code + ", " + format + ")", typ: str, acts: v.acts, fields: v.fields}
+	case v.typ.is("String"):
+		v.notNull = true // if it is null, it holds that word
+		v = b.deref(v)
+		v.typ, v.place = str, false
+		return v
+	case b.mayBeNull(v) && !v.typ.class.isValue() && !v.typ.isAny():
+		v, temp := b.stable(v), b.temporary("text")
+		b.linef(`%s := "null"`, temp)
+		v.absent, v.notNull = false, true
+		b.linef("if %s != nil %s", v.code, b.capture(func() { b.linef("%s = %s", temp, b.text(v).code) }).braces())
+		return value{code: temp, typ: str}
+	}
+	return b.text(b.send(v, "toString"))
+}
+
+// equal is Objects.equals(x, y).
+func (b *body) equal(x, y value) value {
+	if x.pointer && y.pointer && x.typ.class.isKey() && x.typ.class == y.typ.class {
+		return value{code: "java.Equal(" + x.code + ", " + y.code + ")", typ: named("boolean")}
+	}
+	options := slices.DeleteFunc(candidates(x.typ.now(), "equals"), func(c candidate) bool { // the library calls no overload
+		return c.method != nil && c.method.resolve().fulfils == nil
+	})
+	return b.sendTo(options, x, "equals", y)
+}
+
+// hash is Objects.hashCode(v).
+func (b *body) hash(v value) value {
+	v = b.box(v)
+	if !b.mayBeNull(v) || v.typ.class.isValue() && !v.pointer {
+		return b.send(v, "hashCode")
+	}
+	v, temp := b.stable(v), b.temporary("hash")
+	b.linef("var %s int32", temp)
+	v.absent, v.notNull = false, true
+	b.linef("if %s != nil %s", v.code, b.capture(func() { b.linef("%s = %s", temp, b.hash(v).code) }).braces())
+	return value{code: temp, typ: named("int")}
+}
+
+// operation returns the function that does op for values of type t.
+func (b *body) operation(op string, t *typ) string {
+	switch op {
+	case "hash":
+		return b.function([]*typ{t}, named("int"), func(v []value) value { return b.hash(v[0]) })
+	case "eq":
+		return b.function([]*typ{t, t}, named("boolean"), func(v []value) value { return b.equal(v[0], v[1]) })
+	case "cmp":
+		return b.function([]*typ{t, t}, named("idx"), func(v []value) value {
+			if t.isPrimitive() {
+				v[0] = b.convert(v[0], t.boxed())
+			}
+			return b.send(v[0], "compareTo", v[1])
+		})
+	}
+	return b.function([]*typ{t}, named("String"), func(v []value) value { return b.text(v[0]) })
 }

@@ -3,8 +3,6 @@ package migrate
 import (
 	"slices"
 	"strings"
-
-	"github.com/gomr-project/gomr/java"
 )
 
 func isComparison(op string) bool {
@@ -15,20 +13,6 @@ func isShift(op string) bool { return op == "<<" || op == ">>" || op == ">>>" }
 // promote returns the type in which Java computes with two numbers.
 func promote(x, y *typ) *typ {
 	return named([]string{"int", "long", "float", "double"}[max(x.rank(), y.rank(), 3)-3])
-}
-
-func constantText(v value) string {
-	switch k := v.konst.(type) {
-	case int64:
-		if v.typ.is("char") {
-			return java.FromChars(uint16(k))
-		}
-	case float64:
-		if v.typ.is("float") {
-			return java.FormatFloat(float32(k))
-		}
-	}
-	return java.ValueOf(v.konst)
 }
 
 func (b *body) unary(n *node) value {
@@ -310,4 +294,20 @@ func (b *body) equalValues(x, y value) value {
 		result.code = paren(x.code) + " == " + paren(y.code)
 	}
 	return result
+}
+
+// nullTest compares v with null.
+func (b *body) nullTest(v value, op string) value {
+	b.note(v.typ.cell, tested)
+	if v.typ.is("null") {
+		return boolConstant(op == "==")
+	}
+	if v.pointer || !v.typ.class.isValue() {
+		return value{code: paren(v.code) + " " + op + " nil", typ: named("boolean"), acts: v.acts}
+	}
+	if c := v.typ.cell; c != nil && c.nullable && c.tested && !c.pointer {
+		b.fail("this %s may be null, but shares its type with one that the library makes; use another variable", v.typ)
+	}
+	b.discard(v)
+	return boolConstant(op == "!=")
 }

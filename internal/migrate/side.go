@@ -79,3 +79,29 @@ func (t *translator) emitSides() {
 		t.emit(s.users[0].class.file, s.users[0].class.node.Start-1, fmt.Sprintf("var %s = gomr.Named[%s](%q, %s)", s.goName, s.types, name, format))
 	}
 }
+
+// sidesOf lists the sides that a job's tasks write to, and settles their formats.
+func (b *body) sidesOf(s settings, units []*method) string {
+	var names []string
+	reached := b.reachable(append(b.callsBefore, b.calls...), units...)
+	for _, side := range b.sidesBefore {
+		if !slices.ContainsFunc(side.users, func(m *method) bool { return reached[m] }) {
+			continue
+		}
+		formats := []any{cmp.Or(s.class("lazy"), s.class("output"), lib("TextOutputFormat"))}
+		if c := s.class("named/" + side.name); side.name != "" && c != nil {
+			formats = []any{c}
+		} else if side.name != "" {
+			formats = s.list("named")
+		}
+		for _, c := range formats {
+			format := c.(*class).flags["format"]
+			if old := b.sideFormats[side.goName]; format == "" || old != "" && old != format {
+				b.fail("a further output in the format %s has no translation here; see gomr.Named", c.(*class).name)
+			}
+			b.sideFormats[side.goName] = format
+		}
+		names = append(names, side.goName)
+	}
+	return strings.Join(names, ", ")
+}

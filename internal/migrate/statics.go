@@ -10,32 +10,6 @@ import (
 // On a cluster each task has a JVM, and so statics, of its own. A gomr worker runs
 // many tasks, so each task starts by resetting the statics that one may have changed.
 
-// reachable returns the methods that the roots call, directly or not.
-func (t *translator) reachable(calls []call, roots ...*method) map[*method]bool {
-	callees := map[*method][]*method{}
-	for _, c := range calls {
-		callees[c.caller] = append(callees[c.caller], c.callee)
-	}
-	found := map[*method]bool{}
-	for len(roots) > 0 {
-		m := roots[0]
-		if roots = roots[1:]; !found[m] {
-			found[m], roots = true, append(roots, callees[m]...)
-		}
-	}
-	return found
-}
-
-// firstIn returns the earliest of the places that lie in one of the methods, or nil.
-func firstIn(places map[*method]*node, methods map[*method]bool) (first *node) {
-	for m, n := range places {
-		if methods[m] && m != m.class.static && (first == nil || n.File < first.File || n.File == first.File && n.Start < first.Start) {
-			first = n
-		}
-	}
-	return first
-}
-
 func (t *translator) touchesResettable(methods map[*method]bool) bool {
 	for f := range t.resettable {
 		if firstIn(f.before.reads, methods) != nil || firstIn(f.before.writes, methods) != nil {
@@ -178,18 +152,6 @@ func (t *translator) setUpBy(f *variable, methods map[*method]bool) bool {
 		}
 	}
 	return false
-}
-
-// breakAt has the statement around n marked from now on, and reports whether that is news.
-func (t *translator) breakAt(n *node, why string) bool {
-	for n != nil && !slices.Contains(t.traced, n) {
-		n = n.Parent
-	}
-	if n == nil || t.broken[n] != "" {
-		return false
-	}
-	t.broken[n] = why
-	return true
 }
 
 // emitStatics declares the statics of every class, and the functions that initialize them.

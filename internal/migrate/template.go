@@ -2,7 +2,6 @@ package migrate
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -31,51 +30,6 @@ func (s *spec) literals() []string {
 		return []string{strings.ToUpper(strings.Trim(s.name, `"`))}
 	}
 	return nil
-}
-
-func (e *entry) spreads(bound map[string]*typ, args []value) bool {
-	n := len(e.params)
-	return spreads(n > 0 && e.params[n-1].variadic, n, args, func() *typ {
-		if _, pseudo := pseudoTypes[e.params[n-1].name]; pseudo || e.params[n-1].literals() != nil {
-			return named("Array", named("Object").withCell())
-		}
-		return named("Array", e.params[n-1].instantiate(bound).withCell())
-	})
-}
-
-// entryCost is methodCost for the library.
-func entryCost(e *entry, bound map[string]*typ, args []value) (total int) {
-	spread := e.spreads(bound, args)
-	if len(args) != len(e.params) && (!spread || len(args) < len(e.params)-1) {
-		return -1
-	}
-	for i, arg := range args {
-		p, cost := e.params[min(i, len(e.params)-1)], -1
-		switch class, pseudo := pseudoTypes[p.name]; {
-		case p.variadic && !spread:
-			cost = 1
-		case p.literals() != nil:
-			if arg.konst != nil && slices.Contains(p.literals(), strings.ToUpper(fmt.Sprint(arg.konst))) {
-				cost = 0
-			}
-		case pseudo && class != "":
-			cost = argumentCost(arg, named(class))
-		case pseudo && (arg.typ != nil || p.name == "any"):
-			cost = costAnything
-		case p.name == "null" && arg.typ != nil && arg.typ.is("null"):
-			cost = 0
-		case !pseudo && p.name != "null":
-			cost = argumentCost(arg, p.instantiate(bound))
-		}
-		if cost < 0 {
-			return -1
-		}
-		total += cost
-	}
-	if spread {
-		total += costSpread
-	}
-	return total
 }
 
 // match binds the type variables in s from an actual type.

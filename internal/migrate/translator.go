@@ -159,14 +159,6 @@ func (t *translator) run() map[string]string {
 const unsettledHint = "the translator could not settle this program's types, so trust none of its output; " +
 	"declare exact classes in place of Object, Writable and raw collections, rewrite what else is marked, and translate again"
 
-// keepMarks has what is marked stay so. A marked statement hides the values that it
-// moves, which may be the very reason for its mark, and the passes would take turns.
-func (t *translator) keepMarks() {
-	for _, o := range t.obstacles {
-		t.breakAt(o.node, o.hint)
-	}
-}
-
 // translate makes one pass.
 func (t *translator) translate() map[string]string {
 	for _, f := range t.fields {
@@ -203,18 +195,6 @@ func (t *translator) translate() map[string]string {
 	}
 	return t.assemble(home)
 }
-
-const todoSource = `// todo stands where Java could not be translated, so that the place cannot run
-// unnoticed. Remove it once nothing calls it.
-func todo(where string) {
-	panic("not translated: " + where)
-}
-
-// todoValue is todo for an expression.
-func todoValue[T any](where string) (none T) {
-	todo(where)
-	return none
-}`
 
 // assemble makes a Go file for each Java file.
 func (t *translator) assemble(home *file) map[string]string {

@@ -91,14 +91,6 @@ func (t *typ) String() string {
 	return t.class.name + "<" + strings.Join(apply(t.args, (*typ).String), ", ") + ">"
 }
 
-func apply[T, U any](s []T, f func(T) U) []U {
-	results := make([]U, len(s))
-	for i, v := range s {
-		results[i] = f(v)
-	}
-	return results
-}
-
 // bindings returns the arguments of a library type by name.
 func (t *typ) bindings() map[string]*typ {
 	bound := map[string]*typ{}
