@@ -67,7 +67,8 @@ func (o options) run(stdout, stderr io.Writer, sources []string) error {
 	all := tree.Mains()
 	mains := slices.DeleteFunc(slices.Clone(all), func(m migrate.Main) bool {
 		class := "." + strings.ReplaceAll(m.Class, "$", ".")
-		return o.main != "" && !strings.HasSuffix(class, "."+strings.ReplaceAll(o.main, "$", ".")) && !strings.HasSuffix("/"+m.File, "/"+filepath.ToSlash(o.main))
+		named := strings.HasSuffix(class, "."+strings.ReplaceAll(o.main, "$", ".")) || strings.HasSuffix("/"+m.File, "/"+filepath.ToSlash(o.main))
+		return o.main != "" && !named
 	})
 	switch {
 	case len(all) == 0:

@@ -88,7 +88,14 @@ func show(s string, at int) string {
 	const width = 200
 	start := max(0, min(at-width/2, len(s)-width))
 	end := min(len(s), start+width)
-	return strings.Repeat(".", 3*min(start, 1)) + strconv.Quote(s[start:end]) + strings.Repeat(".", 3*min(len(s)-end, 1))
+	quoted := strconv.Quote(s[start:end])
+	if start > 0 {
+		quoted = "..." + quoted
+	}
+	if end < len(s) {
+		quoted += "..."
+	}
+	return quoted
 }
 
 func (c *comparison) ordered(files [2]map[string]string) error {
@@ -97,8 +104,10 @@ func (c *comparison) ordered(files [2]map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		switch a, b := files[0][name], files[1][name]; {
 		case c.done():
-		case a == "" || b == "":
-			c.report("only in %s: %q\n", c.roots[min(len(b), 1)], a+b)
+		case b == "":
+			c.report("only in %s: %q\n", c.roots[0], a)
+		case a == "":
+			c.report("only in %s: %q\n", c.roots[1], b)
 		default:
 			if err := c.compareFiles(a, b); err != nil {
 				return err
