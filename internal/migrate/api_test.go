@@ -32,6 +32,10 @@ type declarer struct {
 	done    map[types.Object]bool
 }
 
+func newDeclarer() *declarer {
+	return &declarer{map[*types.Package][]string{}, map[*types.Package]map[string]bool{}, map[types.Object]bool{}}
+}
+
 var qualifiedName = regexp.MustCompile(`\b([a-z][a-z0-9]*)\.([A-Za-z]\w*)`)
 
 func (d *declarer) declare(obj types.Object) {
@@ -81,19 +85,24 @@ func (d *declarer) declare(obj types.Object) {
 	}
 }
 
-// TestAPI checks that the real packages have all that api.txt declares. With
-// -update, it declares all that the translator's source mentions.
-func TestAPI(t *testing.T) {
+// realPackages imports, as compiled, the packages that translations may use.
+func realPackages(t *testing.T) types.Importer {
 	testenv.Need(t, "go")
-	out, err := exec.Command("go", append([]string{"list", "-export", "-f", "{{.ImportPath}} {{.Export}}"}, slices.Collect(maps.Values(packages))...)...).Output()
+	args := slices.AppendSeq([]string{"list", "-export", "-f", "{{.ImportPath}} {{.Export}}"}, maps.Values(packages))
+	out, err := exec.Command("go", args...).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	real := goimporter.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
+	return goimporter.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
 		_, rest, _ := strings.Cut("\n"+string(out), "\n"+path+" ")
 		return os.Open(strings.SplitN(rest, "\n", 2)[0])
 	})
-	d := declarer{map[*types.Package][]string{}, map[*types.Package]map[string]bool{}, map[types.Object]bool{}}
+}
+
+// TestAPI checks that the real packages have all that api.txt declares. With
+// -update, it declares all that the translator's source mentions.
+func TestAPI(t *testing.T) {
+	real, d := realPackages(t), newDeclarer()
 	sources, _ := filepath.Glob("*.go")
 	tables, _ := filepath.Glob("library/*.txt")
 	for _, name := range append(sources, tables...) {
