@@ -3,6 +3,8 @@ package sorter
 import (
 	"math/bits"
 	"unsafe"
+
+	"github.com/gomr-project/gomr/internal/scan"
 )
 
 // An entry stands for a pack while it is sorted.
@@ -19,7 +21,7 @@ const (
 // loadPrefix returns the first eight bytes of key, big-endian, padded with zeros.
 func loadPrefix(key string) uint64 {
 	if len(key) >= prefixLen {
-		return bits.ReverseBytes64(word(key))
+		return bits.ReverseBytes64(scan.Word(key))
 	}
 	return shortPrefix(key)
 }
@@ -35,7 +37,7 @@ func (e entry) key(arena string) string { return arena[e.offset:][:e.length] }
 
 // prefixAt is loadPrefix of the key from depth on. It reads past the key's end.
 func (e entry) prefixAt(arena string, depth int) uint64 {
-	return bits.ReverseBytes64(word(arena[int(e.offset)+depth:]) & shortMasks[min(int(e.length)-depth, prefixLen)&maxShort].lo)
+	return bits.ReverseBytes64(scan.Word(arena[int(e.offset)+depth:]) & shortMasks[min(int(e.length)-depth, prefixLen)&maxShort].lo)
 }
 
 func (e entry) values(arena string) string {

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/gomr-project/gomr/internal/alias"
+	"github.com/gomr-project/gomr/internal/scan"
 )
 
 // A tag is a key as a table compares it:
@@ -58,7 +59,7 @@ func tagOf(key string) tag {
 	}
 	var b [16]byte
 	b[maxShort] = byte(copy(b[:], key) + 1)
-	return tag{word(alias.String(b[:])), word(alias.String(b[8:]))}
+	return tag{scan.Word(alias.String(b[:])), scan.Word(alias.String(b[8:]))}
 }
 
 func (t tag) long() bool { return t.hi >= longMark }
@@ -71,10 +72,7 @@ func (t tag) longLen() int {
 	return 0
 }
 
-// word returns the first eight bytes of s, little-endian.
-func word(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
-
-// wordAt is word with no check of bounds.
+// wordAt is scan.Word with no check of bounds.
 func wordAt(p unsafe.Pointer, i int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, i))[:])
 }
@@ -91,7 +89,7 @@ func mix(a, b uint64) uint64 {
 func hashLong(key string) uint64 {
 	h := uint64(len(key))
 	for s := key; len(s) > 16; s = s[16:] {
-		h = mix(word(s), word(s[8:])^h)
+		h = mix(scan.Word(s), scan.Word(s[8:])^h)
 	}
-	return mix(word(key[len(key)-16:]), word(key[len(key)-8:])^h)
+	return mix(scan.Word(key[len(key)-16:]), scan.Word(key[len(key)-8:])^h)
 }
