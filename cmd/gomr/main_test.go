@@ -48,7 +48,8 @@ func TestReference(t *testing.T) {
 	}
 }
 
-// Most of the manual's commands need a cluster, but each must at least exist, with its flags.
+// The commands in the manual's prose and in the help's examples cannot run as
+// they stand, but each must exist, with its flags.
 func TestCommandsInDocsExist(t *testing.T) {
 	names, _ := filepath.Glob("../../docs/*.md")
 	for _, name := range append(names, "../../README.md") {
@@ -56,8 +57,8 @@ func TestCommandsInDocsExist(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		shell := strings.Join(regexp.MustCompile("(?ms)^```sh\n.*?^```|`gomr [^`\n]+`").FindAllString(string(text), -1), "\n")
-		for _, m := range regexp.MustCompile("(?m)(?:^|`)gomr ([a-z][^`|#\n]*)").FindAllStringSubmatch(shell, -1) {
+		shell := strings.Join(regexp.MustCompile("(?ms)^```sh\n.*?^```|^Examples?:\n.*?^$|`gomr [^`\n]+`").FindAllString(string(text), -1), "\n")
+		for _, m := range regexp.MustCompile("(?m)(?:^ *|`)gomr ([a-z][^`|#\n]*)").FindAllStringSubmatch(shell, -1) {
 			root := newRootCommand()
 			root.InitDefaultHelpCmd()
 			root.InitDefaultCompletionCmd()
