@@ -176,6 +176,8 @@ func script(args ...string) *exec.Cmd {
 	return exec.Command(filepath.Join(testenv.Root(), "integration", "hadoop", "cluster"), args...)
 }
 
+func firstPort() string { return cmp.Or(os.Getenv("GOMR_TEST_PORT"), "21000") }
+
 func up(settings []string) (*Cluster, error) {
 	dir, err := os.MkdirTemp(state.temp, "cluster-")
 	if err == nil {
@@ -185,7 +187,7 @@ func up(settings []string) (*Cluster, error) {
 		return nil, err
 	}
 	cmd := script("up", dir)
-	cmd.Env = slices.Concat(os.Environ(), settings, []string{"PORT=" + cmp.Or(os.Getenv("GOMR_TEST_PORT"), "21000")})
+	cmd.Env = slices.Concat(os.Environ(), settings, []string{"PORT=" + firstPort()})
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("start a cluster with %v: %w\n%s", settings, err, out)
 	}

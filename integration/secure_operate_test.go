@@ -8,6 +8,8 @@ import (
 
 func TestSecureCommands(t *testing.T) { testCommands(t, Secure(t)) }
 
+func TestSecureManual(t *testing.T) { runManual(t, Secure(t), kerberosBlocks) }
+
 func TestSecureAdvice(t *testing.T) { testAdvice(t, Secure(t)) }
 
 func TestSecureWaitingSaysWhy(t *testing.T) { testWaiting(t, Secure(t)) }

@@ -40,6 +40,17 @@ func set(properties ...string) string { return "SET=" + strings.Join(properties,
 
 // Each of these tests starts a cluster of its own, and so tries several things on it.
 
+func TestShapeFromTheManual(t *testing.T) {
+	testenv.Long(t)
+	if given(t) != nil {
+		t.Skip("needs a cluster of its own")
+	}
+	testenv.Jars(t)
+	testenv.Need(t, "krb5kdc", "kadmin.local", "kinit")
+	stop() // it would hold the ports
+	startBlock.run(t, &Cluster{Env: []string{"PORT=" + firstPort()}})
+}
+
 func TestShapeIntegrityAndShuffleTLS(t *testing.T) {
 	testenv.Long(t)
 	c := Start(t, "NODEMANAGERS=2", "KERBEROS=1", "PROTECTION=integrity", "TLS=1", set(
