@@ -2,7 +2,7 @@
 // outputs agree, and prints a table of ratios. Run it from the repository's top,
 // on an idle Linux machine with Java 17, Maven, Python and a C compiler:
 //
-//	go run ./bench [-only REGEXP] [-peers REGEXP] [-runs 3] [-scale 1]
+//	go run ./bench [-only REGEXP] [-peers REGEXP] [-runs 5] [-scale 1]
 //
 // It keeps inputs and peers in the user's cache folder, and needs 50 GB of disk.
 package main
@@ -24,15 +24,18 @@ import (
 var (
 	only  = flag.String("only", "", "run the workloads whose names match")
 	peers = flag.String("peers", "", "run the peers whose names match")
-	runs  = flag.Int("runs", 3, "take the median of this many runs of gomr; a peer runs once")
+	runs  = flag.Int("runs", 5, "take the median of up to this many runs of each program")
 	scale = flag.Float64("scale", 1, "multiply the inputs' sizes")
 )
+
+// enough is the time after which a program is not run again.
+const enough = 30 * time.Second
 
 // A bench is the folder that scripts run in, and what has been done there.
 type bench struct {
 	dir, repo string
 	made      map[string]bool
-	measured  map[string]result // workloads may share a peer's run
+	measured  map[string][]result // workloads may share a peer's run
 }
 
 func main() {
@@ -44,7 +47,7 @@ func main() {
 }
 
 func run() (err error) {
-	b := &bench{made: map[string]bool{}, measured: map[string]result{}}
+	b := &bench{made: map[string]bool{}, measured: map[string][]result{}}
 	cache, cacheErr := os.UserCacheDir()
 	wanted, onlyErr := regexp.Compile(*only)
 	wantedPeers, peersErr := regexp.Compile(*peers)
@@ -60,53 +63,73 @@ func run() (err error) {
 		if !wanted.MatchString(w.name) {
 			continue
 		}
-		ours, err := b.median(w, program{name: "gomr", needs: "gomr", script: w.gomr}, *runs)
-		if err != nil {
-			return err
-		}
-		fmt.Printf("| %s | gomr | %s | |\n", w.name, ours)
+		programs := []program{{name: "gomr", script: w.gomr}}
 		for _, p := range w.peers {
-			if !wantedPeers.MatchString(p.name) {
-				continue
+			if wantedPeers.MatchString(p.name) {
+				programs = append(programs, p)
 			}
-			theirs, err := b.median(w, p, 1)
-			if err != nil {
-				return err
-			}
-			if !p.reference && (theirs.lines != ours.lines || theirs.ordered != ours.ordered && !p.unordered) {
-				return fmt.Errorf("%s: the output of %s is %+v, and gomr's %+v", w.name, p.name, theirs.digest, ours.digest)
-			}
-			fmt.Printf("| | %s | %s | %.3gx |\n", p.name, theirs, theirs.wall.Seconds()/ours.wall.Seconds())
+		}
+		if err := b.compare(w, programs); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (b *bench) median(w workload, p program, n int) (result, error) {
+// compare prints a workload's rows. The first program is gomr. They take turns,
+// since a shared machine's speed drifts.
+func (b *bench) compare(w workload, programs []program) error {
+	for range max(*runs, 1) {
+		for _, p := range programs {
+			if err := b.sample(w, p); err != nil {
+				return fmt.Errorf("%s, %s: %w", w.name, p.name, err)
+			}
+		}
+	}
+	ours := b.median(w, programs[0])
+	fmt.Printf("| %s | gomr | %s | |\n", w.name, ours)
+	for _, p := range programs[1:] {
+		theirs := b.median(w, p)
+		if !p.reference && (theirs.lines != ours.lines || theirs.ordered != ours.ordered && !p.unordered) {
+			return fmt.Errorf("%s: the output of %s is %+v, and gomr's %+v", w.name, p.name, theirs.digest, ours.digest)
+		}
+		fmt.Printf("| | %s | %s | %.3gx |\n", p.name, theirs, theirs.wall.Seconds()/ours.wall.Seconds())
+	}
+	return nil
+}
+
+// sample runs p once more, unless it has run for long enough.
+func (b *bench) sample(w workload, p program) error {
 	key := w.needs + p.script
-	if r, ok := b.measured[key]; ok {
-		return r, nil
+	var spent time.Duration
+	for _, r := range b.measured[key] {
+		spent += r.wall
+	}
+	if spent >= enough {
+		return nil
 	}
 	for _, need := range strings.Fields("gomr " + w.needs + " " + p.needs) {
 		if !b.made[need] {
 			log.Println("preparing", need)
 			if b.made[need] = true; b.shell(recipes[need]) != nil {
-				return result{}, fmt.Errorf("cannot prepare %s", need)
+				return fmt.Errorf("cannot prepare %s", need)
 			}
 		}
 	}
-	var results []result
-	for range max(n, 1) {
-		r, err := b.measure(w, p)
-		if err != nil {
-			return r, fmt.Errorf("%s, %s: %w", w.name, p.name, err)
-		}
-		log.Printf("%s, %s: %v", w.name, p.name, r.wall.Round(time.Millisecond))
-		results = append(results, r)
+	r, err := b.measure(w, p)
+	if err != nil {
+		return err
 	}
+	log.Printf("%s, %s: %v", w.name, p.name, r.wall.Round(time.Millisecond))
+	b.measured[key] = append(b.measured[key], r)
+	return nil
+}
+
+// median returns p's middle run, or the faster of the two in the middle.
+func (b *bench) median(w workload, p program) result {
+	results := b.measured[w.needs+p.script]
 	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.wall, b.wall) })
-	b.measured[key] = results[len(results)/2]
-	return b.measured[key], nil
+	return results[(len(results)-1)/2]
 }
 
 func (b *bench) command(script string) *exec.Cmd {

@@ -38,7 +38,8 @@ spark() {
     java.util.concurrent.atomic sun.nio.ch sun.nio.cs sun.security.action sun.util.calendar jdk.internal.ref) \
     -cp "spark-classes:python/pyspark/jars/*" SparkPeer "$@" "$TMPDIR"
 }
-input() { [ -e "$1.$MEGA" ] || { ./gen "$2" "$3" partial; mv partial "$1.$MEGA"; }; ln -sf "$1.$MEGA" "$1"; cat "$1" >/dev/null; }
+input() { [ -e "$1.$MEGA" ] || { ./gen "$2" "$3" partial; mv partial "$1.$MEGA"; }; ln -sf "$1.$MEGA" "$1"; }
+warm() { for name; do [ ! -e "$name" ] || find -L "$name" -maxdepth 1 -type f -exec cat {} + >/dev/null; done; }
 upload() { (. cluster/env; ./gomr fs -put "$1" "$1"); }
 AWK=(-mapper "awk '{ for (i = 1; i <= NF; i++) print \$i \"\t1\" }'"
   -reducer "awk '\$1 \"\" != w { if (NR > 1) print w \"\t\" n; w = \$1 \"\"; n = 0 } { n += \$2 } END { print w \"\t\" n }'")
