@@ -150,13 +150,19 @@ func TestInputWarnings(t *testing.T) {
 }
 
 func TestUTF16IsPointedOut(t *testing.T) {
-	job := define(func(fail bool) *gomr.Job {
-		return gomr.NewMapJob(gomr.Map(format.Text{}, func(*gomr.Task[string, string], int64, string) error {
-			if fail {
+	job := define(func(failing string) *gomr.Job {
+		fail := func(phase string) error {
+			if phase == failing {
 				return errors.New("cannot parse")
 			}
 			return nil
-		}, "export.txt"), nil, "out")
+		}
+		return gomr.NewJob(gomr.Map(format.Text{}, func(t *gomr.Task[string, string], _ int64, line string) error {
+			t.Emit(line, "")
+			return fail("map")
+		}, "export.txt"), gomr.Reduce(func(*gomr.Task[string, string], string, *gomr.Values[string, string]) error {
+			return fail("reduce")
+		}, nil), "out")
 	})
 	for text, want := range map[string]bool{
 		"\xff\xfea\x00b\x00":                     true,
@@ -167,17 +173,17 @@ func TestUTF16IsPointedOut(t *testing.T) {
 		"a\x00b\x00":                             false,
 		"\xff":                                   false,
 	} {
-		for _, fail := range []bool{false, true} {
-			c, _ := inMemory(t, "mapreduce.map.maxattempts=1")
+		for _, failing := range []string{"", "map", "reduce"} {
+			c, _ := inMemory(t, "mapreduce.map.maxattempts=1", "mapreduce.reduce.maxattempts=1")
 			if err := fsys.New(c.Conf).WriteFile(t.Context(), "export.txt", []byte(text)); err != nil {
 				t.Fatal(err)
 			}
-			result, err := job.Run(t.Context(), c, fail)
+			result, err := job.Run(t.Context(), c, failing)
 			said := fmt.Sprint(err)
 			if err == nil {
 				said = strings.Join(result.Advice, "\n")
 			}
-			if got := strings.Contains(said, "UTF-16") && strings.Contains(said, "/export.txt"); got != want || fail != (err != nil) {
+			if got := strings.Contains(said, "UTF-16") && strings.Contains(said, "/export.txt"); got != want || (failing == "") != (err == nil) {
 				t.Errorf("%q: got %q", text, said)
 			}
 		}

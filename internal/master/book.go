@@ -57,6 +57,7 @@ type run struct {
 	activity int64
 	counters task.Counters
 	result   link.Result
+	utf16    bool // it has ended, and read such a file
 }
 
 func (r *run) update(from *link.Report) {
@@ -183,10 +184,8 @@ func (b *book) end(id plan.Attempt, outcome schedule.Outcome) *run {
 	}
 	if r.Failure != nil && id.Kind == plan.MapTask {
 		r.Failure.Input = cmp.Or(r.Failure.Input, describe(b.plan.Maps[id.Task]))
-		if readUTF16(r.counters) { // a likely cause, and a failed job gets no advice
-			r.Failure.Input += "; " + convertUTF16
-		}
 	}
+	r.utf16 = readUTF16(r.counters)
 	r.counters, r.result = nil, link.Result{}
 	return r
 }
