@@ -17,7 +17,7 @@ race-all:
 	.ci/test -race -timeout 2h ./integration ./...
 
 lint:
-	test -z "$$(gofmt -l . | tee /dev/stderr)"
+	test -z "$$(gofmt -l . | tee -a /dev/stderr)"
 	go vet ./...
 	$(GOLANGCI_LINT) run
 	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -gcflags='all=-N -l' ./... || exit 1; done # unoptimized is quicker
