@@ -54,7 +54,7 @@ func newCollector[K, V any](a *attempt.Attempt, r *Reducer[K, V]) collector[K, V
 		emit = func(key K, value V) {
 			k, v := alias.Cast[string](key), alias.Cast[string](value)
 			a.MapOut++
-			a.MapBytes += int64(textSize(k) + textSize(v))
+			a.MapBytes += int64(sorter.TextSize(k) + sorter.TextSize(v))
 			c.Add(0, k, v)
 		}
 	case l.intSize > 0:
@@ -62,7 +62,7 @@ func newCollector[K, V any](a *attempt.Attempt, r *Reducer[K, V]) collector[K, V
 		emit = func(key K, value V) {
 			k := alias.Cast[string](key)
 			a.MapOut++
-			a.MapBytes += int64(textSize(k) + size)
+			a.MapBytes += int64(sorter.TextSize(k) + size)
 			if size == 4 {
 				c.AddInt(k, uint64(alias.Cast[uint32](value))<<32, 4)
 			} else {

@@ -79,7 +79,7 @@ func newLayout[K, V any](r *Reducer[K, V]) (*layout[K, V], error) {
 func (l *layout[K, V]) encodeKey(key *K) (sortKey string, size int, err error) {
 	if l.textKey {
 		s := alias.Cast[string](*key)
-		return s, textSize(s), nil
+		return s, sorter.TextSize(s), nil
 	}
 	if size = l.keySize; size < 0 || l.mode != invertible {
 		if l.wireBuf, err = l.keys.Append(l.wireBuf[:0], *key); err != nil {
@@ -108,7 +108,7 @@ func (l *layout[K, V]) encode(key *K, value *V) (k, v string, size int, err erro
 	}
 	if l.textValue {
 		v = alias.Cast[string](*value)
-		return k, v, size + textSize(v), nil
+		return k, v, size + sorter.TextSize(v), nil
 	}
 	l.valBuf = l.valBuf[:0]
 	if l.mode == carried {

@@ -2,7 +2,6 @@ package gomr
 
 import (
 	"fmt"
-	"math/bits"
 	"reflect"
 	"strings"
 
@@ -73,12 +72,4 @@ func wireSize[T any]() int {
 		return sizeOf[T]()
 	}
 	return -1
-}
-
-// textSize returns the size of s as a Text.
-func textSize(s string) int {
-	if len(s) < 128 {
-		return 1 + len(s)
-	}
-	return 1 + (bits.Len(uint(len(s)))+7)/8 + len(s)
 }

@@ -1,8 +1,9 @@
 package writable
 
 import (
-	"encoding/binary"
 	"math"
+
+	"github.com/gomr-project/gomr/internal/scan"
 )
 
 // HashBytes is WritableComparator.hashBytes, the hash of Text and BytesWritable.
@@ -15,7 +16,7 @@ func HashBytes(s string) int32 {
 		}
 		return int32(h)
 	}
-	word := func(i int) uint64 { return binary.LittleEndian.Uint64([]byte(s[i : i+8])) }
+	word := func(i int) uint64 { return scan.Word(s[i : i+8]) }
 	for i := 0; i+8 <= len(s); i += 8 {
 		h = h*powers[8] + digits(word(i))
 	}

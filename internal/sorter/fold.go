@@ -1,7 +1,5 @@
 package sorter
 
-import "github.com/gomr-project/gomr/writable"
-
 // A Folder reduces each key's values to one, in a hash table.
 type Folder[V any] struct {
 	// Add adds a record. It is a field so that it can be a task's Emit itself:
@@ -56,8 +54,7 @@ func NewFolder[V any](memory int, o FoldOptions[V]) *Folder[V] {
 }
 
 func (f *Folder[V]) addRare(key string, v V) {
-	var length [9]byte
-	f.KeyBytes += int64(len(writable.AppendVLong(length[:0], int64(len(key)))) + len(key))
+	f.KeyBytes += int64(TextSize(key))
 	if len(key) > maxTableKey {
 		f.Out(key, v)
 		return

@@ -16,6 +16,7 @@ package sorter
 import (
 	"crypto/cipher"
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/gomr-project/gomr/codec"
 )
@@ -85,4 +86,12 @@ func uvarintLen(n int) int {
 // appendValue undoes CutValue.
 func appendValue(b []byte, value string) []byte {
 	return append(appendUvarint(b, len(value)), value...)
+}
+
+// TextSize returns the size of s as Hadoop's Text.
+func TextSize(s string) int {
+	if len(s) < 128 {
+		return 1 + len(s)
+	}
+	return 1 + (bits.Len(uint(len(s)))+7)/8 + len(s)
 }
