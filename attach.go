@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/remote"
+	"github.com/gomr-project/gomr/internal/runner/yarnclient"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -19,7 +19,7 @@ func (c *Client) Attach(ctx context.Context, id string) (*Run, error) {
 		return nil, err
 	}
 	ns := fsys.New(c.Conf)
-	job, err := remote.Attach(ctx, c.Conf, ns, app)
+	job, err := yarnclient.Attach(ctx, c.Conf, ns, app)
 	if err != nil {
 		ns.Close()
 		return nil, err

@@ -11,11 +11,11 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/attempt"
-	"github.com/gomr-project/gomr/internal/local"
-	"github.com/gomr-project/gomr/internal/plan"
-	"github.com/gomr-project/gomr/internal/remote"
-	"github.com/gomr-project/gomr/internal/stage"
+	"github.com/gomr-project/gomr/internal/engine/attempt"
+	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/runner/local"
+	"github.com/gomr-project/gomr/internal/runner/staging"
+	"github.com/gomr-project/gomr/internal/runner/yarnclient"
 	"github.com/gomr-project/gomr/task"
 )
 
@@ -103,7 +103,7 @@ func (d *Def[P]) start(ctx context.Context, c *Client, params P) (_ *Run, err er
 			return err
 		}
 		if !isLocal {
-			if err := stage.CheckBinary(settings, binary); err != nil {
+			if err := staging.CheckBinary(settings, binary); err != nil {
 				return err
 			}
 		}
@@ -121,7 +121,7 @@ func (d *Def[P]) start(ctx context.Context, c *Client, params P) (_ *Run, err er
 		running, err = local.Start(ctx, local.Config{Plan: p, FS: ns, Committers: code{job}.Committers(), Binary: binary, Build: rebuild})
 	} else {
 		warnings = append(warnings, p.LocalPathWarnings()...)
-		running, err = remote.Start(ctx, p, ns, binary)
+		running, err = yarnclient.Start(ctx, p, ns, binary)
 	}
 	if err != nil {
 		return nil, err
@@ -131,7 +131,7 @@ func (d *Def[P]) start(ctx context.Context, c *Client, params P) (_ *Run, err er
 
 // binary returns the workers' program, or "" if they are goroutines.
 func (d *Def[P]) binary(c *Client, isLocal bool) (string, error) {
-	switch forCluster := stage.ClusterBinary(c.Conf); {
+	switch forCluster := staging.ClusterBinary(c.Conf); {
 	case isLocal && c.Conf.Bool("gomr.local.in-process", false):
 		return "", nil
 	case c.Binary != "":

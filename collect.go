@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"sort"
 
-	"github.com/gomr-project/gomr/internal/alias"
-	"github.com/gomr-project/gomr/internal/attempt"
-	"github.com/gomr-project/gomr/internal/sorter"
+	"github.com/gomr-project/gomr/internal/base/alias"
+	"github.com/gomr-project/gomr/internal/engine/attempt"
+	"github.com/gomr-project/gomr/internal/engine/sorter"
 )
 
 // A collector takes a map task's typed records to the sorter.

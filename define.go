@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/gomr-project/gomr/conf"
-	"github.com/gomr-project/gomr/internal/attempt"
-	"github.com/gomr-project/gomr/internal/plan"
+	"github.com/gomr-project/gomr/internal/engine/attempt"
+	"github.com/gomr-project/gomr/internal/engine/plan"
 )
 
 // A Def is a named way to build a [Job] from parameters of type P.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/jobtest"
+	"github.com/gomr-project/gomr/internal/testing/jobtest"
 	"github.com/gomr-project/gomr/task"
 )
 

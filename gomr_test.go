@@ -11,8 +11,8 @@ import (
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/jobtest"
-	"github.com/gomr-project/gomr/internal/memfs"
+	"github.com/gomr-project/gomr/internal/files/memfs"
+	"github.com/gomr-project/gomr/internal/testing/jobtest"
 )
 
 func TestMain(m *testing.M) {

@@ -7,10 +7,10 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/gomr-project/gomr/internal/alias"
-	"github.com/gomr-project/gomr/internal/attempt"
-	"github.com/gomr-project/gomr/internal/report"
-	"github.com/gomr-project/gomr/internal/sorter"
+	"github.com/gomr-project/gomr/internal/base/alias"
+	"github.com/gomr-project/gomr/internal/engine/attempt"
+	"github.com/gomr-project/gomr/internal/engine/report"
+	"github.com/gomr-project/gomr/internal/engine/sorter"
 	"github.com/gomr-project/gomr/task"
 )
 

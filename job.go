@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/format"
-	"github.com/gomr-project/gomr/internal/attempt"
-	"github.com/gomr-project/gomr/internal/plan"
+	"github.com/gomr-project/gomr/internal/engine/attempt"
+	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/task"
 )
 

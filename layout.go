@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 	"fmt"
 
-	"github.com/gomr-project/gomr/internal/alias"
-	"github.com/gomr-project/gomr/internal/sorter"
+	"github.com/gomr-project/gomr/internal/base/alias"
+	"github.com/gomr-project/gomr/internal/engine/sorter"
 	"github.com/gomr-project/gomr/writable"
 )
 

@@ -13,8 +13,8 @@ import (
 	"syscall"
 
 	"github.com/gomr-project/gomr/conf"
-	"github.com/gomr-project/gomr/internal/appmaster"
-	"github.com/gomr-project/gomr/internal/worker"
+	"github.com/gomr-project/gomr/internal/engine/worker"
+	"github.com/gomr-project/gomr/internal/runner/appmaster"
 	"github.com/gomr-project/gomr/submit"
 )
 

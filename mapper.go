@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/gomr-project/gomr/format"
-	"github.com/gomr-project/gomr/internal/attempt"
+	"github.com/gomr-project/gomr/internal/engine/attempt"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 )

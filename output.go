@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/gomr-project/gomr/format"
-	"github.com/gomr-project/gomr/internal/attempt"
+	"github.com/gomr-project/gomr/internal/engine/attempt"
 	"github.com/gomr-project/gomr/task"
 )
 

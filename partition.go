@@ -3,7 +3,7 @@ package gomr
 import (
 	"math"
 
-	"github.com/gomr-project/gomr/internal/keyfield"
+	"github.com/gomr-project/gomr/internal/engine/keyfield"
 	"github.com/gomr-project/gomr/writable"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
-	"github.com/gomr-project/gomr/internal/commit"
-	"github.com/gomr-project/gomr/internal/plan"
+	"github.com/gomr-project/gomr/internal/engine/commit"
+	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/task"
 )
 

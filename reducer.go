@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gomr-project/gomr/format"
-	"github.com/gomr-project/gomr/internal/attempt"
+	"github.com/gomr-project/gomr/internal/engine/attempt"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/jobtest"
+	"github.com/gomr-project/gomr/internal/testing/jobtest"
 	"github.com/gomr-project/gomr/writable"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/page"
-	"github.com/gomr-project/gomr/internal/report"
+	"github.com/gomr-project/gomr/internal/engine/report"
+	"github.com/gomr-project/gomr/internal/runner/page"
 	"github.com/gomr-project/gomr/task"
 )
 

@@ -13,10 +13,10 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/format"
-	"github.com/gomr-project/gomr/internal/attempt"
-	"github.com/gomr-project/gomr/internal/link"
-	"github.com/gomr-project/gomr/internal/local"
-	"github.com/gomr-project/gomr/internal/plan"
+	"github.com/gomr-project/gomr/internal/engine/attempt"
+	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/engine/protocol"
+	"github.com/gomr-project/gomr/internal/runner/local"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
@@ -131,7 +131,7 @@ func (j *typed[K, V]) sample(env *task.Env, p *plan.Plan, s Sampling, add func(K
 	}
 	ctx, cancel := context.WithCancel(context.WithValue(env.Context(), sideKey{}, new(sideFiles)))
 	defer cancel()
-	a := attempt.New(ctx, &attempt.Host{Job: &p.Job, FS: env.FS(), CacheDir: cache}, &link.Assignment{Splits: chosen, Dir: "file:" + path.Join("/", filepath.ToSlash(cache), ".output")})
+	a := attempt.New(ctx, &attempt.Host{Job: &p.Job, FS: env.FS(), CacheDir: cache}, &protocol.Assignment{Splits: chosen, Dir: "file:" + path.Join("/", filepath.ToSlash(cache), ".output")})
 	rng := rand.New(rand.NewPCG(1, 1)) // the same input gives the same parts
 	for piece, env := range a.EachSplit() {
 		left := (cmp.Or(max(s.Samples, 0), 100_000) + n - 1) / n

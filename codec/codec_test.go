@@ -15,7 +15,7 @@ import (
 	"testing/iotest"
 
 	"github.com/gomr-project/gomr/codec"
-	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 )
 
 var writing = []*codec.Codec{codec.Deflate, codec.Gzip, codec.BZip2, codec.Snappy, codec.LZ4, codec.Zstd}

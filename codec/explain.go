@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/internal/base/chunked"
 )
 
 // A source watches the compressed bytes go by, to explain a failure.
@@ -32,7 +32,7 @@ func (s *source) explain(c *Codec, err error) error {
 	if s.err != nil {
 		return s.err
 	}
-	if kind := carve.Kind(string(s.head[:min(s.offset, int64(len(s.head)))])); kind != "" && !strings.EqualFold(kind, c.name) {
+	if kind := chunked.Kind(string(s.head[:min(s.offset, int64(len(s.head)))])); kind != "" && !strings.EqualFold(kind, c.name) {
 		return fmt.Errorf("the data is in the %s format, not in Hadoop's %s format: rename or recompress it", kind, c)
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {

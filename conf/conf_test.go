@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 )
 
 func writeFiles(t *testing.T, files map[string]string) {

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gomr-project/gomr/codec"
-	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/internal/base/chunked"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 )
@@ -64,7 +64,7 @@ func (c CSV) Open(env *task.Env, s split.Split) (Reader[int64, []string], error)
 		return nil, err
 	}
 	r := &csvReader{inFile: f, last: s.Start + s.Length}
-	r.rows = csvScanner{separator: separator, limit: min(cmp.Or(max(c.MaxRow, 0), 8<<20), carve.MaxRecord)}
+	r.rows = csvScanner{separator: separator, limit: min(cmp.Or(max(c.MaxRow, 0), 8<<20), chunked.MaxRecord)}
 	if err := r.start(env, header); err != nil {
 		return nil, f.abandon(err)
 	}
@@ -89,7 +89,7 @@ func (r *csvReader) start(env *task.Env, header int) (err error) {
 		r.last, expect = math.MaxInt64, -1
 	}
 	if r.split.Start == 0 {
-		r.rows.in = carve.NewReader(src, 0, expect)
+		r.rows.in = chunked.NewReader(src, 0, expect)
 		if err := r.rows.skipHeader(header); err != nil {
 			return err
 		}
@@ -106,7 +106,7 @@ func (r *csvReader) start(env *task.Env, header int) (err error) {
 		}
 		first = max(first, head.in.Offset())
 	}
-	r.rows.in = carve.NewReader(src, first, r.last-first+1)
+	r.rows.in = chunked.NewReader(src, first, r.last-first+1)
 	if first <= r.last {
 		_, err = r.Seek(first, io.SeekStart)
 	}
@@ -114,7 +114,7 @@ func (r *csvReader) start(env *task.Env, header int) (err error) {
 }
 
 func (r *csvReader) scannerAt(offset int64) *csvScanner {
-	in := carve.NewReader(io.NewSectionReader(r.File, offset, math.MaxInt64-offset), offset, r.split.Start-offset+1)
+	in := chunked.NewReader(io.NewSectionReader(r.File, offset, math.MaxInt64-offset), offset, r.split.Start-offset+1)
 	return &csvScanner{in: in, separator: r.rows.separator, limit: r.rows.limit}
 }
 
@@ -128,7 +128,7 @@ func (r *csvReader) firstRow() (int64, error) {
 	start := r.split.Start
 	for back := int64(16 << 10); back < start; back *= 4 {
 		outside := r.scannerAt(start - back)
-		if _, err := carve.NewLines(outside.in, "").NextUpTo(0); err != nil && err != io.EOF {
+		if _, err := chunked.NewLines(outside.in, "").NextUpTo(0); err != nil && err != io.EOF {
 			return 0, err
 		}
 		if outside.in.Offset() > start {
@@ -179,7 +179,7 @@ type csvError string
 func (e csvError) Error() string { return string(e) }
 
 type csvScanner struct {
-	in        *carve.Reader
+	in        *chunked.Reader
 	separator string
 	limit     int
 	marked    bool     // the file has a byte order mark

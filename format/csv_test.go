@@ -10,7 +10,7 @@ import (
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/format"
-	ft "github.com/gomr-project/gomr/internal/formattest"
+	ft "github.com/gomr-project/gomr/internal/testing/formattest"
 	"github.com/gomr-project/gomr/writable"
 )
 

@@ -8,7 +8,7 @@ import (
 	"math"
 
 	"github.com/gomr-project/gomr/codec"
-	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/internal/base/chunked"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 )
@@ -24,8 +24,8 @@ type FixedLength[V []byte | string] struct {
 func (f FixedLength[V]) length(env *task.Env) (int, error) {
 	const key = "fixedlengthinputformat.record.length"
 	n, err := env.Conf().Int(key, 0)
-	if n = cmp.Or(f.Length, n); err == nil && (n < 1 || n > carve.MaxRecord) {
-		err = fmt.Errorf("the fixed record length is %d: set %s to between 1 and %d", n, key, carve.MaxRecord)
+	if n = cmp.Or(f.Length, n); err == nil && (n < 1 || n > chunked.MaxRecord) {
+		err = fmt.Errorf("the fixed record length is %d: set %s to between 1 and %d", n, key, chunked.MaxRecord)
 	}
 	return n, err
 }
@@ -52,10 +52,10 @@ func (f FixedLength[V]) Open(env *task.Env, s split.Split) (Reader[int64, V], er
 	if c := codec.ForPath(s.Path); c != nil {
 		var src io.Reader
 		src, err = file.decompress(c)
-		r.in, r.end = carve.NewReader(src, 0, -1), math.MaxInt64
+		r.in, r.end = chunked.NewReader(src, 0, -1), math.MaxInt64
 	} else {
 		first := (s.Start + int64(n) - 1) / int64(n) * int64(n)
-		if r.in = carve.NewReader(file, first, s.Length); first < r.end {
+		if r.in = chunked.NewReader(file, first, s.Length); first < r.end {
 			_, err = file.Seek(first, io.SeekStart)
 		}
 	}
@@ -67,8 +67,8 @@ func (f FixedLength[V]) Open(env *task.Env, s split.Split) (Reader[int64, V], er
 
 type fixedReader[V []byte | string] struct {
 	*inFile
-	in      *carve.Reader
-	arena   carve.Arena
+	in      *chunked.Reader
+	arena   chunked.Arena
 	length  int
 	at, end int64
 }

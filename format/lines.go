@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/codec"
-	"github.com/gomr-project/gomr/internal/carve"
-	"github.com/gomr-project/gomr/internal/meter"
+	"github.com/gomr-project/gomr/internal/base/chunked"
+	"github.com/gomr-project/gomr/internal/base/meter"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 )
@@ -37,7 +37,7 @@ func (o lineOptions) whole(path string) bool {
 //	ab\n|cd\ne|f\ngh\n    {ab, cd} {ef} {gh}
 type lineReader struct {
 	*inFile
-	lines   *carve.Lines
+	lines   *chunked.Lines
 	blocks  *codec.SplitReader // of a bzip2 file
 	slack   int64              // the delimiter's length less one
 	last    int64              // offset of the last line that may be ours
@@ -84,7 +84,7 @@ func (r *lineReader) start(env *task.Env, o lineOptions) (err error) {
 	if err != nil {
 		return err
 	}
-	r.lines = carve.NewLines(carve.NewReader(src, from, expect), o.delimiter)
+	r.lines = chunked.NewLines(chunked.NewReader(src, from, expect), o.delimiter)
 	if s.Start == 0 && !o.midFile {
 		return r.startFile(env, o)
 	}
@@ -129,7 +129,7 @@ func (r *lineReader) isUTF16(head string) bool {
 	return strings.Contains(head, lineEnd) || strings.Count(head, "\x00") > len(head)/4
 }
 
-func skipLines(lines *carve.Lines, n int) error {
+func skipLines(lines *chunked.Lines, n int) error {
 	for range n {
 		if _, err := lines.NextUpTo(0); err != nil {
 			return err
@@ -145,7 +145,7 @@ func (r *lineReader) seekPlain(o lineOptions) (from, headerEnd int64, err error)
 		return 0, 0, nil
 	}
 	if o.header > 1 { // The first line is the first split's in any case.
-		head := carve.NewLines(carve.NewReader(r.File, 0, 0), o.delimiter)
+		head := chunked.NewLines(chunked.NewReader(r.File, 0, 0), o.delimiter)
 		if err := skipLines(head, o.header); err != nil && err != io.EOF {
 			return 0, 0, err
 		}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/format"
-	ft "github.com/gomr-project/gomr/internal/formattest"
-	"github.com/gomr-project/gomr/internal/formattest/peer"
+	ft "github.com/gomr-project/gomr/internal/testing/formattest"
+	"github.com/gomr-project/gomr/internal/testing/formattest/peer"
 	"github.com/gomr-project/gomr/sequencefile"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/codec"
-	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/internal/base/chunked"
 	"github.com/gomr-project/gomr/java"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
@@ -152,7 +152,7 @@ func appendLineSplits(env *task.Env, splits []split.Split, whole split.Split, n 
 		return nil, err
 	}
 	defer f.Close()
-	for lines := carve.NewLines(carve.NewReader(f, 0, whole.Length), ""); ; {
+	for lines := chunked.NewLines(chunked.NewReader(f, 0, whole.Length), ""); ; {
 		begin := lines.Offset()
 		if err := skipLines(lines, n); err != nil && err != io.EOF {
 			return nil, f.fail(begin, err)

@@ -16,8 +16,8 @@ import (
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/format"
-	ft "github.com/gomr-project/gomr/internal/formattest"
-	"github.com/gomr-project/gomr/internal/testenv"
+	ft "github.com/gomr-project/gomr/internal/testing/formattest"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"

@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/gomr-project/gomr/codec"
-	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/internal/base/chunked"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 )
@@ -21,8 +21,8 @@ type WholeFile struct {
 func (WholeFile) Splits(env *task.Env, paths []string) ([]split.Split, error) {
 	splits, err := split.Files{Whole: func(string) bool { return true }}.Splits(env, paths)
 	for _, s := range splits {
-		if s.Length > carve.MaxRecord {
-			return nil, fmt.Errorf("%s has %d bytes, and a record may have %d", s.Path, s.Length, carve.MaxRecord)
+		if s.Length > chunked.MaxRecord {
+			return nil, fmt.Errorf("%s has %d bytes, and a record may have %d", s.Path, s.Length, chunked.MaxRecord)
 		}
 	}
 	return splits, err
@@ -52,9 +52,9 @@ func (r *wholeReader) Read() (string, []byte, error) {
 	if r.src == nil {
 		return "", nil, io.EOF
 	}
-	content, err := io.ReadAll(io.LimitReader(r.src, carve.MaxRecord+1))
-	if r.src = nil; len(content) > carve.MaxRecord {
-		err = fmt.Errorf("the content is over the limit of %d bytes", carve.MaxRecord)
+	content, err := io.ReadAll(io.LimitReader(r.src, chunked.MaxRecord+1))
+	if r.src = nil; len(content) > chunked.MaxRecord {
+		err = fmt.Errorf("the content is over the limit of %d bytes", chunked.MaxRecord)
 	}
 	return r.split.Path, content, r.fail(int64(len(content)), err)
 }

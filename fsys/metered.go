@@ -3,7 +3,7 @@ package fsys
 import (
 	"io"
 
-	"github.com/gomr-project/gomr/internal/meter"
+	"github.com/gomr-project/gomr/internal/base/meter"
 )
 
 type meteredFile struct {

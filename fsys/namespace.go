@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"github.com/gomr-project/gomr/conf"
-	"github.com/gomr-project/gomr/internal/meter"
+	"github.com/gomr-project/gomr/internal/base/meter"
 )
 
 // A Namespace is every file system that a configuration can reach. It connects

@@ -13,7 +13,7 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/memfs"
+	"github.com/gomr-project/gomr/internal/files/memfs"
 	"github.com/gomr-project/gomr/task"
 )
 

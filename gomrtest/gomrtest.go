@@ -17,8 +17,8 @@ import (
 	"testing"
 
 	"github.com/gomr-project/gomr"
-	"github.com/gomr-project/gomr/internal/dump"
-	"github.com/gomr-project/gomr/internal/memfs"
+	"github.com/gomr-project/gomr/internal/files/dump"
+	"github.com/gomr-project/gomr/internal/files/memfs"
 	"github.com/gomr-project/gomr/task"
 )
 

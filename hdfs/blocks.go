@@ -13,11 +13,11 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/gomr-project/gomr/internal/auth"
-	"github.com/gomr-project/gomr/internal/datanode"
-	"github.com/gomr-project/gomr/internal/erasure"
-	"github.com/gomr-project/gomr/internal/pb"
-	"github.com/gomr-project/gomr/internal/rpc"
+	"github.com/gomr-project/gomr/hdfs/internal/datanode"
+	"github.com/gomr-project/gomr/hdfs/internal/erasure"
+	"github.com/gomr-project/gomr/internal/hadoop/auth"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
+	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"hash/crc32"
 	"strings"
 
-	"github.com/gomr-project/gomr/internal/datanode"
-	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/hdfs/internal/datanode"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 // A Checksum is a digest of a file's stored checksums, as "hadoop fs -checksum" prints it.

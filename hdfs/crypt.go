@@ -9,8 +9,8 @@ import (
 	"math/bits"
 	"strings"
 
-	"github.com/gomr-project/gomr/internal/kms"
-	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/hdfs/internal/kms"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 const (

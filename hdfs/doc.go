@@ -15,8 +15,8 @@
 package hdfs
 
 import (
-	"github.com/gomr-project/gomr/internal/auth"
-	"github.com/gomr-project/gomr/internal/rpc"
+	"github.com/gomr-project/gomr/internal/hadoop/auth"
+	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 )
 
 // A Token lets its holder act as a user towards one service. It prints without

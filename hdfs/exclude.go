@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 // exclusions are the nodes that have failed a writer, which it asks not to be given.

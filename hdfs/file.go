@@ -8,7 +8,7 @@ import (
 	"io"
 	"io/fs"
 
-	"github.com/gomr-project/gomr/internal/rpc"
+	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 )
 
 // A File is open for reading. It has the length that it had when it was opened.

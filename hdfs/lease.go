@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 const (

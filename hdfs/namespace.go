@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/gomr-project/gomr/internal/pb"
-	"github.com/gomr-project/gomr/internal/rpc"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
+	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 )
 
 // belowFile corrects the error for a path that leads through a file, which the NameNode reports as a denial.

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/gomr-project/gomr/conf"
-	"github.com/gomr-project/gomr/internal/datanode"
-	"github.com/gomr-project/gomr/internal/pb"
-	"github.com/gomr-project/gomr/internal/sasl"
+	"github.com/gomr-project/gomr/hdfs/internal/datanode"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
+	"github.com/gomr-project/gomr/internal/hadoop/sasl"
 )
 
 type settings struct {

@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/gomr-project/gomr/internal/erasure"
-	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/hdfs/internal/erasure"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 // A FileInfo describes a file or folder. It implements [fs.FileInfo].

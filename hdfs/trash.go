@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 // Trash moves a file or folder to the user's trash, as "hadoop fs -rm" does, and

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 // Usage sums up a file, or a folder and all beneath it.

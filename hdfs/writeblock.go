@@ -8,8 +8,8 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/gomr-project/gomr/internal/datanode"
-	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/hdfs/internal/datanode"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 const (

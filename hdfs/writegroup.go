@@ -9,9 +9,9 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/gomr-project/gomr/internal/datanode"
-	"github.com/gomr-project/gomr/internal/erasure"
-	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/hdfs/internal/datanode"
+	"github.com/gomr-project/gomr/hdfs/internal/erasure"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 // A stripedGroup writes each of its blocks to one node. It goes on without the

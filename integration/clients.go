@@ -18,7 +18,7 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/hdfs"
-	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/yarn"
 )
 

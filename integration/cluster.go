@@ -25,7 +25,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 )
 
 // A Cluster is a running Hadoop cluster.

@@ -16,9 +16,9 @@ import (
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/jobtest"
-	"github.com/gomr-project/gomr/internal/stage"
-	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/runner/staging"
+	"github.com/gomr-project/gomr/internal/testing/jobtest"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/yarn"
 )
@@ -80,7 +80,7 @@ func (r *trial) open() { check(r.t, r.ns.WriteFile(r.t.Context(), r.dir+"/gate/o
 // killMaster kills the process of the job's first master, once its journal has
 // had the time to note what is done.
 func (r *trial) killMaster(done func(gomr.Status) bool) {
-	journal := fsys.Join(stage.Dir(r.c.Conf(r.t), r.c.YARN(r.t).User(), r.app()), "journal")
+	journal := fsys.Join(staging.Dir(r.c.Conf(r.t), r.c.YARN(r.t).User(), r.app()), "journal")
 	eventually(r.t, "the work was done", func() bool { return done(r.Status()) })
 	eventually(r.t, "the journal was written", func() bool {
 		files, _ := r.ns.List(r.t.Context(), journal)

@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/gomr-project/gomr/hdfs"
-	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 )
 
 const megabyte = 1 << 20

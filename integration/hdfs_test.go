@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gomr-project/gomr/hdfs"
-	"github.com/gomr-project/gomr/internal/auth"
+	"github.com/gomr-project/gomr/internal/hadoop/auth"
 )
 
 func TestHDFSAsFS(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/submit"
 	"github.com/gomr-project/gomr/yarn"
 )

@@ -22,14 +22,14 @@ import (
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/hdfs"
-	"github.com/gomr-project/gomr/internal/jobtest"
-	"github.com/gomr-project/gomr/internal/stage"
-	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/runner/staging"
+	"github.com/gomr-project/gomr/internal/testing/jobtest"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/yarn"
 )
 
-const testJobs = "./internal/jobtest/testjobs"
+const testJobs = "./internal/testing/jobtest/testjobs"
 
 // client is a service that names a separate job binary: this one may use cgo.
 func (c *Cluster) client(t *testing.T, settings ...string) *gomr.Client {
@@ -67,8 +67,8 @@ func (c *Cluster) checkNothingLeft(t *testing.T) {
 		t.Errorf("%s is still %s", apps[0].ID, apps[0].State)
 	}
 	ns := c.namespace(t)
-	for _, app := range must(y.Applications(t.Context(), yarn.Filter{Tags: []string{stage.Tag}}))(t) {
-		if _, err := ns.Stat(t.Context(), stage.Dir(c.Conf(t), app.User, app.ID)); !errors.Is(err, fs.ErrNotExist) {
+	for _, app := range must(y.Applications(t.Context(), yarn.Filter{Tags: []string{staging.Tag}}))(t) {
+		if _, err := ns.Stat(t.Context(), staging.Dir(c.Conf(t), app.User, app.ID)); !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%s left its staging folder", app.ID)
 		}
 	}

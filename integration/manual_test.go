@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 )
 
 // A block is one of the manual's shell blocks, and what it takes to run it. It
@@ -65,7 +65,7 @@ var plainBlocks = []block{
 	},
 	{
 		page: "docs/migrating.md", holding: "tally.jar", long: true, after: "gomr fs -test -e out-go/_SUCCESS",
-		before: `cp -r "$GOMR_SOURCE"/internal/migrate/testdata/jobs/word-count/src .
+		before: `cp -r "$GOMR_SOURCE"/cmd/gomr-migrate/internal/migrate/testdata/jobs/word-count/src .
 			javac -d classes -cp "$JARS/*" src/*.java; jar cf tally.jar -C classes .
 			go -C "$GOMR_SOURCE" build -o "$PWD/bin/" ./cmd/gomr-migrate; PATH=$PWD/bin:$PATH`,
 	},
@@ -91,7 +91,7 @@ var benchBlock = block{
 }
 
 var blocksRunElsewhere = []block{
-	{page: "README.md", holding: "make test"},                // by TestReadme, in internal/house
+	{page: "README.md", holding: "make test"},                // by TestReadme, in internal/testing/repocheck
 	{page: "docs/clusters.md", holding: "docker/cluster up"}, // by .ci/run
 }
 

@@ -9,9 +9,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/gomr-project/gomr/internal/migrate"
-	"github.com/gomr-project/gomr/internal/release"
-	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 )
 
 // TestMigratedJobs runs translations on YARN, and compares their output with that
@@ -23,7 +21,7 @@ func TestMigratedJobs(t *testing.T) {
 			if name == "pipeline" { // three jobs
 				testenv.Long(t)
 			}
-			job, dir := filepath.Join(testenv.Root(), "internal/migrate/testdata/jobs", name), c.Scratch(t)
+			job, dir := filepath.Join(testenv.Root(), "cmd/gomr-migrate/internal/migrate/testdata/jobs", name), c.Scratch(t)
 			c.Gomr(t, "fs", "-put", filepath.Join(job, "in"), dir).OK(t)
 			r := Run(t, c.Command(t, translate(t, filepath.Join(job, "src")), dir+"/in", dir+"/out"))
 			r.OK(t)
@@ -35,17 +33,10 @@ func TestMigratedJobs(t *testing.T) {
 
 // translate returns the static program that Java source becomes.
 func translate(t *testing.T, src string) string {
-	tree, dir := must(migrate.Load(src))(t), t.TempDir()
-	result := tree.Translate(tree.Mains()[0])
-	if result.Obstacles != nil {
-		t.Fatal(result.Obstacles)
-	}
-	t.Setenv("GOMR_SOURCE", testenv.Root())
-	for _, files := range []map[string][]byte{result.Files, must(release.ModuleFiles(dir))(t)} {
-		for name, text := range files {
-			check(t, os.WriteFile(filepath.Join(dir, name), text, 0o666))
-		}
-	}
+	dir := filepath.Join(t.TempDir(), "port")
+	migrate := exec.CommandContext(t.Context(), "go", "run", "./cmd/gomr-migrate", src, "-o", dir)
+	migrate.Dir = testenv.Root()
+	Run(t, migrate).OK(t)
 	build := exec.CommandContext(t.Context(), "go", "build", "-o", "job")
 	build.Dir, build.Env = dir, append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off")
 	Run(t, build).OK(t)

@@ -15,9 +15,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gomr-project/gomr/internal/link"
-	"github.com/gomr-project/gomr/internal/stage"
-	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/engine/protocol"
+	"github.com/gomr-project/gomr/internal/runner/staging"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/task"
 )
 
@@ -32,7 +32,7 @@ func testCommands(t *testing.T, c *Cluster) {
 	match(t, gomr("job", "counters", r.ID()), `\tMap-Reduce Framework\n\t\tMap input records=60000\n`)
 	match(t, gomr("job", "logs", r.ID()), `m_000000_0 succeeded`)
 	match(t, gomr("cluster"), `(?s)NODE.*RUNNING.*root\.default +RUNNING +100%`)
-	if h := c.HDFS(t); must(h.Stat(t.Context(), stage.Dir(c.Conf(t), h.User(), r.app())))(t).Mode().Perm() != 0o700 {
+	if h := c.HDFS(t); must(h.Stat(t.Context(), staging.Dir(c.Conf(t), h.User(), r.app())))(t).Mode().Perm() != 0o700 {
 		t.Error("the staging folder is not private")
 	}
 	var follow strings.Builder
@@ -196,7 +196,7 @@ func TestOperatePage(t *testing.T) {
 
 	// The master takes no caller that lacks the job's secret.
 	addr := strings.Trim(strings.TrimPrefix(must(c.YARN(t).Report(t.Context(), r.app()))(t).MasterURL, "http://"), "/")
-	if conn, err := link.Dial(t.Context(), addr, link.NewSecret(), link.Hello{}); err == nil {
+	if conn, err := protocol.Dial(t.Context(), addr, protocol.NewSecret(), protocol.Hello{}); err == nil {
 		conn.Close()
 		t.Error("a caller with another secret was let in")
 	}

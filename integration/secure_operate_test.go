@@ -3,7 +3,7 @@ package integration
 import (
 	"testing"
 
-	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 )
 
 func TestSecureCommands(t *testing.T) { testCommands(t, Secure(t)) }

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/gomr-project/gomr/hdfs"
-	"github.com/gomr-project/gomr/internal/kerberos"
+	"github.com/gomr-project/gomr/internal/hadoop/kerberos"
 	"github.com/gomr-project/gomr/yarn"
 )
 

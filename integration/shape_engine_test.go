@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gomr-project/gomr/internal/auth"
-	"github.com/gomr-project/gomr/internal/jobtest"
-	"github.com/gomr-project/gomr/internal/testenv"
-	"github.com/gomr-project/gomr/internal/web"
+	"github.com/gomr-project/gomr/internal/hadoop/auth"
+	"github.com/gomr-project/gomr/internal/hadoop/web"
+	"github.com/gomr-project/gomr/internal/testing/jobtest"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/submit"
 	"github.com/gomr-project/gomr/task"
 )

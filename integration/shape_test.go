@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/gomr-project/gomr/hdfs"
-	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/yarn"
 )
 

@@ -15,7 +15,7 @@ import (
 	"time"
 	_ "time/tzdata"
 
-	"github.com/gomr-project/gomr/internal/testenv"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 )
 
 // A quiz is a list of questions for testdata/Oracle.java, with our answers.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/gomr-project/gomr/internal/scan"
+	"github.com/gomr-project/gomr/internal/base/scan"
 )
 
 // Integer is the set of Java's byte, short, int and long, and Go's int.

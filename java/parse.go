@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gomr-project/gomr/internal/scan"
+	"github.com/gomr-project/gomr/internal/base/scan"
 )
 
 // ParseDouble is Double.parseDouble: it ignores blanks around s and a final

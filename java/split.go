@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gomr-project/gomr/internal/scan"
+	"github.com/gomr-project/gomr/internal/base/scan"
 )
 
 // usualParts is the room that a split starts with. The functions that make it are

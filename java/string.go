@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
-	"github.com/gomr-project/gomr/internal/scan"
+	"github.com/gomr-project/gomr/internal/base/scan"
 )
 
 // Length is String.length.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gomr-project/gomr/internal/scan"
+	"github.com/gomr-project/gomr/internal/base/scan"
 )
 
 // Blanks are a StringTokenizer's default delimiters. [strings.Fields] also

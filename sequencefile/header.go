@@ -27,7 +27,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/codec"
-	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/internal/base/chunked"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -71,7 +71,7 @@ func (h *Header) append(dst []byte, sync string) ([]byte, error) {
 
 // A headerReader remembers its first failure.
 type headerReader struct {
-	in  *carve.Reader
+	in  *chunked.Reader
 	err error
 }
 
@@ -95,13 +95,13 @@ func (r *headerReader) text(limit int64) string {
 	return r.bytes(int(n))
 }
 
-func readHeader(in *carve.Reader) (h Header, sync string, err error) {
+func readHeader(in *chunked.Reader) (h Header, sync string, err error) {
 	start, err := in.Peek(len(magic) + 1)
 	switch {
 	case err != nil && err != io.EOF && !errors.Is(err, io.ErrUnexpectedEOF):
 		return h, "", err
 	case err != nil || start[:len(magic)] != magic:
-		return h, "", fmt.Errorf("%w: %s", ErrNotSequenceFile, carve.Describe(in.Window()))
+		return h, "", fmt.Errorf("%w: %s", ErrNotSequenceFile, chunked.Describe(in.Window()))
 	}
 	v := start[len(magic)]
 	if v < 4 || v > version {
@@ -140,8 +140,8 @@ func (r *headerReader) metadata() (m map[string]string) {
 		if m == nil {
 			m = make(map[string]string)
 		}
-		name := r.text(carve.MaxRecord)
-		m[name] = r.text(carve.MaxRecord)
+		name := r.text(chunked.MaxRecord)
+		m[name] = r.text(chunked.MaxRecord)
 	}
 	return m
 }

@@ -7,8 +7,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/gomr-project/gomr/internal/alias"
-	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/internal/base/alias"
+	"github.com/gomr-project/gomr/internal/base/chunked"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -28,7 +28,7 @@ type MapWriter[K, V any] struct {
 	indexed  int64 // that entry's offset
 	last     K
 	wire     []byte
-	arena    carve.Arena
+	arena    chunked.Arena
 }
 
 // NewMapWriter starts a MapFile's two files. It indexes one key in interval; 0

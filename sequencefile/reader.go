@@ -6,8 +6,8 @@ import (
 	"io"
 	"math"
 
-	"github.com/gomr-project/gomr/internal/alias"
-	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/internal/base/alias"
+	"github.com/gomr-project/gomr/internal/base/chunked"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -17,11 +17,11 @@ type Reader[K, V any] struct {
 	sync   string
 	key    *writable.Codec[K]
 	value  *writable.Codec[V]
-	in     *carve.Reader
+	in     *chunked.Reader
 	end    int64 // a sync here or later ends the reading
 	at     int64 // offset of the latest record or block
 	err    error
-	arena  carve.Arena
+	arena  chunked.Arena
 
 	left                     int // records in the rest of the block
 	keyLengths, valueLengths writable.Decoder
@@ -32,10 +32,10 @@ type Reader[K, V any] struct {
 // NewReader reads the header of the file in r. It fails if K and V do not match
 // the header's classes, by the rule of writable.Match.
 func NewReader[K, V any](r io.Reader) (*Reader[K, V], error) {
-	return newReader[K, V](carve.NewReader(r, 0, 0))
+	return newReader[K, V](chunked.NewReader(r, 0, 0))
 }
 
-func newReader[K, V any](in *carve.Reader) (_ *Reader[K, V], err error) {
+func newReader[K, V any](in *chunked.Reader) (_ *Reader[K, V], err error) {
 	r := &Reader[K, V]{in: in, end: math.MaxInt64}
 	if r.header, r.sync, err = readHeader(in); err != nil {
 		return nil, err
@@ -76,7 +76,7 @@ func NewSplitReader[K, V any](file io.ReadSeeker, start, end int64) (*Reader[K, 
 // seek goes to a record or a sync mark, to read about length bytes.
 func (r *Reader[K, V]) seek(file io.ReadSeeker, offset, length int64) error {
 	_, r.err = file.Seek(offset, io.SeekStart)
-	r.in, r.left = carve.NewReader(file, offset, length), 0
+	r.in, r.left = chunked.NewReader(file, offset, length), 0
 	return r.err
 }
 
@@ -151,7 +151,7 @@ func (r *Reader[K, V]) nextRecord() (key, value string, err error) {
 	if key, value = record[:keyLength], record[keyLength:]; r.header.Codec == nil {
 		return key, value, nil
 	}
-	plain, err := r.header.Codec.Decompress(r.arena.Free(), value, carve.MaxRecord)
+	plain, err := r.header.Codec.Decompress(r.arena.Free(), value, chunked.MaxRecord)
 	return key, alias.String(r.arena.Keep(plain)), err
 }
 
@@ -195,7 +195,7 @@ func (r *Reader[K, V]) readBlock() error {
 			return err
 		}
 		// Blocks are much alike, so the last one says how much room to make.
-		plain, err := r.header.Codec.Decompress(make([]byte, 0, min(r.sizes[i]*9/8, 8<<20)+64), stored, carve.MaxRecord)
+		plain, err := r.header.Codec.Decompress(make([]byte, 0, min(r.sizes[i]*9/8, 8<<20)+64), stored, chunked.MaxRecord)
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 	"io"
 
 	"github.com/gomr-project/gomr/codec"
-	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/internal/base/chunked"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -57,7 +57,7 @@ func NewWriter[K, V any](w io.Writer, o Options) (_ *Writer[K, V], err error) {
 		return nil, fmt.Errorf("SequenceFile values: %w", err)
 	}
 	o.KeyClass, o.ValueClass = s.key.Class(), s.value.Class()
-	o.BlockSize, o.SyncInterval = min(cmp.Or(o.BlockSize, 1_000_000), carve.MaxRecord/2), cmp.Or(o.SyncInterval, 102_400)
+	o.BlockSize, o.SyncInterval = min(cmp.Or(o.BlockSize, 1_000_000), chunked.MaxRecord/2), cmp.Or(o.SyncInterval, 102_400)
 	if o.Blocks && o.Codec == nil {
 		o.Codec = codec.Deflate
 	}
@@ -98,8 +98,8 @@ func (w *Writer[K, V]) Write(key K, value V) (err error) {
 		return err
 	}
 	keyLength, valueLength := len(keys)-len(w.keys), len(values)-len(w.values)
-	if n := keyLength + valueLength; n > carve.MaxRecord/2 {
-		return fmt.Errorf("a record of %d bytes is over the limit of %d", n, carve.MaxRecord/2)
+	if n := keyLength + valueLength; n > chunked.MaxRecord/2 {
+		return fmt.Errorf("a record of %d bytes is over the limit of %d", n, chunked.MaxRecord/2)
 	}
 	w.keys, w.values = keys, values
 	if w.options.Blocks {

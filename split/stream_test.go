@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	ft "github.com/gomr-project/gomr/internal/formattest"
+	ft "github.com/gomr-project/gomr/internal/testing/formattest"
 	"github.com/gomr-project/gomr/split"
 )
 

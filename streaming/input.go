@@ -9,7 +9,7 @@ import (
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/format"
-	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/internal/base/chunked"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
@@ -97,7 +97,7 @@ func (markedInput) Splits(env *task.Env, paths []string) ([]split.Split, error) 
 func (m markedInput) Open(env *task.Env, s split.Split) (format.Reader[any, any], error) {
 	if codec.ForPath(s.Path) != nil {
 		f, err := format.Open(env, s.Path)
-		return &markedReader{m, f, carve.NewReader(f, 0, -1), s, math.MaxInt64, 0}, err
+		return &markedReader{m, f, chunked.NewReader(f, 0, -1), s, math.MaxInt64, 0}, err
 	}
 	f, err := env.FS().Open(env.Context(), s.Path)
 	if err != nil {
@@ -106,13 +106,13 @@ func (m markedInput) Open(env *task.Env, s split.Split) (format.Reader[any, any]
 	if _, err := f.Seek(s.Start, io.SeekStart); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
-	return &markedReader{m, f, carve.NewReader(f, s.Start, s.Length), s, s.Start + s.Length, 0}, nil
+	return &markedReader{m, f, chunked.NewReader(f, s.Start, s.Length), s, s.Start + s.Length, 0}, nil
 }
 
 type markedReader struct {
 	markedInput
 	io.Closer
-	in        *carve.Reader
+	in        *chunked.Reader
 	split     split.Split
 	limit, at int64
 }

@@ -3,7 +3,7 @@ package streaming
 import (
 	"testing"
 
-	ft "github.com/gomr-project/gomr/internal/formattest"
+	ft "github.com/gomr-project/gomr/internal/testing/formattest"
 )
 
 func TestMarkedInputEveryCut(t *testing.T) {

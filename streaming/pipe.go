@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/internal/base/chunked"
 	"github.com/gomr-project/gomr/java"
 	"github.com/gomr-project/gomr/task"
 )
@@ -104,7 +104,7 @@ func collect[T any](env *task.Env, r io.Reader, read readFunc[T], emit func(T, T
 			err = fmt.Errorf("panic: %v", p)
 		}
 	}()
-	for in := carve.NewLines(carve.NewReader(r, 0, 0), ""); ; n++ {
+	for in := chunked.NewLines(chunked.NewReader(r, 0, 0), ""); ; n++ {
 		key, value, err := read(in)
 		if err == io.EOF {
 			return n, nil
@@ -120,7 +120,7 @@ func collect[T any](env *task.Env, r io.Reader, read readFunc[T], emit func(T, T
 // report acts on the counters and status lines in r, and logs the rest.
 func (c *command) report(env *task.Env, r io.Reader) {
 	var log []byte
-	for lines := carve.NewLines(carve.NewReader(r, 0, 0), ""); ; {
+	for lines := chunked.NewLines(chunked.NewReader(r, 0, 0), ""); ; {
 		line, err := lines.NextUpTo(1 << 20)
 		if err == nil && !c.act(env, line) {
 			log = append(append(log, line...), '\n')

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/conf"
-	"github.com/gomr-project/gomr/internal/carve"
+	"github.com/gomr-project/gomr/internal/base/chunked"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -54,7 +54,7 @@ func (p protocol) classes() classes {
 
 type (
 	writeFunc[K, V any] func(dst []byte, key K, value V) ([]byte, error)
-	readFunc[T any]     func(in *carve.Lines) (key, value T, err error)
+	readFunc[T any]     func(in *chunked.Lines) (key, value T, err error)
 )
 
 // content returns the bytes of a Text or a BytesWritable, and else v's text.
@@ -128,8 +128,8 @@ func appendSized(dst []byte, write func(*writable.Encoder)) ([]byte, error) {
 
 // reader returns the reader of p. T may be string only if p is text.
 func reader[T any](p protocol) readFunc[T] {
-	both := func(read func(*carve.Reader) (any, error)) readFunc[T] {
-		return func(in *carve.Lines) (key, value T, err error) {
+	both := func(read func(*chunked.Reader) (any, error)) readFunc[T] {
+		return func(in *chunked.Lines) (key, value T, err error) {
 			if _, err := in.Peek(1); err != nil {
 				return key, value, err
 			}
@@ -150,7 +150,7 @@ func reader[T any](p protocol) readFunc[T] {
 	case typed:
 		return both(readTyped)
 	case keyOnlyText:
-		return func(in *carve.Lines) (key, value T, err error) {
+		return func(in *chunked.Lines) (key, value T, err error) {
 			line, err := in.Next()
 			return any(line).(T), any(writable.Null{}).(T), err
 		}
@@ -158,14 +158,14 @@ func reader[T any](p protocol) readFunc[T] {
 	if read, ok := any(readFunc[string](p.readLine)).(readFunc[T]); ok {
 		return read
 	}
-	return func(in *carve.Lines) (_, _ T, err error) {
+	return func(in *chunked.Lines) (_, _ T, err error) {
 		key, value, err := p.readLine(in)
 		return any(key).(T), any(value).(T), err
 	}
 }
 
 // readLine cuts a line after its key's fields. A line with too few is all key.
-func (p *protocol) readLine(in *carve.Lines) (key, value string, err error) {
+func (p *protocol) readLine(in *chunked.Lines) (key, value string, err error) {
 	line, err := in.Next()
 	for at, n := 0, p.keyFields; ; n-- {
 		i := strings.Index(line[at:], p.separator)
@@ -178,7 +178,7 @@ func (p *protocol) readLine(in *carve.Lines) (key, value string, err error) {
 	}
 }
 
-func readRaw(in *carve.Reader) (any, error) {
+func readRaw(in *chunked.Reader) (any, error) {
 	n, err := in.Int32()
 	if err != nil {
 		return nil, err
@@ -187,7 +187,7 @@ func readRaw(in *carve.Reader) (any, error) {
 	return []byte(s), err
 }
 
-func readTyped(in *carve.Reader) (any, error) {
+func readTyped(in *chunked.Reader) (any, error) {
 	var d writable.Decoder
 	for {
 		window := in.Window()
@@ -197,9 +197,9 @@ func readTyped(in *carve.Reader) (any, error) {
 			return typedBytes(s), d.Err()
 		}
 		// A large value is tried again only when there is much more of it.
-		more, _ := in.Peek(min(len(window)+len(window)/2+1, carve.MaxRecord))
+		more, _ := in.Peek(min(len(window)+len(window)/2+1, chunked.MaxRecord))
 		if len(more) <= len(window) {
-			return nil, fmt.Errorf("a value is cut short, or is over %d bytes: %w", carve.MaxRecord, io.ErrUnexpectedEOF)
+			return nil, fmt.Errorf("a value is cut short, or is over %d bytes: %w", chunked.MaxRecord, io.ErrUnexpectedEOF)
 		}
 	}
 }

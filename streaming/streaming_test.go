@@ -15,7 +15,7 @@ import (
 
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
-	ft "github.com/gomr-project/gomr/internal/formattest"
+	ft "github.com/gomr-project/gomr/internal/testing/formattest"
 	"github.com/gomr-project/gomr/streaming"
 	"github.com/gomr-project/gomr/writable"
 )

@@ -14,9 +14,9 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/launcher"
-	"github.com/gomr-project/gomr/internal/report"
-	"github.com/gomr-project/gomr/internal/stage"
+	"github.com/gomr-project/gomr/internal/engine/report"
+	"github.com/gomr-project/gomr/internal/runner/launcher"
+	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -131,26 +131,26 @@ func (a *App) copyOutput(ctx context.Context, client *yarn.Client, g *errgroup.G
 func (a *App) whyWaiting(ctx context.Context, client *yarn.Client, self yarn.Report) (why string, stuck bool) {
 	if self.State != yarn.StateRunning {
 		if time.Since(self.Started) > 4*time.Second {
-			why = stage.WhyWaiting(self, a.nodes)
+			why = staging.WhyWaiting(self, a.nodes)
 		}
 		return why, false
 	}
 	// This is only advice, so an error means none.
 	jobs, _ := client.Applications(ctx, yarn.Filter{Tags: []string{launcher.Tag(a.id)}, States: []yarn.State{yarn.StateAccepted}})
 	for _, job := range jobs {
-		if !strings.Contains(job.Diagnostics, stage.MasterLimit) {
+		if !strings.Contains(job.Diagnostics, staging.MasterLimit) {
 			continue
 		}
 		running, err := client.Applications(ctx, yarn.Filter{States: []yarn.State{yarn.StateRunning}})
 		others := slices.ContainsFunc(running, func(r yarn.Report) bool { return r.Queue == job.Queue && r.Type != launcher.Type })
-		return stage.WhyWaiting(job, a.nodes), err == nil && !others && job.Queue == self.Queue
+		return staging.WhyWaiting(job, a.nodes), err == nil && !others && job.Queue == self.Queue
 	}
 	return "", false
 }
 
 func (a *App) conclude(ctx context.Context, r yarn.Report, copyErr error) error {
 	if copyErr != nil && a.stderr != nil {
-		fmt.Fprintf(a.stderr, "Warning: some of the program's output is missing here (try: %s): %v\n", stage.LogsCommand(a.id, ""), copyErr)
+		fmt.Fprintf(a.stderr, "Warning: some of the program's output is missing here (try: %s): %v\n", staging.LogsCommand(a.id, ""), copyErr)
 	}
 	if r.Outcome == yarn.Succeeded {
 		return nil
@@ -158,10 +158,10 @@ func (a *App) conclude(ctx context.Context, r yarn.Report, copyErr error) error 
 	if code, ok := launcher.ExitCode(r.Diagnostics); ok {
 		return &ExitError{code}
 	}
-	cause, stderr := stage.ContainerFailure(r.Diagnostics)
+	cause, stderr := staging.ContainerFailure(r.Diagnostics)
 	if strings.Contains(cause, "memory limit") {
 		cause += "\nRaise gomr.launcher.memory.mb."
 	}
-	failure := &report.Failure{Summary: fmt.Sprintf("%s %s", a.id, strings.ToLower(string(r.Outcome))), Cause: cause, Stderr: report.Tail(stderr), Logs: stage.LogsCommand(a.id, "")}
+	failure := &report.Failure{Summary: fmt.Sprintf("%s %s", a.id, strings.ToLower(string(r.Outcome))), Cause: cause, Stderr: report.Tail(stderr), Logs: staging.LogsCommand(a.id, "")}
 	return errors.Join(failure, a.clear(ctx))
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/launcher"
-	"github.com/gomr-project/gomr/internal/plan"
+	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/runner/launcher"
 )
 
 // A Jar is a Java job.

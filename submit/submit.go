@@ -24,9 +24,9 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/launcher"
-	"github.com/gomr-project/gomr/internal/plan"
-	"github.com/gomr-project/gomr/internal/stage"
+	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/runner/launcher"
+	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -99,13 +99,13 @@ func (c *Client) start(ctx context.Context, describe func(*launch) error) (_ *Ap
 	if !strings.HasPrefix(strings.ToLower(strings.TrimSpace(settings.Get("mapreduce.framework.name", ""))), "yarn") {
 		return nil, errors.New("no YARN cluster is configured: set HADOOP_CONF_DIR to its client configuration, which has mapreduce.framework.name=yarn")
 	}
-	binary := cmp.Or(c.Binary, stage.ClusterBinary(settings))
+	binary := cmp.Or(c.Binary, staging.ClusterBinary(settings))
 	if binary == "" && !initialized.Load() {
 		return nil, errors.New("call submit.Init or gomr.Init first in main: this program is also the launcher")
 	} else if binary == "" {
 		binary, err = os.Executable()
 	}
-	if err := cmp.Or(err, stage.CheckBinary(settings, binary)); err != nil {
+	if err := cmp.Or(err, staging.CheckBinary(settings, binary)); err != nil {
 		return nil, err
 	}
 	client, err := yarn.NewClient(settings)
@@ -115,7 +115,7 @@ func (c *Client) start(ctx context.Context, describe func(*launch) error) (_ *Ap
 	defer client.Close()
 	l := &launch{conf: settings, fs: fsys.New(settings), spec: launcher.Spec{Conf: settings.Clone()}}
 	defer l.fs.Close()
-	s, err := stage.New(ctx, settings, l.fs, client)
+	s, err := staging.New(ctx, settings, l.fs, client)
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +133,7 @@ func (c *Client) start(ctx context.Context, describe func(*launch) error) (_ *Ap
 	return &App{id: s.ID, conf: settings, dir: s.Dir, nodes: len(s.Nodes), stdout: c.Stdout, stderr: c.Stderr}, nil
 }
 
-func (l *launch) submit(ctx context.Context, s *stage.Stage, client *yarn.Client, binary string) error {
+func (l *launch) submit(ctx context.Context, s *staging.Stage, client *yarn.Client, binary string) error {
 	const memoryKey = "gomr.launcher.memory.mb"
 	r := &plan.Reader{Config: l.conf}
 	size := yarn.Resource{MemoryMB: r.Int(memoryKey, 2048, plan.ProcessMB, math.MaxInt32), Cores: 1}
@@ -166,8 +166,8 @@ func (l *launch) submit(ctx context.Context, s *stage.Stage, client *yarn.Client
 	if err := cmp.Or(binaryErr, specErr); err != nil {
 		return err
 	}
-	maps.Copy(files, map[string]yarn.File{stage.BinaryLink: binaryFile, launcher.SpecName: specFile})
+	maps.Copy(files, map[string]yarn.File{staging.BinaryLink: binaryFile, launcher.SpecName: specFile})
 	// A second attempt would run the program twice.
-	app.MaxAttempts, app.Resource, app.Launch.Command, app.Launch.Files = 1, size, stage.Command(launcher.Flag), files
+	app.MaxAttempts, app.Resource, app.Launch.Command, app.Launch.Files = 1, size, staging.Command(launcher.Flag), files
 	return s.Submit(ctx, app)
 }

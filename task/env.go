@@ -12,7 +12,7 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/meter"
+	"github.com/gomr-project/gomr/internal/base/meter"
 )
 
 // An Env is a task's surroundings. It is safe for concurrent use.

@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/gomr-project/gomr/internal/alias"
+	"github.com/gomr-project/gomr/internal/base/alias"
 )
 
 // An Order says how the values of a type can be sorted. Each allows all that

@@ -3,7 +3,7 @@ package writable
 import (
 	"math"
 
-	"github.com/gomr-project/gomr/internal/scan"
+	"github.com/gomr-project/gomr/internal/base/scan"
 )
 
 // HashBytes is WritableComparator.hashBytes, the hash of Text and BytesWritable.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gomr-project/gomr/internal/formattest/peer"
+	"github.com/gomr-project/gomr/internal/testing/formattest/peer"
 	"github.com/gomr-project/gomr/writable"
 )
 

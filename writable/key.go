@@ -7,7 +7,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/gomr-project/gomr/internal/alias"
+	"github.com/gomr-project/gomr/internal/base/alias"
 )
 
 // A Key builds bytes whose plain order is a sort order: by the first field

@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/gomr-project/gomr/internal/alias"
+	"github.com/gomr-project/gomr/internal/base/alias"
 	"github.com/gomr-project/gomr/java"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/gomr-project/gomr/internal/alias"
+	"github.com/gomr-project/gomr/internal/base/alias"
 )
 
 // A Writable is a type that has its own encoding. DecodeWritable needs a

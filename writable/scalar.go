@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gomr-project/gomr/internal/alias"
+	"github.com/gomr-project/gomr/internal/base/alias"
 	"github.com/gomr-project/gomr/java"
 )
 

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/gomr-project/gomr/conf"
-	"github.com/gomr-project/gomr/internal/auth"
-	"github.com/gomr-project/gomr/internal/rpc"
+	"github.com/gomr-project/gomr/internal/hadoop/auth"
+	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/hdfs"
-	"github.com/gomr-project/gomr/internal/tfile"
-	"github.com/gomr-project/gomr/internal/viewfs"
+	"github.com/gomr-project/gomr/internal/hadoop/viewfs"
+	"github.com/gomr-project/gomr/yarn/internal/tfile"
 )
 
 // eachAggregatedLog reads the TFiles that the nodes have uploaded to HDFS.

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 // An Ask is a wish for containers of one size.

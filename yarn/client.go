@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/conf"
-	"github.com/gomr-project/gomr/internal/auth"
-	"github.com/gomr-project/gomr/internal/pb"
-	"github.com/gomr-project/gomr/internal/rpc"
-	"github.com/gomr-project/gomr/internal/web"
+	"github.com/gomr-project/gomr/internal/hadoop/auth"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
+	"github.com/gomr-project/gomr/internal/hadoop/rpc"
+	"github.com/gomr-project/gomr/internal/hadoop/web"
 )
 
 // A Client talks to the ResourceManager. It is safe for concurrent use.

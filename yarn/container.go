@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/gomr-project/gomr/internal/pb"
-	"github.com/gomr-project/gomr/internal/rpc"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
+	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 )
 
 // nodePatience is short because a master does better to try another node.

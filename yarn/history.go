@@ -8,8 +8,8 @@ import (
 	"net"
 	"strings"
 
-	"github.com/gomr-project/gomr/internal/auth"
-	"github.com/gomr-project/gomr/internal/rpc"
+	"github.com/gomr-project/gomr/internal/hadoop/auth"
+	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 )
 
 // A Counter is one of a MapReduce job's counters.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 // An ApplicationID names an application.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 // A Launch says how to start a container.

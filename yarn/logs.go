@@ -15,8 +15,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gomr-project/gomr/internal/rpc"
-	"github.com/gomr-project/gomr/internal/web"
+	"github.com/gomr-project/gomr/internal/hadoop/rpc"
+	"github.com/gomr-project/gomr/internal/hadoop/web"
 )
 
 // A Log is one file that a container wrote. Read it before asking for the next.

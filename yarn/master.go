@@ -14,9 +14,9 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/gomr-project/gomr/conf"
-	"github.com/gomr-project/gomr/internal/auth"
-	"github.com/gomr-project/gomr/internal/pb"
-	"github.com/gomr-project/gomr/internal/rpc"
+	"github.com/gomr-project/gomr/internal/hadoop/auth"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
+	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 )
 
 // ErrReplaced is matched by the errors of a master that the ResourceManager has

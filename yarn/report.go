@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/gomr-project/gomr/internal/pb"
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 // A State is a stage of an application's life.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gomr-project/gomr/internal/migrate"
-	"github.com/gomr-project/gomr/internal/release"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/migrate"
+	"github.com/gomr-project/gomr/internal/base/release"
 )
 
 var errNeedsEdits = errors.New("needs edits")

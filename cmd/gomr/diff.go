@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gomr-project/gomr/cmd/gomr/internal/diff"
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/diff"
 )
 
 func init() { commands = append(commands, newDiffCommand) }

@@ -18,9 +18,9 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/examples/wordcount"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/auth"
-	"github.com/gomr-project/gomr/internal/report"
-	"github.com/gomr-project/gomr/internal/stage"
+	"github.com/gomr-project/gomr/internal/engine/report"
+	"github.com/gomr-project/gomr/internal/hadoop/auth"
+	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -151,7 +151,7 @@ func (d *doctor) read(ctx context.Context) (string, error) {
 const doctorText = "to be or not to be\n"
 
 func (d *doctor) write(ctx context.Context) (string, error) {
-	home := fsys.Join(stage.Root(d.conf), d.user)
+	home := fsys.Join(staging.Root(d.conf), d.user)
 	d.scratch = fsys.Join(home, fmt.Sprint("doctor-", time.Now().UnixNano()))
 	if err := d.fs.WriteFile(ctx, fsys.Join(d.scratch, "in"), []byte(doctorText)); err != nil {
 		return "", err

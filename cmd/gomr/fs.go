@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/gomr-project/gomr/cmd/gomr/internal/fsshell"
 	"github.com/gomr-project/gomr/conf"
-	"github.com/gomr-project/gomr/internal/fsshell"
 )
 
 func init() { commands = append(commands, newFsCommand) }

@@ -14,9 +14,9 @@ import (
 
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
-	"github.com/gomr-project/gomr/internal/launcher"
-	"github.com/gomr-project/gomr/internal/remote"
-	"github.com/gomr-project/gomr/internal/report"
+	"github.com/gomr-project/gomr/internal/engine/report"
+	"github.com/gomr-project/gomr/internal/runner/launcher"
+	"github.com/gomr-project/gomr/internal/runner/yarnclient"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/yarn"
 )
@@ -225,7 +225,7 @@ func (j *jobCall) counters() error {
 	s := run.Status()
 	counters := task.Counters{}
 	if counters.Merge(s.Counters); len(counters) == 0 && s.State != gomr.Waiting {
-		if counters, err = remote.Counters(j.ctx, j.client, j.id); err != nil {
+		if counters, err = yarnclient.Counters(j.ctx, j.client, j.id); err != nil {
 			return err
 		}
 	}

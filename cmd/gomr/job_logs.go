@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gomr-project/gomr/internal/report"
+	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/yarn"
 )
 

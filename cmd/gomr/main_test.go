@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gomr-project/gomr/internal/release"
+	"github.com/gomr-project/gomr/internal/base/release"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/commands.md")

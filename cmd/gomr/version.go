@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gomr-project/gomr/internal/release"
+	"github.com/gomr-project/gomr/internal/base/release"
 )
 
 func init() { commands = append(commands, newVersionCommand) }

@@ -25,7 +25,7 @@ import (
 	"github.com/twmb/avro/ocf"
 
 	"github.com/gomr-project/gomr/format"
-	"github.com/gomr-project/gomr/internal/avrofile"
+	"github.com/gomr-project/gomr/internal/files/avrofile"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"

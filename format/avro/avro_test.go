@@ -15,9 +15,9 @@ import (
 	"github.com/twmb/avro/ocf"
 
 	"github.com/gomr-project/gomr/format/avro"
-	"github.com/gomr-project/gomr/internal/dump"
-	ft "github.com/gomr-project/gomr/internal/formattest"
-	"github.com/gomr-project/gomr/internal/formattest/peer"
+	"github.com/gomr-project/gomr/internal/files/dump"
+	ft "github.com/gomr-project/gomr/internal/testing/formattest"
+	"github.com/gomr-project/gomr/internal/testing/formattest/peer"
 	"github.com/gomr-project/gomr/writable"
 )
 

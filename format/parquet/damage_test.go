@@ -17,7 +17,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/gomr-project/gomr/format/parquet"
-	ft "github.com/gomr-project/gomr/internal/formattest"
+	ft "github.com/gomr-project/gomr/internal/testing/formattest"
 )
 
 // allocated returns the bytes that f allocates.

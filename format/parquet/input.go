@@ -26,7 +26,7 @@ import (
 
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/parquetfile"
+	"github.com/gomr-project/gomr/internal/files/parquetfile"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"

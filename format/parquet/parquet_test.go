@@ -14,8 +14,8 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format/parquet"
 	"github.com/gomr-project/gomr/fsys"
-	ft "github.com/gomr-project/gomr/internal/formattest"
-	"github.com/gomr-project/gomr/internal/formattest/peer"
+	ft "github.com/gomr-project/gomr/internal/testing/formattest"
+	"github.com/gomr-project/gomr/internal/testing/formattest/peer"
 	"github.com/gomr-project/gomr/writable"
 )
 

@@ -27,8 +27,8 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/format/sqldb"
-	ft "github.com/gomr-project/gomr/internal/formattest"
-	"github.com/gomr-project/gomr/internal/testenv"
+	ft "github.com/gomr-project/gomr/internal/testing/formattest"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
 )

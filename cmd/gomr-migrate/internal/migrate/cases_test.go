@@ -1,0 +1,91 @@
+//go:build cgo
+
+package migrate
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gomr-project/gomr/internal/testing/testenv"
+	"github.com/gomr-project/gomr/java"
+)
+
+// Each class with a main method in testdata/cases is a case. Its translation must print
+// what want.txt says that the JVM printed, and fail if that did; -record renews the file.
+// A line that ends in "// marked: HINT" must be reported instead.
+
+var markedLine = regexp.MustCompile(`// marked: (.*)`)
+
+func TestCases(t *testing.T) {
+	testenv.Need(t, "go")
+	const dir = "testdata/cases"
+	tree := java.Must(Load(dir))
+	files, imports, entries := map[string][]byte{}, "", ""
+	var names []string
+	for _, main := range mains(newProgram(tree.roots)) {
+		name := main.class.name
+		r := tree.Translate(Main{main.class.full, main.class.file.name})
+		if checkMarks(t, main.class, r.Obstacles); r.Obstacles != nil || markedLine.MatchString(main.class.node.Text) {
+			continue
+		}
+		for file, source := range r.Files { // one program holds them all, for linking is slow
+			files[name+"/"+file] = []byte(strings.NewReplacer("package main\n", "package "+name+"\n", "func main()", "func Main()").Replace(string(source)))
+		}
+		names = append(names, name)
+		imports, entries = imports+fmt.Sprintf("import %q\n", "job/"+name), entries+fmt.Sprintf("%q: %[1]s.Main,\n", name)
+	}
+	const program = "package main\nimport \"os\"\n%sfunc main() { os.Args = os.Args[1:]; map[string]func(){\n%s}[os.Args[0]]() }\n"
+	files["main.go"] = fmt.Appendf(nil, program, imports, entries)
+
+	if *recordJobs {
+		classes := compileJava(t, dir)
+		writeTree(dir, map[string]string{"want.txt": transcript(t, names, hadoopCommand(t, classes))})
+	}
+	got, want := transcript(t, names, []string{build(t, files)}), string(java.Must(os.ReadFile(filepath.Join(dir, "want.txt"))))
+	compareTrees(t, sections(got), sections(want))
+}
+
+// checkMarks compares what was reported of a class with the comments in it.
+func checkMarks(t *testing.T, c *class, found []Finding) {
+	t.Helper()
+	expected := false
+	for i, line := range strings.Split(c.node.Text, "\n") {
+		if m := markedLine.FindStringSubmatch(line); m != nil {
+			expected = true
+			if !slices.ContainsFunc(found, func(f Finding) bool { return f.Line == c.node.Line+i && strings.Contains(f.Hint, m[1]) }) {
+				t.Errorf("%s:%d is not marked with %q: %v", c.file.name, c.node.Line+i, m[1], found)
+			}
+		}
+	}
+	if !expected && found != nil || slices.ContainsFunc(found, func(f Finding) bool { return f.Hint == unsettledHint }) {
+		t.Errorf("%s is marked: %v", c.name, found)
+	}
+}
+
+// transcript runs a command with each name as its argument.
+func transcript(t *testing.T, names, command []string) (text string) {
+	for _, name := range names {
+		cmd := exec.Command(command[0], append(command[1:], name)...)
+		cmd.Dir, cmd.Env = t.TempDir(), testEnvironment()
+		out, err := cmd.Output()
+		if text += "== " + name + "\n" + string(out); err != nil {
+			text += err.Error() + "\n"
+		}
+	}
+	return text
+}
+
+func sections(transcript string) map[string]string {
+	byName := map[string]string{}
+	for _, section := range strings.Split("\n"+transcript, "\n== ")[1:] {
+		name, text, _ := strings.Cut(section, "\n")
+		byName[name] = text
+	}
+	return byName
+}

@@ -1,4 +1,0 @@
-// Package house has only tests. They hold the repository to its documents: the
-// floors of docs/architecture.md, the promises of api.txt, and the code and
-// commands that the manual shows.
-package house

@@ -1,0 +1,74 @@
+package appmaster
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/binary"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/engine/attempt"
+	"github.com/gomr-project/gomr/internal/engine/worker"
+	"github.com/gomr-project/gomr/yarn"
+)
+
+// What a master tells a worker's container. The secret is among its credentials,
+// since a container's environment is copied to its logs.
+const (
+	masterEnv   = "GOMR_MASTER"
+	serveEnv    = "GOMR_SERVE"
+	secretAlias = "gomr.secret"
+)
+
+// workerConfig describes a worker in this process's container.
+func workerConfig() worker.Config {
+	wd, _ := os.Getwd()
+	logs, _, _ := strings.Cut(os.Getenv("LOG_DIRS"), ",")
+	stderr := "" // <LOG_DIR> is any one of LOG_DIRS
+	for dir := range strings.SplitSeq(os.Getenv("LOG_DIRS"), ",") {
+		if _, err := os.Stat(filepath.Join(dir, "stderr")); err == nil {
+			logs, stderr = dir, filepath.Join(dir, "stderr")
+		}
+	}
+	return worker.Config{
+		ID: os.Getenv("CONTAINER_ID"), Node: net.JoinHostPort(os.Getenv("NM_HOST"), os.Getenv("NM_PORT")),
+		Dirs: strings.Split(os.Getenv("LOCAL_DIRS"), ","), CacheDir: wd, LogDir: logs, Stderr: stderr,
+		Heartbeat: time.Second, OwnProcess: true,
+	}
+}
+
+// WorkerMain is the main function of a worker's container. It returns the exit code.
+func WorkerMain(build attempt.Builder) int {
+	c := workerConfig()
+	credentials, err := yarn.Inherited(conf.New())
+	if err == nil {
+		c.Master, c.Serve, c.Secret = os.Getenv(masterEnv), os.Getenv(serveEnv) == "true", credentials.Secrets[secretAlias]
+		err = worker.Run(context.Background(), c, build)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "gomr: worker:", err)
+		return 1
+	}
+	return 0
+}
+
+// shuffleAddr returns the address that a node's shuffle service gives in its
+// description of itself, or "".
+func shuffleAddr(host string, about []byte) string {
+	if len(about) < 4 {
+		return ""
+	}
+	return net.JoinHostPort(host, strconv.Itoa(int(binary.BigEndian.Uint32(about))))
+}
+
+// ownShuffleAddr returns the address of this node's shuffle service, or "".
+func ownShuffleAddr() string {
+	about, _ := base64.StdEncoding.DecodeString(os.Getenv("NM_AUX_SERVICE_" + ShuffleService))
+	return shuffleAddr(os.Getenv("NM_HOST"), about)
+}

@@ -1,0 +1,317 @@
+package appmaster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/gomr-project/gomr/internal/engine/master"
+	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/engine/protocol"
+	"github.com/gomr-project/gomr/internal/engine/schedule"
+	"github.com/gomr-project/gomr/internal/runner/local"
+	"github.com/gomr-project/gomr/internal/runner/staging"
+	"github.com/gomr-project/gomr/yarn"
+)
+
+// A pool gets workers from YARN, and perhaps one more beside the master.
+type pool struct {
+	*app
+	shared   *local.Pool
+	pin      bool
+	launch   yarn.Launch
+	replaced context.CancelCauseFunc
+
+	mu         sync.Mutex
+	running    bool // tasks are; before and after, it only sends heartbeats
+	containers map[string]yarn.Container
+	release    []yarn.ContainerID
+	banned     map[string]bool
+	since      time.Time // of the last grant, or of the first wish since
+	priority   int       // of that wish
+	wake       chan struct{}
+}
+
+const (
+	// stopWait is how long a worker has to exit before its container is taken back.
+	stopWait = 3 * time.Second
+	// tinyInput is a job that the master's own worker may finish before a
+	// container could start, so it asks for none at first.
+	tinyInput = 16 << 20
+)
+
+func newPool(a *app, addr string, replaced context.CancelCauseFunc) (*pool, error) {
+	credentials, err := yarn.Inherited(a.Plan.Conf)
+	if err != nil {
+		return nil, err
+	}
+	credentials.SetSecret(secretAlias, a.Secret)
+	p := &pool{
+		app: a, replaced: replaced, pin: a.Plan.Settings.Reduces > 0 && (a.Pin || ownShuffleAddr() == ""),
+		containers: map[string]yarn.Container{}, banned: map[string]bool{}, wake: make(chan struct{}, 1),
+	}
+	p.launch = yarn.Launch{
+		Command: staging.Command(WorkerFlag), Files: a.Files, Credentials: credentials,
+		Env:     map[string]string{masterEnv: addr, serveEnv: strconv.FormatBool(p.pin), "TMPDIR": "$PWD/tmp"},
+		ViewACL: a.Plan.Conf.Get("mapreduce.job.acl-view-job", " "), ModifyACL: a.Plan.Conf.Get("mapreduce.job.acl-modify-job", " "),
+	}
+	if a.Plan.Settings.Reduces > 0 && !p.pin {
+		p.launch.ServiceData = a.ServiceData()
+	}
+	// If the first master's worker took it down, the next keeps its distance.
+	if a.Shared && a.rm.Container().Attempt.ID == 1 {
+		err = p.share(addr)
+	}
+	return p, err
+}
+
+func (p *pool) share(addr string) error {
+	binary, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	c := workerConfig()
+	c.Master, c.Secret, c.Serve = addr, p.Secret, p.pin
+	w := master.Worker{
+		Worker:  schedule.Worker{Host: os.Getenv("NM_HOST"), Store: c.Node},
+		Shuffle: protocol.Store{Node: c.Node, Addr: ownShuffleAddr()},
+		Logs:    p.logsURL(os.Getenv("NM_HOST")+":"+os.Getenv("NM_HTTP_PORT"), c.ID),
+	}
+	if !p.Registered && !p.pin { // the node's service does not know this job
+		w.Store, w.Shuffle.Worker = c.ID, true
+		if w.Shuffle.Addr, err = serveShuffle(c); err != nil {
+			return err
+		}
+	}
+	p.shared = &local.Pool{Size: 1, Prefix: c.ID + master.Within, Binary: binary, Worker: c, Like: w, Stdout: os.Stdout, Stderr: os.Stderr}
+	return nil
+}
+
+func (p *pool) logsURL(nodeHTTP, container string) string {
+	scheme := "http"
+	if p.Plan.Conf.Get("yarn.http.policy", "") == "HTTPS_ONLY" {
+		scheme = "https"
+	}
+	return fmt.Sprintf("%s://%s/node/containerlogs/%s/%s", scheme, nodeHTTP, container, p.User)
+}
+
+// Run implements master.Pool. YARN ends the containers that are left.
+func (p *pool) Run(ctx context.Context, m *master.Master) {
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	if p.shared != nil {
+		wg.Go(func() { p.shared.Run(ctx, m) })
+		if p.Plan.Length() < tinyInput {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(500 * time.Millisecond):
+			}
+		}
+	}
+	p.setRunning(true)
+	<-ctx.Done()
+	p.setRunning(false)
+}
+
+func (p *pool) setRunning(running bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.running = running
+	select {
+	case p.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Stop implements master.Pool.
+func (p *pool) Stop(worker string) {
+	if p.shared != nil {
+		p.shared.Stop(worker)
+	}
+	time.AfterFunc(stopWait, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if c, ok := p.containers[worker]; ok {
+			p.release = append(p.release, c.ID)
+		}
+	})
+}
+
+// Ban implements master.Pool.
+func (p *pool) Ban(node string, lift bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.banned[node] = !lift
+}
+
+// beat keeps in touch with the ResourceManager until stop is called.
+func (p *pool) beat(ctx context.Context, m *master.Master) (stop func()) {
+	quit := make(chan struct{})
+	var wg sync.WaitGroup
+	wg.Go(func() {
+		for pause, failures := time.Second, 0; ; {
+			select {
+			case <-quit:
+				return
+			case <-p.wake:
+			case <-time.After(pause):
+			}
+			var err error
+			if pause, err = p.allocate(ctx, m); errors.Is(err, yarn.ErrReplaced) || errors.Is(err, yarn.ErrUnreachable) {
+				p.replaced(err)
+				return
+			} else if err == nil {
+				failures = 0
+			} else if failures++; failures >= 3 { // one may be a ResourceManager's last words
+				m.Abort(fmt.Errorf("ask for containers: %w", err))
+			}
+		}
+	})
+	return func() { close(quit); wg.Wait() }
+}
+
+func (p *pool) size(kind plan.Kind) yarn.Resource {
+	s := p.Plan.Settings.Phases
+	if p.pin { // a worker that holds map output must be able to reduce too
+		return yarn.Resource{MemoryMB: max(s[0].MemoryMB, s[1].MemoryMB), Cores: max(s[0].Cores, s[1].Cores)}
+	}
+	return yarn.Resource{MemoryMB: s[kind].MemoryMB, Cores: s[kind].Cores}
+}
+
+func (p *pool) label(kind plan.Kind) string {
+	return p.Plan.Conf.Get("mapreduce."+kind.String()+".node-label-expression", "")
+}
+
+// allocate sends one heartbeat, and returns how long to wait before the next.
+func (p *pool) allocate(ctx context.Context, m *master.Master) (time.Duration, error) {
+	p.mu.Lock()
+	running := p.running
+	req := yarn.Request{Release: p.release, Blacklist: p.blacklist()}
+	p.mu.Unlock()
+
+	kind, want, hosts := m.Demand()
+	status := m.Status(false)
+	if req.Progress = status.Progress; running && want > 0 {
+		req.Asks = []yarn.Ask{{Priority: 1 + int(kind), Resource: p.size(kind), Count: want, Hosts: p.hosts(hosts, want), Label: p.label(kind)}}
+	}
+	resp, err := p.rm.Allocate(ctx, req)
+	if err != nil {
+		return time.Second, err
+	}
+	p.mu.Lock()
+	p.release = p.release[len(req.Release):]
+	p.mu.Unlock()
+	for _, c := range resp.Completed {
+		p.completed(m, c)
+	}
+	for _, n := range resp.ChangedNodes {
+		if !n.Usable() {
+			log.Printf("node %s is %s", n.ID, n.State)
+			m.NodeLost(n.ID.String())
+		}
+	}
+	for _, c := range resp.Granted {
+		p.granted(ctx, m, c, req.Asks != nil && c.Priority == req.Asks[0].Priority && want > 0)
+		want--
+	}
+	pause, reason := p.pace(req.Asks, resp, status.Maps.Running+status.Reduces.Running)
+	m.SetWaiting(reason)
+	return pause, nil
+}
+
+// hosts names every host when there is no reason to prefer some, since the
+// scheduler grants only one container to a node's heartbeat otherwise.
+func (p *pool) hosts(local map[string]int, want int) map[string]int {
+	const most = 200
+	if len(local) > 0 || len(p.Nodes) > most {
+		return local
+	}
+	all := map[string]int{}
+	for _, n := range p.Nodes {
+		all[n.ID.Host] = want
+	}
+	return all
+}
+
+// blacklist returns the hosts all of whose nodes are banned.
+func (p *pool) blacklist() []string {
+	hosts := map[string]bool{}
+	for _, n := range p.Nodes {
+		all, seen := hosts[n.ID.Host]
+		hosts[n.ID.Host] = p.banned[n.ID.String()] && (all || !seen)
+	}
+	maps.DeleteFunc(hosts, func(_ string, all bool) bool { return !all })
+	return slices.Sorted(maps.Keys(hosts))
+}
+
+// pace polls quickly while grants are likely, and explains a long wait.
+func (p *pool) pace(asks []yarn.Ask, resp yarn.Response, running int) (pause time.Duration, reason string) {
+	if asks == nil || len(resp.Granted) > 0 || asks[0].Priority != p.priority {
+		p.since = time.Now()
+	}
+	if asks != nil {
+		p.priority = asks[0].Priority
+	}
+	waited := time.Since(p.since)
+	if waited > 4*time.Second && running == 0 {
+		size := asks[0].Resource.MemoryMB
+		if reason = fmt.Sprintf("no node has %d MB free for a task", size); resp.Headroom.MemoryMB < size {
+			reason = fmt.Sprintf("queue %s is full: a task needs %d MB, and it has %d MB left for this job", p.Queue, size, resp.Headroom.MemoryMB)
+		}
+	}
+	if asks != nil && waited < 3*time.Second {
+		return 100 * time.Millisecond, reason
+	}
+	return 500 * time.Millisecond, reason
+}
+
+func (p *pool) granted(ctx context.Context, m *master.Master, c yarn.Container, wanted bool) {
+	id, node := c.ID.String(), c.Node.String()
+	p.mu.Lock()
+	if wanted = wanted && !p.banned[node]; wanted {
+		p.containers[id] = c
+	} else {
+		p.release = append(p.release, c.ID)
+	}
+	p.mu.Unlock()
+	if !wanted {
+		return
+	}
+	w := master.Worker{Worker: schedule.Worker{ID: id, Node: node, Host: c.Node.Host, Store: node}, Logs: p.logsURL(c.HTTPAddr, id)}
+	asked := plan.Kind(c.Priority - 1)
+	for _, kind := range []plan.Kind{plan.MapTask, plan.ReduceTask} {
+		w.Runs[kind] = p.pin || p.size(kind) == p.size(asked) && p.label(kind) == p.label(asked)
+	}
+	admit := m.Starting(w)
+	go func() {
+		services, err := p.rm.Start(ctx, c, &p.launch)
+		if err == nil {
+			admit(protocol.Store{Node: node, Addr: shuffleAddr(c.Node.Host, services[ShuffleService])})
+			return
+		}
+		m.Exited(id, master.Exit{Cause: fmt.Sprintf("start a container on %s: %v", node, err), Blame: true})
+		p.Stop(id)
+	}()
+}
+
+func (p *pool) completed(m *master.Master, c yarn.Completion) {
+	p.mu.Lock()
+	delete(p.containers, c.ID.String())
+	p.mu.Unlock()
+	cause, stderr := staging.ContainerFailure(c.Diagnostics)
+	if c.ExitStatus == 0 {
+		cause = master.ExitedEarly
+	}
+	m.Exited(c.ID.String(), master.Exit{
+		Cause: cause, Stderr: stderr, Blame: !c.Blameless(),
+		Memory: c.ExitStatus == yarn.ExitPhysicalMemory || c.ExitStatus == yarn.ExitVirtualMemory,
+	})
+}

@@ -1,0 +1,277 @@
+// Package staging puts what an application needs where YARN can fetch it.
+//
+// Below yarn.app.mapreduce.am.staging-dir, each user has
+//
+//	<user>/.staging/<job>/      one application's files, until it ends
+//	<user>/.gomr/bin/           binaries by content, shared among applications
+//	<user>/.gomr/results/       finished jobs' statuses
+//
+// all private to that user. The last two are pruned as they age.
+package staging
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/files/mount"
+	"github.com/gomr-project/gomr/internal/hadoop/auth"
+	"github.com/gomr-project/gomr/yarn"
+)
+
+// Tag marks the applications whose master is gomr's.
+const Tag = "gomr"
+
+// Root returns the folder that all users stage in.
+func Root(c *conf.Config) string {
+	return strings.TrimSpace(c.Get("yarn.app.mapreduce.am.staging-dir", "/tmp/hadoop-yarn/staging"))
+}
+
+// Dir returns an application's staging folder.
+func Dir(c *conf.Config, user string, id yarn.ApplicationID) string {
+	return fsys.Join(Root(c), user, ".staging", id.JobID())
+}
+
+// Result returns the file that a finished job's status is kept in.
+func Result(c *conf.Config, user string, id yarn.ApplicationID) string {
+	return fsys.Join(Root(c), user, ".gomr", "results", id.JobID()+".json")
+}
+
+// A Stage is one application, before it is submitted.
+type Stage struct {
+	ID    yarn.ApplicationID
+	Dir   string // a full URI
+	Nodes []yarn.Node
+
+	conf    *conf.Config
+	fs      *fsys.Namespace
+	client  *yarn.Client
+	largest yarn.Resource
+}
+
+// New reserves an application's ID. It writes nothing.
+func New(ctx context.Context, c *conf.Config, ns *fsys.Namespace, client *yarn.Client) (s *Stage, err error) {
+	s = &Stage{conf: c, fs: ns, client: client}
+	if s.ID, s.largest, err = client.NewApplication(ctx); err != nil {
+		return nil, err
+	}
+	if s.Nodes, err = client.Nodes(ctx); err != nil {
+		return nil, err
+	}
+	s.Dir, err = ns.Abs(ctx, Dir(c, client.User(), s.ID))
+	return s, err
+}
+
+// Fit returns an error if the cluster can never grant a container of that size.
+// The keys are the settings that chose it.
+func (s *Stage) Fit(r yarn.Resource, memoryKey, coresKey string) error {
+	node := 0
+	for _, n := range s.Nodes {
+		node = max(node, n.Capacity.MemoryMB)
+	}
+	switch {
+	case r.MemoryMB > s.largest.MemoryMB:
+		return fmt.Errorf("%s asks for %d MB, and the cluster grants at most %d MB: lower it", memoryKey, r.MemoryMB, s.largest.MemoryMB)
+	case node > 0 && r.MemoryMB > node: // a cluster with no nodes may be about to grow
+		return fmt.Errorf("%s asks for %d MB, and the largest node has %d MB: lower it", memoryKey, r.MemoryMB, node)
+	case r.Cores > s.largest.Cores:
+		return fmt.Errorf("%s asks for %d cores, and the cluster grants at most %d: lower it", coresKey, r.Cores, s.largest.Cores)
+	}
+	return nil
+}
+
+// Create makes the staging folders.
+func (s *Stage) Create(ctx context.Context) error {
+	staging := fsys.Dir(s.Dir)
+	if err := s.fs.MkdirAll(ctx, fsys.Dir(staging)); err != nil {
+		return fmt.Errorf("make a staging folder (yarn.app.mapreduce.am.staging-dir says where): %w", err)
+	}
+	for _, dir := range []string{staging, s.Dir, fsys.Join(fsys.Dir(staging), ".gomr")} {
+		if err := s.makePrivate(ctx, dir); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Stage) makePrivate(ctx context.Context, dir string) error {
+	h, path, err := mount.HDFS(ctx, s.fs, dir)
+	if err != nil {
+		return err
+	}
+	if scheme, _, _ := fsys.Split(dir); h == nil && scheme == "file" { // shared by the nodes, one hopes
+		return errors.Join(os.MkdirAll(path, 0o700), os.Chmod(path, 0o700))
+	} else if h == nil {
+		return fmt.Errorf("staging folder %s cannot be made private: put yarn.app.mapreduce.am.staging-dir on HDFS", dir)
+	}
+	if err := h.MkdirAll(ctx, path, 0o700); err != nil {
+		return err
+	}
+	switch info, err := h.Stat(ctx, path); {
+	case err != nil:
+		return err
+	case info.Owner() != h.User():
+		return fmt.Errorf("staging folder %s belongs to %s, not to %s: have it removed, or set yarn.app.mapreduce.am.staging-dir", dir, info.Owner(), h.User())
+	case info.Mode().Perm() != 0o700:
+		return h.Chmod(ctx, path, 0o700)
+	}
+	return nil
+}
+
+// Remove removes the staging folder of an application that was not submitted.
+func (s *Stage) Remove(ctx context.Context) error { return s.fs.RemoveAll(ctx, s.Dir) }
+
+// Put stages data.
+func (s *Stage) Put(ctx context.Context, name string, data []byte) (yarn.File, error) {
+	uri := fsys.Join(s.Dir, name)
+	if err := s.fs.WriteFile(ctx, uri, data); err != nil {
+		return yarn.File{}, err
+	}
+	return s.file(ctx, uri, yarn.VisibleToApplication)
+}
+
+func (s *Stage) file(ctx context.Context, uri string, v yarn.Visibility) (yarn.File, error) {
+	info, err := s.fs.Stat(ctx, uri)
+	if err != nil {
+		return yarn.File{}, err
+	}
+	h, path, err := mount.HDFS(ctx, s.fs, uri)
+	if h != nil { // the NodeManager may not know the client's mount table
+		info.Path = h.URI() + path
+	}
+	return yarn.File{URI: info.Path, Size: info.Size, ModTime: info.ModTime, Visibility: v}, err
+}
+
+var plainName = regexp.MustCompile(`[^a-zA-Z0-9.]`)
+
+// Cache returns the distributed cache by link name. It stages the files that
+// are not on HDFS.
+func (s *Stage) Cache(ctx context.Context, cache []plan.CacheFile) (map[string]yarn.File, error) {
+	files := make([]yarn.File, len(cache))
+	g, ctx := errgroup.WithContext(ctx)
+	g.SetLimit(8)
+	for i, f := range cache {
+		g.Go(func() error {
+			var err error
+			if files[i], err = s.file(ctx, f.URI, yarn.VisibleToUser); err == nil && !strings.HasPrefix(files[i].URI, "hdfs://") {
+				// The name keeps its suffix, which says how to unpack it.
+				uri := fsys.Join(s.Dir, "cache", strconv.Itoa(i)+plainName.ReplaceAllString(path.Base(f.URI), "_"))
+				if err = s.copy(ctx, f.URI, uri); err == nil {
+					files[i], err = s.file(ctx, uri, yarn.VisibleToApplication)
+				}
+			}
+			if files[i].Archive = f.Archive; err != nil {
+				return fmt.Errorf("cache file %s: %w", f.URI, err)
+			}
+			return nil
+		})
+	}
+	err := g.Wait()
+	byLink := map[string]yarn.File{}
+	for i, f := range cache {
+		byLink[f.Link] = files[i]
+	}
+	return byLink, err
+}
+
+func (s *Stage) copy(ctx context.Context, from, to string) error {
+	info, err := s.fs.Stat(ctx, from)
+	if err != nil {
+		return err
+	}
+	if info.IsDir {
+		entries, err := s.fs.List(ctx, from)
+		err = errors.Join(err, s.fs.MkdirAll(ctx, to))
+		for i := 0; i < len(entries) && err == nil; i++ {
+			err = s.copy(ctx, entries[i].Path, fsys.Join(to, entries[i].Name()))
+		}
+		return err
+	}
+	r, err := s.fs.Open(ctx, from)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	return s.write(ctx, to, r)
+}
+
+func (s *Stage) write(ctx context.Context, uri string, r io.Reader) error {
+	w, err := s.fs.Create(ctx, uri)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(w, r)
+	return errors.Join(err, w.Close())
+}
+
+// MasterResource returns the master's size, as the settings give it.
+func (s *Stage) MasterResource() (yarn.Resource, error) {
+	const memoryKey, coresKey = "yarn.app.mapreduce.am.resource.mb", "yarn.app.mapreduce.am.resource.cpu-vcores"
+	r := &plan.Reader{Config: s.conf}
+	size := yarn.Resource{MemoryMB: max(r.Int(memoryKey, 0, 0, math.MaxInt32), plan.ProcessMB), Cores: r.Int(coresKey, 1, 1, math.MaxInt16)}
+	return size, cmp.Or(r.Bad, s.Fit(size, memoryKey, coresKey))
+}
+
+var priorities = map[string]int{"DEFAULT": 0, "VERY_LOW": 1, "LOW": 2, "NORMAL": 3, "HIGH": 4, "VERY_HIGH": 5}
+
+// Application returns an application with the queue, priority, tags, labels and
+// ACLs that the settings name, and the tokens of every file system used so far.
+func (s *Stage) Application(ctx context.Context, name, kind string) (*yarn.Application, error) {
+	c, r := s.conf, &plan.Reader{Config: s.conf}
+	get := func(key string) string { return strings.TrimSpace(c.Get(key, "")) }
+	app := &yarn.Application{
+		ID: s.ID, Name: name, Type: kind, Queue: get("mapreduce.job.queuename"), Tags: append(c.Strings("mapreduce.job.tags"), Tag),
+		MaxAttempts: r.Int("mapreduce.am.max-attempts", 2, 1, 100),
+		Label:       get("mapreduce.job.node-label-expression"), MasterLabel: get("mapreduce.job.am.node-label-expression"),
+		KeepTokens: auth.InContainer() || !c.Bool("mapreduce.job.complete.cancel.delegation.tokens", true),
+		Launch: yarn.Launch{
+			ViewACL: c.Get("mapreduce.job.acl-view-job", " "), ModifyACL: c.Get("mapreduce.job.acl-modify-job", " "),
+			Credentials: new(yarn.Credentials), Env: map[string]string{"TMPDIR": "$PWD/tmp"},
+		},
+	}
+	var named bool
+	if app.Priority, named = priorities[strings.ToUpper(cmp.Or(get("mapreduce.job.priority"), "default"))]; !named {
+		app.Priority = r.Int("mapreduce.job.priority", 0, 0, math.MaxInt32)
+	}
+	if r.Bad != nil {
+		return nil, r.Bad
+	}
+	for _, server := range c.Strings("mapreduce.job.hdfs-servers") {
+		if _, _, err := s.fs.Resolve(ctx, server); err != nil {
+			return nil, fmt.Errorf("mapreduce.job.hdfs-servers: %w", err)
+		}
+	}
+	tokens, err := mount.Tokens(ctx, s.fs, s.client.Renewer())
+	app.Launch.Credentials.Add(tokens...)
+	return app, err
+}
+
+// Command returns the shell command that runs a staged binary with one flag.
+func Command(flag string) string {
+	return fmt.Sprintf("exec ./%s %s 1><LOG_DIR>/stdout 2><LOG_DIR>/stderr", BinaryLink, flag)
+}
+
+// Submit submits the application. If it fails, the application is not running.
+func (s *Stage) Submit(ctx context.Context, app *yarn.Application) error {
+	err := s.client.Submit(ctx, app)
+	if err != nil { // it may have arrived all the same
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+		defer cancel()
+		_ = s.client.Kill(ctx, s.ID, "its submission was given up")
+	}
+	return err
+}
