@@ -23,7 +23,7 @@ lint:
 	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -gcflags='all=-N -l' ./... || exit 1; done # unoptimized is quicker
 
 golden:
-	go test ./internal/testing/repocheck ./cmd/gomr -run 'TestAPI|TestReference' -update
+	go test ./cmd/gomr -run TestReference -update
 
 bench:
 	go run ./bench

@@ -29,7 +29,8 @@ var someWords = func() (words []string) {
 }()
 
 func (r *repeated) Read() (int, string, error) {
-	if *r--; *r < 0 {
+	*r--
+	if *r < 0 {
 		return 0, "", io.EOF
 	}
 	return int(*r), someWords[int(*r)%len(someWords)], nil

@@ -118,7 +118,13 @@ func (d *Def[P]) start(ctx context.Context, c *Client, params P) (_ *Run, err er
 	warnings := append(plan.Warnings(settings), job.inputWarnings(settings)...)
 	if isLocal {
 		p.SetID(local.NewJobID())
-		running, err = local.Start(ctx, local.Config{Plan: p, FS: ns, Committers: code{job}.Committers(), Binary: binary, Build: rebuild})
+		running, err = local.Start(ctx, local.Config{
+			Plan:       p,
+			FS:         ns,
+			Committers: code{job}.Committers(),
+			Binary:     binary,
+			Build:      rebuild,
+		})
 	} else {
 		warnings = append(warnings, p.LocalPathWarnings()...)
 		running, err = yarnclient.Start(ctx, p, ns, binary)
@@ -137,9 +143,11 @@ func (d *Def[P]) binary(c *Client, isLocal bool) (string, error) {
 	case c.Binary != "":
 		return filepath.Abs(c.Binary)
 	case !initialized.Load():
-		return "", errors.New("call gomr.Init first in main, or in TestMain: without it each worker would run the whole program again")
+		return "",
+			errors.New("call gomr.Init first in main, or in TestMain: without it each worker would run the whole program again")
 	case d.late:
-		return "", fmt.Errorf("job %s was defined after gomr.Init, so workers would not have it: call Define in a package-level variable's declaration", d.name)
+		return "", fmt.Errorf("job %s was defined after gomr.Init, so workers would not have it: "+
+			"call Define in a package-level variable's declaration", d.name)
 	case !isLocal && forCluster != "":
 		return filepath.Abs(forCluster)
 	}

@@ -94,7 +94,8 @@ func partitioners[K, V any](a *attempt.Attempt, r *Reducer[K, V]) (byKey func(st
 		return nil, func(key K, value V, _ string) (int, error) {
 			part := r.Partition(key, value, n)
 			if part < 0 || part >= n {
-				return 0, fmt.Errorf("illegal partition %d for key %q: it must be from 0 to %d", part, l.keys.AppendText(nil, key), n-1)
+				return 0, fmt.Errorf("illegal partition %d for key %q: it must be from 0 to %d",
+					part, l.keys.AppendText(nil, key), n-1)
 			}
 			return part, nil
 		}
@@ -196,7 +197,8 @@ func newCombiner[K, V any](a *attempt.Attempt, r *Reducer[K, V], f func(*Task[K,
 			c, out := &combining[K, V]{groups: newGroups(mustLayout(r), a.Env, nil, &a.CombineIn)}, mustLayout(r)
 			c.task = Task[K, V]{Env: a.Env, emit: func(key K, value V) {
 				k, v, _, err := out.encode(&key, &value)
-				if a.Env.Fail(err); err == nil {
+				a.Env.Fail(err)
+				if err == nil {
 					a.CombineOut++
 					c.emit(k, v)
 				}
@@ -226,7 +228,10 @@ func repeat(n int, combine combineFunc) combineFunc {
 	return func(in sorter.Source, emit func(key, value string)) error {
 		var between packs
 		err := combine(in, func(key, value string) {
-			between = append(between, [2]string{string([]byte(key)), string(append(binary.AppendUvarint(nil, uint64(len(value))), value...))})
+			between = append(between, [2]string{
+				string([]byte(key)),
+				string(append(binary.AppendUvarint(nil, uint64(len(value))), value...)),
+			})
 		})
 		if err != nil {
 			return err

@@ -22,7 +22,10 @@ func TestOutputBytesAreTheEncodedSize(t *testing.T) {
 		encoded, _ := text.Append(nil, key)
 		keys, size = append(keys, key), size+len(encoded)+4
 	}
-	for name, fold := range map[string]func(a, b int32) int32{"plain": nil, "fold": func(a, b int32) int32 { return a + b }} {
+	for name, fold := range map[string]func(a, b int32) int32{
+		"plain": nil,
+		"fold":  func(a, b int32) int32 { return a + b },
+	} {
 		c, _ := inMemory(t)
 		result, err := emitting(func(t *gomr.Task[string, int32]) {
 			for _, key := range keys {

@@ -64,7 +64,8 @@ func encodeParams[P any](params P) ([]byte, error) {
 // travels refuses the parts of a type that gob would drop in silence.
 func travels(t reflect.Type, seen map[reflect.Type]bool) error {
 	p := reflect.PointerTo(t)
-	if seen[t] || p.Implements(reflect.TypeFor[gob.GobEncoder]()) || p.Implements(reflect.TypeFor[encoding.BinaryMarshaler]()) {
+	if seen[t] || p.Implements(reflect.TypeFor[gob.GobEncoder]()) ||
+		p.Implements(reflect.TypeFor[encoding.BinaryMarshaler]()) {
 		return nil
 	}
 	seen[t] = true
@@ -81,7 +82,8 @@ func travels(t reflect.Type, seen map[reflect.Type]bool) error {
 				return fmt.Errorf("field %s of %s is not exported, so workers would not get it", f.Name, t)
 			}
 			if f.Type.Kind() == reflect.Pointer && f.Type.Elem().Kind() != reflect.Struct {
-				return fmt.Errorf("field %s of %s is a %s, which would arrive as nil if it pointed to zero: use a value and a bool", f.Name, t, f.Type)
+				return fmt.Errorf("field %s of %s is a %s, which would arrive as nil if it pointed to zero: "+
+					"use a value and a bool", f.Name, t, f.Type)
 			}
 			if err := travels(f.Type, seen); err != nil {
 				return err
@@ -116,7 +118,8 @@ func rebuild(p *plan.Job) (attempt.Code, error) {
 		return nil, err
 	}
 	if got := job.fingerprint(); got != p.Fingerprint {
-		return nil, fmt.Errorf("job %s is not the same in a worker as in the client; it may depend only on its settings and parameters\nclient: %s\nworker: %s", p.Def, p.Fingerprint, got)
+		return nil, fmt.Errorf("job %s is not the same in a worker as in the client; "+
+			"it may depend only on its settings and parameters\nclient: %s\nworker: %s", p.Def, p.Fingerprint, got)
 	}
 	return code{job}, nil
 }

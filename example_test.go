@@ -76,7 +76,9 @@ var yearsByStation = gomr.Define("example secondary sort", func(_ *conf.Config, 
 		t.Emit(reading{station, int32(n)}, writable.Null{})
 		return err
 	}, p.In...)
-	list := gomr.Reduce(func(t *gomr.Task[string, string], first reading, values *gomr.Values[reading, writable.Null]) error {
+	list := gomr.Reduce(func(
+		t *gomr.Task[string, string], first reading, values *gomr.Values[reading, writable.Null],
+	) error {
 		var years []int32
 		for r := range values.Pairs() {
 			years = append(years, r.Year)

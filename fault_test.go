@@ -52,7 +52,9 @@ func TestRetries(t *testing.T) {
 			if err != nil || !maps.Equal(got, want) {
 				t.Fatalf("the output differs; error %v", err)
 			}
-			for _, name := range []string{"MAP_INPUT_RECORDS", "MAP_OUTPUT_BYTES", "REDUCE_INPUT_GROUPS", "REDUCE_OUTPUT_RECORDS"} {
+			for _, name := range []string{
+				"MAP_INPUT_RECORDS", "MAP_OUTPUT_BYTES", "REDUCE_INPUT_GROUPS", "REDUCE_OUTPUT_RECORDS",
+			} {
 				if got, want := result.Counters.Get(task.TaskGroup, name), calm.Counters.Get(task.TaskGroup, name); got != want {
 					t.Errorf("%s is %d, want %d", name, got, want)
 				}
@@ -87,13 +89,19 @@ func TestFailureNamesItsCause(t *testing.T) {
 	offset := len(strings.Join(strings.SplitAfter(string(text), "\n")[:99], ""))
 	place := fmt.Sprintf(`input: +file:%s/in/file 1, record at byte %d\n`, regexp.QuoteMeta(dir), offset)
 	for _, c := range []struct{ trouble, when, want string }{
-		{"error", "m_000000", `map 2 of 3 gave up after 2 attempts\n +cause: +bad record <script>.*\x{fffd}\[31m\n +` + place + ` +stderr: +last words`},
+		{
+			"error",
+			"m_000000",
+			`map 2 of 3 gave up after 2 attempts\n +cause: +bad record <script>.*\x{fffd}\[31m\n +` + place +
+				` +stderr: +last words`,
+		},
 		{"panic", "m_000000", `panic: assignment to entry in nil map\n +` + place + ` +at: +jobtest\.`},
 		{"error", "r_000001", `reduce 2 of 2 gave up after 2 attempts\n.*bad record.*\n +input: +key "a\.`},
 		{"exit", "m_000000", `its worker ended: exit status 3\n +input: +file:.*file 1:0\+`},
 		{"error", "commit", `commit the job: bad record`},
 	} {
-		_, _, err := runTrouble(t, dir, "test.trouble="+c.trouble, "test.when="+c.when, "mapreduce.map.maxattempts=2", "mapreduce.reduce.maxattempts=2")
+		_, _, err := runTrouble(t, dir, "test.trouble="+c.trouble, "test.when="+c.when, "mapreduce.map.maxattempts=2",
+			"mapreduce.reduce.maxattempts=2")
 		if !errors.As(err, new(*gomr.JobError)) || !regexp.MustCompile(c.want).MatchString(err.Error()) {
 			t.Errorf("%s in %s: got\n%v\nwant %s", c.trouble, c.when, err, c.want)
 		}
@@ -124,7 +132,8 @@ func TestEveryFileFault(t *testing.T) {
 	for n := 0; ; n++ {
 		left := n
 		disk.Fault = func(string, string) error {
-			if left--; left == 0 {
+			left--
+			if left == 0 {
 				return errors.New("injected fault")
 			}
 			return nil

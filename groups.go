@@ -46,7 +46,8 @@ func (v *Values[K, V]) Next() (value V, ok bool) {
 		_, raw = sorter.CutValue(raw)
 	}
 	v.atPack()
-	if v.quick = v.layout.intSize; v.layout.textValue {
+	v.quick = v.layout.intSize
+	if v.layout.textValue {
 		return alias.Cast[V](raw), true
 	}
 	value, err := v.layout.values.Decode(raw)
@@ -190,7 +191,8 @@ func (g *Groups[K, V]) Next() (key K, values *Values[K, V], ok bool) {
 		if a.WantsProgress() {
 			a.SetProgress(g.merger.Progress())
 		}
-		if g.first, g.start = v.packKey, *v.read; !v.drained {
+		g.first, g.start = v.packKey, *v.read
+		if !v.drained {
 			a.Groups++
 		}
 	}

@@ -24,7 +24,14 @@ func InMapper[K, V any](m *Mapper[K, V], fold func(V, V) V) *Mapper[K, V] {
 		if err := cmp.Or(keyErr, valueErr); err != nil {
 			return err
 		}
-		c := &inMapper[K, V]{out: t, fold: fold, keyCodec: keys, valueCodec: values, flat: isFlat[V](), index: map[string]int{}}
+		c := &inMapper[K, V]{
+			out:        t,
+			fold:       fold,
+			keyCodec:   keys,
+			valueCodec: values,
+			flat:       isFlat[V](),
+			index:      map[string]int{},
+		}
 		if err := run(&Task[K, V]{Env: t.Env, split: t.split, emit: func(k K, v V) { t.Fail(c.add(k, v)) }}); err != nil {
 			return err
 		}

@@ -49,7 +49,14 @@ func newLayout[K, V any](r *Reducer[K, V]) (*layout[K, V], error) {
 	if err != nil {
 		return nil, fmt.Errorf("the mapper's value: %w", err)
 	}
-	l := &layout[K, V]{keys: keys, values: values, sortKey: r.SortKey, compare: r.Compare, keySize: wireSize[K](), frozenKey: isFrozen[K]()}
+	l := &layout[K, V]{
+		keys:      keys,
+		values:    values,
+		sortKey:   r.SortKey,
+		compare:   r.Compare,
+		keySize:   wireSize[K](),
+		frozenKey: isFrozen[K](),
+	}
 	switch order := keys.Order(); {
 	case r.SortKey != nil:
 		l.mode = carried
@@ -60,7 +67,8 @@ func newLayout[K, V any](r *Reducer[K, V]) (*layout[K, V], error) {
 	case order == writable.ByCompare:
 		l.mode, l.compare = compared, keys.Compare
 	case order == writable.Unordered:
-		return nil, fmt.Errorf("the mapper's key, %s, has no order: give it a SortKey method, or set the Reducer's", keys.Class())
+		return nil, fmt.Errorf("the mapper's key, %s, has no order: give it a SortKey method, or set the Reducer's",
+			keys.Class())
 	default:
 		_, l.textKey = any(new(K)).(*string)
 	}

@@ -49,7 +49,9 @@ func Map[A, B, K, V any](in format.Input[A, B], f func(*Task[K, V], A, B) error,
 
 // MapTask returns a Mapper that calls f once for each split, even an empty one.
 // Java's setup and cleanup are the code before and after f's loop.
-func MapTask[A, B, K, V any](in format.Input[A, B], f func(*Task[K, V], *Records[A, B]) error, paths ...string) *Mapper[K, V] {
+func MapTask[A, B, K, V any](
+	in format.Input[A, B], f func(*Task[K, V], *Records[A, B]) error, paths ...string,
+) *Mapper[K, V] {
 	run := func(t *Task[K, V], from *feed) error {
 		records := &Records[A, B]{feed: from, env: t.Env}
 		err := attempt.Guard(func() (err error) {
@@ -87,12 +89,15 @@ func Chain[K, V, X, Y any](m *Mapper[K, V], f func(*Task[X, Y], K, V) error) *Ma
 }
 
 // wrap returns a Mapper that calls around for each split, to run m on it.
-func wrap[K, V, X, Y any](m *Mapper[K, V], around func(t *Task[X, Y], run func(*Task[K, V]) error) error) *Mapper[X, Y] {
+func wrap[K, V, X, Y any](
+	m *Mapper[K, V], around func(t *Task[X, Y], run func(*Task[K, V]) error) error,
+) *Mapper[X, Y] {
 	outer := new(Mapper[X, Y])
 	for _, in := range m.inputs {
-		outer.inputs = append(outer.inputs, input[X, Y]{in.format, slices.Clone(in.paths), func(t *Task[X, Y], from *feed) error {
-			return around(t, func(inner *Task[K, V]) error { return in.run(inner, from) })
-		}})
+		outer.inputs = append(outer.inputs,
+			input[X, Y]{in.format, slices.Clone(in.paths), func(t *Task[X, Y], from *feed) error {
+				return around(t, func(inner *Task[K, V]) error { return in.run(inner, from) })
+			}})
 	}
 	return outer
 }
@@ -111,7 +116,8 @@ type Records[K, V any] struct {
 func (r *Records[K, V]) Next() (key K, value V, ok bool) {
 	for use := false; !use; {
 		more := true
-		if use = true; r.feed.sample != nil {
+		use = true
+		if r.feed.sample != nil {
 			use, more = r.feed.sample()
 		}
 		if !more || r.ended || r.env.Err() != nil {
@@ -123,7 +129,8 @@ func (r *Records[K, V]) Next() (key K, value V, ok bool) {
 		var err error
 		if key, value, err = r.reader.Read(); err != nil {
 			// A wrapped EOF is some failure, not the end of the split.
-			if r.ended = true; err != io.EOF {
+			r.ended = true
+			if err != io.EOF {
 				r.env.Fail(err)
 			}
 			return *new(K), *new(V), false

@@ -16,7 +16,9 @@ import (
 )
 
 // writeTo runs f with a Task that emits to the job's main output.
-func writeTo[K, V any](a *attempt.Attempt, env *task.Env, out format.Output[K, V], count *int64, f func(*Task[K, V]) error) error {
+func writeTo[K, V any](
+	a *attempt.Attempt, env *task.Env, out format.Output[K, V], count *int64, f func(*Task[K, V]) error,
+) error {
 	w, err := create(a, env, out, "")
 	if err != nil {
 		return err
@@ -38,7 +40,9 @@ func (t *Task[K, V]) end() {
 	t.emit = func(K, V) { t.Fail(errors.New("a record was emitted after the task's function had returned")) }
 }
 
-func create[K, V any](a *attempt.Attempt, env *task.Env, out format.Output[K, V], base string) (format.Writer[K, V], error) {
+func create[K, V any](
+	a *attempt.Attempt, env *task.Env, out format.Output[K, V], base string,
+) (format.Writer[K, V], error) {
 	path, err := a.PartPath(env, base)
 	if err != nil {
 		return nil, err
@@ -117,12 +121,16 @@ func (s *Side[K, V]) writer(files *sideFiles, env *task.Env, base string) (forma
 		}
 		return nil, fmt.Errorf("another output, of other types, already writes %q", base)
 	}
-	if files.closed || !slices.ContainsFunc(files.job.Sides, func(d AnySide) bool { name, _ := d.side(); return name == s.name }) {
+	if files.closed || !slices.ContainsFunc(files.job.Sides, func(d AnySide) bool {
+		name, _ := d.side()
+		return name == s.name
+	}) {
 		return nil, errors.New("it is not among the Sides of a running job")
 	}
 	// Two spellings of one name would overwrite each other, or the main output.
 	path, err := files.attempt.PartPath(env, base)
-	if main, _ := files.attempt.PartPath(env, ""); err == nil && (files.paths[path] || base == "" || path == main && files.hasMain) {
+	if main, _ := files.attempt.PartPath(env, ""); err == nil &&
+		(files.paths[path] || base == "" || path == main && files.hasMain) {
 		err = fmt.Errorf("the name %q stands for a file that the task already writes", base)
 	}
 	if err != nil {

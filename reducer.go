@@ -138,5 +138,6 @@ func (r *Reducer[K, V]) direct() (format.Output[K, V], error) {
 	if text, ok := convert[format.TextOutput[K, V]](r.output); ok {
 		return text, nil
 	}
-	return nil, fmt.Errorf("mapreduce.job.reduces is 0, but the output %T cannot take the mapper's %s and %s", r.output, typeName[K](), typeName[V]())
+	return nil, fmt.Errorf("mapreduce.job.reduces is 0, but the output %T cannot take the mapper's %s and %s",
+		r.output, typeName[K](), typeName[V]())
 }

@@ -31,7 +31,10 @@ func emitting[K, V any](f func(*gomr.Task[K, V]), change func(*gomr.Reducer[K, V
 		if change != nil {
 			change(r)
 		}
-		job := gomr.NewJob(gomr.Map(format.Text{}, func(t *gomr.Task[K, V], _ int64, _ string) error { f(t); return nil }, "names"), r, "out")
+		job := gomr.NewJob(gomr.Map(format.Text{}, func(t *gomr.Task[K, V], _ int64, _ string) error {
+			f(t)
+			return nil
+		}, "names"), r, "out")
 		job.Sides = []gomr.AnySide{declared}
 		return job
 	})
@@ -48,13 +51,17 @@ func TestRefusals(t *testing.T) {
 	type reducer = gomr.Reducer[string, string]
 	one := func(t *text) { t.Emit("k", "v") }
 	for want, job := range map[string]*gomr.Def[bool]{
-		"hidden":                   emitting(func(*gomr.Task[string, struct{ hidden int }]) {}, nil),
-		"DecodeWritable":           emitting(func(*gomr.Task[string, halfWritable]) {}, nil),
-		"has no order":             emitting(func(*gomr.Task[writable.Map, string]) {}, nil),
-		"only one of":              emitting(one, func(r *reducer) { r.Fold, r.Combine = func(a, _ string) string { return a }, gomr.Identity }),
+		"hidden":         emitting(func(*gomr.Task[string, struct{ hidden int }]) {}, nil),
+		"DecodeWritable": emitting(func(*gomr.Task[string, halfWritable]) {}, nil),
+		"has no order":   emitting(func(*gomr.Task[writable.Map, string]) {}, nil),
+		"only one of": emitting(one, func(r *reducer) {
+			r.Fold, r.Combine = func(a, _ string) string { return a }, gomr.Identity
+		}),
 		"KeyClass is for the type": emitting(one, func(r *reducer) { r.KeyClass = writable.TextClass }),
-		"illegal partition 2 for":  emitting(one, func(r *reducer) { r.Partition = func(_, _ string, n int) int { return n } }),
-		"combiner: panic: sorry":   emitting(one, func(r *reducer) { r.Fold = func(_, _ string) string { panic("sorry") } }),
+		"illegal partition 2 for": emitting(one, func(r *reducer) {
+			r.Partition = func(_, _ string, n int) int { return n }
+		}),
+		"combiner: panic: sorry": emitting(one, func(r *reducer) { r.Fold = func(_, _ string) string { panic("sorry") } }),
 		"panic: cannot fold": emitting(func(t *gomr.Task[string, int32]) {
 			defer func() { _ = recover() }() // as a Java mapper's catch block would
 			for range 1000 {
@@ -70,14 +77,23 @@ func TestRefusals(t *testing.T) {
 				return a + b
 			}
 		}),
-		"panic: no order":             emitting(one, func(r *reducer) { r.Compare = func(_, _ string) int { panic("no order") } }),
-		"65535":                       emitting(func(t *gomr.Task[string, writable.UTF8]) { t.Emit("k", writable.UTF8(strings.Repeat("x", 70_000))) }, nil),
-		"not among the Sides":         emitting(func(t *text) { undeclared.Emit(t.Env, "k", "v") }, nil),
-		"leads outside":               emitting(func(t *text) { declared.EmitTo(t.Env, "../x", "k", "v") }, nil),
-		"the task already writes":     emitting(func(t *text) { declared.EmitTo(t.Env, "a", "k", "v"); declared.EmitTo(t.Env, "./a", "k", "v") }, nil),
-		"NewJob or NewMapJob":         define(func(bool) *gomr.Job { return new(gomr.Job) }),
-		"partition file: ":            emitting(one, func(r *reducer) { r.TotalOrder = &gomr.Sampling{File: "names"} }),
-		"a name that only the whole ": emitting(func(t *text) { t.Fail(t.FS().WriteFile(t.Context(), t.OutputDir()+"/_SUCCESS", nil)) }, nil),
+		"panic: no order": emitting(one, func(r *reducer) {
+			r.Compare = func(_, _ string) int { panic("no order") }
+		}),
+		"65535": emitting(func(t *gomr.Task[string, writable.UTF8]) {
+			t.Emit("k", writable.UTF8(strings.Repeat("x", 70_000)))
+		}, nil),
+		"not among the Sides": emitting(func(t *text) { undeclared.Emit(t.Env, "k", "v") }, nil),
+		"leads outside":       emitting(func(t *text) { declared.EmitTo(t.Env, "../x", "k", "v") }, nil),
+		"the task already writes": emitting(func(t *text) {
+			declared.EmitTo(t.Env, "a", "k", "v")
+			declared.EmitTo(t.Env, "./a", "k", "v")
+		}, nil),
+		"NewJob or NewMapJob": define(func(bool) *gomr.Job { return new(gomr.Job) }),
+		"partition file: ":    emitting(one, func(r *reducer) { r.TotalOrder = &gomr.Sampling{File: "names"} }),
+		"a name that only the whole ": emitting(func(t *text) {
+			t.Fail(t.FS().WriteFile(t.Context(), t.OutputDir()+"/_SUCCESS", nil))
+		}, nil),
 	} {
 		c, disk := inMemory(t, "mapreduce.job.reduces=2", "mapreduce.map.maxattempts=1")
 		before := len(disk.Files())
@@ -93,24 +109,29 @@ func TestRefusals(t *testing.T) {
 func TestSplitsOfOneTaskCannotShareAFile(t *testing.T) {
 	c, _ := inMemory(t, "gomr.map.task.bytes=1g")
 	job := define(func(bool) *gomr.Job {
-		return gomr.NewMapJob(gomr.MapTask(format.Text{}, func(t *gomr.Task[string, string], _ *gomr.Records[int64, string]) error {
-			return t.FS().WriteFile(t.Context(), t.OutputDir()+"/stats-"+t.AttemptID(), nil)
-		}, "in"), nil, "out")
+		return gomr.NewMapJob(gomr.MapTask(format.Text{},
+			func(t *gomr.Task[string, string], _ *gomr.Records[int64, string]) error {
+				return t.FS().WriteFile(t.Context(), t.OutputDir()+"/stats-"+t.AttemptID(), nil)
+			}, "in"), nil, "out")
 	})
-	if _, err := job.Run(t.Context(), c, true); err == nil || !strings.Contains(err.Error(), "put the task's Partition in the name") {
+	if _, err := job.Run(t.Context(), c, true); err == nil ||
+		!strings.Contains(err.Error(), "put the task's Partition in the name") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestBadSettings(t *testing.T) {
 	for _, setting := range []string{
-		"mapreduce.job.reduces=-1", "mapreduce.job.reduces=99999999", "mapreduce.task.io.sort.mb=0", "mapreduce.task.io.sort.factor=1",
-		"mapreduce.framework.name=tez", "gomr.local.workers=0", "gomr.map.task.bytes=lots", "gomr.detach=true", "gomr.local.web=nowhere",
+		"mapreduce.job.reduces=-1", "mapreduce.job.reduces=99999999", "mapreduce.task.io.sort.mb=0",
+		"mapreduce.task.io.sort.factor=1",
+		"mapreduce.framework.name=tez", "gomr.local.workers=0", "gomr.map.task.bytes=lots", "gomr.detach=true",
+		"gomr.local.web=nowhere",
 		"mapreduce.reduce.shuffle.parallelcopies=none",
 	} {
 		c, _ := inMemory(t, setting)
 		key, _, _ := strings.Cut(setting, "=")
-		if _, err := jobtest.Trouble.Run(t.Context(), c, gomr.Paths{In: []string{"in"}, Out: "out"}); err == nil || !strings.Contains(err.Error(), key) {
+		if _, err := jobtest.Trouble.Run(t.Context(), c,
+			gomr.Paths{In: []string{"in"}, Out: "out"}); err == nil || !strings.Contains(err.Error(), key) {
 			t.Errorf("%s gave %v", setting, err)
 		}
 	}
@@ -121,7 +142,8 @@ func TestUnhonouredSettingIsWarnedOf(t *testing.T) {
 	var log strings.Builder
 	c.Log = &log
 	result, err := jobtest.Trouble.Run(t.Context(), c, gomr.Paths{In: []string{"in"}, Out: "out"})
-	if err != nil || !strings.Contains(log.String(), "Warning: mapreduce.job.partitioner.class") || len(result.Warnings) != 1 {
+	if err != nil || !strings.Contains(log.String(), "Warning: mapreduce.job.partitioner.class") ||
+		len(result.Warnings) != 1 {
 		t.Errorf("got %+v, %v and\n%s", result, err, &log)
 	}
 }
@@ -129,7 +151,8 @@ func TestUnhonouredSettingIsWarnedOf(t *testing.T) {
 func TestInputWarnings(t *testing.T) {
 	const inputDir = "mapreduce.input.fileinputformat.inputdir="
 	job := define(func(in string) *gomr.Job {
-		return gomr.NewMapJob(gomr.Map(format.Text{}, func(*gomr.Task[string, string], int64, string) error { return nil }, in), nil, "out")
+		return gomr.NewMapJob(gomr.Map(format.Text{}, func(*gomr.Task[string, string], int64, string) error { return nil },
+			in), nil, "out")
 	})
 	for _, tc := range []struct{ setting, want string }{
 		{inputDir + `a\,b`, ""},
@@ -183,7 +206,8 @@ func TestUTF16IsPointedOut(t *testing.T) {
 			if err == nil {
 				said = strings.Join(result.Advice, "\n")
 			}
-			if got := strings.Contains(said, "UTF-16") && strings.Contains(said, "/export.txt"); got != want || (failing == "") != (err == nil) {
+			if got := strings.Contains(said, "UTF-16") && strings.Contains(said, "/export.txt"); got != want ||
+				(failing == "") != (err == nil) {
 				t.Errorf("%q: got %q", text, said)
 			}
 		}
@@ -196,7 +220,8 @@ func TestUsage(t *testing.T) {
 		cmd.Env = append(os.Environ(), "GOMR_TEST_CLIENT=1", "HADOOP_CONF_DIR=")
 		out, _ := cmd.CombinedOutput()
 		text := string(out)
-		if cmd.ProcessState.ExitCode() != want || !strings.Contains(text, "[options] <in>... <out>") || !strings.Contains(text, "\n  -archives ") ||
+		if cmd.ProcessState.ExitCode() != want || !strings.Contains(text, "[options] <in>... <out>") ||
+			!strings.Contains(text, "\n  -archives ") ||
 			want == 0 && !strings.HasPrefix(text, "usage: ") {
 			t.Errorf("%q: %v\n%s", args, cmd.ProcessState, out)
 		}
@@ -233,18 +258,21 @@ func TestParsePaths(t *testing.T) {
 func TestParameters(t *testing.T) {
 	c, disk := inMemory(t)
 	type hidden struct{ Shown, hidden int }
-	if _, err := define(func(hidden) *gomr.Job { return nil }).Run(t.Context(), c, hidden{1, 2}); err == nil || !strings.Contains(err.Error(), "field hidden") {
+	if _, err := define(func(hidden) *gomr.Job { return nil }).Run(t.Context(), c,
+		hidden{1, 2}); err == nil || !strings.Contains(err.Error(), "field hidden") {
 		t.Errorf("an unexported field gave %v", err)
 	}
 	type optional struct{ Min *int }
-	if _, err := define(func(optional) *gomr.Job { return nil }).Run(t.Context(), c, optional{new(0)}); err == nil || !strings.Contains(err.Error(), "field Min") {
+	if _, err := define(func(optional) *gomr.Job { return nil }).Run(t.Context(), c,
+		optional{new(0)}); err == nil || !strings.Contains(err.Error(), "field Min") {
 		t.Errorf("a pointer to zero gave %v", err)
 	}
 	job := define(func(x float64) *gomr.Job {
-		return gomr.NewMapJob(gomr.MapTask(format.Text{}, func(t *gomr.Task[string, float64], _ *gomr.Records[int64, string]) error {
-			t.Emit("x", x)
-			return nil
-		}, "names"), nil, "out")
+		return gomr.NewMapJob(gomr.MapTask(format.Text{},
+			func(t *gomr.Task[string, float64], _ *gomr.Records[int64, string]) error {
+				t.Emit("x", x)
+				return nil
+			}, "names"), nil, "out")
 	})
 	if _, err := job.Run(t.Context(), c, math.Inf(1)); err != nil || disk.Files()["/out/part-m-00000"] != "x\tInfinity\n" {
 		t.Errorf("got %v, %q", err, disk.Files()["/out/part-m-00000"])
@@ -252,7 +280,8 @@ func TestParameters(t *testing.T) {
 	if _, err := job.Run(t.Context(), client(), 1); err == nil || !strings.Contains(err.Error(), "after gomr.Init") {
 		t.Errorf("a job that workers cannot know gave %v", err)
 	}
-	if _, err := define(func(struct{}) *gomr.Job { return nil }).Run(t.Context(), c, struct{}{}); err == nil || !strings.Contains(err.Error(), "NewJob") {
+	if _, err := define(func(struct{}) *gomr.Job { return nil }).Run(t.Context(), c,
+		struct{}{}); err == nil || !strings.Contains(err.Error(), "NewJob") {
 		t.Errorf("empty parameters gave %v", err)
 	}
 }

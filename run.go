@@ -192,12 +192,28 @@ type JobError struct {
 }
 
 func newJobError(id string, f *report.Failure) *JobError {
-	return &JobError{ID: id, Summary: f.Summary, Attempt: f.Attempt, Cause: f.Cause, Input: f.Input, Stack: f.Stack, Stderr: f.Stderr, Logs: f.Logs}
+	return &JobError{
+		ID:      id,
+		Summary: f.Summary,
+		Attempt: f.Attempt,
+		Cause:   f.Cause,
+		Input:   f.Input,
+		Stack:   f.Stack,
+		Stderr:  f.Stderr,
+		Logs:    f.Logs,
+	}
 }
 
 func (e *JobError) Error() string {
 	if e.Killed {
 		return fmt.Sprintf("%s: %s", e.ID, report.Printable(e.Cause))
 	}
-	return fmt.Sprintf("%s failed: %v", e.ID, &report.Failure{Summary: e.Summary, Cause: e.Cause, Input: e.Input, Stack: e.Stack, Stderr: e.Stderr, Logs: e.Logs})
+	return fmt.Sprintf("%s failed: %v", e.ID, &report.Failure{
+		Summary: e.Summary,
+		Cause:   e.Cause,
+		Input:   e.Input,
+		Stack:   e.Stack,
+		Stderr:  e.Stderr,
+		Logs:    e.Logs,
+	})
 }

@@ -131,12 +131,16 @@ func (j *typed[K, V]) sample(env *task.Env, p *plan.Plan, s Sampling, add func(K
 	}
 	ctx, cancel := context.WithCancel(context.WithValue(env.Context(), sideKey{}, new(sideFiles)))
 	defer cancel()
-	a := attempt.New(ctx, &attempt.Host{Job: &p.Job, FS: env.FS(), CacheDir: cache}, &protocol.Assignment{Splits: chosen, Dir: "file:" + path.Join("/", filepath.ToSlash(cache), ".output")})
+	a := attempt.New(ctx, &attempt.Host{Job: &p.Job, FS: env.FS(), CacheDir: cache}, &protocol.Assignment{
+		Splits: chosen,
+		Dir:    "file:" + path.Join("/", filepath.ToSlash(cache), ".output"),
+	})
 	rng := rand.New(rand.NewPCG(1, 1)) // the same input gives the same parts
 	for piece, env := range a.EachSplit() {
 		left := (cmp.Or(max(s.Samples, 0), 100_000) + n - 1) / n
 		from := &feed{a, func() (use, more bool) {
-			if more, use = left > 0, s.Frequency <= 0 || rng.Float64() < s.Frequency; use {
+			more, use = left > 0, s.Frequency <= 0 || rng.Float64() < s.Frequency
+			if use {
 				left--
 			}
 			return use, more

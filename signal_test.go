@@ -24,7 +24,8 @@ func eventually(t *testing.T, what string, ok func() bool) {
 func TestNoWorkerOutlivesItsClient(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
 		dir, scratch := input(t), t.TempDir()
-		cmd := exec.Command(os.Args[0], "-Dtest.trouble=wait", "-Dtest.when=r_000000", "-Dtest.gate="+dir+"/gate", "-Dgomr.local.dir="+scratch, dir+"/in", dir+"/out")
+		cmd := exec.Command(os.Args[0], "-Dtest.trouble=wait", "-Dtest.when=r_000000", "-Dtest.gate="+dir+"/gate",
+			"-Dgomr.local.dir="+scratch, dir+"/in", dir+"/out")
 		cmd.Env = append(os.Environ(), "GOMR_TEST_CLIENT=1", "HADOOP_CONF_DIR=")
 		if err := cmd.Start(); err != nil {
 			t.Fatal(err)

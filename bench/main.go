@@ -111,7 +111,8 @@ func (b *bench) sample(w workload, p program) error {
 	for _, need := range strings.Fields("gomr " + w.needs + " " + p.needs) {
 		if !b.made[need] {
 			log.Println("preparing", need)
-			if b.made[need] = true; b.shell(recipes[need]) != nil {
+			b.made[need] = true
+			if b.shell(recipes[need]) != nil {
 				return fmt.Errorf("cannot prepare %s", need)
 			}
 		}
@@ -135,7 +136,8 @@ func (b *bench) median(w workload, p program) result {
 func (b *bench) command(script string) *exec.Cmd {
 	cmd := exec.Command("bash", "-euo", "pipefail", "-c", prelude+script)
 	cmd.Dir, cmd.Stderr = b.dir, os.Stderr
-	cmd.Env = append(os.Environ(), "REPO="+b.repo, fmt.Sprint("MEGA=", int(*scale*1e6)), "HADOOP_CONF_DIR=", "LC_ALL=C", "TMPDIR="+filepath.Join(b.dir, "tmp"))
+	cmd.Env = append(os.Environ(), "REPO="+b.repo, fmt.Sprint("MEGA=", int(*scale*1e6)), "HADOOP_CONF_DIR=", "LC_ALL=C",
+		"TMPDIR="+filepath.Join(b.dir, "tmp"))
 	return cmd
 }
 

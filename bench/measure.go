@@ -44,7 +44,8 @@ func (b *bench) measure(w workload, p program) (r result, err error) {
 	if onCluster {
 		setup = ". cluster/env; "
 	}
-	if err := b.shell(setup + "./gomr fs -rm -r -f -skipTrash 'out*' >/dev/null; rm -rf out* tmp/*; sync; warm " + w.needs + " " + p.needs); err != nil {
+	if err := b.shell(setup + "./gomr fs -rm -r -f -skipTrash 'out*' >/dev/null; rm -rf out* tmp/*; sync; warm " +
+		w.needs + " " + p.needs); err != nil {
 		return r, err
 	}
 	var log bytes.Buffer
@@ -70,7 +71,8 @@ func (b *bench) measure(w workload, p program) (r result, err error) {
 			peak = max(peak, b.memory(cmd.Process.Pid, older))
 		}
 	}
-	if r.peak = peak; err != nil {
+	r.peak = peak
+	if err != nil {
 		return r, fmt.Errorf("%w\n%s", err, log.Bytes()[max(log.Len()-4000, 0):])
 	}
 	if onCluster {

@@ -81,7 +81,12 @@ var workloads = []workload{
 	{name: "Word count, Fold", needs: "words", gomr: `./gomr example wordcount "${R[@]}" words out`, peers: []program{
 		hadoop("hadoop HadoopPeer W words out"),
 		{name: "Spark", needs: "python spark", script: "spark W words out"},
-		{name: "DuckDB", needs: "python", script: `PYTHONPATH=python python3 "$REPO/bench/duck.py" words out`, unordered: true},
+		{
+			name:      "DuckDB",
+			needs:     "python",
+			script:    `PYTHONPATH=python python3 "$REPO/bench/duck.py" words out`,
+			unordered: true,
+		},
 		{name: "gomr on one core", script: `taskset -c 0 ./gomr example wordcount "${R[@]}" words out`},
 	}},
 	{name: "Word count, combiner", needs: "words", gomr: `./jobs "${R[@]}" combine words out`, peers: []program{
@@ -96,18 +101,20 @@ var workloads = []workload{
 		{name: "GNU sort", script: "mkdir out; sort --parallel=2 -S 4G -o out/part tera"},
 		{name: "gomr on 10 GB", needs: "tera10", script: `./gomr example terasort "${R[@]}" tera10 out`, reference: true},
 	}},
-	{name: "Streaming with awk", needs: "words", gomr: `./gomr streaming "${R[@]}" -input words -output out "${AWK[@]}"`, peers: []program{
-		hadoop(`hadoop org.apache.hadoop.streaming.HadoopStreaming -input words -output out "${AWK[@]}"`),
-	}},
+	{name: "Streaming with awk", needs: "words", gomr: `./gomr streaming "${R[@]}" -input words -output out "${AWK[@]}"`,
+		peers: []program{
+			hadoop(`hadoop org.apache.hadoop.streaming.HadoopStreaming -input words -output out "${AWK[@]}"`),
+		}},
 	{name: "Join with struct values", needs: "visits", gomr: `./jobs "${R[@]}" join users visits out`, peers: []program{
 		hadoop("hadoop Join users visits out"),
 	}},
 	{name: "Secondary sort by URL", needs: "visits", gomr: `./jobs "${R[@]}" bursts visits out`, peers: []program{
 		hadoop("hadoop Bursts visits out"),
 	}},
-	{name: "Sort of Snappy SequenceFiles", needs: "tera packed", gomr: `./jobs "${R[@]}" resort packed out`, output: "./gomr fs -text 'out/part*'", peers: []program{
-		hadoop("hadoop HadoopPeer SEQ packed out"),
-	}},
+	{name: "Sort of Snappy SequenceFiles", needs: "tera packed", gomr: `./jobs "${R[@]}" resort packed out`,
+		output: "./gomr fs -text 'out/part*'", peers: []program{
+			hadoop("hadoop HadoopPeer SEQ packed out"),
+		}},
 	{name: "A job from gomr migrate", needs: "visits migrated", gomr: `./traffic "${R[@]}" visits out`, peers: []program{
 		hadoop("hadoop Traffic visits out"),
 	}},
@@ -118,20 +125,42 @@ var workloads = []workload{
 	{name: "Tiny job on YARN", needs: "cluster", gomr: `./gomr example wordcount "${R[@]}" tiny out`, peers: []program{
 		hadoop(examples + "wordcount tiny out"),
 	}},
-	{name: "Word count on YARN", needs: "cluster words hdfs-words", gomr: `./gomr example wordcount "${R[@]}" words out`, peers: []program{
-		hadoop(examples + "wordcount words out"),
-	}},
-	{name: "TeraSort on YARN", needs: "cluster tera hdfs-tera", gomr: `./gomr example terasort "${R[@]}" tera out`, peers: []program{
-		hadoop(examples + "terasort tera out"),
-	}},
-	{name: "PageRank on YARN, 5 rounds, 80 MB", needs: "cluster graph", gomr: `./jobs "${R[@]}" pagerank graph out`, peers: []program{
-		hadoop("yarnjar peers.jar PageRank graph out"),
-	}},
+	{name: "Word count on YARN", needs: "cluster words hdfs-words", gomr: `./gomr example wordcount "${R[@]}" words out`,
+		peers: []program{
+			hadoop(examples + "wordcount words out"),
+		}},
+	{name: "TeraSort on YARN", needs: "cluster tera hdfs-tera", gomr: `./gomr example terasort "${R[@]}" tera out`,
+		peers: []program{
+			hadoop(examples + "terasort tera out"),
+		}},
+	{name: "PageRank on YARN, 5 rounds, 80 MB", needs: "cluster graph", gomr: `./jobs "${R[@]}" pagerank graph out`,
+		peers: []program{
+			hadoop("yarnjar peers.jar PageRank graph out"),
+		}},
 
-	{name: "fs -ls", needs: "cluster", gomr: "./gomr fs -ls tiny >out", output: "cat out", peers: []program{hadoop("fsshell -ls tiny >out")}},
-	{name: "fs -put", needs: "cluster words", gomr: "./gomr fs -put words out", output: "./gomr fs -cat out", peers: []program{hadoop("fsshell -put words out")}},
-	{name: "fs -get", needs: "cluster words hdfs-words", gomr: "./gomr fs -get words out", output: "cat out", peers: []program{hadoop("fsshell -get words out")}},
-	{name: "fs -put, 5,000 files", needs: "cluster words small", gomr: "./gomr fs -put small out", output: "./gomr fs -cat 'out/*'", peers: []program{
-		hadoop("fsshell -put -t 16 -q 5000 small out"),
-	}},
+	{
+		name:   "fs -ls",
+		needs:  "cluster",
+		gomr:   "./gomr fs -ls tiny >out",
+		output: "cat out",
+		peers:  []program{hadoop("fsshell -ls tiny >out")},
+	},
+	{
+		name:   "fs -put",
+		needs:  "cluster words",
+		gomr:   "./gomr fs -put words out",
+		output: "./gomr fs -cat out",
+		peers:  []program{hadoop("fsshell -put words out")},
+	},
+	{
+		name:   "fs -get",
+		needs:  "cluster words hdfs-words",
+		gomr:   "./gomr fs -get words out",
+		output: "cat out",
+		peers:  []program{hadoop("fsshell -get words out")},
+	},
+	{name: "fs -put, 5,000 files", needs: "cluster words small", gomr: "./gomr fs -put small out",
+		output: "./gomr fs -cat 'out/*'", peers: []program{
+			hadoop("fsshell -put -t 16 -q 5000 small out"),
+		}},
 }

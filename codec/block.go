@@ -40,7 +40,10 @@ type blockReader struct {
 func byteBound(src []byte) int { return 255*len(src) + 64 }
 
 func newLZ4Reader() decompressor {
-	return &blockReader{bound: byteBound, decode: func(dst, src []byte) (int, error) { return lz4.UncompressBlock(src, dst) }}
+	return &blockReader{
+		bound:  byteBound,
+		decode: func(dst, src []byte) (int, error) { return lz4.UncompressBlock(src, dst) },
+	}
 }
 
 func newLZOReader() decompressor { return &blockReader{bound: byteBound, decode: decodeLZO} }
@@ -124,7 +127,8 @@ func readBytes(in io.Reader, buf []byte, n int) ([]byte, error) {
 	for buf = buf[:0]; len(buf) < n; {
 		buf = slices.Grow(buf, min(n-len(buf), max(len(buf), bufferSize)))
 		got, err := io.ReadFull(in, buf[len(buf):min(n, cap(buf))])
-		if buf = buf[:len(buf)+got]; err != nil {
+		buf = buf[:len(buf)+got]
+		if err != nil {
 			return buf, noEOF(err)
 		}
 	}
@@ -160,7 +164,8 @@ func (b *blockWriter) Reset(w io.Writer) { b.w, b.src, b.wrote, b.err = w, b.src
 func (b *blockWriter) Write(p []byte) (int, error) {
 	for rest := p; len(rest) > 0 && b.err == nil; {
 		n := min(len(rest), b.size-len(b.src))
-		if b.src, rest = append(b.src, rest[:n]...), rest[n:]; len(b.src) == b.size {
+		b.src, rest = append(b.src, rest[:n]...), rest[n:]
+		if len(b.src) == b.size {
 			b.flush()
 		}
 	}

@@ -48,14 +48,55 @@ const hadoop = "org.apache.hadoop.io.compress."
 
 // The codecs.
 var (
-	Deflate = &Codec{name: "deflate", class: hadoop + "DefaultCodec", suffix: ".deflate", newReader: newZlibReader, newWriter: newZlibWriter}
-	Gzip    = &Codec{name: "gzip", class: hadoop + "GzipCodec", suffix: ".gz", newReader: newGzipReader, newWriter: newGzipWriter}
-	BZip2   = &Codec{name: "bzip2", class: hadoop + "BZip2Codec", suffix: ".bz2", newReader: newBZip2Reader, newWriter: newBZip2Writer}
-	Snappy  = &Codec{name: "snappy", class: hadoop + "SnappyCodec", suffix: ".snappy", newReader: newSnappyReader, newWriter: newSnappyWriter}
-	LZ4     = &Codec{name: "lz4", class: hadoop + "Lz4Codec", suffix: ".lz4", newReader: newLZ4Reader, newWriter: newLZ4Writer}
-	Zstd    = &Codec{name: "zstandard", class: hadoop + "ZStandardCodec", suffix: ".zst", newReader: newZstdReader, newWriter: newZstdWriter}
-	LZO     = &Codec{name: "lzo", class: "com.hadoop.compression.lzo.LzoCodec", suffix: ".lzo_deflate", newReader: newLZOReader}
-	Lzop    = &Codec{name: "lzop", class: "com.hadoop.compression.lzo.LzopCodec", suffix: ".lzo", newReader: newLzopReader}
+	Deflate = &Codec{
+		name:      "deflate",
+		class:     hadoop + "DefaultCodec",
+		suffix:    ".deflate",
+		newReader: newZlibReader,
+		newWriter: newZlibWriter,
+	}
+	Gzip = &Codec{
+		name:      "gzip",
+		class:     hadoop + "GzipCodec",
+		suffix:    ".gz",
+		newReader: newGzipReader,
+		newWriter: newGzipWriter,
+	}
+	BZip2 = &Codec{
+		name:      "bzip2",
+		class:     hadoop + "BZip2Codec",
+		suffix:    ".bz2",
+		newReader: newBZip2Reader,
+		newWriter: newBZip2Writer,
+	}
+	Snappy = &Codec{
+		name:      "snappy",
+		class:     hadoop + "SnappyCodec",
+		suffix:    ".snappy",
+		newReader: newSnappyReader,
+		newWriter: newSnappyWriter,
+	}
+	LZ4 = &Codec{
+		name:      "lz4",
+		class:     hadoop + "Lz4Codec",
+		suffix:    ".lz4",
+		newReader: newLZ4Reader,
+		newWriter: newLZ4Writer,
+	}
+	Zstd = &Codec{
+		name:      "zstandard",
+		class:     hadoop + "ZStandardCodec",
+		suffix:    ".zst",
+		newReader: newZstdReader,
+		newWriter: newZstdWriter,
+	}
+	LZO = &Codec{
+		name:      "lzo",
+		class:     "com.hadoop.compression.lzo.LzoCodec",
+		suffix:    ".lzo_deflate",
+		newReader: newLZOReader,
+	}
+	Lzop = &Codec{name: "lzop", class: "com.hadoop.compression.lzo.LzopCodec", suffix: ".lzo", newReader: newLzopReader}
 )
 
 var all = []*Codec{Deflate, Gzip, BZip2, Snappy, LZ4, Zstd, LZO, Lzop}
@@ -79,7 +120,8 @@ func ForClass(class string) (*Codec, error) {
 			return c, nil
 		}
 	}
-	return nil, fmt.Errorf("unknown compression codec %q: use %sDefaultCodec, GzipCodec, BZip2Codec, SnappyCodec, Lz4Codec or ZStandardCodec", class, hadoop)
+	return nil, fmt.Errorf("unknown compression codec %q: use %sDefaultCodec, GzipCodec, BZip2Codec, SnappyCodec, "+
+		"Lz4Codec or ZStandardCodec", class, hadoop)
 }
 
 // ForPath returns the codec that a file's suffix names, in any letter case, or

@@ -75,7 +75,8 @@ func TestCutShort(t *testing.T) {
 		first := compress(t, c, sample(300))
 		packed := first + compress(t, c, sample(400))
 		for n := 1; n < len(packed); n++ {
-			if got, err := c.Decompress(nil, packed[:n], 1<<20); n != len(first) && (err == nil || !strings.Contains(err.Error(), "compressed byte")) {
+			if got, err := c.Decompress(nil, packed[:n], 1<<20); n != len(first) &&
+				(err == nil || !strings.Contains(err.Error(), "compressed byte")) {
 				t.Fatalf("%v, %d of %d bytes: got %d bytes, %v", c, n, len(packed), len(got), err)
 			}
 		}
@@ -101,7 +102,8 @@ func TestSourceErrorSurvives(t *testing.T) {
 	for _, c := range writing {
 		packed := compress(t, c, sample(1000))
 		for _, n := range []int{0, len(packed) / 2, len(packed)} {
-			if _, err := io.ReadAll(c.NewReader(io.MultiReader(strings.NewReader(packed[:n]), iotest.ErrReader(broken)))); !errors.Is(err, broken) {
+			if _, err := io.ReadAll(c.NewReader(io.MultiReader(strings.NewReader(packed[:n]),
+				iotest.ErrReader(broken)))); !errors.Is(err, broken) {
 				t.Errorf("%v, after %d bytes: got %v", c, n, err)
 			}
 		}
@@ -156,7 +158,8 @@ func TestLzop(t *testing.T) {
 	for _, data := range [][]byte{nil, sample(1), sample(900_000), noise, make([]byte, 600_000)} {
 		for _, option := range []string{"-1", "-3", "-9", "--crc32", "--no-checksum"} {
 			packed := filter(t, data, "lzop", option)
-			if got, err := codec.Lzop.Decompress(nil, packed+packed, 1<<30); err != nil || !bytes.Equal(got, bytes.Repeat(data, 2)) {
+			if got, err := codec.Lzop.Decompress(nil, packed+packed, 1<<30); err != nil ||
+				!bytes.Equal(got, bytes.Repeat(data, 2)) {
 				t.Errorf("lzop %s of %d bytes, twice: got %d, %v", option, len(data), len(got), err)
 			}
 		}
@@ -242,7 +245,8 @@ func FuzzDecompress(f *testing.F) {
 	f.Fuzz(func(t *testing.T, which uint8, data string) {
 		c := all[int(which)%len(all)]
 		got, err := c.Decompress(nil, data, 1<<22)
-		if again, errAgain := c.Decompress(nil, data, 1<<22); (err == nil) != (errAgain == nil) || err == nil && !bytes.Equal(got, again) {
+		if again, errAgain := c.Decompress(nil, data, 1<<22); (err == nil) != (errAgain == nil) ||
+			err == nil && !bytes.Equal(got, again) {
 			t.Fatalf("%v: a reused reader gave another result: %v, then %v", c, err, errAgain)
 		}
 	})

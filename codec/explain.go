@@ -22,7 +22,8 @@ func (s *source) Read(p []byte) (int, error) {
 	if s.offset < int64(len(s.head)) {
 		copy(s.head[s.offset:], p[:n])
 	}
-	if s.offset += int64(n); err != nil && err != io.EOF {
+	s.offset += int64(n)
+	if err != nil && err != io.EOF {
 		s.err = err
 	}
 	return n, err
@@ -32,7 +33,8 @@ func (s *source) explain(c *Codec, err error) error {
 	if s.err != nil {
 		return s.err
 	}
-	if kind := chunked.Kind(string(s.head[:min(s.offset, int64(len(s.head)))])); kind != "" && !strings.EqualFold(kind, c.name) {
+	if kind := chunked.Kind(string(s.head[:min(s.offset, int64(len(s.head)))])); kind != "" &&
+		!strings.EqualFold(kind, c.name) {
 		return fmt.Errorf("the data is in the %s format, not in Hadoop's %s format: rename or recompress it", kind, c)
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {

@@ -56,7 +56,8 @@ func (z *lzopReader) readHeader() (err error) {
 		}
 		return binary.BigEndian.Uint32(header[len(header)-4:]) & uint32(uint64(1)<<(8*min(n, 4))-1)
 	}
-	if next(len(lzopMagic)); err == nil && string(header) != lzopMagic {
+	next(len(lzopMagic))
+	if err == nil && string(header) != lzopMagic {
 		return errors.New("lzop's magic number is missing")
 	}
 	recent := next(2) >= 0x0940
@@ -68,7 +69,8 @@ func (z *lzopReader) readHeader() (err error) {
 	if recent {
 		next(1) // the level
 	}
-	if z.flags = next(4); err == nil && (method < 1 || method > 3 || z.flags&(lzopFilter|lzopMultipart|lzopExtraField) != 0) {
+	if z.flags = next(4); err == nil &&
+		(method < 1 || method > 3 || z.flags&(lzopFilter|lzopMultipart|lzopExtraField) != 0) {
 		return fmt.Errorf("lzop method %d with flags %#x is not supported", method, z.flags)
 	}
 	next(8) // the mode and time

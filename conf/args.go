@@ -79,7 +79,8 @@ func scanOptions(args []string) (given map[string][]string, rest []string, err e
 		if !slices.Contains(genericOptions, name) {
 			break
 		}
-		if args = args[1:]; !joined {
+		args = args[1:]
+		if !joined {
 			if len(args) == 0 {
 				return nil, nil, fmt.Errorf("%s needs a value", arg)
 			}

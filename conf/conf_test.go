@@ -49,16 +49,22 @@ func TestAgainstHadoop(t *testing.T) {
 		"two.xml": `<!DOCTYPE c [<!ENTITY who "me">]>` + site(`<property><name>a</name><value/></property><property name="fixed" value="2"/>
 			<property name="barred" value="2"/><property name="loose" value="&who;"/><property name="d" value="file"/>`),
 	})
-	keys := []string{"attr", "a", "fixed", "barred", "loose", "fell", "unused", "deep", "mapreduce.job.reduces", "fs.default.name"}
+	keys := []string{
+		"attr", "a", "fixed", "barred", "loose", "fell", "unused", "deep", "mapreduce.job.reduces", "fs.default.name",
+	}
 	args := []string{"-conf", "etc/one.xml", "--conf=two.xml", "-fs", "local", "-D", "ignored"}
-	for i, v := range []string{"x=y", "${d}${k0}", "${k2}", "<${k2}>", "${no}${k0}", "${ k0}$${k0}${}", "${k${k7}}", "0", "${user.name}",
-		"${env.CONF_SET}${env.CONF_EMPTY:-a}${env.CONF_EMPTY-b}${env.CONF_NO-c-d}${env.CONF_NO}", strings.Repeat("${k7}", 19), strings.Repeat("${k7}", 20),
+	for i, v := range []string{"x=y", "${d}${k0}", "${k2}", "<${k2}>", "${no}${k0}", "${ k0}$${k0}${}", "${k${k7}}", "0",
+		"${user.name}",
+		"${env.CONF_SET}${env.CONF_EMPTY:-a}${env.CONF_EMPTY-b}${env.CONF_NO-c-d}${env.CONF_NO}", strings.Repeat("${k7}", 19),
+		strings.Repeat("${k7}", 20),
 		" 0x1F ", "-0X10", "+5", "2147483648", "1_0", "3K", "8e", "7e", " TrUe", "1.5", "2h", "15MS", "1d", ""} {
 		keys, args = append(keys, fmt.Sprint("k", i)), append(args, fmt.Sprintf("-Dk%d=%s", i, v))
 	}
 	args = append(append(args, "-D", "d=option", "stop", "-D", "late=1"), keys...)
 
-	cmd := exec.Command("java", append([]string{"-Dfile.encoding=UTF-8", "-cp", filepath.Join(jars, "*"), oracle}, args...)...)
+	cmd := exec.Command("java", append([]string{
+		"-Dfile.encoding=UTF-8", "-cp", filepath.Join(jars, "*"), oracle,
+	}, args...)...)
 	want, err := cmd.Output()
 	if err != nil {
 		t.Fatal(err)
@@ -82,7 +88,8 @@ func TestAgainstHadoop(t *testing.T) {
 		one := &Config{props: c.snapshot()} // without the errors of other keys
 		text := one.Get(key, "null")
 		d, err := c.Duration(key, 0, time.Second)
-		got := fmt.Sprintln(key, show(text, one.Err()), show(c.Int(key, 0)), show(c.Bytes(key, 0)), show(d.Milliseconds(), err), c.Bool(key, false))
+		got := fmt.Sprintln(key, show(text, one.Err()), show(c.Int(key, 0)), show(c.Bytes(key, 0)),
+			show(d.Milliseconds(), err), c.Bool(key, false))
 		if got != lines[i]+"\n" {
 			t.Errorf("got  %qwant %q", got, lines[i])
 		}
@@ -100,7 +107,8 @@ func TestBadFiles(t *testing.T) {
 		`<?xml version="1.0" encoding="x"?><a/>`: "UTF-8",
 	} {
 		writeFiles(t, map[string]string{"bad.xml": text})
-		if err := New().AddFile("bad.xml"); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "bad.xml") {
+		if err := New().AddFile("bad.xml"); err == nil || !strings.Contains(err.Error(), want) ||
+			!strings.Contains(err.Error(), "bad.xml") {
 			t.Errorf("%q: got %v, want the file's name and %q", text, err, want)
 		}
 	}
@@ -113,7 +121,8 @@ func TestLoad(t *testing.T) {
 	})
 	t.Setenv("HADOOP_CONF_DIR", "etc")
 	c, err := FromEnv()
-	if got, want := maps.Collect(c.All()), map[string]string{"a": "mapred", "b": "core"}; err != nil || !maps.Equal(got, want) {
+	if got, want := maps.Collect(c.All()), map[string]string{"a": "mapred", "b": "core"}; err != nil ||
+		!maps.Equal(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
 	t.Setenv("HADOOP_CONF_DIR", "absent")
@@ -125,10 +134,13 @@ func TestLoad(t *testing.T) {
 func TestFileOptions(t *testing.T) {
 	writeFiles(t, map[string]string{"a b.txt": "", "lib/x.jar": "", "lib/y.txt": ""})
 	c := New()
-	rest, err := c.ParseArgs([]string{"-files", "a b.txt#link,hdfs://nn/c", "-files", "ignored", "-libjars", "lib/*", "--", "-fs"})
+	rest, err := c.ParseArgs([]string{
+		"-files", "a b.txt#link,hdfs://nn/c", "-files", "ignored", "-libjars", "lib/*", "--", "-fs",
+	})
 	files, jars := c.Strings("tmpfiles"), c.Strings("tmpjars")
 	if err != nil || !slices.Equal(rest, []string{"-fs"}) || len(files) != 2 || len(jars) != 1 ||
-		!strings.HasPrefix(files[0], "file:///") || !strings.HasSuffix(files[0], "/a%20b.txt#link") || files[1] != "hdfs://nn/c" {
+		!strings.HasPrefix(files[0], "file:///") || !strings.HasSuffix(files[0], "/a%20b.txt#link") ||
+		files[1] != "hdfs://nn/c" {
 		t.Errorf("got %q, %q, %q, %v", rest, files, jars, err)
 	}
 	for _, args := range [][]string{{"-files", "absent"}, {"-archives", ",a"}, {"-D"}, {"-conf", "absent"}} {

@@ -85,7 +85,8 @@ func systemProperty(name string) (string, bool) {
 	case "user.dir":
 		v, _ = os.Getwd()
 	case "java.io.tmpdir":
-		if v = "/tmp"; runtime.GOOS != "linux" {
+		v = "/tmp"
+		if runtime.GOOS != "linux" {
 			v = os.TempDir()
 		}
 	case "file.separator":

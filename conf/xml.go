@@ -189,7 +189,8 @@ func (l *loader) property(n *node) {
 			e.Property.Value, e.Property.Present = child.Text, true
 		}
 	}
-	if e.Property.Final = final == "true"; e.Key != "" {
+	e.Property.Final = final == "true"
+	if e.Key != "" {
 		l.entries = append(l.entries, e)
 	}
 }

@@ -45,8 +45,11 @@ func InputForClass(class string) (Input[any, any], error) {
 			return []byte(k), []byte(v), nil
 		}), nil
 	}
-	return nil, fmt.Errorf("unknown input format %q: gomr has TextInputFormat, KeyValueTextInputFormat, NLineInputFormat, FixedLengthInputFormat, "+
-		"SequenceFileInputFormat, SequenceFileAsTextInputFormat, SequenceFileAsBinaryInputFormat, CombineTextInputFormat and CombineSequenceFileInputFormat", class)
+	return nil,
+		fmt.Errorf("unknown input format %q: gomr has TextInputFormat, KeyValueTextInputFormat, NLineInputFormat, "+
+			"FixedLengthInputFormat, "+
+			"SequenceFileInputFormat, SequenceFileAsTextInputFormat, SequenceFileAsBinaryInputFormat, "+
+			"CombineTextInputFormat and CombineSequenceFileInputFormat", class)
 }
 
 // OutputForClass is like [InputForClass]. A format that records the classes of
@@ -62,5 +65,6 @@ func OutputForClass(class, keyClass, valueClass string) (Output[any, any], error
 	case "NullOutputFormat":
 		return Discard[any, any]{}, nil
 	}
-	return nil, fmt.Errorf("unknown output format %q: gomr has TextOutputFormat, SequenceFileOutputFormat, MapFileOutputFormat and NullOutputFormat", class)
+	return nil, fmt.Errorf("unknown output format %q: gomr has TextOutputFormat, SequenceFileOutputFormat, "+
+		"MapFileOutputFormat and NullOutputFormat", class)
 }

@@ -50,7 +50,10 @@ func (c Combined[K, V]) Splits(env *task.Env, paths []string) ([]split.Split, er
 	if size = cmp.Or(c.MaxSize, size); size <= 0 {
 		size = math.MaxInt64
 	}
-	pieces, err := c.Input.Splits(with(env, map[string]string{maxSizeKey: strconv.FormatInt(size, 10), "mapred.mapper.new-api": "true"}), paths)
+	pieces, err := c.Input.Splits(with(env, map[string]string{
+		maxSizeKey:              strconv.FormatInt(size, 10),
+		"mapred.mapper.new-api": "true",
+	}), paths)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +121,9 @@ func bundle(pieces []split.Split) (split.Split, error) {
 		s.Length += p.Length
 		pieces[i].Hosts = nil
 	}
-	s.Hosts = slices.SortedFunc(maps.Keys(held), func(a, b string) int { return cmp.Or(cmp.Compare(held[b], held[a]), cmp.Compare(a, b)) })
+	s.Hosts = slices.SortedFunc(maps.Keys(held), func(a, b string) int {
+		return cmp.Or(cmp.Compare(held[b], held[a]), cmp.Compare(a, b))
+	})
 	s.Hosts = s.Hosts[:min(len(s.Hosts), 3)]
 	var data bytes.Buffer
 	err := gob.NewEncoder(&data).Encode(pieces)
@@ -199,7 +204,8 @@ func locate(reader any, s split.Split) (string, int64) {
 
 func (r *combinedReader[K, V]) Close() error {
 	current := r.current
-	if r.current = nil; current == nil {
+	r.current = nil
+	if current == nil {
 		return nil
 	}
 	return current.Close()

@@ -235,10 +235,12 @@ func (s *csvScanner) next(quoted bool) ([]string, error) {
 		case err != nil:
 			return nil, err
 		case size > s.limit || size == 0 && len(text) > s.limit:
-			return nil, csvError(fmt.Sprintf("a CSV row is longer than %d bytes: look for a quote that is not closed, or raise MaxRow", s.limit))
+			return nil, csvError(fmt.Sprintf("a CSV row is longer than %d bytes: look for a quote that is not closed, "+
+				"or raise MaxRow", s.limit))
 		case size > 0:
 			s.in.Advance(size)
-			if s.free = row[len(row):]; len(row) == 0 {
+			s.free = row[len(row):]
+			if len(row) == 0 {
 				return nil, nil
 			}
 			return row[:len(row):len(row)], nil
@@ -286,7 +288,8 @@ func (s *csvScanner) parse(row []string, text string, quoted, atEnd bool) (_ []s
 		case !atEnd && len(rest) < len(s.separator):
 			return nil, 0, nil
 		default:
-			return nil, 0, csvError(fmt.Sprintf("%q follows the closing quote of CSV field %d: a quote inside quotes must be doubled, and the separator is %q",
+			return nil, 0, csvError(fmt.Sprintf("%q follows the closing quote of CSV field %d: "+
+				"a quote inside quotes must be doubled, and the separator is %q",
 				rest[:min(len(rest), 10)], len(row), s.separator))
 		}
 	}
@@ -295,7 +298,8 @@ func (s *csvScanner) parse(row []string, text string, quoted, atEnd bool) (_ []s
 // lineEnd returns the size of text through the line end that starts rest, or 0
 // if that is not yet known.
 func lineEnd(text, rest string, atEnd bool) int {
-	switch size := len(text) - len(rest); {
+	size := len(text) - len(rest)
+	switch {
 	case !atEnd && (rest == "" || rest == "\r"):
 		return 0
 	case strings.HasPrefix(rest, "\r\n"):
@@ -330,10 +334,12 @@ func cutQuoted(text string) (field, rest string, closed bool) {
 			return "", "", false
 		}
 		doubled := from > 0
-		if from += i; strings.HasPrefix(text[from:], `""`) {
+		from += i
+		if strings.HasPrefix(text[from:], `""`) {
 			continue
 		}
-		if field = text[:from]; doubled {
+		field = text[:from]
+		if doubled {
 			field = strings.ReplaceAll(field, `""`, `"`)
 		}
 		return field, text[from+1:], true

@@ -15,7 +15,9 @@ import (
 )
 
 func rowsOnly(in format.CSV) format.Input[writable.Null, []string] {
-	return format.Convert(in, func(_ int64, row []string) (writable.Null, []string, error) { return writable.Null{}, row, nil })
+	return format.Convert(in, func(_ int64, row []string) (writable.Null, []string, error) {
+		return writable.Null{}, row, nil
+	})
 }
 
 func randomRows(r *rand.Rand, n int, pieces ...string) []ft.Record[writable.Null, []string] {
@@ -75,7 +77,8 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 	} {
 		in := rowsOnly(format.CSV{SkipHeader: 1})
 		ft.EveryCut(t, ft.Env(t), in, ft.File(t, "a.csv", text), want)
-		if got, err := ft.Read(ft.Env(t), in, ft.File(t, "a.csv.gz", compress(t, codec.Gzip, text))); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := ft.Read(ft.Env(t), in,
+			ft.File(t, "a.csv.gz", compress(t, codec.Gzip, text))); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("compressed %q: %v, %v", text, got, err)
 		}
 	}
@@ -118,7 +121,8 @@ func FuzzCSV(f *testing.F) {
 		model := csv.NewReader(strings.NewReader(text))
 		model.FieldsPerRecord = -1
 		want, modelErr := model.ReadAll()
-		if modelErr == nil && text[0] < 0xef && !strings.Contains(text, "\r") && !strings.HasPrefix(text, "ORC") && !reflect.DeepEqual(ft.Values(whole), want) {
+		if modelErr == nil && text[0] < 0xef && !strings.Contains(text, "\r") && !strings.HasPrefix(text, "ORC") &&
+			!reflect.DeepEqual(ft.Values(whole), want) {
 			t.Fatalf("got %v, %v; want %q", whole, err, want)
 		}
 	})

@@ -21,7 +21,8 @@ func Example() {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
-	if err := os.WriteFile(filepath.Join(dir, "trees.csv"), []byte("name;note\nash;\"tall;\nthin\"\nelm;\n"), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "trees.csv"), []byte("name;note\nash;\"tall;\nthin\"\nelm;\n"),
+		0o666); err != nil {
 		log.Fatal(err)
 	}
 

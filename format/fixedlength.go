@@ -55,7 +55,8 @@ func (f FixedLength[V]) Open(env *task.Env, s split.Split) (Reader[int64, V], er
 		r.in, r.end = chunked.NewReader(src, 0, -1), math.MaxInt64
 	} else {
 		first := (s.Start + int64(n) - 1) / int64(n) * int64(n)
-		if r.in = chunked.NewReader(file, first, s.Length); first < r.end {
+		r.in = chunked.NewReader(file, first, s.Length)
+		if first < r.end {
 			_, err = file.Seek(first, io.SeekStart)
 		}
 	}

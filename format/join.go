@@ -45,7 +45,8 @@ func (j Join[K, V]) Splits(env *task.Env, paths []string) ([]split.Split, error)
 		if i == 0 {
 			rows = make([][]split.Split, len(files))
 		} else if len(files) != len(rows) {
-			return nil, fmt.Errorf("cannot join %s, with %d files, to %s, with %d: sort both with the same number of reducers", paths[0], len(rows), path, len(files))
+			return nil, fmt.Errorf("cannot join %s, with %d files, to %s, with %d: sort both with the same number of reducers",
+				paths[0], len(rows), path, len(files))
 		}
 		for n, file := range files {
 			rows[n] = append(rows[n], file)
@@ -111,13 +112,16 @@ type side[K, V any] struct {
 
 func (s *side[K, V]) next() (err error) {
 	s.key, s.value, err = s.Read()
-	if s.more = err == nil; err == io.EOF {
+	s.more = err == nil
+	if err == io.EOF {
 		return nil
 	}
 	return err
 }
 
-func openMerge[K, V any](env *task.Env, input Input[K, V], s split.Split, compare func(a, b K) int) (*merge[K, V], error) {
+func openMerge[K, V any](
+	env *task.Env, input Input[K, V], s split.Split, compare func(a, b K) int,
+) (*merge[K, V], error) {
 	files, err := unbundle(s)
 	if err != nil {
 		return nil, err
@@ -218,12 +222,14 @@ func (r *joinReader[K, V]) Read() (key K, t writable.Tuple[V], err error) {
 	}
 	t.Values, t.Has = make([]V, len(r.sides)), make([]bool, len(r.sides))
 	for i, s := range r.sides {
-		if t.Values[i], t.Has[i] = s.blank, len(s.values) > 0; t.Has[i] {
+		t.Values[i], t.Has[i] = s.blank, len(s.values) > 0
+		if t.Has[i] {
 			t.Values[i] = s.values[r.picks[i]]
 		}
 	}
 	for i, s := range slices.Backward(r.sides) { // Count as an odometer does.
-		if r.picks[i]++; r.picks[i] < len(s.values) {
+		r.picks[i]++
+		if r.picks[i] < len(s.values) {
 			return r.key, t, nil
 		}
 		r.picks[i] = 0

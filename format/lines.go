@@ -208,7 +208,8 @@ func (r *lineReader) readSlowly() (int64, string, error) {
 	first := r.lines.Offset()
 	for {
 		r.at = r.lines.Offset()
-		if r.updateLast(); r.at > r.last {
+		r.updateLast()
+		if r.at > r.last {
 			return 0, "", io.EOF
 		}
 		line, err := r.lines.NextUpTo(int(min(r.maxLine+int64(len(bom)), math.MaxInt32)))
@@ -217,14 +218,16 @@ func (r *lineReader) readSlowly() (int64, string, error) {
 		}
 		size := r.lines.Offset() - r.at
 		if r.at == 0 && strings.HasPrefix(line, bom) {
-			if line, size = line[len(bom):], size-int64(len(bom)); size == 0 {
+			line, size = line[len(bom):], size-int64(len(bom))
+			if size == 0 {
 				return 0, "", io.EOF
 			}
 		}
 		if size >= r.maxLine {
 			continue
 		}
-		if r.updateLast(); r.maxLine == math.MaxInt32 {
+		r.updateLast()
+		if r.maxLine == math.MaxInt32 {
 			r.quickTo = r.last
 		}
 		if r.oldAPI {

@@ -33,7 +33,8 @@ func (SequenceFile[K, V]) Splits(env *task.Env, paths []string) ([]split.Split, 
 func withoutIndexes(files []fsys.Info) []fsys.Info {
 	var kept []fsys.Info
 	for i, f := range files {
-		if f.Name() != sequencefile.MapIndex || i == 0 || files[i-1].Path != fsys.Join(fsys.Dir(f.Path), sequencefile.MapData) {
+		if f.Name() != sequencefile.MapIndex || i == 0 ||
+			files[i-1].Path != fsys.Join(fsys.Dir(f.Path), sequencefile.MapData) {
 			kept = append(kept, f)
 		}
 	}

@@ -30,9 +30,14 @@ func numbered(n int) []line {
 }
 
 func TestSequenceFileEveryCut(t *testing.T) {
-	for name, h := range map[string]sequencefile.Header{"plain": {}, "record": {Codec: codec.Snappy}, "block": {Codec: codec.Gzip, Blocks: true}} {
+	for name, h := range map[string]sequencefile.Header{
+		"plain":  {},
+		"record": {Codec: codec.Snappy},
+		"block":  {Codec: codec.Gzip, Blocks: true},
+	} {
 		var file strings.Builder
-		w, err := sequencefile.NewWriter[int64, string](&file, sequencefile.Options{Header: h, SyncInterval: 70, BlockSize: 60})
+		w, err := sequencefile.NewWriter[int64, string](&file,
+			sequencefile.Options{Header: h, SyncInterval: 70, BlockSize: 60})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -50,7 +55,8 @@ func TestSequenceFileEveryCut(t *testing.T) {
 		ft.EveryCut(t, ft.Env(t), in, path, records)
 		ft.EveryTruncation(t, in, path, func(prefix string, _ int) bool {
 			const sync = 20
-			return slices.Contains(ends, len(prefix)) || !h.Blocks && slices.Contains(ends, len(prefix)-sync) && prefix[len(prefix)-sync] == 0xff
+			return slices.Contains(ends, len(prefix)) ||
+				!h.Blocks && slices.Contains(ends, len(prefix)-sync) && prefix[len(prefix)-sync] == 0xff
 		})
 	}
 }
@@ -80,8 +86,10 @@ func TestAgainstHadoop(t *testing.T) {
 		name, small := filepath.Join(ours, c.String()), ft.Env(t, "io.seqfile.compress.blocksize=20000")
 		ft.Write(t, env, format.TextOutput[writable.Null, string]{Codec: c}, name+".txt", lines)
 		ft.Write(t, env, format.TextOutput[writable.Null, string]{Codec: c}, name+".empty", nil)
-		ft.Write(t, env, format.SequenceFileOutput[int64, string]{Codec: c, Metadata: metadata}, name+".record.seq", records[:50])
-		ft.Write(t, env, format.SequenceFileOutput[int64, string]{Codec: c, Metadata: metadata, Blocks: true}, name+".block.seq", records)
+		ft.Write(t, env, format.SequenceFileOutput[int64, string]{Codec: c, Metadata: metadata}, name+".record.seq",
+			records[:50])
+		ft.Write(t, env, format.SequenceFileOutput[int64, string]{Codec: c, Metadata: metadata, Blocks: true},
+			name+".block.seq", records)
 		ft.Write(t, small, format.MapFileOutput[int64, string]{Codec: c, Blocks: true}, name+".map", records)
 	}
 	if got := (peer.Program{Source: "testdata/Files.java", Native: true}).Run(t, "", ours, theirs); got != "read 32\n" {
@@ -146,7 +154,8 @@ func checkLookUps(t *testing.T, env *task.Env, path string, records []line) {
 		if got, ok, err := m.Get(key); err != nil || ok != found || ok && got != records[i].Value {
 			t.Fatalf("%s: key %d gave %q, %v, %v", path, key, got, ok, err)
 		}
-		if key += r.Int64N(5); r.IntN(3) == 0 {
+		key += r.Int64N(5)
+		if r.IntN(3) == 0 {
 			key = r.Int64N(records[len(records)-1].Key + 300)
 		}
 	}
@@ -182,7 +191,8 @@ func TestMapFile(t *testing.T) {
 
 func TestJoin(t *testing.T) {
 	env := ft.Env(t)
-	left, right, empty := ft.File(t, "l", "a\t1\nb\t2\nb\t3\nd\t4\n"), ft.File(t, "r", "b\tx\nb\ty\nc\tz\n"), ft.File(t, "e", "")
+	left, right, empty := ft.File(t, "l", "a\t1\nb\t2\nb\t3\nd\t4\n"), ft.File(t, "r",
+		"b\tx\nb\ty\nc\tz\n"), ft.File(t, "e", "")
 	join := func(outer bool, paths ...string) string {
 		got, err := ft.Read(env, format.Join[string, string]{Input: format.KeyValueText{}, Outer: outer}, paths...)
 		return fmt.Sprint(got, err)
@@ -192,13 +202,15 @@ func TestJoin(t *testing.T) {
 		join(true, empty, right, empty): "[{b [,x,]} {b [,y,]} {c [,z,]}] <nil>",
 		join(true, left, right):         "[{a [1,]} {b [2,x]} {b [2,y]} {b [3,x]} {b [3,y]} {c [,z]} {d [4,]}] <nil>",
 		join(false, left, empty):        "[] <nil>",
-		fmt.Sprint(ft.Read(env, format.Override[any, any]{Input: format.Untyped(format.KeyValueText{})}, left, right)): "[{a 1} {b x} {b y} {c z} {d 4}] <nil>",
+		fmt.Sprint(ft.Read(env, format.Override[any, any]{Input: format.Untyped(format.KeyValueText{})}, left,
+			right)): "[{a 1} {b x} {b y} {c z} {d 4}] <nil>",
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	if got := join(false, left, ft.File(t, "mixed", "b\t1\na\t2\n")); !strings.Contains(got, `mixed, which is not sorted: at byte 4, "a" follows "b"`) {
+	if got := join(false, left, ft.File(t, "mixed", "b\t1\na\t2\n")); !strings.Contains(got,
+		`mixed, which is not sorted: at byte 4, "a" follows "b"`) {
 		t.Errorf("unsorted input: %s", got)
 	}
 	if got := join(false, left, t.TempDir()); !strings.Contains(got, "same number of reducers") {
@@ -227,7 +239,8 @@ func TestCombined(t *testing.T) {
 	for size, most := range map[int64]int{0: 1, 50: 45, 1000: 3} {
 		in := format.Combined[int64, string]{Input: format.Text{}, MaxSize: size}
 		splits, _ := in.Splits(env, []string{dir})
-		if got, err := ft.ReadSplits(env, in, splits...); err != nil || len(splits) > most || !slices.Equal(ft.Values(got), want) {
+		if got, err := ft.ReadSplits(env, in, splits...); err != nil || len(splits) > most ||
+			!slices.Equal(ft.Values(got), want) {
 			t.Errorf("size %d: %d of %d lines in %d splits, %v", size, len(got), len(want), len(splits), err)
 		}
 	}

@@ -31,7 +31,10 @@ type Text struct {
 
 func (t Text) options(env *task.Env) (lineOptions, error) {
 	header, err := headerLines(env, t.SkipHeader)
-	return lineOptions{delimiter: cmp.Or(t.Delimiter, env.Conf().Get("textinputformat.record.delimiter", "")), header: header}, err
+	return lineOptions{
+		delimiter: cmp.Or(t.Delimiter, env.Conf().Get("textinputformat.record.delimiter", "")),
+		header:    header,
+	}, err
 }
 
 // Splits implements [Input].
@@ -162,7 +165,8 @@ func appendLineSplits(env *task.Env, splits []split.Split, whole split.Split, n 
 		}
 		// A split runs from the last byte before its lines to their last byte.
 		s := split.Split{Path: whole.Path, Start: max(begin-1, 0)}
-		if s.Length = lines.Offset() - 1 - s.Start; begin == 1 {
+		s.Length = lines.Offset() - 1 - s.Start
+		if begin == 1 {
 			s.Data = []byte("after an empty first line")
 		}
 		splits = append(splits, s)

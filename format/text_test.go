@@ -60,14 +60,17 @@ func TestTextEveryCut(t *testing.T) {
 		delimiter := []string{"", "", "+", "+-", "++", "+-+", "\n\n", "++-"}[i%8]
 		text := randomText(r, []string{"a", "bc", "\n", "\r", "\r\n", "+", "+", "-", bom}, r.IntN(25))
 		want, header := modelLines(text, delimiter), i/8%4
-		ft.EveryCut(t, env, format.Text{Delimiter: delimiter, SkipHeader: header}, ft.File(t, "a.txt", text), want[min(header, len(want)):])
+		ft.EveryCut(t, env, format.Text{Delimiter: delimiter, SkipHeader: header}, ft.File(t, "a.txt", text),
+			want[min(header, len(want)):])
 	}
 }
 
 // Long lines, and runs of a delimiter, cross the reader's chunks.
 func TestTextLargeFiles(t *testing.T) {
 	r, env := rand.New(rand.NewPCG(2, 2)), ft.Env(t)
-	pieces := []string{"word", "\n", "\r", "\r\n", "++", strings.Repeat("+", 9001), strings.Repeat("x", 70_001), strings.Repeat("\r", 3000)}
+	pieces := []string{
+		"word", "\n", "\r", "\r\n", "++", strings.Repeat("+", 9001), strings.Repeat("x", 70_001), strings.Repeat("\r", 3000),
+	}
 	for _, delimiter := range []string{"", "++", "+x"} {
 		text := randomText(r, pieces, 150)
 		path, want := ft.File(t, "a.txt", text), modelLines(text, delimiter)
@@ -127,7 +130,8 @@ func TestBZip2DamageIsNeverSkipped(t *testing.T) {
 				continue // Harmless damage, or a cut between streams.
 			}
 			for cut := int64(1); cut < int64(len(content)); cut += 5 {
-				if got, err := ft.ReadSplits(env, format.Text{}, ft.Cut(path, int64(len(content)), cut)...); err == nil && len(got) != 3 {
+				if got, err := ft.ReadSplits(env, format.Text{},
+					ft.Cut(path, int64(len(content)), cut)...); err == nil && len(got) != 3 {
 					t.Fatalf("fault at %d, cut at %d: got %v and no error", i, cut, got)
 				}
 			}
@@ -155,7 +159,8 @@ func TestTextFaults(t *testing.T) {
 func TestLzop(t *testing.T) {
 	testenv.Need(t, "lzop")
 	path := ft.File(t, "a", "one\ntwo\n")
-	if err := errors.Join(exec.Command("lzop", "--delete", path).Run(), os.WriteFile(path+".lzo.index", make([]byte, 8), 0o666)); err != nil {
+	if err := errors.Join(exec.Command("lzop", "--delete", path).Run(),
+		os.WriteFile(path+".lzo.index", make([]byte, 8), 0o666)); err != nil {
 		t.Fatal(err)
 	}
 	got, err := ft.Read(ft.Env(t, "mapreduce.input.fileinputformat.split.maxsize=5"), format.Text{}, filepath.Dir(path))
@@ -201,11 +206,16 @@ func TestKeyValueText(t *testing.T) {
 
 func TestFixedLength(t *testing.T) {
 	env, in := ft.Env(t), format.FixedLength[[]byte]{Length: 3}
-	want := []ft.Record[int64, []byte]{{Key: 0, Value: []byte("abc")}, {Key: 3, Value: []byte("d\ne")}, {Key: 6, Value: []byte("fgh")}}
+	want := []ft.Record[int64, []byte]{
+		{Key: 0, Value: []byte("abc")},
+		{Key: 3, Value: []byte("d\ne")},
+		{Key: 6, Value: []byte("fgh")},
+	}
 	path := ft.File(t, "a", "abcd\nefgh")
 	ft.EveryCut(t, env, in, path, want)
 	ft.EveryTruncation(t, in, path, func(prefix string, n int) bool { return len(prefix) == 3*n })
-	if got, err := ft.Read(env, in, ft.File(t, "a.bz2", compress(t, codec.BZip2, "abcd\nefgh"))); err != nil || !reflect.DeepEqual(got, want) {
+	if got, err := ft.Read(env, in,
+		ft.File(t, "a.bz2", compress(t, codec.BZip2, "abcd\nefgh"))); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("compressed: %v, %v", got, err)
 	}
 	_, err := ft.Read(env, format.FixedLength[string]{}, path)
@@ -215,7 +225,8 @@ func TestFixedLength(t *testing.T) {
 func TestWholeFile(t *testing.T) {
 	got, err := ft.Read(ft.Env(t, "mapreduce.input.fileinputformat.split.maxsize=1"), format.WholeFile{},
 		ft.File(t, "a", "x\ny"), ft.File(t, "empty", ""), ft.File(t, "c.gz", compress(t, codec.Gzip, "z")))
-	if want := [][]byte{[]byte("x\ny"), {}, []byte("z")}; err != nil || !reflect.DeepEqual(ft.Values(got), want) || !strings.HasSuffix(got[1].Key, "/empty") {
+	if want := [][]byte{[]byte("x\ny"), {}, []byte("z")}; err != nil || !reflect.DeepEqual(ft.Values(got), want) ||
+		!strings.HasSuffix(got[1].Key, "/empty") {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -223,15 +234,18 @@ func TestWholeFile(t *testing.T) {
 func TestTextOutput(t *testing.T) {
 	path := t.TempDir() + "/part"
 	ft.Write(t, ft.Env(t), format.TextOutput[any, any]{}, path, []ft.Record[any, any]{
-		{Key: "a", Value: 1e7}, {Key: "empty", Value: ""}, {Key: "alone", Value: writable.Null{}}, {Value: []byte{1, 255}}, {}, {Key: (*int)(nil), Value: new(5)},
+		{Key: "a", Value: 1e7}, {Key: "empty", Value: ""}, {Key: "alone", Value: writable.Null{}}, {Value: []byte{1, 255}},
+		{}, {Key: (*int)(nil), Value: new(5)},
 	})
 	if got, want := ft.Content(t, path), "a\t1.0E7\nempty\t\nalone\n01 ff\n5\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	err := format.TextOutput[int, int]{}.Check(ft.Env(t, "mapred.output.compress=true", "mapred.output.compression.codec=com.hadoop.compression.lzo.LzopCodec"), "out")
+	err := format.TextOutput[int, int]{}.Check(ft.Env(t, "mapred.output.compress=true",
+		"mapred.output.compression.codec=com.hadoop.compression.lzo.LzopCodec"), "out")
 	ft.WantError(t, err, "LzopCodec", "not written")
 	for _, out := range []any{
-		format.TextOutput[int, int]{}, format.CSVOutput{}, format.MapFileOutput[int, int]{}, format.Lazy(format.SequenceFileOutput[int, int]{}),
+		format.TextOutput[int, int]{}, format.CSVOutput{}, format.MapFileOutput[int, int]{},
+		format.Lazy(format.SequenceFileOutput[int, int]{}),
 	} {
 		ft.WantError(t, out.(format.Checker).Check(ft.Env(t), ""), "name an output folder")
 	}
@@ -251,13 +265,16 @@ func FuzzText(f *testing.F) {
 	f.Add(bom+"abababa", "aba", uint16(5))
 	path := ft.File(f, "a", "")
 	f.Fuzz(func(t *testing.T, text, delimiter string, cut uint16) {
-		if text == "" || strings.HasPrefix(text, "ORC") || strings.ContainsFunc(delimiter, func(r rune) bool { return r > 127 }) {
+		if text == "" || strings.HasPrefix(text, "ORC") || strings.ContainsFunc(delimiter, func(r rune) bool {
+			return r > 127
+		}) {
 			return
 		}
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		got, err := ft.ReadSplits(ft.Env(t), format.Text{Delimiter: delimiter}, ft.Cut(path, int64(len(text)), 1+int64(cut)%int64(len(text)))...)
+		got, err := ft.ReadSplits(ft.Env(t), format.Text{Delimiter: delimiter},
+			ft.Cut(path, int64(len(text)), 1+int64(cut)%int64(len(text)))...)
 		if want := modelLines(text, delimiter); err != nil || !slices.Equal(got, want) {
 			t.Fatalf("got %v, %v; want %v", got, err, want)
 		}

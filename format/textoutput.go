@@ -52,7 +52,11 @@ type printer[T any] struct {
 func newPrinter[T any]() printer[T] {
 	c, err := writable.For[T]()
 	kind := reflect.TypeFor[T]().Kind()
-	return printer[T]{c, err == nil && c.Class() == writable.NullClass, kind == reflect.Interface || kind == reflect.Pointer}
+	return printer[T]{
+		c,
+		err == nil && c.Class() == writable.NullClass,
+		kind == reflect.Interface || kind == reflect.Pointer,
+	}
 }
 
 func (p *printer[T]) omits(v T) bool { return p.null || p.nullable && isNull(v) }

@@ -53,7 +53,8 @@ func (r *wholeReader) Read() (string, []byte, error) {
 		return "", nil, io.EOF
 	}
 	content, err := io.ReadAll(io.LimitReader(r.src, chunked.MaxRecord+1))
-	if r.src = nil; len(content) > chunked.MaxRecord {
+	r.src = nil
+	if len(content) > chunked.MaxRecord {
 		err = fmt.Errorf("the content is over the limit of %d bytes", chunked.MaxRecord)
 	}
 	return r.split.Path, content, r.fail(int64(len(content)), err)

@@ -25,7 +25,8 @@ func TestGlob(t *testing.T) {
 	t.Chdir(dir)
 	ns = fsys.New(nil)
 	for pattern, want := range map[string]string{
-		"*/1": "x/1 y/1", "?/[!1]": "x/2", "{y/sub,x}/[^1]": "x/2 y/sub/3", "{x,y}": "x y", "x/{1,{2,3}}": "x/1 x/2", "**/3": "",
+		"*/1": "x/1 y/1", "?/[!1]": "x/2", "{y/sub,x}/[^1]": "x/2 y/sub/3", "{x,y}": "x y", "x/{1,{2,3}}": "x/1 x/2",
+		"**/3":  "",
 		`st\*r`: "st*r", "100% a:b?": "100% a:b?", "x/1/*": "", "x/../y/sub/": "y/sub", "none*": "",
 	} {
 		infos, err := ns.Glob(t.Context(), pattern)
@@ -55,7 +56,8 @@ func TestRefusals(t *testing.T) {
 	if err := ns.Rename(ctx, dir+"/a", dir+"/b"); !errors.Is(err, fs.ErrExist) {
 		t.Errorf("renaming onto a file gave %v", err)
 	}
-	if _, err := ns.Stat(ctx, "s3a://bucket/key"); !errors.Is(err, errors.ErrUnsupported) || !strings.Contains(err.Error(), "s3a://") {
+	if _, err := ns.Stat(ctx, "s3a://bucket/key"); !errors.Is(err, errors.ErrUnsupported) ||
+		!strings.Contains(err.Error(), "s3a://") {
 		t.Errorf("an unknown scheme gave %v", err)
 	}
 	if _, err := ns.Stat(ctx, "hdfs://nn/a"); err == nil || !strings.Contains(err.Error(), "import") {

@@ -136,13 +136,15 @@ func slashBraces(p string) []int {
 		case c == '\\':
 			i++
 		case c == '{':
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				cuts = []int{i}
 			}
 		case c == ',' && depth == 1:
 			cuts = append(cuts, i)
 		case c == '}' && depth > 0:
-			if depth--; depth == 0 && strings.Contains(p[cuts[0]:i], "/") {
+			depth--
+			if depth == 0 && strings.Contains(p[cuts[0]:i], "/") {
 				return append(cuts, i)
 			}
 		}

@@ -65,9 +65,11 @@ func (ns *Namespace) mount(ctx context.Context, root uri) (FS, error) {
 	}
 	d, ok := drivers.Load(root.scheme)
 	if !ok && (root.scheme == "hdfs" || root.scheme == "viewfs") {
-		return nil, fmt.Errorf(`%s:// needs the import _ "github.com/gomr-project/gomr": %w`, root.scheme, errors.ErrUnsupported)
+		return nil, fmt.Errorf(`%s:// needs the import _ "github.com/gomr-project/gomr": %w`,
+			root.scheme, errors.ErrUnsupported)
 	} else if !ok {
-		return nil, fmt.Errorf("no file system for the scheme %s://: copy the data to HDFS or local files, or add one with fsys.Register: %w",
+		return nil, fmt.Errorf("no file system for the scheme %s://: copy the data to HDFS or local files, "+
+			"or add one with fsys.Register: %w",
 			root.scheme, errors.ErrUnsupported)
 	}
 	f, err := d.(Driver)(ctx, ns.conf, root.authority)

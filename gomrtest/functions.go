@@ -22,7 +22,9 @@ type Pair[K, V any] struct {
 
 // Map calls a map function with one record, and returns what it emits. It fails
 // the test if the function fails. Settings have the form "key=value".
-func Map[A, B, K, V any](t testing.TB, f func(*gomr.Task[K, V], A, B) error, key A, value B, settings ...string) []Pair[K, V] {
+func Map[A, B, K, V any](
+	t testing.TB, f func(*gomr.Task[K, V], A, B) error, key A, value B, settings ...string,
+) []Pair[K, V] {
 	t.Helper()
 	out := new(collected[K, V])
 	once(t, settings, func() *gomr.Job { return gomr.NewMapJob(gomr.Map(pairs[A, B]{{key, value}}, f), out, "") })
@@ -31,7 +33,9 @@ func Map[A, B, K, V any](t testing.TB, f func(*gomr.Task[K, V], A, B) error, key
 
 // Reduce calls a reduce function with one key and its values, and returns what
 // it emits. It fails the test if the function fails.
-func Reduce[K, V, X, Y any](t testing.TB, f func(*gomr.Task[X, Y], K, *gomr.Values[K, V]) error, key K, values []V, settings ...string) []Pair[X, Y] {
+func Reduce[K, V, X, Y any](
+	t testing.TB, f func(*gomr.Task[X, Y], K, *gomr.Values[K, V]) error, key K, values []V, settings ...string,
+) []Pair[X, Y] {
 	t.Helper()
 	var in pairs[K, V]
 	for _, value := range values {
@@ -53,7 +57,9 @@ var jobs atomic.Int64
 
 func once(t testing.TB, settings []string, build func() *gomr.Job) {
 	t.Helper()
-	job := gomr.Define(fmt.Sprint("gomrtest ", jobs.Add(1)), func(*conf.Config, bool) (*gomr.Job, error) { return build(), nil })
+	job := gomr.Define(fmt.Sprint("gomrtest ", jobs.Add(1)), func(*conf.Config, bool) (*gomr.Job, error) {
+		return build(), nil
+	})
 	if _, _, err := run(t.Context(), job, true, nil, settings); err != nil {
 		t.Fatal(err)
 	}

@@ -44,7 +44,11 @@ func variations(files Files) []variation {
 		largest = max(largest, len(data))
 	}
 	return []variation{
-		{"with several splits to a file", []string{fmt.Sprint("fs.local.block.size=", largest/5+1), "gomr.map.task.bytes=1"}, "gomr.map.task.bytes"},
+		{
+			"with several splits to a file",
+			[]string{fmt.Sprint("fs.local.block.size=", largest/5+1), "gomr.map.task.bytes=1"},
+			"gomr.map.task.bytes",
+		},
 		{"with 3 reducers", []string{"mapreduce.job.reduces=3"}, "mapreduce.job.reduces"},
 		{"when the combiner does not run", []string{"gomr.combine.passes=0"}, "gomr.combine.passes"},
 		{"when the combiner runs again on its own output", []string{"gomr.combine.passes=2"}, "gomr.combine.passes"},
@@ -74,7 +78,8 @@ func Run[P any](t testing.TB, job *gomr.Def[P], params P, files Files, settings 
 			t.Fatalf("%s: %v", v.about, err)
 		}
 		if i := firstDifference(got, want); i >= 0 {
-			t.Fatalf("the output changes %s:\n got %s\nwant %s\nIf that is meant, set %s.", v.about, at(got, i), at(want, i), v.unless)
+			t.Fatalf("the output changes %s:\n got %s\nwant %s\nIf that is meant, set %s.",
+				v.about, at(got, i), at(want, i), v.unless)
 		}
 	}
 	return result
@@ -100,10 +105,16 @@ var partNumber = regexp.MustCompile(`(-[mr])?-\d{5,}`)
 
 // run runs a job once. It also returns the records that it wrote, sorted, each
 // after the name of its output.
-func run[P any](ctx context.Context, job *gomr.Def[P], params P, files Files, settings []string) (*Result, []string, error) {
+func run[P any](
+	ctx context.Context, job *gomr.Def[P], params P, files Files, settings []string,
+) (*Result, []string, error) {
 	disk := memfs.New()
 	defer disk.Discard()
-	env, err := newEnv(ctx, disk, files, append([]string{"gomr.local.in-process=true", "mapreduce.map.maxattempts=1", "mapreduce.reduce.maxattempts=1"}, settings...))
+	env, err := newEnv(ctx, disk, files, append([]string{
+		"gomr.local.in-process=true",
+		"mapreduce.map.maxattempts=1",
+		"mapreduce.reduce.maxattempts=1",
+	}, settings...))
 	if err != nil {
 		return nil, nil, err
 	}

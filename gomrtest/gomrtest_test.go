@@ -80,13 +80,19 @@ func (s *spy) Fatalf(format string, args ...any) {
 }
 
 func TestRunFindsWrongAssumptions(t *testing.T) {
-	for flaw, want := range map[string]string{"none": "", "combiner": "on its own output", "one split": "several splits", "one reducer": "3 reducers"} {
+	for flaw, want := range map[string]string{
+		"none":        "",
+		"combiner":    "on its own output",
+		"one split":   "several splits",
+		"one reducer": "3 reducers",
+	} {
 		s, done := &spy{TB: t}, make(chan struct{})
 		go func() {
 			defer close(done)
 			gomrtest.Run(s, job, flaw, files)
 		}()
-		if <-done; !strings.Contains(s.failure, want) || want == "" && s.failure != "" {
+		<-done
+		if !strings.Contains(s.failure, want) || want == "" && s.failure != "" {
 			t.Errorf("flaw %s: got %q, want %q", flaw, s.failure, want)
 		}
 	}
@@ -113,7 +119,8 @@ type sale struct {
 // Each output has a random sync mark or statistics, so only its records can be compared.
 var convert = gomr.Define("convert", func(_ *conf.Config, to string) (*gomr.Job, error) {
 	outputs := map[string]format.Output[writable.Null, sale]{
-		"avro": avro.Output[sale]{}, "parquet": parquet.Output[sale]{}, "sequence": format.SequenceFileOutput[writable.Null, sale]{},
+		"avro": avro.Output[sale]{}, "parquet": parquet.Output[sale]{},
+		"sequence": format.SequenceFileOutput[writable.Null, sale]{},
 	}
 	return gomr.NewJob(gomr.Map(parquet.Input[sale]{}, func(t *gomr.Task[string, sale], _ writable.Null, s sale) error {
 		t.Emit(s.Shop, s)

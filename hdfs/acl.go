@@ -37,7 +37,8 @@ func (e ACLEntry) String() string {
 	if e.Type >= 0 && int(e.Type) < len(aclTypes) {
 		s = aclTypes[e.Type]
 	}
-	if s += ":" + e.Name + ":" + (e.Perm & 7).String()[7:]; e.Default {
+	s += ":" + e.Name + ":" + (e.Perm & 7).String()[7:]
+	if e.Default {
 		return "default:" + s
 	}
 	return s
@@ -85,7 +86,10 @@ func (c *Client) ACL(ctx context.Context, name string) ([]ACLEntry, error) {
 			access, groupBits = append(access, e), ACLMask
 		}
 	}
-	return slices.Concat(access, []ACLEntry{{Type: groupBits, Perm: mode >> 3 & 7}, {Type: ACLOther, Perm: mode & 7}}, defaults), nil
+	return slices.Concat(access, []ACLEntry{
+		{Type: groupBits, Perm: mode >> 3 & 7},
+		{Type: ACLOther, Perm: mode & 7},
+	}, defaults), nil
 }
 
 // SetACL replaces an ACL. It must have entries for the owner, the group and others.
@@ -120,7 +124,12 @@ func (c *Client) changeACL(ctx context.Context, name, method string, entries []A
 		if e.Default {
 			scope = 1
 		}
-		req.Entries = append(req.Entries, &pb.AclEntry{Type: new(int32(e.Type)), Scope: &scope, Name: e.Name, Permissions: new(int32(e.Perm & 7))})
+		req.Entries = append(req.Entries, &pb.AclEntry{
+			Type:        new(int32(e.Type)),
+			Scope:       &scope,
+			Name:        e.Name,
+			Permissions: new(int32(e.Perm & 7)),
+		})
 	}
 	return c.do(ctx, "setfacl", name, method, req, nil)
 }

@@ -35,7 +35,8 @@ func (c *Client) locate(ctx context.Context, name string, offset, length int64) 
 		return nil, err
 	}
 	var reply pb.LocationsReply
-	err := c.call(ctx, "getBlockLocations", &pb.LocationsRequest{Path: c.abs(name), Offset: &offset, Length: &length}, &reply)
+	err := c.call(ctx, "getBlockLocations", &pb.LocationsRequest{Path: c.abs(name), Offset: &offset, Length: &length},
+		&reply)
 	if errors.Is(err, fs.ErrNotExist) && strings.Contains(err.Error(), "Path is not a file") {
 		err = syscall.EISDIR
 	}
@@ -61,7 +62,13 @@ func (c *Client) openBlocks(ctx context.Context, name string) (*blockMap, *pb.Fi
 	if err != nil {
 		return nil, nil, err
 	}
-	m := &blockMap{client: c, name: name, size: located.GetFileLength(), first: firstID(located), suspect: map[string]bool{}}
+	m := &blockMap{
+		client:  c,
+		name:    name,
+		size:    located.GetFileLength(),
+		first:   firstID(located),
+		suspect: map[string]bool{},
+	}
 	if policy := located.GetErasure(); policy != nil {
 		layout, err := erasure.New(policy)
 		if err != nil {
@@ -184,7 +191,8 @@ func (m *blockMap) failed(ctx context.Context, b *pb.LocatedBlock, i int, err er
 	if errors.Is(err, datanode.ErrChecksum) {
 		report := pick(b, i)
 		report.Token = &pb.Token{Identifier: []byte{}, Password: []byte{}, Kind: new(""), Service: new("")}
-		_ = m.client.call(ctx, "reportBadBlocks", &pb.BadBlocksRequest{Blocks: []*pb.LocatedBlock{report}}, nil) // the read does not depend on it
+		// the read does not depend on it
+		_ = m.client.call(ctx, "reportBadBlocks", &pb.BadBlocksRequest{Blocks: []*pb.LocatedBlock{report}}, nil)
 	}
 }
 
@@ -222,7 +230,8 @@ func (r *replicaReader) Read(p []byte) (int, error) {
 				return 0, fmt.Errorf("cannot read block blk_%d: %w", r.block.GetBlock().GetId(), cmp.Or(r.failure, errNoReplica))
 			}
 			r.tried = append(r.tried, next)
-			r.current, err = r.file.client.dataNodes.Read(r.ctx, r.block.GetNodes()[next], r.block.GetBlock(), r.block.GetToken(), r.pos, r.end)
+			r.current, err = r.file.client.dataNodes.Read(r.ctx, r.block.GetNodes()[next], r.block.GetBlock(),
+				r.block.GetToken(), r.pos, r.end)
 		}
 		if err == nil {
 			var n int

@@ -47,7 +47,8 @@ func New(c *conf.Config, authority string) (*Client, error) {
 		return nil, err
 	}
 	if strings.Contains(authority, "/") {
-		return nil, fmt.Errorf("%q is no authority: give what stands between hdfs:// and the path, such as nn:8020", authority)
+		return nil, fmt.Errorf("%q is no authority: give what stands between hdfs:// and the path, such as nn:8020",
+			authority)
 	} else if authority == "" {
 		if authority, err = defaultAuthority(c); err != nil {
 			return nil, err
@@ -147,7 +148,8 @@ func pathError(op, name string, err error) error {
 	if e, ok := err.(*fs.PathError); ok { //nolint:errorlint // a wrapped one is about another file, such as a keytab
 		err = e.Err
 	}
-	if errors.Is(err, fs.ErrNotExist) && strings.Contains(err.Error(), "File does not exist: ") && !strings.Contains(err.Error(), "inode") {
+	if errors.Is(err, fs.ErrNotExist) && strings.Contains(err.Error(), "File does not exist: ") &&
+		!strings.Contains(err.Error(), "inode") {
 		err = fs.ErrNotExist // which says as much
 	}
 	return &fs.PathError{Op: op, Path: name, Err: err}

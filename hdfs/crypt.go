@@ -18,7 +18,8 @@ const (
 	encryptionZones = 2 // the version of the crypto protocol
 )
 
-var errNoKMS = errors.New("the file is encrypted, but neither the NameNode nor hadoop.security.key.provider.path names a KMS")
+var errNoKMS = errors.New("the file is encrypted, but neither the NameNode nor hadoop.security.key.provider.path " +
+	"names a KMS")
 
 func (c *Client) kms(ctx context.Context) (*kms.Client, error) {
 	return c.keyServer.get(nil, func() (*kms.Client, error) {

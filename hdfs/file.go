@@ -157,7 +157,8 @@ func (c *cursor) Read(p []byte) (int, error) {
 		if err == io.EOF { //nolint:errorlint // only the block's true end
 			continue
 		}
-		if failures++; failures == readRounds {
+		failures++
+		if failures == readRounds {
 			return 0, pathError("read", f.name, err)
 		} else if failures > 1 {
 			_ = rpc.Backoff(f.ctx, 5+failures) // the loop's top reports a cancellation

@@ -40,7 +40,8 @@ type ioFS struct {
 
 // with calls f with the absolute form of a name, and reports errors under the name.
 func with[T any](op, name string, f func(string) (T, error)) (v T, err error) {
-	if err = fs.ErrInvalid; fs.ValidPath(name) {
+	err = fs.ErrInvalid
+	if fs.ValidPath(name) {
 		v, err = f("/" + name)
 	}
 	return v, pathError(op, name, err)

@@ -43,14 +43,16 @@ func TestKeyStreamFromAnyOffset(t *testing.T) {
 	c.at(0).XORKeyStream(whole, whole)
 	for offset := range whole {
 		rest := make([]byte, len(whole)-offset)
-		if c.at(int64(offset)).XORKeyStream(rest, rest); !bytes.Equal(rest, whole[offset:]) {
+		c.at(int64(offset)).XORKeyStream(rest, rest)
+		if !bytes.Equal(rest, whole[offset:]) {
 			t.Errorf("from %d", offset)
 		}
 	}
 }
 
 func TestErrorsKeepAnotherFilesName(t *testing.T) {
-	inner := fmt.Errorf("cannot read the Kerberos ticket cache: %w", &fs.PathError{Op: "open", Path: "/tmp/krb5cc_1", Err: fs.ErrPermission})
+	inner := fmt.Errorf("cannot read the Kerberos ticket cache: %w",
+		&fs.PathError{Op: "open", Path: "/tmp/krb5cc_1", Err: fs.ErrPermission})
 	if err := pathError("stat", "/data", inner); !strings.Contains(err.Error(), "krb5cc_1") {
 		t.Error(err)
 	}
@@ -70,8 +72,10 @@ func TestEmptyNamesAndURIs(t *testing.T) {
 	for name, want := range map[string]error{"": fs.ErrNotExist, "hdfs://nn/a": fs.ErrInvalid} {
 		for i, err := range []error{
 			failure(c.Stat(ctx, name)), failure(c.ReadDir(ctx, name)), failure(c.Open(ctx, name)), failure(c.Create(ctx, name)),
-			failure(c.Append(ctx, name)), failure(c.Blocks(ctx, name)), failure(c.Checksum(ctx, name)), failure(c.Trash(ctx, name)),
-			c.Remove(ctx, name), c.Rename(ctx, "a", name), c.Mkdir(ctx, name, 0o755), c.Truncate(ctx, name, 0), c.RemoveACL(ctx, name),
+			failure(c.Append(ctx, name)), failure(c.Blocks(ctx, name)), failure(c.Checksum(ctx, name)),
+			failure(c.Trash(ctx, name)),
+			c.Remove(ctx, name), c.Rename(ctx, "a", name), c.Mkdir(ctx, name, 0o755), c.Truncate(ctx, name, 0),
+			c.RemoveACL(ctx, name),
 			c.Walk(ctx, name, func(path string, _ *FileInfo, err error) error {
 				if path != name { // a caller that removes what fails must not be handed the home folder
 					t.Errorf("Walk(%q) named %q", name, path)

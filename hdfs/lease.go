@@ -34,7 +34,8 @@ func (c *Client) holdLease(ctx context.Context, namespace string) {
 	context.AfterFunc(ctx, func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		if l.writers[namespace]--; l.writers[namespace] == 0 {
+		l.writers[namespace]--
+		if l.writers[namespace] == 0 {
 			delete(l.writers, namespace)
 		}
 	})
@@ -57,7 +58,8 @@ func (c *Client) renewLease() {
 		namespaces = nil // all
 	}
 	// If the lease is lost, the writers' next calls will say so.
-	_ = c.call(context.Background(), "renewLease", &pb.RenewLeaseRequest{Client: c.dataNodes.Client, Namespaces: namespaces}, nil)
+	_ = c.call(context.Background(), "renewLease",
+		&pb.RenewLeaseRequest{Client: c.dataNodes.Client, Namespaces: namespaces}, nil)
 	time.AfterFunc(leaseInterval, c.renewLease)
 }
 
@@ -70,10 +72,16 @@ func (w *Writer) release() {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(w.ctx), releaseTimeout)
 	defer cancel()
 	c, id := w.client, w.status.GetId()
-	if c.call(ctx, "fsync", &pb.SyncRequest{Path: w.path, Client: c.dataNodes.Client, FileId: id, LastBlockLength: new(int64(-1))}, nil) != nil {
+	if c.call(ctx, "fsync", &pb.SyncRequest{
+		Path:            w.path,
+		Client:          c.dataNodes.Client,
+		FileId:          id,
+		LastBlockLength: new(int64(-1)),
+	}, nil) != nil {
 		return
 	}
 	if info, err := c.Stat(ctx, w.path); err == nil && info.status.GetId() == id {
-		_ = c.call(ctx, "recoverLease", &pb.AppendRequest{Path: w.path, Client: c.dataNodes.Client}, nil) // failing that, the lease runs out
+		// failing that, the lease runs out
+		_ = c.call(ctx, "recoverLease", &pb.AppendRequest{Path: w.path, Client: c.dataNodes.Client}, nil)
 	}
 }

@@ -41,7 +41,12 @@ func (c *Client) MkdirAll(ctx context.Context, name string, perm fs.FileMode) er
 }
 
 func (c *Client) mkdir(ctx context.Context, name string, perm fs.FileMode, parents bool) error {
-	req := &pb.MkdirRequest{Path: c.abs(name), Masked: permission(perm &^ c.umask), Unmasked: permission(perm), CreateParent: &parents}
+	req := &pb.MkdirRequest{
+		Path:         c.abs(name),
+		Masked:       permission(perm &^ c.umask),
+		Unmasked:     permission(perm),
+		CreateParent: &parents,
+	}
 	return c.do(ctx, "mkdir", name, "mkdirs", req, nil)
 }
 
@@ -96,7 +101,11 @@ func (c *Client) rename(ctx context.Context, from, to string, req *pb.RenameRequ
 // Truncate shortens a file, and waits until its last block has been cut.
 func (c *Client) Truncate(ctx context.Context, name string, size int64) error {
 	var reply pb.DoneReply
-	err := c.do(ctx, "truncate", name, "truncate", &pb.TruncateRequest{Path: c.abs(name), Length: &size, Client: c.dataNodes.Client}, &reply)
+	err := c.do(ctx, "truncate", name, "truncate", &pb.TruncateRequest{
+		Path:   c.abs(name),
+		Length: &size,
+		Client: c.dataNodes.Client,
+	}, &reply)
 	if err != nil || reply.GetDone() {
 		return err
 	}
@@ -105,7 +114,8 @@ func (c *Client) Truncate(ctx context.Context, name string, size int64) error {
 
 // Chmod sets the permissions and the sticky bit.
 func (c *Client) Chmod(ctx context.Context, name string, mode fs.FileMode) error {
-	return c.do(ctx, "chmod", name, "setPermission", &pb.ChmodRequest{Path: c.abs(name), Permission: permission(mode)}, nil)
+	return c.do(ctx, "chmod", name, "setPermission", &pb.ChmodRequest{Path: c.abs(name), Permission: permission(mode)},
+		nil)
 }
 
 // Chown sets the owner and the group. An empty one stays as it is.
@@ -121,7 +131,11 @@ func (c *Client) Chtimes(ctx context.Context, name string, accessed, modified ti
 		}
 		return new(t.UnixMilli())
 	}
-	return c.do(ctx, "chtimes", name, "setTimes", &pb.TimesRequest{Path: c.abs(name), Accessed: millis(accessed), Modified: millis(modified)}, nil)
+	return c.do(ctx, "chtimes", name, "setTimes", &pb.TimesRequest{
+		Path:     c.abs(name),
+		Accessed: millis(accessed),
+		Modified: millis(modified),
+	}, nil)
 }
 
 // SetReplication sets how many copies a file should have. HDFS makes or drops them later.
@@ -130,7 +144,8 @@ func (c *Client) SetReplication(ctx context.Context, name string, copies int) er
 		return pathError("setrep", name, fs.ErrInvalid)
 	}
 	var reply pb.DoneReply
-	err := c.do(ctx, "setrep", name, "setReplication", &pb.ReplicationRequest{Path: c.abs(name), Replication: new(uint32(copies))}, &reply)
+	err := c.do(ctx, "setrep", name, "setReplication",
+		&pb.ReplicationRequest{Path: c.abs(name), Replication: new(uint32(copies))}, &reply)
 	if err != nil || reply.GetDone() {
 		return err
 	}

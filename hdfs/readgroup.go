@@ -25,7 +25,8 @@ func member(group *pb.LocatedBlock, index int, length int64) *pb.LocatedBlock {
 	b := pick(group, holders...)
 	b.Block = proto.CloneOf(group.GetBlock())
 	b.Block.Id, b.Block.Length = new(b.Block.GetId()+int64(index)), length
-	if i := bytes.IndexByte(group.GetIndices(), byte(index)); i >= 0 && i < len(group.GetTokens()) { // there may be tokens but no nodes
+	if i := bytes.IndexByte(group.GetIndices(), byte(index)); i >= 0 && i < len(group.GetTokens()) {
+		// there may be tokens but no nodes
 		b.Token = group.GetTokens()[i]
 	}
 	return b
@@ -75,7 +76,8 @@ func (r *groupReader) Read(p []byte) (int, error) {
 		}
 		if stream := r.streams[block]; stream != nil {
 			n, err := stream.Read(p[:min(int64(len(p)), size)])
-			if r.lost[block] = err; err == nil {
+			r.lost[block] = err
+			if err == nil {
 				r.pos += int64(n)
 				return n, nil
 			}

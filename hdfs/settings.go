@@ -42,7 +42,8 @@ func readSettings(c *conf.Config) (s settings, err error) {
 	keep(e)
 	s.minPipeline, e = c.Int(replacePrefix+"min-replication", 0)
 	keep(e)
-	s.exclusion, e = c.Duration("dfs.client.write.exclude.nodes.cache.expiry.interval.millis", 10*time.Minute, time.Millisecond)
+	s.exclusion, e = c.Duration("dfs.client.write.exclude.nodes.cache.expiry.interval.millis", 10*time.Minute,
+		time.Millisecond)
 	keep(e)
 	s.umask, e = parseUmask(strings.TrimSpace(c.Get("fs.permissions.umask-mode", "022")))
 	keep(e)
@@ -52,7 +53,8 @@ func readSettings(c *conf.Config) (s settings, err error) {
 	name := strings.ToUpper(strings.TrimSpace(c.Get("dfs.checksum.type", "CRC32C")))
 	kind, ok := map[string]int32{"NULL": datanode.NoCRC, "CRC32": datanode.CRC32, "CRC32C": datanode.CRC32C}[name]
 	if !ok || chunk < 1 || chunk > 1<<20 {
-		keep(fmt.Errorf("dfs.checksum.type is %s and dfs.bytes-per-checksum %d: want NULL, CRC32 or CRC32C, and 1 to 1048576", name, chunk))
+		keep(fmt.Errorf("dfs.checksum.type is %s and dfs.bytes-per-checksum %d: want NULL, CRC32 or CRC32C, "+
+			"and 1 to 1048576", name, chunk))
 	}
 	s.checksum = &pb.ChecksumSpec{Type: &kind, Chunk: uint32(chunk)}
 
@@ -105,7 +107,8 @@ func defaultAuthority(c *conf.Config) (string, error) {
 	if authority, _, _ := strings.Cut(rest, "/"); strings.EqualFold(scheme, "hdfs") && authority != "" {
 		return authority, nil
 	}
-	return "", fmt.Errorf("no NameNode is named, and fs.defaultFS is %s: set HADOOP_CONF_DIR to the cluster's client configuration", uri)
+	return "", fmt.Errorf("no NameNode is named, and fs.defaultFS is %s: "+
+		"set HADOOP_CONF_DIR to the cluster's client configuration", uri)
 }
 
 // nameNodes returns the addresses behind an authority, and whether it is a nameservice with failover.

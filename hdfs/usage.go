@@ -48,7 +48,8 @@ func (c *Client) SetQuota(ctx context.Context, name string, q Quota) error {
 	if q.Names == 0 { // The NameNode would take it, and refuse every new name.
 		return pathError("setquota", name, fmt.Errorf("a quota of 0 names; for no limit, use NoQuota: %w", fs.ErrInvalid))
 	}
-	return c.do(ctx, "setquota", name, "setQuota", &pb.QuotaRequest{Path: c.abs(name), Names: &q.Names, Space: &q.Space}, nil)
+	return c.do(ctx, "setquota", name, "setQuota", &pb.QuotaRequest{Path: c.abs(name), Names: &q.Names, Space: &q.Space},
+		nil)
 }
 
 // Capacity is the disk space of all DataNodes, in bytes.

@@ -31,7 +31,8 @@ type replicatedBlock struct {
 }
 
 func (w *Writer) replicated(located *pb.LocatedBlock) (*replicatedBlock, error) {
-	pipeline, err := w.client.dataNodes.NewPipeline(w.client.checksum, w.status.GetBlockSize(), located.GetBlock().GetLength())
+	pipeline, err := w.client.dataNodes.NewPipeline(w.client.checksum, w.status.GetBlockSize(),
+		located.GetBlock().GetLength())
 	b := &replicatedBlock{w: w, located: located, pipeline: pipeline}
 	pipeline.Recover = b.recover
 	return b, err
@@ -99,7 +100,8 @@ func (b *replicatedBlock) recover(cause error) error {
 	if acked := b.pipeline.Acked(); acked > b.brokenAt {
 		b.breaks, b.brokenAt = 0, acked
 	}
-	if b.breaks++; b.breaks > breaks {
+	b.breaks++
+	if b.breaks > breaks {
 		return fmt.Errorf("the pipeline broke %d times at one offset: %w", b.breaks, cause)
 	}
 	b.w.excluded.expire(b.w.client.exclusion)
@@ -131,7 +133,8 @@ func (b *replicatedBlock) reconnect(stage pb.WriteOp_Stage, failure error) error
 		}
 
 		req := &pb.UpdatePipelineRequest{
-			Client: w.client.dataNodes.Client, Old: proto.CloneOf(b.located.GetBlock()), New: b.located.GetBlock(), StorageIds: b.located.GetStorageIds(),
+			Client: w.client.dataNodes.Client, Old: proto.CloneOf(b.located.GetBlock()), New: b.located.GetBlock(),
+			StorageIds: b.located.GetStorageIds(),
 		}
 		req.New.Generation = &generation
 		for _, node := range b.located.GetNodes() {
@@ -170,7 +173,8 @@ func (b *replicatedBlock) drop(failure error) error {
 		enough = 2
 	}
 	if err := b.replace(); err != nil && len(rest) < enough && !c.conf.Bool(replacePrefix+"best-effort", false) {
-		return fmt.Errorf("%w; that leaves %d of %d replicas, and no other node can be added (%w); to go on so, set %sbest-effort=true",
+		return fmt.Errorf("%w; that leaves %d of %d replicas, and no other node can be added (%w); to go on so, "+
+			"set %sbest-effort=true",
 			failure, len(rest), b.w.status.GetReplication(), err, replacePrefix)
 	}
 	return nil
@@ -207,12 +211,16 @@ func (b *replicatedBlock) replace() error {
 			return err
 		}
 		grown := reply.GetBlock()
-		added := slices.IndexFunc(grown.GetNodes(), func(n *pb.Datanode) bool { return !slices.ContainsFunc(old.GetNodes(), sameNode(n)) })
-		if added < 0 || len(grown.GetStorageIds()) != len(grown.GetNodes()) || len(grown.GetStorageTypes()) != len(grown.GetNodes()) {
+		added := slices.IndexFunc(grown.GetNodes(), func(n *pb.Datanode) bool {
+			return !slices.ContainsFunc(old.GetNodes(), sameNode(n))
+		})
+		if added < 0 || len(grown.GetStorageIds()) != len(grown.GetNodes()) ||
+			len(grown.GetStorageTypes()) != len(grown.GetNodes()) {
 			return errors.Join(failure, errors.New("the NameNode has none to offer"))
 		}
 		grown.Block = old.GetBlock()
-		if failure = w.client.dataNodes.Transfer(w.ctx, grown, old.GetNodes()[try%len(old.GetNodes())], added); failure == nil {
+		if failure = w.client.dataNodes.Transfer(w.ctx, grown, old.GetNodes()[try%len(old.GetNodes())],
+			added); failure == nil {
 			b.located = grown
 			return nil
 		}

@@ -39,7 +39,8 @@ func (w *Writer) newGroup() (blockWriter, error) {
 		return nil, err
 	}
 	if w.status.GetBlockSize()%layout.Cell != 0 || layout.Cell%int64(w.client.checksum.GetChunk()) != 0 {
-		return nil, fmt.Errorf("under %s, dfs.blocksize must be a multiple of the cell size, %d, and that of dfs.bytes-per-checksum", erasure.Name(w.status.GetErasure()), layout.Cell)
+		return nil, fmt.Errorf("under %s, dfs.blocksize must be a multiple of the cell size, %d, "+
+			"and that of dfs.bytes-per-checksum", erasure.Name(w.status.GetErasure()), layout.Cell)
 	}
 	g := &stripedGroup{w: w, layout: layout, parity: make([][]byte, layout.Parity)}
 	if g.coder, err = layout.Coder(); err != nil {
@@ -99,7 +100,8 @@ func (g *stripedGroup) writeStripe() error {
 			return nil
 		}
 		if m.pipeline == nil {
-			if m.pipeline, err = g.w.client.dataNodes.NewPipeline(g.w.client.checksum, g.w.status.GetBlockSize(), 0); err != nil {
+			if m.pipeline, err = g.w.client.dataNodes.NewPipeline(g.w.client.checksum, g.w.status.GetBlockSize(),
+				0); err != nil {
 				return err
 			}
 			m.pipeline.Recover = func(err error) error { return err }
@@ -122,7 +124,8 @@ func (g *stripedGroup) each(f func(int, *groupMember) error) error {
 	}
 	wg.Wait()
 	if lost := g.lost(); len(lost) > g.layout.Parity {
-		return fmt.Errorf("%d blocks of a striped group have failed, and it has only %d of parity: %w", len(lost), g.layout.Parity, cmp.Or(lost...))
+		return fmt.Errorf("%d blocks of a striped group have failed, and it has only %d of parity: %w",
+			len(lost), g.layout.Parity, cmp.Or(lost...))
 	}
 	return nil
 }
@@ -185,11 +188,22 @@ func (g *stripedGroup) leaveBehind() error {
 	if err != nil {
 		return err
 	}
-	req := &pb.UpdatePipelineRequest{Client: g.w.client.dataNodes.Client, Old: proto.CloneOf(g.located.GetBlock()), New: g.located.GetBlock()}
+	req := &pb.UpdatePipelineRequest{
+		Client: g.w.client.dataNodes.Client,
+		Old:    proto.CloneOf(g.located.GetBlock()),
+		New:    g.located.GetBlock(),
+	}
 	req.New.Generation = &generation
 	null, zero := new("null"), new(uint32(0))
 	for _, m := range g.members {
-		node, storage := &pb.DatanodeId{Ip: null, Host: null, Uuid: null, TransferPort: zero, InfoPort: zero, IpcPort: zero}, ""
+		node, storage := &pb.DatanodeId{
+			Ip:           null,
+			Host:         null,
+			Uuid:         null,
+			TransferPort: zero,
+			InfoPort:     zero,
+			IpcPort:      zero,
+		}, ""
 		if m.err == nil && m.pipeline != nil {
 			node, storage = m.located.GetNodes()[0].GetId(), m.located.GetStorageIds()[0]
 		}

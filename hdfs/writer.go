@@ -77,9 +77,11 @@ func (c *Client) Create(ctx context.Context, name string) (*Writer, error) {
 
 // CreateFile is like Create, with options.
 func (c *Client) CreateFile(ctx context.Context, name string, o CreateOptions) (*Writer, error) {
-	perm, copies, blockSize := cmp.Or(o.Perm, 0o666), cmp.Or(o.Replication, c.replication), cmp.Or(o.BlockSize, c.blockSize)
+	perm, copies, blockSize := cmp.Or(o.Perm, 0o666), cmp.Or(o.Replication, c.replication), cmp.Or(o.BlockSize,
+		c.blockSize)
 	if chunk := int64(c.checksum.GetChunk()); blockSize <= 0 || blockSize%chunk != 0 {
-		return nil, pathError("create", name, fmt.Errorf("the block size %d is not a multiple of dfs.bytes-per-checksum, %d", blockSize, chunk))
+		return nil, pathError("create", name,
+			fmt.Errorf("the block size %d is not a multiple of dfs.bytes-per-checksum, %d", blockSize, chunk))
 	} else if copies < 1 || copies > maxReplication {
 		return nil, pathError("create", name, fmt.Errorf("a replication of %d: %w", copies, fs.ErrInvalid))
 	}
@@ -131,7 +133,9 @@ func (c *Client) Append(ctx context.Context, name string) (*Writer, error) {
 }
 
 // newWriter starts writing a file that the NameNode has opened. An unfilled last block is resumed.
-func (c *Client) newWriter(ctx context.Context, name string, status *pb.FileStatus, last *pb.LocatedBlock) (*Writer, error) {
+func (c *Client) newWriter(
+	ctx context.Context, name string, status *pb.FileStatus, last *pb.LocatedBlock,
+) (*Writer, error) {
 	w := &Writer{client: c, name: name, path: c.abs(name), status: status, previous: last.GetBlock()}
 	w.ctx, w.cancel = context.WithCancelCause(ctx)
 	c.holdLease(w.ctx, status.GetNamespace())
@@ -190,7 +194,8 @@ func (w *Writer) Write(p []byte) (int, error) {
 		if w.check("write", w.current.write(data)) != nil {
 			break
 		}
-		if done += len(data); w.current.room() == 0 {
+		done += len(data)
+		if w.current.room() == 0 {
 			_ = w.check("write", w.finishBlock()) // the loop's condition sees it
 		}
 	}
@@ -216,14 +221,25 @@ func (w *Writer) finishBlock() (err error) {
 
 // allocate has the NameNode place the next block.
 func (w *Writer) allocate() (*pb.LocatedBlock, error) {
-	req := &pb.AddBlockRequest{Path: w.path, Client: w.client.dataNodes.Client, FileId: w.status.GetId(), Previous: w.previous, Exclude: w.excluded.nodes()}
+	req := &pb.AddBlockRequest{
+		Path:     w.path,
+		Client:   w.client.dataNodes.Client,
+		FileId:   w.status.GetId(),
+		Previous: w.previous,
+		Exclude:  w.excluded.nodes(),
+	}
 	var reply pb.BlockReply
 	err := w.client.call(w.ctx, "addBlock", req, &reply)
 	return reply.GetBlock(), err
 }
 
 func (w *Writer) abandon(b *pb.LocatedBlock) error {
-	req := &pb.AbandonBlockRequest{Block: b.GetBlock(), Path: w.path, Client: w.client.dataNodes.Client, FileId: w.status.GetId()}
+	req := &pb.AbandonBlockRequest{
+		Block:  b.GetBlock(),
+		Path:   w.path,
+		Client: w.client.dataNodes.Client,
+		FileId: w.status.GetId(),
+	}
 	return w.client.call(w.ctx, "abandonBlock", req, nil)
 }
 
@@ -231,7 +247,8 @@ func (w *Writer) abandon(b *pb.LocatedBlock) error {
 // that are left at the old stamp become stale.
 func (w *Writer) newGeneration(b *pb.Block) (*pb.LocatedBlock, error) {
 	var reply pb.BlockReply
-	err := w.client.call(w.ctx, "updateBlockForPipeline", &pb.NewGenerationRequest{Block: b, Client: w.client.dataNodes.Client}, &reply)
+	err := w.client.call(w.ctx, "updateBlockForPipeline",
+		&pb.NewGenerationRequest{Block: b, Client: w.client.dataNodes.Client}, &reply)
 	return reply.GetBlock(), err
 }
 
@@ -264,7 +281,12 @@ func (w *Writer) flush(op string, toDisk bool) error {
 		return nil
 	}
 	w.recorded = true
-	req := &pb.SyncRequest{Path: w.path, Client: w.client.dataNodes.Client, FileId: w.status.GetId(), LastBlockLength: &length}
+	req := &pb.SyncRequest{
+		Path:            w.path,
+		Client:          w.client.dataNodes.Client,
+		FileId:          w.status.GetId(),
+		LastBlockLength: &length,
+	}
 	return w.check(op, w.client.call(w.ctx, "fsync", req, nil))
 }
 
@@ -280,7 +302,12 @@ func (w *Writer) Close() error {
 		_ = w.check("close", w.finishBlock()) // seen below
 	}
 	if w.err == nil {
-		req := &pb.CompleteRequest{Path: w.path, Client: w.client.dataNodes.Client, FileId: w.status.GetId(), Last: w.previous}
+		req := &pb.CompleteRequest{
+			Path:   w.path,
+			Client: w.client.dataNodes.Client,
+			FileId: w.status.GetId(),
+			Last:   w.previous,
+		}
 		if err := w.client.until(w.ctx, "complete", req); err != nil {
 			_ = w.check("close", err) // seen below
 		}

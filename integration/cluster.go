@@ -133,7 +133,11 @@ func Start(t testing.TB, settings ...string) *Cluster {
 }
 
 // started is the environment before any test has changed it.
-var started = map[string]string{"HADOOP_CONF_DIR": os.Getenv("HADOOP_CONF_DIR"), "KRB5_CONFIG": os.Getenv("KRB5_CONFIG"), "KRB5CCNAME": os.Getenv("KRB5CCNAME")}
+var started = map[string]string{
+	"HADOOP_CONF_DIR": os.Getenv("HADOOP_CONF_DIR"),
+	"KRB5_CONFIG":     os.Getenv("KRB5_CONFIG"),
+	"KRB5CCNAME":      os.Getenv("KRB5CCNAME"),
+}
 
 // given returns the cluster that the environment names, if any.
 func given(t testing.TB) *Cluster {
@@ -252,7 +256,8 @@ func (c *Cluster) Kill(t testing.TB, daemon string) {
 	t.Helper()
 	c.control(t, "kill", daemon)
 	t.Cleanup(func() {
-		if out, err := script("start", c.Dir, daemon).CombinedOutput(); err != nil && !strings.Contains(string(out), "is running") {
+		if out, err := script("start", c.Dir, daemon).CombinedOutput(); err != nil &&
+			!strings.Contains(string(out), "is running") {
 			t.Errorf("cluster start %s: %v\n%s", daemon, err, out)
 		}
 	})

@@ -40,8 +40,10 @@ func (c *Cluster) newTrial(t *testing.T) *trial {
 
 func (r *trial) settings(trouble, when string) []string {
 	return []string{
-		"mapreduce.job.reduces=2", "gomr.master.worker=false", "test.trouble=" + trouble, "test.when=" + when, "test.gate=" + r.dir + "/gate",
-		"mapreduce.map.speculative=false", "mapreduce.reduce.speculative=false", "mapreduce.reduce.shuffle.fetch.retry.timeout-ms=2000",
+		"mapreduce.job.reduces=2", "gomr.master.worker=false", "test.trouble=" + trouble, "test.when=" + when,
+		"test.gate=" + r.dir + "/gate",
+		"mapreduce.map.speculative=false", "mapreduce.reduce.speculative=false",
+		"mapreduce.reduce.shuffle.fetch.retry.timeout-ms=2000",
 	}
 }
 
@@ -54,7 +56,8 @@ func (c *Cluster) try(t *testing.T, trouble, when string, settings ...string) *t
 func (r *trial) start(trouble, when string, settings ...string) {
 	t := r.t
 	client := r.c.client(t, append(r.settings(trouble, when), settings...)...)
-	r.Run = must(jobtest.Trouble.Start(t.Context(), client, gomr.Paths{In: []string{r.dir + "/in"}, Out: r.dir + "/out"}))(t)
+	r.Run = must(jobtest.Trouble.Start(t.Context(), client,
+		gomr.Paths{In: []string{r.dir + "/in"}, Out: r.dir + "/out"}))(t)
 	t.Cleanup(func() { check(t, r.Kill(context.Background())) })
 }
 
@@ -86,7 +89,8 @@ func (r *trial) killMaster(done func(gomr.Status) bool) {
 		files, _ := r.ns.List(r.t.Context(), journal)
 		return len(files) > 0 && !strings.HasSuffix(files[len(files)-1].Path, ".tmp")
 	})
-	files := must(filepath.Glob(fmt.Sprintf("%s/data/nm*/nm-local-dir/nmPrivate/%s/*_01_000001/*.pid", r.c.Dir, r.app())))(r.t)
+	files := must(filepath.Glob(fmt.Sprintf("%s/data/nm*/nm-local-dir/nmPrivate/%s/*_01_000001/*.pid",
+		r.c.Dir, r.app())))(r.t)
 	var pid int
 	must(fmt.Sscan(string(must(os.ReadFile(files[0]))(r.t)), &pid))(r.t)
 	kill(r.t, pid)
@@ -109,7 +113,8 @@ func (r *trial) finish(settings ...string) *gomr.Result {
 		key, value, _ := strings.Cut(s, "=")
 		c.Set(key, value)
 	}
-	calm := must(jobtest.Trouble.Run(t.Context(), &gomr.Client{Conf: c}, gomr.Paths{In: []string{calmDir + "/in"}, Out: calmDir + "/out"}))(t)
+	calm := must(jobtest.Trouble.Run(t.Context(), &gomr.Client{Conf: c},
+		gomr.Paths{In: []string{calmDir + "/in"}, Out: calmDir + "/out"}))(t)
 	got := must(jobtest.ReadAll(t.Context(), r.ns, r.dir+"/out"))(t)
 	if !maps.Equal(got, must(jobtest.ReadAll(t.Context(), local, calmDir+"/out"))(t)) {
 		t.Errorf("the output, of %d files, differs from an undisturbed job's", len(got))
@@ -158,7 +163,8 @@ func TestFaultWorkerKilled(t *testing.T) {
 // mapOutputs returns the files that a job's finished maps have left on the nodes.
 func (r *trial) mapOutputs(done int) []string {
 	eventually(r.t, "the maps finished", func() bool { return r.Status().Maps.Done == done })
-	return must(filepath.Glob(fmt.Sprintf("%s/data/nm*/nm-local-dir/usercache/*/appcache/%s/output/*/file.out", r.c.Dir, r.app())))(r.t)
+	return must(filepath.Glob(fmt.Sprintf("%s/data/nm*/nm-local-dir/usercache/*/appcache/%s/output/*/file.out",
+		r.c.Dir, r.app())))(r.t)
 }
 
 func TestFaultDamagedMapOutput(t *testing.T) {
@@ -185,7 +191,8 @@ func TestFaultNodeManagerKilled(t *testing.T) {
 func TestFaultLocalDisk(t *testing.T) {
 	r := Plain(t).try(t, "wait", "m_000000_0$")
 	r.at("m_000000_0")
-	scratch := must(filepath.Glob(fmt.Sprintf("%s/data/nm*/nm-local-dir/usercache/*/appcache/%s/m_000001_0.*", r.c.Dir, r.app())))(t)
+	scratch := must(filepath.Glob(fmt.Sprintf("%s/data/nm*/nm-local-dir/usercache/*/appcache/%s/m_000001_0.*",
+		r.c.Dir, r.app())))(t)
 	check(t, os.RemoveAll(scratch[0]))
 	wantJobCounter(t, r.finish(), "NUM_FAILED_MAPS", 1, 1)
 }
@@ -204,7 +211,8 @@ func TestFaultDataNodeKilled(t *testing.T) {
 			r.start("wait", attempt+"$", "test.keys=500000")
 			r.at(attempt)
 			for i, node := range nodes { // a reader uses any one of them, and a writer all
-				if r.c.Kill(t, node); i < len(nodes)-1 {
+				r.c.Kill(t, node)
+				if i < len(nodes)-1 {
 					r.c.Restart(t, node)
 				}
 			}

@@ -58,7 +58,11 @@ func compareShells(t *testing.T, c *Cluster, remote, script string) {
 		cmd.Stdin = strings.NewReader("from stdin\n")
 		return Run(t, cmd)
 	}}
-	hadoop := shellRun{remote + "/java", temp + "/java", func(args ...string) Result { return java.run(t, "fs.FsShell", args...) }}
+	hadoop := shellRun{
+		remote + "/java",
+		temp + "/java",
+		func(args ...string) Result { return java.run(t, "fs.FsShell", args...) },
+	}
 	files := map[string]string{
 		"a": "alpha\n", "empty": "", "big": strings.Repeat("0123456789abcde\n", 2000),
 		"tree/x": "x\n", "tree/y z": "yy\n", "tree/sub/é": "deep\n", "tree/sub/none": "", "tree/.hidden": "h",
@@ -130,16 +134,20 @@ func TestFsTrash(t *testing.T) {
 	trash := dir + "/" + h.User() + "/.Trash/Current" + dir
 	for _, text := range []string{"first", "second"} {
 		check(t, h.WriteFile(t.Context(), dir+"/f", []byte(text), 0o644))
-		if r := c.Gomr(t, append(options, "-rm", dir+"/f")...); r.OK(t) != "" || !strings.Contains(r.Stderr, "to trash at: "+h.URI()+trash+"/f") {
+		if r := c.Gomr(t, append(options, "-rm", dir+"/f")...); r.OK(t) != "" ||
+			!strings.Contains(r.Stderr, "to trash at: "+h.URI()+trash+"/f") {
 			t.Errorf("%+v", r)
 		}
 	}
-	check(t, h.WriteFile(t.Context(), dir+"/f/g", []byte("third"), 0o644)) // the trash has a file where this needs a folder
+	// the trash has a file where this needs a folder
+	check(t, h.WriteFile(t.Context(), dir+"/f/g", []byte("third"), 0o644))
 	c.Gomr(t, append(options, "-rm", dir+"/f/g")...).OK(t)
-	if got := c.Gomr(t, "fs", "-cat", trash+"/f*").Stdout + c.Gomr(t, "fs", "-cat", trash+"/f*/g").OK(t); got != "firstsecondthird" {
+	if got := c.Gomr(t, "fs", "-cat", trash+"/f*").Stdout + c.Gomr(t, "fs", "-cat",
+		trash+"/f*/g").OK(t); got != "firstsecondthird" {
 		t.Errorf("the trash holds %q", got)
 	}
-	if r := c.Gomr(t, append(options, "-rm", "-r", dir)...); r.Code != 1 || !strings.Contains(r.Stderr, "contains the trash") {
+	if r := c.Gomr(t, append(options, "-rm", "-r", dir)...); r.Code != 1 ||
+		!strings.Contains(r.Stderr, "contains the trash") {
 		t.Errorf("removing the trash's parent: %+v", r)
 	}
 	if got := c.Gomr(t, append(options, "-rm", trash+"/f")...).OK(t); got != "Deleted "+trash+"/f\n" {
@@ -181,11 +189,13 @@ func TestFsQuotaAndCompletion(t *testing.T) {
 
 	check(t, h.SetQuota(t.Context(), dir+"/data", hdfs.Quota{Names: 10, Space: megabyte}))
 	args := []string{"-count", "-q", "-h", "-v", dir + "/data"}
-	if got, want := c.Gomr(t, append([]string{"fs"}, args...)...).OK(t), c.Java(t, "fs.FsShell", args...).OK(t); got != want {
+	if got, want := c.Gomr(t, append([]string{"fs"}, args...)...).OK(t), c.Java(t, "fs.FsShell",
+		args...).OK(t); got != want {
 		t.Errorf("quotas:\n%s\nwant\n%s", got, want)
 	}
 	r := c.Gomr(t, "fs", "-put", "fs_test.go", dir+"/data")
-	if entries := must(h.ReadDir(t.Context(), dir+"/data"))(t); r.Code != 1 || !strings.Contains(r.Stderr, "quota") || len(entries) != 1 {
+	if entries := must(h.ReadDir(t.Context(), dir+"/data"))(t); r.Code != 1 || !strings.Contains(r.Stderr, "quota") ||
+		len(entries) != 1 {
 		t.Errorf("over the quota: %+v, leaving %d files", r, len(entries))
 	}
 }

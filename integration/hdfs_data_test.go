@@ -98,7 +98,8 @@ func readRandomly(t *testing.T, h *hdfs.Client, r *rand.Rand, name string, data 
 	for part := range 4 {
 		wg.Go(func() {
 			start, end := len(data)*part/4, len(data)*(part+1)/4
-			if got, err := io.ReadAll(io.NewSectionReader(f, int64(start), int64(min(end-start, 200000)))); err != nil || !bytes.HasPrefix(data[start:], got) {
+			if got, err := io.ReadAll(io.NewSectionReader(f, int64(start),
+				int64(min(end-start, 200000)))); err != nil || !bytes.HasPrefix(data[start:], got) {
 				t.Errorf("%s: concurrent read from %d: %v", name, start, err)
 			}
 		})
@@ -110,7 +111,9 @@ func readRandomly(t *testing.T, h *hdfs.Client, r *rand.Rand, name string, data 
 func testData(t *testing.T, c *Cluster, dir string) {
 	h, r := c.HDFS(t), rand.New(rand.NewPCG(1, 2))
 	var all []byte
-	for i, size := range []int{0, 1, 511, 513, megabyte, megabyte + 1, 2 * megabyte, 4 * megabyte, 4*megabyte + 1, 9*megabyte + 77} {
+	for i, size := range []int{
+		0, 1, 511, 513, megabyte, megabyte + 1, 2 * megabyte, 4 * megabyte, 4*megabyte + 1, 9*megabyte + 77,
+	} {
 		name, data := fmt.Sprintf("%s/f%d", dir, i), randomBytes(uint64(i), size)
 		writeRandomly(t, h, r, name, data)
 		readRandomly(t, h, r, name, data)
@@ -129,7 +132,8 @@ func testData(t *testing.T, c *Cluster, dir string) {
 	if c.Dir != "" {
 		// An append that follows a close at once may come before the NameNode has
 		// heard from the third replica. It then goes on with two, until HDFS mends that.
-		if out := c.Java(t, "hdfs.tools.DFSck", dir).OK(t); !strings.Contains(out, "is HEALTHY") || strings.Count(out, "Under replicated") > 3 {
+		if out := c.Java(t, "hdfs.tools.DFSck", dir).OK(t); !strings.Contains(out, "is HEALTHY") ||
+			strings.Count(out, "Under replicated") > 3 {
 			t.Errorf("fsck:\n%s", out)
 		}
 	}
@@ -145,7 +149,8 @@ func testDeadDataNode(t *testing.T, c *Cluster, dirs ...string) {
 	for _, dir := range dirs {
 		// Nodes come in a random order, so with several files the victim has each place in a pipeline.
 		for i := range 4 {
-			w := must(h.CreateFile(t.Context(), fmt.Sprintf("%s/during%d", dir, i), hdfs.CreateOptions{BlockSize: 4 * megabyte}))(t)
+			w := must(h.CreateFile(t.Context(), fmt.Sprintf("%s/during%d", dir, i),
+				hdfs.CreateOptions{BlockSize: 4 * megabyte}))(t)
 			must(w.Write(data[:cut]))(t)
 			writers = append(writers, w)
 			before := fmt.Sprintf("%s/before%d", dir, i)
@@ -190,7 +195,8 @@ func testDeadDataNode(t *testing.T, c *Cluster, dirs ...string) {
 		return len(blocks[len(blocks)-1].Hosts) == 3 // its pipeline, since it is being written
 	})
 	check(t, lasting.Close())
-	if got := c.Java(t, "fs.FsShell", append([]string{"-cat"}, names...)...).OK(t); got != strings.Repeat(string(data), len(names)) {
+	if got := c.Java(t, "fs.FsShell", append([]string{"-cat"}, names...)...).OK(t); got != strings.Repeat(string(data),
+		len(names)) {
 		t.Error("Java did not read what was written")
 	}
 }
@@ -271,7 +277,8 @@ func TestHDFSDamagedReplicas(t *testing.T) {
 			if err == nil || !strings.Contains(err.Error(), "checksum") || !bytes.HasPrefix(data, got) {
 				t.Errorf("with every replica damaged: %d bytes, %v", len(got), err)
 			}
-			if got := must(c.HDFS(t, "gomr.hdfs.verify.checksums=false").ReadFile(t.Context(), name))(t); !bytes.Equal(got, bad) {
+			if got := must(c.HDFS(t, "gomr.hdfs.verify.checksums=false").ReadFile(t.Context(),
+				name))(t); !bytes.Equal(got, bad) {
 				t.Error("the damaged file could not be salvaged")
 			}
 			continue

@@ -26,12 +26,14 @@ func TestHDFSAsFS(t *testing.T) {
 	}
 	check(t, fstest.TestFS(must(fs.Sub(h.FS(ctx), dir[1:]))(t), names...))
 
-	if got := must(h.Glob(ctx, dir+"/{d,x}/**/*.txt"))(t); !slices.Equal(got, []string{dir + "/d/b.txt", dir + "/d/e/c.txt"}) {
+	if got := must(h.Glob(ctx, dir+"/{d,x}/**/*.txt"))(t); !slices.Equal(got,
+		[]string{dir + "/d/b.txt", dir + "/d/e/c.txt"}) {
 		t.Errorf("glob: %q", got)
 	}
 	var walked []string
 	check(t, h.Walk(ctx, dir, func(name string, info *hdfs.FileInfo, err error) error {
-		if walked = append(walked, strings.TrimPrefix(name, dir)); info.Name() == "e" {
+		walked = append(walked, strings.TrimPrefix(name, dir))
+		if info.Name() == "e" {
 			return fs.SkipDir
 		}
 		return err
@@ -107,7 +109,8 @@ func TestHDFSAttributes(t *testing.T) {
 	}
 	check(t, h.Chtimes(ctx, name, time.Time{}, when))
 	check(t, h.SetReplication(ctx, name, 2))
-	if i := must(h.Stat(ctx, name))(t); !i.ModTime().Equal(when) || i.Replication() != 2 || i.Mode() != 0o644 || i.Owner() != h.User() {
+	if i := must(h.Stat(ctx, name))(t); !i.ModTime().Equal(when) || i.Replication() != 2 || i.Mode() != 0o644 ||
+		i.Owner() != h.User() {
 		t.Errorf("%v, %d replicas, %v, %s", i.ModTime(), i.Replication(), i.Mode(), i.Owner())
 	}
 }
@@ -134,7 +137,11 @@ func TestHDFSRefusesFallbackToSimple(t *testing.T) {
 		t.Skip("needs a cluster without Kerberos")
 	}
 	// As a container's tokens would, this one lets the client start without a ticket.
-	t.Setenv("HADOOP_TOKEN", auth.URLString(&hdfs.Token{Identifier: []byte("\x00\x03ann"), Kind: auth.KindHDFS, Service: "elsewhere:1"}))
+	t.Setenv("HADOOP_TOKEN", auth.URLString(&hdfs.Token{
+		Identifier: []byte("\x00\x03ann"),
+		Kind:       auth.KindHDFS,
+		Service:    "elsewhere:1",
+	}))
 	const kerberos, fallback = "hadoop.security.authentication=kerberos", "ipc.client.fallback-to-simple-auth-allowed"
 	if _, err := c.HDFS(t, kerberos).Stat(t.Context(), "/"); err == nil || !strings.Contains(err.Error(), fallback) {
 		t.Errorf("by default: %v", err)

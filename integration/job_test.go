@@ -63,7 +63,8 @@ func (c *Cluster) checkNothingLeft(t *testing.T) {
 		return // others may be using the cluster
 	}
 	y := c.YARN(t)
-	if apps := must(y.Applications(t.Context(), yarn.Filter{States: []yarn.State{yarn.StateAccepted, yarn.StateRunning}}))(t); len(apps) > 0 {
+	if apps := must(y.Applications(t.Context(),
+		yarn.Filter{States: []yarn.State{yarn.StateAccepted, yarn.StateRunning}}))(t); len(apps) > 0 {
 		t.Errorf("%s is still %s", apps[0].ID, apps[0].State)
 	}
 	ns := c.namespace(t)
@@ -81,7 +82,8 @@ func TestJobWordCountEqualsHadoops(t *testing.T) {
 	for i, size := range []int{250_000, 0, 70_000} {
 		var text []byte
 		for len(text) < size {
-			text = fmt.Appendf(text, "w%d%s", rng.IntN(1+rng.IntN(9000)), []string{" ", "é\t", "\n", "\r\n", "\xff "}[rng.IntN(5)])
+			text = fmt.Appendf(text, "w%d%s",
+				rng.IntN(1+rng.IntN(9000)), []string{" ", "é\t", "\n", "\r\n", "\xff "}[rng.IntN(5)])
 		}
 		w := must(h.CreateFile(t.Context(), fmt.Sprint(dir, "/in/", i), hdfs.CreateOptions{BlockSize: 100 * 1024}))(t)
 		must(w.Write(text))(t)
@@ -92,11 +94,14 @@ func TestJobWordCountEqualsHadoops(t *testing.T) {
 	ours := c.Gomr(t, slices.Concat([]string{"example"}, args, []string{dir + "/go"})...)
 	java.OK(t)
 	ours.OK(t)
-	got, want := must(jobtest.ReadAll(t.Context(), ns, dir+"/go"))(t), must(jobtest.ReadAll(t.Context(), ns, dir+"/java"))(t)
+	got, want := must(jobtest.ReadAll(t.Context(), ns, dir+"/go"))(t), must(jobtest.ReadAll(t.Context(), ns,
+		dir+"/java"))(t)
 	if !maps.Equal(got, want) || len(want) != 4 {
 		t.Errorf("the outputs differ: %v and Hadoop's %v", slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)))
 	}
-	for _, name := range []string{"Map input records", "Map output records", "Map output bytes", "Reduce input groups", "Reduce output records"} {
+	for _, name := range []string{
+		"Map input records", "Map output records", "Map output bytes", "Reduce input groups", "Reduce output records",
+	} {
 		line := regexp.MustCompile(`\t\t` + name + `=\d+\n`).FindString(java.Stderr + java.Stdout)
 		if line == "" || !strings.Contains(ours.Stderr, line) {
 			t.Errorf("Hadoop counted %q, and gomr:\n%s", line, ours.Stderr)
@@ -104,13 +109,16 @@ func TestJobWordCountEqualsHadoops(t *testing.T) {
 	}
 
 	classes := t.TempDir()
-	Run(t, exec.Command("javac", "-proc:none", "--release", "8", "-d", classes, "-cp", filepath.Join(jars(t), "*"), "testdata/java/Splits.java")).OK(t)
+	Run(t,
+		exec.Command("javac", "-proc:none", "--release", "8", "-d", classes, "-cp", filepath.Join(jars(t), "*"),
+			"testdata/java/Splits.java")).OK(t)
 	for _, setting := range []string{"maxsize=30000", "minsize=110000"} {
 		setting = "mapreduce.input.fileinputformat.split." + setting
 		cmd := c.JavaCommand(t, "Splits", "-D", setting, dir+"/i?/[02],"+dir+"/in")
 		cmd.Env = append(cmd.Env, "EXTRA_CLASSPATH="+classes)
 		var got strings.Builder
-		for _, s := range must(format.Text{}.Splits(task.New(t.Context(), c.Conf(t, setting), ns), []string{dir + "/i?/[02]", dir + "/in"}))(t) {
+		for _, s := range must(format.Text{}.Splits(task.New(t.Context(), c.Conf(t, setting), ns),
+			[]string{dir + "/i?/[02]", dir + "/in"}))(t) {
 			fmt.Fprintln(&got, s, strings.Join(slices.Compact(slices.Sorted(slices.Values(s.Hosts))), ","))
 		}
 		if want := Run(t, cmd).OK(t); got.String() != want {
@@ -130,7 +138,8 @@ func TestJobTable(t *testing.T) {
 	g.SetLimit(2)
 	for i, job := range jobtest.Cases {
 		// Half of them run in containers of their own, some of those serving their own output.
-		client := c.client(t, "mapreduce.job.reduces=3", "mapreduce.job.maps=1", fmt.Sprint("gomr.master.worker=", i%2 == 0), "gomr.shuffle="+[]string{"auto", "auto", "workers"}[i%3])
+		client := c.client(t, "mapreduce.job.reduces=3", "mapreduce.job.maps=1", fmt.Sprint("gomr.master.worker=", i%2 == 0),
+			"gomr.shuffle="+[]string{"auto", "auto", "workers"}[i%3])
 		g.Go(func() error {
 			want, localErr := job.Run(t.Context(), local, localDir)
 			if got, err := job.Run(t.Context(), client, dir); err != nil || localErr != nil || !maps.Equal(got, want) {
@@ -146,8 +155,10 @@ func TestJobTable(t *testing.T) {
 func TestJobStreaming(t *testing.T) {
 	c := Plain(t)
 	dir, script := c.input(t), filepath.Join(t.TempDir(), "first letter.sh")
-	check(t, fsys.New(nil).WriteFile(t.Context(), script, []byte("#!/bin/sh\necho reporter:counter:g,$A,1 >&2\ncut -c1\n")))
-	r := c.Gomr(t, "streaming", "-D", "gomr.master.worker=false", "-D", "mapreduce.map.env=A=maps", "-files", script+"#first.sh",
+	check(t,
+		fsys.New(nil).WriteFile(t.Context(), script, []byte("#!/bin/sh\necho reporter:counter:g,$A,1 >&2\ncut -c1\n")))
+	r := c.Gomr(t, "streaming", "-D", "gomr.master.worker=false", "-D", "mapreduce.map.env=A=maps", "-files",
+		script+"#first.sh",
 		"-input", dir+"/names", "-output", dir+"/out", "-mapper", "first.sh", "-reducer", "cat")
 	r.OK(t)
 	match(t, r.Stderr, `\tg\n\t\tmaps=\d`)
@@ -160,8 +171,10 @@ func TestJobEnvironmentIsEachTasks(t *testing.T) {
 	c := Plain(t)
 	dir := c.input(t)
 	// One worker, the master's, runs the map and then the reducer.
-	c.Gomr(t, "streaming", "-D", "gomr.master.worker=true", "-D", "mapred.child.env=BOTH=x", "-D", "mapreduce.map.env=MAPS=m,BOTH=$BOTH-m", "-D", "mapreduce.reduce.env.REDUCES=r",
-		"-input", dir+"/prefix.txt", "-output", dir+"/out", "-mapper", `sh -c 'cat >/dev/null; echo $BOTH,$MAPS,$REDUCES'`, "-reducer", `sh -c 'cat; echo $BOTH,$MAPS,$REDUCES'`).OK(t)
+	c.Gomr(t, "streaming", "-D", "gomr.master.worker=true", "-D", "mapred.child.env=BOTH=x", "-D",
+		"mapreduce.map.env=MAPS=m,BOTH=$BOTH-m", "-D", "mapreduce.reduce.env.REDUCES=r",
+		"-input", dir+"/prefix.txt", "-output", dir+"/out", "-mapper", `sh -c 'cat >/dev/null; echo $BOTH,$MAPS,$REDUCES'`,
+		"-reducer", `sh -c 'cat; echo $BOTH,$MAPS,$REDUCES'`).OK(t)
 	if got := string(must(c.HDFS(t).ReadFile(t.Context(), dir+"/out/part-00000"))(t)); got != "x-m,m,\t\nx,,r\t\n" {
 		t.Errorf("got %q", got)
 	}
@@ -174,16 +187,21 @@ func testRefusals(t *testing.T, c *Cluster) {
 	closed := must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	closed.Close()
 	for want, args := range map[string][]string{
-		"input path does not exist: hdfs://.*/nothing":                       {dir + "/nothing", dir + "/out"},
-		"output directory hdfs://.*/names already exists":                    {dir + "/in", dir + "/names"},
-		"ResourceManager.*" + closed.Addr().String():                         {"-jt", closed.Addr().String(), "-Dyarn.resourcemanager.ha.enabled=false"},
-		"NameNode.*" + closed.Addr().String():                                {"-fs", "hdfs://" + closed.Addr().String()},
-		"unknown queue: nowhere":                                             {"-Dmapreduce.job.queuename=nowhere"},
-		"mapreduce.reduce.memory.mb asks for 999999 MB":                      {"-Dmapreduce.reduce.memory.mb=999999"},
-		"cannot run on the cluster: it needs .* C lib":                       {"-Dgomr.job.binary=/bin/sh"},
-		"cannot run on the cluster: it is built for EM_":                     {"-Dgomr.cluster.arch=s390x"},
-		"cannot run on the cluster: it is not a Linux":                       {"-Dgomr.job.binary=" + script().Path},
-		`(?s)its master failed.*port-range has "many".*logs: +gomr job logs`: {"-Dyarn.app.mapreduce.am.job.client.port-range=many", "-Dmapreduce.am.max-attempts=1"},
+		"input path does not exist: hdfs://.*/nothing":    {dir + "/nothing", dir + "/out"},
+		"output directory hdfs://.*/names already exists": {dir + "/in", dir + "/names"},
+		"ResourceManager.*" + closed.Addr().String(): {
+			"-jt", closed.Addr().String(), "-Dyarn.resourcemanager.ha.enabled=false",
+		},
+		"NameNode.*" + closed.Addr().String():            {"-fs", "hdfs://" + closed.Addr().String()},
+		"unknown queue: nowhere":                         {"-Dmapreduce.job.queuename=nowhere"},
+		"mapreduce.reduce.memory.mb asks for 999999 MB":  {"-Dmapreduce.reduce.memory.mb=999999"},
+		"cannot run on the cluster: it needs .* C lib":   {"-Dgomr.job.binary=/bin/sh"},
+		"cannot run on the cluster: it is built for EM_": {"-Dgomr.cluster.arch=s390x"},
+		"cannot run on the cluster: it is not a Linux":   {"-Dgomr.job.binary=" + script().Path},
+		`(?s)its master failed.*port-range has "many".*logs: +gomr job logs`: {
+			"-Dyarn.app.mapreduce.am.job.client.port-range=many",
+			"-Dmapreduce.am.max-attempts=1",
+		},
 		`(?s)map 2 of 3 gave up.*panic: assignment.*file 1, record at byte \d+.*jobtest\.trouble.*logs: +gomr job logs job_\S+ --container`: {
 			"-Dtest.trouble=panic", "-Dtest.when=m_000000", "-Dmapreduce.map.maxattempts=2",
 		},
@@ -220,7 +238,8 @@ func TestJobManySmallFiles(t *testing.T) {
 	t.Log("listed, planned and submitted in", time.Since(began))
 	result := must(run.Wait(t.Context()))(t)
 	t.Log("done in", time.Since(began))
-	if n, tasks := result.Counters.Get(task.TaskGroup, "MAP_INPUT_RECORDS"), result.Counters.Get(task.JobGroup, "TOTAL_LAUNCHED_MAPS"); n != 20_000 || tasks > 20 {
+	if n, tasks := result.Counters.Get(task.TaskGroup, "MAP_INPUT_RECORDS"), result.Counters.Get(task.JobGroup,
+		"TOTAL_LAUNCHED_MAPS"); n != 20_000 || tasks > 20 {
 		t.Errorf("%d records in %d tasks", n, tasks)
 	}
 	match(t, strings.Join(result.Advice, "\n"), "20000 splits")

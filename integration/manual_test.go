@@ -42,11 +42,15 @@ var plainBlocks = []block{
 	},
 	{ // These nodes are of another kind, and their refusal shows what was built and sent.
 		page: "docs/clusters.md", holding: "arch=arm64", long: true, before: "gomr new myjob",
-		edits: []string{"arm64 in out", foreignArch + " in out 2>said && exit 1"}, after: "cat said; grep 'Exec format error' said",
+		edits: []string{"arm64 in out", foreignArch + " in out 2>said && exit 1"},
+		after: "cat said; grep 'Exec format error' said",
 	},
 	{
 		page: "docs/clusters.md", holding: "GOMR_TEST_SCRATCH", before: inClone, after: `grep 'PASS: TestSmoke' "$WORK/said"`,
-		edits: []string{"/etc/hadoop/conf", "$HADOOP_CONF_DIR", "/user/me", "/data", "./integration", `./integration -v -run Smoke | tee "$WORK/said"`},
+		edits: []string{
+			"/etc/hadoop/conf", "$HADOOP_CONF_DIR", "/user/me", "/data", "./integration",
+			`./integration -v -run Smoke | tee "$WORK/said"`,
+		},
 	},
 	{
 		page: "docs/hdfs.md", holding: "gomr fs", edits: []string{"hdfs://other/data", "/data/other"},
@@ -60,8 +64,9 @@ var plainBlocks = []block{
 			echo 'import collections; [print(*pair, sep="\t") for pair in collections.Counter(open(0).read().split()).items()]' >reduce.py`,
 	},
 	{
-		page: "docs/streaming.md", holding: "KeyFieldBased", before: `printf 'a\t9\nb\t1\na\t10\n' | gomr fs -put -f - in/2024-01`,
-		after: `[ "$(gomr fs -cat 'out/part-*' | cut -f2 | xargs)" = '10 9 1' ]`,
+		page: "docs/streaming.md", holding: "KeyFieldBased",
+		before: `printf 'a\t9\nb\t1\na\t10\n' | gomr fs -put -f - in/2024-01`,
+		after:  `[ "$(gomr fs -cat 'out/part-*' | cut -f2 | xargs)" = '10 9 1' ]`,
 	},
 	{
 		page: "docs/migrating.md", holding: "tally.jar", long: true, after: "gomr fs -test -e out-go/_SUCCESS",
@@ -76,7 +81,13 @@ var kerberosBlocks = []block{
 		page: "docs/clusters.md", holding: "/data/books", edits: []string{"/etc/hadoop/conf", "$HADOOP_CONF_DIR"},
 		before: "gomr fs -put logs /data/books;" + loggedOut, after: "gomr fs -mv counts out;" + counted,
 	},
-	{page: "docs/clusters.md", holding: "KRB5CCNAME", edits: []string{"/tmp", "$WORK"}, before: loggedOut, after: "gomr fs -ls /"},
+	{
+		page:    "docs/clusters.md",
+		holding: "KRB5CCNAME",
+		edits:   []string{"/tmp", "$WORK"},
+		before:  loggedOut,
+		after:   "gomr fs -ls /",
+	},
 }
 
 var startBlock = block{
@@ -137,7 +148,8 @@ func runManual(t *testing.T, c *Cluster, blocks []block) {
 					check(t, h.RemoveAll(context.Background(), name))
 				}
 			})
-			b.before = "mkdir logs; echo to be or not to be >logs/2024-01; gomr fs -mkdir -p . /data/other; gomr fs -put logs in\n" + b.before
+			b.before = "mkdir logs; echo to be or not to be >logs/2024-01; gomr fs -mkdir -p . /data/other; " +
+				"gomr fs -put logs in\n" + b.before
 			b.run(t, c, "JARS="+jars(t))
 		})
 	}
@@ -160,7 +172,9 @@ func (b block) run(t *testing.T, c *Cluster, env ...string) {
 }
 
 func (b block) text(t *testing.T) string {
-	found := slices.DeleteFunc(fenced(t, b.page), func(m []string) bool { return m[1] != "sh" || !strings.Contains(m[2], b.holding) })
+	found := slices.DeleteFunc(fenced(t, b.page), func(m []string) bool {
+		return m[1] != "sh" || !strings.Contains(m[2], b.holding)
+	})
 	if len(found) != 1 {
 		t.Fatalf("%s has %d shell blocks with %s", b.page, len(found), b.holding)
 	}

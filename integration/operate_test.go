@@ -24,7 +24,8 @@ import (
 func TestOperateCommands(t *testing.T) { testCommands(t, Plain(t)) }
 
 func testCommands(t *testing.T, c *Cluster) {
-	r := c.try(t, "wait", "r_000000_0$", "mapreduce.job.name=nightly \x1b[31m<b>", "mapreduce.job.tags=mine", "mapreduce.task.profile=true")
+	r := c.try(t, "wait", "r_000000_0$", "mapreduce.job.name=nightly \x1b[31m<b>", "mapreduce.job.tags=mine",
+		"mapreduce.task.profile=true")
 	r.at("r_000000_0")
 	gomr := func(args ...string) string { return c.Gomr(t, args...).OK(t) }
 	match(t, gomr("job", "list", "--tag", "mine"), r.ID()+` +running +\d+% .* nightly \x{fffd}\[31m<b>\n`)
@@ -53,10 +54,12 @@ func testCommands(t *testing.T, c *Cluster) {
 	check(t, following.Wait())
 	match(t, follow.String(), `(?s)m_000000_0 succeeded.*`+r.ID()+" succeeded")
 	match(t, gomr("job", "logs", "--json", r.ID()), `"file":"stderr".*gomr: starting attempt_`) // aggregated by now
-	match(t, gomr("job", "logs", r.ID(), "--file", "attempt"+strings.TrimPrefix(r.ID(), "job")+"_m_000000_0.cpu.pprof"), `==> attempt_.*cpu.pprof of container_`)
+	match(t, gomr("job", "logs", r.ID(), "--file", "attempt"+strings.TrimPrefix(r.ID(), "job")+"_m_000000_0.cpu.pprof"),
+		`==> attempt_.*cpu.pprof of container_`)
 
 	// Hadoop's own tools find it in the history server.
-	match(t, c.Java(t, "mapred.JobClient", "-status", r.ID()).OK(t), `(?s)Number of maps: 3.*Job state: SUCCEEDED.*Map input records=60000`)
+	match(t, c.Java(t, "mapred.JobClient", "-status", r.ID()).OK(t),
+		`(?s)Number of maps: 3.*Job state: SUCCEEDED.*Map input records=60000`)
 	match(t, fmt.Sprint(must(c.YARN(t).Counters(t.Context(), r.app()))(t)), `MAP_INPUT_RECORDS 60000 60000 0`)
 
 	args := []string{"-Dgomr.detach=true"}
@@ -76,20 +79,27 @@ func testCommands(t *testing.T, c *Cluster) {
 	closed := must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	closed.Close()
 	for want, settings := range map[string][]string{
-		`^FAIL +configuration .*not yarn.*HADOOP_CONF_DIR`:               {"mapreduce.framework.name=local"},
-		`ok +configuration.*FAIL +name lookup .*/etc/hosts`:              {"yarn.resourcemanager.hostname=no..name"}, // too malformed to be asked about
-		`ok +Kerberos.*FAIL +HDFS read .*NameNode is running`:            {"fs.defaultFS=hdfs://" + closed.Addr().String()},
-		`ok +HDFS read.*FAIL +HDFS write .*writable folder`:              {"yarn.app.mapreduce.am.staging-dir=" + r.dir + "/prefix.txt"},
-		`ok +HDFS write.*FAIL +YARN .*ResourceManager and a NodeManager`: {"yarn.resourcemanager.ha.enabled=false", "yarn.resourcemanager.address=" + closed.Addr().String()},
-		`ok +YARN.*FAIL +queue .*nowhere.*gomr cluster`:                  {"mapreduce.job.queuename=nowhere"},
-		`ok +queue.*FAIL +a tiny job .*asks for 999999 MB`:               {"mapreduce.map.memory.mb=999999"},
+		`^FAIL +configuration .*not yarn.*HADOOP_CONF_DIR`: {"mapreduce.framework.name=local"},
+		// too malformed to be asked about
+		`ok +configuration.*FAIL +name lookup .*/etc/hosts`:   {"yarn.resourcemanager.hostname=no..name"},
+		`ok +Kerberos.*FAIL +HDFS read .*NameNode is running`: {"fs.defaultFS=hdfs://" + closed.Addr().String()},
+		`ok +HDFS read.*FAIL +HDFS write .*writable folder`: {
+			"yarn.app.mapreduce.am.staging-dir=" + r.dir + "/prefix.txt",
+		},
+		`ok +HDFS write.*FAIL +YARN .*ResourceManager and a NodeManager`: {
+			"yarn.resourcemanager.ha.enabled=false",
+			"yarn.resourcemanager.address=" + closed.Addr().String(),
+		},
+		`ok +YARN.*FAIL +queue .*nowhere.*gomr cluster`:    {"mapreduce.job.queuename=nowhere"},
+		`ok +queue.*FAIL +a tiny job .*asks for 999999 MB`: {"mapreduce.map.memory.mb=999999"},
 	} {
 		args := []string{"doctor"}
 		for _, s := range settings {
 			args = append(args, "-D", s)
 		}
 		sick := c.Gomr(t, args...)
-		if match(t, sick.Stdout, "(?s)"+want); sick.Code != 1 {
+		match(t, sick.Stdout, "(?s)"+want)
+		if sick.Code != 1 {
 			t.Errorf("with %v doctor exited with %d", settings, sick.Code)
 		}
 	}
@@ -102,7 +112,13 @@ func testAdvice(t *testing.T, c *Cluster) {
 	h := c.HDFS(t)
 	check(t, h.WriteFile(t.Context(), dir+"/hot", []byte(strings.Repeat("hot\t1\n", 1e6)), 0o644))
 	check(t, h.WriteFile(t.Context(), dir+"/cold", []byte("cold\t1\n"), 0o644))
-	args := []string{"-Dmapreduce.job.reduces=2", "-Dmapreduce.task.io.sort.mb=1", "-Dmapreduce.task.io.sort.factor=2", "-Dmapreduce.map.memory.mb=4096", "-Dmapreduce.map.skip.maxrecords=1"}
+	args := []string{
+		"-Dmapreduce.job.reduces=2",
+		"-Dmapreduce.task.io.sort.mb=1",
+		"-Dmapreduce.task.io.sort.factor=2",
+		"-Dmapreduce.map.memory.mb=4096",
+		"-Dmapreduce.map.skip.maxrecords=1",
+	}
 	for range 500 { // The same files are read again, which is quicker than making so many.
 		args = append(args, dir+"/cold", dir+"/empty")
 	}
@@ -126,7 +142,8 @@ func TestOperateJavaJob(t *testing.T) { testJavaJob(t, Plain(t)) }
 func testJavaJob(t *testing.T, c *Cluster) {
 	gomr := func(args ...string) string { return c.Gomr(t, args...).OK(t) }
 	tag := path.Base(c.Scratch(t))
-	client := c.JavaCommand(t, "org.apache.hadoop.util.RunJar", ExamplesJar(t), "pi", uber, "-Dmapreduce.job.tags="+tag, "1", "1000000000000")
+	client := c.JavaCommand(t, "org.apache.hadoop.util.RunJar", ExamplesJar(t), "pi", uber, "-Dmapreduce.job.tags="+tag,
+		"1", "1000000000000")
 	check(t, client.Start())
 	defer func() { _ = client.Wait() }() // it fails with its job
 	var jobs []struct{ ID, State string }
@@ -151,7 +168,10 @@ func testWaiting(t *testing.T, c *Cluster) {
 	c.try(t, "wait", "m_000000_0$", whole, "mapreduce.job.running.map.limit=1").at("m_000000_0")
 	for _, next := range [][2]string{
 		{whole, fmt.Sprintf(`queue \S*default is full: a task needs %d MB`, node)},
-		{fmt.Sprint("yarn.app.mapreduce.am.resource.mb=", node), `queue \S*default is full, or no node has room for the master|masters in queue \S*default have taken their share`},
+		{
+			fmt.Sprint("yarn.app.mapreduce.am.resource.mb=", node),
+			`queue \S*default is full, or no node has room for the master|masters in queue \S*default have taken their share`,
+		},
 	} {
 		r, want := c.try(t, "", "", next[0]), next[1]
 		eventually(t, "it said "+want, func() bool { return regexp.MustCompile(want).MatchString(r.Status().Waiting) })
@@ -170,8 +190,10 @@ func testWaiting(t *testing.T, c *Cluster) {
 // browse returns a page as headless Chromium has built it. With GOMR_TEST_SHOTS
 // naming a folder, it also leaves a screenshot there.
 func browse(t *testing.T, url, shot string) string {
-	args := []string{"--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--disable-component-update", "--no-first-run",
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost", "--user-data-dir=" + t.TempDir(), "--window-size=1100,900", "--hide-scrollbars", "--dump-dom", url}
+	args := []string{"--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
+		"--disable-component-update", "--no-first-run",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost", "--user-data-dir=" + t.TempDir(),
+		"--window-size=1100,900", "--hide-scrollbars", "--dump-dom", url}
 	if dir := os.Getenv("GOMR_TEST_SHOTS"); dir != "" {
 		args = append(args, "--screenshot="+filepath.Join(dir, shot+".png"))
 	}
@@ -186,11 +208,23 @@ func TestOperatePage(t *testing.T) {
 	testenv.Need(t, "chromium")
 	c := Plain(t)
 	const script, escaped = "<script>alert(1)</script>", "&lt;script&gt;alert.1.&lt;/script&gt;"
-	r := c.try(t, "wait", "r_000000_0$", "mapreduce.job.name="+script, "db.password=hunter2", "pin=hunter2", "mapreduce.job.redacted-properties=pin", "db.url=user:${db.password}@db")
+	r := c.try(t, "wait", "r_000000_0$", "mapreduce.job.name="+script, "db.password=hunter2", "pin=hunter2",
+		"mapreduce.job.redacted-properties=pin", "db.url=user:${db.password}@db")
 	r.at("r_000000_0")
-	eventually(t, "the status arrived", func() bool { return r.URL() != "" && r.Status().Counters["group "+script] != nil })
+	eventually(t, "the status arrived", func() bool {
+		return r.URL() != "" && r.Status().Counters["group "+script] != nil
+	})
 	dom := browse(t, r.URL(), "running")
-	for _, want := range []string{"<h1>" + escaped, "waiting " + escaped, "counter " + escaped, `3 of 3 done`, `id="timeline"`, `id="skew"`, `db.password</code></td><td><code>&lt;redacted`, `href="http://localhost:\d+/node/containerlogs/container_`} {
+	for _, want := range []string{
+		"<h1>" + escaped,
+		"waiting " + escaped,
+		"counter " + escaped,
+		`3 of 3 done`,
+		`id="timeline"`,
+		`id="skew"`,
+		`db.password</code></td><td><code>&lt;redacted`,
+		`href="http://localhost:\d+/node/containerlogs/container_`,
+	} {
 		match(t, dom, want)
 	}
 
@@ -208,19 +242,22 @@ func TestOperatePage(t *testing.T) {
 	}
 	report := filepath.Join(t.TempDir(), "report.html")
 	check(t, os.WriteFile(report, []byte(c.Gomr(t, "job", "report", r.ID()).OK(t)), 0o644))
-	match(t, browse(t, "file://"+report, "failed"), `(?s)id="failure".*bad record `+escaped+`.*last words `+escaped+`.*id="failures"`)
+	match(t, browse(t, "file://"+report, "failed"),
+		`(?s)id="failure".*bad record `+escaped+`.*last words `+escaped+`.*id="failures"`)
 }
 
 func TestOperateViewACL(t *testing.T) {
 	c := Plain(t)
 	// The proxy names an unauthenticated caller dr.who.
 	for acl, want := range map[string]int{"ann,dr.who": http.StatusOK, "ann": http.StatusForbidden} {
-		r := c.try(t, "wait", "m_000000_0$", "gomr.master.worker=true", "mapreduce.cluster.acls.enabled=true", "mapreduce.job.acl-view-job="+acl)
+		r := c.try(t, "wait", "m_000000_0$", "gomr.master.worker=true", "mapreduce.cluster.acls.enabled=true",
+			"mapreduce.job.acl-view-job="+acl)
 		r.at("m_000000_0")
 		resp, err := http.Get(r.URL())
 		check(t, err)
 		body := must(io.ReadAll(resp.Body))(t)
-		if resp.Body.Close(); resp.StatusCode != want {
+		resp.Body.Close()
+		if resp.StatusCode != want {
 			t.Errorf("with the ACL %q: %s\n%.300s", acl, resp.Status, body)
 		}
 		r.finish()

@@ -37,7 +37,8 @@ func checkCounts(t *testing.T, c *Cluster, out string, counts map[string]int, op
 	for _, word := range slices.Sorted(maps.Keys(counts)) {
 		want = append(want, fmt.Sprintf("%s\t%d\n", word, counts[word]))
 	}
-	text := c.Gomr(t, slices.Concat([]string{"fs"}, options, []string{"-cat", out + "/_SUCCESS", out + "/part-*"})...).OK(t)
+	text := c.Gomr(t,
+		slices.Concat([]string{"fs"}, options, []string{"-cat", out + "/_SUCCESS", out + "/part-*"})...).OK(t)
 	if got := slices.Sorted(strings.Lines(text)); !slices.Equal(got, want) {
 		t.Errorf("%s has %d lines, which are not the %d counts: %.100q", out, len(got), len(want), text)
 	}
@@ -48,7 +49,8 @@ func testCountJob(t *testing.T, c *Cluster, from, to string, options ...string) 
 	t.Helper()
 	counts := map[string]int{}
 	writeWords(t, c.HDFS(t), counts, from+"/in")
-	c.Gomr(t, slices.Concat([]string{"example", "wordcount"}, spread, options, []string{from + "/in", to + "/out"})...).OK(t)
+	c.Gomr(t,
+		slices.Concat([]string{"example", "wordcount"}, spread, options, []string{from + "/in", to + "/out"})...).OK(t)
 	checkCounts(t, c, to+"/out", counts)
 }
 
@@ -83,10 +85,13 @@ func TestSecureJobAcrossNameservices(t *testing.T) {
 	c.Gomr(t, slices.Concat(job, view, []string{"/data/*/in", "/data/one/out"})...).OK(t)
 	checkCounts(t, c, dir+"/out", counts)
 	args := append(view, "-ls", "-R", "-C", "/data/one", "/data/two")
-	if got, want := c.Gomr(t, append([]string{"fs"}, args...)...).OK(t), c.Java(t, "fs.FsShell", args...).OK(t); got != want {
+	if got, want := c.Gomr(t, append([]string{"fs"}, args...)...).OK(t), c.Java(t, "fs.FsShell",
+		args...).OK(t); got != want {
 		t.Errorf("the mount table:\n%s\nwant\n%s", got, want)
 	}
-	if r := c.Gomr(t, slices.Concat([]string{"fs"}, view, []string{"-rm", "-r", "/data/two", "/data"})...); strings.Count(r.Stderr, "mount point") != 2 {
+	if r := c.Gomr(t,
+		slices.Concat([]string{"fs"}, view, []string{"-rm", "-r", "/data/two", "/data"})...); strings.Count(r.Stderr,
+		"mount point") != 2 {
 		t.Errorf("removing a mount point: %+v", r)
 	}
 }
@@ -119,7 +124,8 @@ func testJobThroughFailovers(t *testing.T, c *Cluster) {
 		t.Fatalf("%v\n%s", err, output.String())
 	}
 	checkCounts(t, c, dir+"/out", counts)
-	if r := must(y.Applications(t.Context(), yarn.Filter{Tags: []string{path.Base(dir)}}))(t); len(r) != 1 || r[0].Attempt.ID != 1 {
+	if r := must(y.Applications(t.Context(), yarn.Filter{Tags: []string{path.Base(dir)}}))(t); len(r) != 1 ||
+		r[0].Attempt.ID != 1 {
 		t.Errorf("the first master did not see it through: %+v", r)
 	}
 }

@@ -33,10 +33,12 @@ func TestSecureEncryptionZone(t *testing.T) {
 
 	secret := []byte("attack at dawn, by the east gate")
 	check(t, h.WriteFile(t.Context(), dir+"/secret", secret, 0o600))
-	if raw := must(h.ReadFile(t.Context(), "/.reserved/raw"+dir+"/secret"))(t); len(raw) != len(secret) || bytes.Equal(raw, secret) {
+	if raw := must(h.ReadFile(t.Context(), "/.reserved/raw"+dir+"/secret"))(t); len(raw) != len(secret) ||
+		bytes.Equal(raw, secret) {
 		t.Errorf("stored as %q", raw)
 	}
-	if got := must(c.HDFS(t, "fs.trash.interval=1").Trash(t.Context(), dir+"/secret"))(t); !strings.HasPrefix(got, dir+"/.Trash/"+h.User()+"/Current/") {
+	if got := must(c.HDFS(t, "fs.trash.interval=1").Trash(t.Context(), dir+"/secret"))(t); !strings.HasPrefix(got,
+		dir+"/.Trash/"+h.User()+"/Current/") {
 		t.Errorf("trashed to %s, outside the zone", got)
 	}
 }
@@ -60,12 +62,16 @@ func TestSecureLogin(t *testing.T) {
 		return filepath.Join(temp, name)
 	}
 	Run(t, c.Command(t, "kinit", "-c", temp+"/expired", "-l", "1s", "-kt", keytab, "user")).OK(t)
-	eventually(t, "the ticket expired", func() bool { return Run(t, c.Command(t, "klist", "-s", temp+"/expired")).Code != 0 })
+	eventually(t, "the ticket expired", func() bool {
+		return Run(t, c.Command(t, "klist", "-s", temp+"/expired")).Code != 0
+	})
 	realm := string(must(os.ReadFile(c.getenv("KRB5_CONFIG")))(t))
 	file("conf.d/realm.conf", strings.ReplaceAll(realm, "\n", "\r\n"))
 	file("conf.d/ignored.rpmsave", "[libdefaults]\ndefault_realm = WRONG\n")
-	site := file("site.conf", "includedir "+temp+"/conf.d\n[libdefaults]\n dns_canonicalize_hostname = fallback\n permitted_enctypes = DEFAULT -rc4\n"+
-		"[realms]\n OTHER = {\n auth_to_local_names = {\n a = b\n }\n }\n")
+	site := file("site.conf",
+		"includedir "+temp+"/conf.d\n[libdefaults]\n dns_canonicalize_hostname = fallback\n"+
+			" permitted_enctypes = DEFAULT -rc4\n"+
+			"[realms]\n OTHER = {\n auth_to_local_names = {\n a = b\n }\n }\n")
 	noCache := "KRB5CCNAME=" + temp + "/none"
 
 	for _, tc := range []struct{ name, env, settings, want string }{
@@ -78,10 +84,20 @@ func TestSecureLogin(t *testing.T) {
 		{"expired", "KRB5CCNAME=" + temp + "/expired", "", "expired at"},
 		{"keyring", "KRB5CCNAME=KEYRING:persistent:0", "", "export KRB5CCNAME=FILE:"},
 		{"another's ticket", "", "gomr.kerberos.principal=ann", "is for user@GOMR.TEST, not ann"},
-		{"not in the keytab", "", "gomr.kerberos.keytab=" + keytab + " gomr.kerberos.principal=ann", "no key for ann@GOMR.TEST"},
+		{
+			"not in the keytab",
+			"",
+			"gomr.kerberos.keytab=" + keytab + " gomr.kerberos.principal=ann",
+			"no key for ann@GOMR.TEST",
+		},
 		{"not a keytab", "", "gomr.kerberos.keytab=" + site, "is not a keytab"},
 		{"wrong server", "", "dfs.namenode.kerberos.principal.pattern=nn/*", "does not allow"},
-		{"no KDC", "KRB5_CONFIG=" + file("bare.conf", "[libdefaults]\ndns_lookup_kdc = false\n"), "", "cannot reach a Kerberos KDC"},
+		{
+			"no KDC",
+			"KRB5_CONFIG=" + file("bare.conf", "[libdefaults]\ndns_lookup_kdc = false\n"),
+			"",
+			"cannot reach a Kerberos KDC",
+		},
 		{"simple client", "", "hadoop.security.authentication=simple", "it requires Kerberos"},
 		{"other protection", "", "hadoop.rpc.protection=integrity", "hadoop.rpc.protection allows only [integrity]"},
 		{"proxy user", "HADOOP_PROXY_USER=ann", "", "is not allowed to impersonate ann"},
@@ -93,7 +109,8 @@ func TestSecureLogin(t *testing.T) {
 			}
 			cmd := c.Command(t, Build(t, "./cmd/gomr"), append(args, "-ls", "-d", "/")...)
 			cmd.Env = append(cmd.Env, strings.Fields(tc.env)...)
-			if r := Run(t, cmd); (r.Code == 0) != (tc.want == "") || !strings.Contains(r.Stderr, tc.want) || strings.Count(r.Stderr, "\n") > 1 {
+			if r := Run(t, cmd); (r.Code == 0) != (tc.want == "") || !strings.Contains(r.Stderr, tc.want) ||
+				strings.Count(r.Stderr, "\n") > 1 {
 				t.Errorf("exit %d: %swant %q", r.Code, r.Stderr, tc.want)
 			}
 		})
@@ -106,7 +123,8 @@ func TestSecureRelogin(t *testing.T) {
 	c.Own(t)
 	cache := t.TempDir() + "/cache"
 	kinit := func(lifetime string) {
-		Run(t, c.Command(t, "kinit", "-c", cache, "-l", lifetime, "-kt", filepath.Join(c.Dir, "krb", "user.keytab"), "user")).OK(t)
+		Run(t,
+			c.Command(t, "kinit", "-c", cache, "-l", lifetime, "-kt", filepath.Join(c.Dir, "krb", "user.keytab"), "user")).OK(t)
 	}
 	kinit("3s")
 	t.Setenv("KRB5CCNAME", cache)
@@ -136,7 +154,8 @@ func TestSecureTokenFile(t *testing.T) {
 	ours := new(yarn.Credentials)
 	ours.Add(must(h.DelegationTokens(t.Context(), h.User()))(t)...)
 	check(t, os.WriteFile(temp+"/gomr", must(ours.MarshalBinary())(t), 0o600))
-	if got := withTokens([]string{"org.apache.hadoop.fs.FsShell", "-cat", dir + "/f"}, temp+"/gomr").OK(t); got != "by token\n" {
+	if got := withTokens([]string{"org.apache.hadoop.fs.FsShell", "-cat", dir + "/f"},
+		temp+"/gomr").OK(t); got != "by token\n" {
 		t.Errorf("Java, with gomr's tokens: %q", got)
 	}
 	check(t, os.WriteFile(temp+"/java", must(new(yarn.Credentials).MarshalBinary())(t), 0o600))

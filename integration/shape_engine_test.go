@@ -23,9 +23,12 @@ func strict(t *testing.T) *Cluster {
 	return Start(t, "NODEMANAGERS=2", "NODE_MB=3072", "MEMORY_CHECKS=pmem,vmem", set(
 		"yarn.scheduler.capacity.maximum-am-resource-percent=0.1", queues+"queues=default,narrow",
 		"yarn.acl.enable=true", "yarn.admin.acl="+currentUser(t), queues+"acl_administer_queue="+currentUser(t),
-		queues+"default.capacity=66", queues+"default.user-limit-factor=2", queues+"narrow.capacity=34", queues+"narrow.maximum-capacity=34",
-		"yarn.resourcemanager.scheduler.monitor.enable=true", preempt+"monitoring_interval=500", preempt+"max_wait_before_kill=500",
-		preempt+"total_preemption_per_round=1", preempt+"natural_termination_factor=1", preempt+"max_ignored_over_capacity=0"))
+		queues+"default.capacity=66", queues+"default.user-limit-factor=2", queues+"narrow.capacity=34",
+		queues+"narrow.maximum-capacity=34",
+		"yarn.resourcemanager.scheduler.monitor.enable=true", preempt+"monitoring_interval=500",
+		preempt+"max_wait_before_kill=500",
+		preempt+"total_preemption_per_round=1", preempt+"natural_termination_factor=1",
+		preempt+"max_ignored_over_capacity=0"))
 }
 
 func TestStrictDefaultsPassMemoryChecks(t *testing.T) {
@@ -60,9 +63,13 @@ func TestStrictOneContainerAndLostOutput(t *testing.T) {
 func TestStrictWaitingSaysWhy(t *testing.T) {
 	c := strict(t)
 	big := c.try(t, "", "", "mapreduce.job.queuename=narrow", "mapreduce.map.memory.mb=2048")
-	eventually(t, "the first said why", func() bool { return strings.Contains(big.Status().Waiting, "queue narrow is full") })
+	eventually(t, "the first said why", func() bool {
+		return strings.Contains(big.Status().Waiting, "queue narrow is full")
+	})
 	next := c.try(t, "", "", "mapreduce.job.queuename=narrow")
-	eventually(t, "the second said why", func() bool { return strings.Contains(next.Status().Waiting, "maximum-am-resource-percent") })
+	eventually(t, "the second said why", func() bool {
+		return strings.Contains(next.Status().Waiting, "maximum-am-resource-percent")
+	})
 	check(t, next.Kill(t.Context()))
 	check(t, big.Kill(t.Context()))
 	next.checkNoOutput()
@@ -75,7 +82,8 @@ func TestStrictRefusedKill(t *testing.T) {
 	cmd := c.Command(t, Build(t, "./cmd/gomr"), "job", "kill", r.ID())
 	cmd.Env = append(cmd.Env, "HADOOP_USER_NAME=bob")
 	refused := Run(t, cmd)
-	if match(t, refused.Stderr, `(?s)may still be running.*bob cannot perform operation MODIFY_APP`); refused.Code != 1 || refused.Stdout != "" {
+	match(t, refused.Stderr, `(?s)may still be running.*bob cannot perform operation MODIFY_APP`)
+	if refused.Code != 1 || refused.Stdout != "" {
 		t.Errorf("got %+v", refused)
 	}
 	r.finish()
@@ -86,7 +94,10 @@ func TestStrictPreemption(t *testing.T) {
 	c := strict(t)
 	r := c.try(t, "wait", "m_.*_0$", "mapreduce.input.fileinputformat.split.maxsize=150000", "gomr.map.task.bytes=1")
 	eventually(t, "the job filled the cluster", func() bool { return r.Status().Maps.Running == 5 })
-	client := &submit.Client{Conf: c.Conf(t, "mapreduce.job.queuename=narrow", "gomr.launcher.memory.mb=1024"), Binary: Build(t, testJobs)}
+	client := &submit.Client{
+		Conf:   c.Conf(t, "mapreduce.job.queuename=narrow", "gomr.launcher.memory.mb=1024"),
+		Binary: Build(t, testJobs),
+	}
 	check(t, must(client.Start(t.Context(), submit.Command{Args: []string{"true"}}))(t).Wait(t.Context()))
 	result := r.finish("mapreduce.input.fileinputformat.split.maxsize=150000", "gomr.map.task.bytes=1")
 	wantJobCounter(t, result, "NUM_KILLED_MAPS", 1, 5)
@@ -96,8 +107,11 @@ func TestStrictPreemption(t *testing.T) {
 func TestStrictLauncherBlocksItsJob(t *testing.T) {
 	c := strict(t)
 	dir := c.input(t)
-	args := []string{ExamplesJar(t), "wordcount", uber, "-Dyarn.app.mapreduce.am.resource.mb=3072", dir + "/in", dir + "/out"}
-	match(t, c.Gomr(t, append([]string{"jar"}, args...)...).Stderr, `(?s)blocks its own job.*maximum-am-resource-percent.*--launcher-queue`)
+	args := []string{
+		ExamplesJar(t), "wordcount", uber, "-Dyarn.app.mapreduce.am.resource.mb=3072", dir + "/in", dir + "/out",
+	}
+	match(t, c.Gomr(t, append([]string{"jar"}, args...)...).Stderr,
+		`(?s)blocks its own job.*maximum-am-resource-percent.*--launcher-queue`)
 	c.checkNothingLeft(t)
 	c.Gomr(t, append([]string{"jar", "--launcher-queue", "narrow"}, args...)...).OK(t)
 }
@@ -118,7 +132,8 @@ func TestStrictLargeLoads(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			l.Out = c.Scratch(t) + "/out"
-			client := c.client(t, fmt.Sprint("mapreduce.job.reduces=", l.reducers), "gomr.master.worker=false", "mapreduce.map.maxattempts=1", "mapreduce.reduce.maxattempts=1")
+			client := c.client(t, fmt.Sprint("mapreduce.job.reduces=", l.reducers), "gomr.master.worker=false",
+				"mapreduce.map.maxattempts=1", "mapreduce.reduce.maxattempts=1")
 			result := must(jobtest.Large.Run(t.Context(), client, l.Load))(t)
 			if got := result.Counters["large"]; got["keys"] != l.Keys || got["values"] != l.Records {
 				t.Errorf("got %v", got)
@@ -139,7 +154,8 @@ func TestShapePageThroughSecureProxy(t *testing.T) {
 	r := c.try(t, "wait", "m_000000_0$", "gomr.master.worker=true", "mapreduce.cluster.acls.enabled=true")
 	r.at("m_000000_0")
 	eventually(t, "the job had a page", func() bool { return r.URL() != "" })
-	body := must(web.New(c.Conf(t), must(auth.Current(c.Conf(t)))(t)).Open(t.Context(), web.Request{URL: r.URL(), Accept: "text/html"}))(t)
+	body := must(web.New(c.Conf(t), must(auth.Current(c.Conf(t)))(t)).Open(t.Context(),
+		web.Request{URL: r.URL(), Accept: "text/html"}))(t)
 	defer body.Close()
 	match(t, string(must(io.ReadAll(body))(t)), `<h1>trouble</h1><span class="state running">`)
 	r.finish()

@@ -30,7 +30,8 @@ func TestSmoke(t *testing.T) {
 func smoke(t *testing.T, c *Cluster) {
 	h, dir, data := c.HDFS(t, "dfs.blocksize=1m"), c.Scratch(t), randomBytes(1, 2*megabyte+5)
 	check(t, h.WriteFile(t.Context(), dir+"/f", data, 0o644))
-	if !bytes.Equal(must(h.ReadFile(t.Context(), dir+"/f"))(t), data) || c.Java(t, "fs.FsShell", "-cat", dir+"/f").OK(t) != string(data) {
+	if !bytes.Equal(must(h.ReadFile(t.Context(), dir+"/f"))(t), data) ||
+		c.Java(t, "fs.FsShell", "-cat", dir+"/f").OK(t) != string(data) {
 		t.Error("the file is not what was written")
 	}
 	testCountJob(t, c, dir, dir)
@@ -55,7 +56,8 @@ func TestShapeIntegrityAndShuffleTLS(t *testing.T) {
 	testenv.Long(t)
 	c := Start(t, "NODEMANAGERS=2", "KERBEROS=1", "PROTECTION=integrity", "TLS=1", set(
 		"mapreduce.shuffle.ssl.enabled=true", "dfs.block.access.token.lifetime=1",
-		"yarn.resourcemanager.am-rm-tokens.master-key-rolling-interval-secs=40", "yarn.am.liveness-monitor.expiry-interval-ms=10000",
+		"yarn.resourcemanager.am-rm-tokens.master-key-rolling-interval-secs=40",
+		"yarn.am.liveness-monitor.expiry-interval-ms=10000",
 		"hadoop.proxyuser."+currentUser(t)+".hosts=*", "hadoop.proxyuser."+currentUser(t)+".users=ann"))
 	h, y, dir := c.HDFS(t), c.YARN(t), c.Scratch(t)
 	check(t, h.WriteFile(t.Context(), dir+"/f", []byte("data"), 0o644))
@@ -81,7 +83,8 @@ func TestShapeIntegrityAndShuffleTLS(t *testing.T) {
 		}
 	})
 	t.Run("rolled master key", func(t *testing.T) {
-		if log := must(os.ReadFile(c.Dir + "/logs/rm.log"))(t); !bytes.Contains(log, []byte("AMRMTokenSecretManager: Activating next master key")) {
+		if log := must(os.ReadFile(c.Dir + "/logs/rm.log"))(t); !bytes.Contains(log,
+			[]byte("AMRMTokenSecretManager: Activating next master key")) {
 			t.Fatal("the key has not rolled")
 		}
 		c.Kill(t, "rm") // only a new connection shows which token the master holds
@@ -105,10 +108,13 @@ func TestShapeWide(t *testing.T) {
 	testenv.Long(t)
 	const queue = "yarn.scheduler.capacity.root."
 	c := Start(t, "DATANODES=5", "NODEMANAGERS=2", set(
-		"yarn.acl.enable=true", "yarn.admin.acl="+currentUser(t), "yarn.cluster.max-application-priority=9", "yarn.node-labels.enabled=true",
+		"yarn.acl.enable=true", "yarn.admin.acl="+currentUser(t), "yarn.cluster.max-application-priority=9",
+		"yarn.node-labels.enabled=true",
 		`yarn.node-labels.fs-store.root-dir=file://${hadoop.tmp.dir}/labels`,
-		queue+"queues=default,etl", queue+"default.capacity=50", queue+"etl.capacity=50", queue+"acl_administer_queue="+currentUser(t),
-		queue+"accessible-node-labels.big.capacity=100", queue+"etl.accessible-node-labels=big", queue+"etl.accessible-node-labels.big.capacity=100"))
+		queue+"queues=default,etl", queue+"default.capacity=50", queue+"etl.capacity=50",
+		queue+"acl_administer_queue="+currentUser(t),
+		queue+"accessible-node-labels.big.capacity=100", queue+"etl.accessible-node-labels=big",
+		queue+"etl.accessible-node-labels.big.capacity=100"))
 	h, y := c.HDFS(t), c.YARN(t)
 
 	t.Run("queue, priority, label and ACL", func(t *testing.T) {
@@ -117,14 +123,16 @@ func TestShapeWide(t *testing.T) {
 		java.run(t, "yarn.client.cli.RMAdminCLI", "-addToClusterNodeLabels", "big").OK(t)
 		java.run(t, "yarn.client.cli.RMAdminCLI", "-replaceLabelsOnNode", labelled.String()+"=big").OK(t)
 		dir := c.Scratch(t)
-		testCountJob(t, c, dir, dir, "-D", "mapreduce.job.queuename=etl", "-D", "mapreduce.job.priority=7", "-D", "mapreduce.job.tags="+path.Base(dir),
+		testCountJob(t, c, dir, dir, "-D", "mapreduce.job.queuename=etl", "-D", "mapreduce.job.priority=7", "-D",
+			"mapreduce.job.tags="+path.Base(dir),
 			"-D", "mapreduce.job.node-label-expression=big", "-D", "mapreduce.job.acl-view-job=ann")
 		r := must(y.Applications(t.Context(), yarn.Filter{Tags: []string{path.Base(dir)}}))(t)[0]
 		if !strings.HasSuffix(r.Queue, "etl") || r.Priority != 7 {
 			t.Errorf("report: %+v", r)
 		}
 		for l, err := range y.Logs(t.Context(), r.ID, yarn.LogFilter{}) {
-			if check(t, err); l.Node != labelled.String() {
+			check(t, err)
+			if l.Node != labelled.String() {
 				t.Errorf("%v ran on %s, not on %v", l.Container, l.Node, labelled)
 			}
 		}
@@ -141,7 +149,8 @@ func TestShapeWide(t *testing.T) {
 		testData(t, c, coded)
 		var writers []*hdfs.Writer
 		for i := range 8 {
-			w := must(h.CreateFile(t.Context(), fmt.Sprint([]string{plain, coded}[i/7], "/open", i), hdfs.CreateOptions{BlockSize: 4 * megabyte}))(t)
+			w := must(h.CreateFile(t.Context(), fmt.Sprint([]string{plain, coded}[i/7], "/open", i),
+				hdfs.CreateOptions{BlockSize: 4 * megabyte}))(t)
 			must(w.Write(data[:3*megabyte+1]))(t)
 			if i < 7 {
 				check(t, w.Flush()) // so that each lost node must be replaced
@@ -161,11 +170,14 @@ func TestShapeWide(t *testing.T) {
 			readRandomly(t, h, rand.New(rand.NewPCG(5, 6)), name, data)
 			if strings.HasPrefix(name, plain) {
 				eventually(t, name+" had all its replicas", func() bool {
-					return !slices.ContainsFunc(must(h.Blocks(t.Context(), name))(t), func(b hdfs.Block) bool { return len(b.Hosts) < 3 })
+					return !slices.ContainsFunc(must(h.Blocks(t.Context(), name))(t), func(b hdfs.Block) bool {
+						return len(b.Hosts) < 3
+					})
 				})
 			}
 		}
-		if got := c.Java(t, "fs.FsShell", append([]string{"-cat"}, names...)...).OK(t); got != strings.Repeat(string(data), len(names)) {
+		if got := c.Java(t, "fs.FsShell", append([]string{"-cat"}, names...)...).OK(t); got != strings.Repeat(string(data),
+			len(names)) {
 			t.Error("Java did not read what was written")
 		}
 		c.Kill(t, "dn5")

@@ -25,7 +25,9 @@ func (c *Cluster) toolbox(t *testing.T) *toolbox {
 	t.Helper()
 	classes := filepath.Join(state.temp, "classes")
 	compileTools.Do(func() {
-		Run(t, exec.Command("javac", "-proc:none", "--release", "8", "-nowarn", "-d", classes, "-cp", filepath.Join(jars(t), "*"), "testdata/java/Tools.java")).OK(t)
+		Run(t,
+			exec.Command("javac", "-proc:none", "--release", "8", "-nowarn", "-d", classes, "-cp", filepath.Join(jars(t), "*"),
+				"testdata/java/Tools.java")).OK(t)
 	})
 	cmd := c.JavaCommand(t, "-Dfile.encoding=UTF-8", "-Dsun.jnu.encoding=UTF-8", "Tools")
 	cmd.Env = append(cmd.Env, "EXTRA_CLASSPATH="+classes, "LC_ALL=C.UTF-8")

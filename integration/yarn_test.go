@@ -24,7 +24,10 @@ func shellApplication(t *testing.T, c *Cluster, commands ...string) *yarn.Applic
 	var xml bytes.Buffer
 	check(t, c.Conf(t).WriteXML(&xml))
 	files := map[string]yarn.File{}
-	for name, data := range map[string][]byte{"conf.xml": xml.Bytes(), "master": must(os.ReadFile(Build(t, "./integration/testdata/master")))(t)} {
+	for name, data := range map[string][]byte{
+		"conf.xml": xml.Bytes(),
+		"master":   must(os.ReadFile(Build(t, "./integration/testdata/master")))(t),
+	} {
 		check(t, h.WriteFile(ctx, dir+"/"+name, data, 0o644))
 		info := must(h.Stat(ctx, dir+"/"+name))(t)
 		files[name] = yarn.File{URI: h.URI() + info.Path(), Size: info.Size(), ModTime: info.ModTime()}
@@ -87,7 +90,8 @@ func testApplication(t *testing.T, c *Cluster) {
 	check(t, y.Submit(t.Context(), app)) // as after a lost reply
 
 	r := awaitEnd(t, y, app.ID)
-	if r.Outcome != yarn.Succeeded || r.Diagnostics != "[0 7]" || r.User != y.User() || r.Name != t.Name() || r.Host != "N/A" {
+	if r.Outcome != yarn.Succeeded || r.Diagnostics != "[0 7]" || r.User != y.User() || r.Name != t.Name() ||
+		r.Host != "N/A" {
 		t.Fatalf("report: %+v", r)
 	}
 	tagged := must(y.Applications(t.Context(), yarn.Filter{Tags: app.Tags, States: []yarn.State{yarn.StateFinished}}))(t)
@@ -114,7 +118,8 @@ func TestYARNKill(t *testing.T) {
 		t.Errorf("%+v is on none of %+v", containers[1], nodes)
 	}
 	check(t, y.Kill(t.Context(), app.ID, "enough"))
-	if r := must(y.Report(t.Context(), app.ID))(t); r.State != yarn.StateKilled || !strings.Contains(r.Diagnostics, "enough") {
+	if r := must(y.Report(t.Context(), app.ID))(t); r.State != yarn.StateKilled ||
+		!strings.Contains(r.Diagnostics, "enough") {
 		t.Errorf("report: %+v", r)
 	}
 }
@@ -170,7 +175,8 @@ func testLogs(t *testing.T, c *Cluster) {
 	})
 	second := awaitContainers(t, y, app.ID, 2)[1].ID
 	first := yarn.ContainerID{Attempt: second.Attempt, ID: second.ID&^(1<<40-1) | 2}
-	if got := must(logText(t, y, app.ID, yarn.LogFilter{Container: first, Names: stdout.Names, Tail: 7}))(t); got != "100000\n" {
+	if got := must(logText(t, y, app.ID,
+		yarn.LogFilter{Container: first, Names: stdout.Names, Tail: 7}))(t); got != "100000\n" {
 		t.Errorf("the tail of a container that has ended: %q", got)
 	}
 
@@ -185,7 +191,8 @@ func testLogs(t *testing.T, c *Cluster) {
 			t.Errorf("aggregated: %d bytes", len(got))
 		}
 	}
-	if got := must(logText(t, y, app.ID, yarn.LogFilter{Container: second, Names: stdout.Names, Tail: 6}))(t); got != "0\nlate" {
+	if got := must(logText(t, y, app.ID,
+		yarn.LogFilter{Container: second, Names: stdout.Names, Tail: 6}))(t); got != "0\nlate" {
 		t.Errorf("aggregated tail: %q", got)
 	}
 	if _, err := logText(t, y, app.ID, yarn.LogFilter{Names: []string{"nosuch"}}); !errors.Is(err, fs.ErrNotExist) {
@@ -200,7 +207,8 @@ func testJavaCounters(t *testing.T, c *Cluster) {
 	y, dir := c.YARN(t), c.Scratch(t)
 	check(t, c.HDFS(t).WriteFile(t.Context(), dir+"/in", []byte("a b\nb\nc\n"), 0o644))
 	tag := path.Base(dir)
-	job := c.JavaCommand(t, "org.apache.hadoop.util.RunJar", ExamplesJar(t), "wordcount", "-Dmapreduce.job.tags="+tag, dir+"/in", dir+"/out")
+	job := c.JavaCommand(t, "org.apache.hadoop.util.RunJar", ExamplesJar(t), "wordcount", "-Dmapreduce.job.tags="+tag,
+		dir+"/in", dir+"/out")
 	check(t, job.Start())
 	defer func() { check(t, job.Wait()) }()
 

@@ -58,7 +58,8 @@ func BenchmarkPerRecord(b *testing.B) {
 }
 
 func TestAllocations(t *testing.T) {
-	if info, _ := debug.ReadBuildInfo(); testing.CoverMode() != "" || slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if info, _ := debug.ReadBuildInfo(); testing.CoverMode() != "" ||
+		slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("instrumented code allocates more")
 	}
 	for _, c := range perRecord {

@@ -121,7 +121,8 @@ func (d *BigDecimal) Div(e *BigDecimal, scale int, mode RoundingMode) *BigDecima
 		panic(NewException("ArithmeticException", "Rounding necessary"))
 	}
 	sign, half := d.Sign()*e.Sign(), r.Lsh(r, 1).CmpAbs(divisor)
-	if mode == RoundUp || mode == RoundCeiling && sign > 0 || mode == RoundFloor && sign < 0 || mode >= RoundHalfUp && half > 0 ||
+	if mode == RoundUp || mode == RoundCeiling && sign > 0 || mode == RoundFloor && sign < 0 ||
+		mode >= RoundHalfUp && half > 0 ||
 		half == 0 && (mode == RoundHalfUp || mode == RoundHalfEven && q.Bit(0) == 1) {
 		q.Add(q, big.NewInt(int64(sign)))
 	}

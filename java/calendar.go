@@ -45,7 +45,8 @@ func julianLag(year, month int) int {
 
 func (c civil) in(zone *time.Location) time.Time {
 	date := func(lag int) time.Time {
-		return time.Date(c.year, time.Month(c.month+1), c.day+lag, c.hour, c.minute, c.second+c.milli/1000, c.milli%1000*1e6, time.UTC)
+		return time.Date(c.year, time.Month(c.month+1), c.day+lag, c.hour, c.minute, c.second+c.milli/1000, c.milli%1000*1e6,
+			time.UTC)
 	}
 	wall := date(0)
 	if wall.Before(gregorianStart) {

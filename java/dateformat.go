@@ -169,7 +169,8 @@ func parseOffset(s string) (seconds int, rest string, ok bool) {
 	}
 	hours, _ := strconv.Atoi(m.Group(2))
 	minutes, _ := strconv.Atoi(m.Group(3))
-	if seconds = 3600*hours + 60*minutes; m.Group(1) == "-" {
+	seconds = 3600*hours + 60*minutes
+	if m.Group(1) == "-" {
 		seconds = -seconds
 	}
 	return seconds, s[len(m.Group(0)):], hours < 24
@@ -238,7 +239,8 @@ func (p *dateParser) read(part datePart, adjacent bool) (ok bool) {
 	}
 	switch letter {
 	case 'M', 'L':
-		if letter = 'M'; part.count < 3 {
+		letter = 'M'
+		if part.count < 3 {
 			n--
 		}
 	case 'k':
@@ -330,7 +332,8 @@ func (p *dateParser) time() (time.Time, bool) {
 	}
 	if p.shortYear { // within 80 years before now and 20 after
 		start := time.Now().AddDate(-80, 0, 0)
-		if c.year += start.Year() / 100 * 100; c.in(p.zone).Before(start) {
+		c.year += start.Year() / 100 * 100
+		if c.in(p.zone).Before(start) {
 			c.year += 100
 		}
 	}

@@ -68,7 +68,8 @@ func (f *DecimalFormat) subpattern(s string) (affix [2]string, number, rest stri
 		side := min(len(number), 1)
 		switch {
 		case r == '\'':
-			if quoted = !quoted; i > 0 && s[i-1] == '\'' {
+			quoted = !quoted
+			if i > 0 && s[i-1] == '\'' {
 				affix[side] += "'"
 			}
 		case quoted:
@@ -107,7 +108,8 @@ func (f *DecimalFormat) SetMinWhole(n int) { f.minWhole = max(n, 0) }
 
 // Format formats a double.
 func (f *DecimalFormat) Format(x float64) string {
-	switch x *= float64(f.multiplier); {
+	x *= float64(f.multiplier)
+	switch {
 	case math.IsNaN(x):
 		return "NaN"
 	case math.IsInf(x, 0):

@@ -47,7 +47,8 @@ func Format(format string, args ...any) string {
 	b := make([]byte, 0, 64)
 	for next, last := 0, -1; ; {
 		text, rest, found := strings.Cut(format, "%")
-		if b = append(b, text...); !found {
+		b = append(b, text...)
+		if !found {
 			return string(b)
 		}
 		var v verb
@@ -225,7 +226,8 @@ func (v *verb) floating(f float64, letter byte) string {
 	places := v.places()
 	if letter == 'g' {
 		places = max(places, 1) - 1
-		if d.roundHalfUp(places + 1); d.point > -4 && d.point <= places+1 {
+		d.roundHalfUp(places + 1)
+		if d.point > -4 && d.point <= places+1 {
 			letter, places = 'f', places+1-d.point
 		}
 	}
@@ -245,7 +247,8 @@ func (d *decimal) roundHalfUp(n int) {
 		return
 	}
 	up := n >= 0 && d.digits[n] >= '5'
-	if d.n = max(n, 0); up && n == 0 {
+	d.n = max(n, 0)
+	if up && n == 0 {
 		d.digits[0], d.n, d.point = '1', 1, d.point+1
 	} else if up {
 		d.increment()

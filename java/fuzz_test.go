@@ -5,7 +5,9 @@ import "testing"
 // FuzzPatterns checks that a bad pattern of any kind is an exception or an
 // error, and never one of Go's own panics.
 func FuzzPatterns(f *testing.F) {
-	for _, seed := range []string{`(?<n>a|b)*\k<n>[^\p{L}&&[x]]{2,}`, `\Q(`, `\0777\x{110000}`, "%1$-,08.3f%", "#,##0.0#;(#'", "yyyy'T'HH XXX", "1.e-9"} {
+	for _, seed := range []string{
+		`(?<n>a|b)*\k<n>[^\p{L}&&[x]]{2,}`, `\Q(`, `\0777\x{110000}`, "%1$-,08.3f%", "#,##0.0#;(#'", "yyyy'T'HH XXX", "1.e-9",
+	} {
 		f.Add(seed, "ab 12")
 	}
 	f.Fuzz(func(t *testing.T, pattern, text string) {

@@ -86,7 +86,8 @@ func (t *hashTable[K, V]) insert(key K, computed bool) (e *Entry[K, V], added bo
 			t.treeify(i)
 		}
 	}
-	if t.size++; !computed && t.full() {
+	t.size++
+	if !computed && t.full() {
 		t.grow()
 	}
 	return e, true
@@ -105,7 +106,8 @@ func (t *hashTable[K, V]) remove(e *Entry[K, V], iterating bool) {
 		delete(t.trees, i)
 		return
 	}
-	if tr.remove(e.node); !iterating {
+	tr.remove(e.node)
+	if !iterating {
 		t.rootFirst(i)
 	}
 }
@@ -166,7 +168,8 @@ func (t *hashTable[K, V]) grow() {
 		}
 		for half, n := range counts {
 			*tails[half] = nil
-			switch j := i + half*len(old); {
+			j := i + half*len(old)
+			switch {
 			case n < minTree || trees[i] == nil:
 			case counts[1-half] == 0:
 				t.setTree(j, trees[i])

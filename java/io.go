@@ -85,7 +85,8 @@ func (r *Reader) rawLine() (string, int) {
 			i++
 		}
 		line = append(line, chunk[:i]...)
-		if Must(r.buf.Discard(i)); i == len(chunk) {
+		Must(r.buf.Discard(i))
+		if i == len(chunk) {
 			continue
 		}
 		if r.Byte() == '\r' && r.Ready() && Must(r.buf.Peek(1))[0] == '\n' {

@@ -108,7 +108,9 @@ func askNumbers(q *quiz) {
 		q.ask(func() any { return words(Must(ParseDouble(s)), Must(ParseFloat(s))) }, "parseDouble", s)
 		q.ask(func() any { return words(Must(ParseInt(s)), Must(ParseRadix[int64](s, 16))) }, "parseInt", s)
 		r := NewRandom(int64(i))
-		q.ask(func() any { return list(r.Int(), r.IntN(64), r.IntN(1.5e9), r.Long(), r.Double(), r.Float(), r.Bool()) }, "random", i)
+		q.ask(func() any {
+			return list(r.Int(), r.IntN(64), r.IntN(1.5e9), r.Long(), r.Double(), r.Float(), r.Bool())
+		}, "random", i)
 	}
 }
 
@@ -117,7 +119,14 @@ func askMath(q *quiz) {
 		x, y := float64(q.IntN(10000))/pick(q, 1., 7, 1000), float64(q.IntN(200)-100)/pick(q, 1., 10, 77)
 		for _, name := range []string{"log", "log10", "exp", "pow", "sin", "cos"} {
 			q.ask(func() any {
-				return map[string]float64{"log": Log(x), "log10": Log10(x), "exp": Exp(y), "pow": Pow(x, y), "sin": Sin(y), "cos": Cos(y)}[name]
+				return map[string]float64{
+					"log":   Log(x),
+					"log10": Log10(x),
+					"exp":   Exp(y),
+					"pow":   Pow(x, y),
+					"sin":   Sin(y),
+					"cos":   Cos(y),
+				}[name]
 			}, "math", name, x, y)
 		}
 	}
@@ -150,7 +159,8 @@ func (q *quiz) regex(depth int) (s string) {
 		if depth > 0 && q.IntN(3) == 0 {
 			s += pick(q, "(", "(", "(?:", "(?i:", "(?m:", "(?s:") + q.regex(depth-1) + pick(q, "", "|"+q.regex(depth-1)) + "a)"
 		} else {
-			s += pick(q, "a", "b", "A", ",", ".", `\s`, `\S`, `\w`, `\W`, `\d`, "[ab]", "[^a,]", "[]a-]", `[\w&&[^b]]`, `\p{L}`, `\p{Punct}`, `\P{Lu}`,
+			s += pick(q, "a", "b", "A", ",", ".", `\s`, `\S`, `\w`, `\W`, `\d`, "[ab]", "[^a,]", "[]a-]", `[\w&&[^b]]`, `\p{L}`,
+				`\p{Punct}`, `\P{Lu}`,
 				"é", `\.`, `\x61`, `\Q.\E`, `[a-z[0-9]]`, `\h`, `\p{IsLatin}`)
 		}
 		s += pick(q, "", "", "", "*", "+", "?", "*?", "+?", "{2}", "{1,2}", "??")
@@ -162,7 +172,8 @@ func (q *quiz) regex(depth int) (s string) {
 
 func askRegex(q *quiz) {
 	for range 20000 {
-		expr := pick(q, q.regex(0), q.regex(2), q.regex(1), pick(q, "", ",", "|", ".", "ab", "(", "[a", "*", `\y`, "a{2,1}", `,(?=(?:[^A]*A[^A]*A)*[^A]*$)`))
+		expr := pick(q, q.regex(0), q.regex(2), q.regex(1),
+			pick(q, "", ",", "|", ".", "ab", "(", "[a", "*", `\y`, "a{2,1}", `,(?=(?:[^A]*A[^A]*A)*[^A]*$)`))
 		s, limit := q.text(9, "a", "a", "b", "A", ",", " ", "\n", "\r\n", "\v", "1", "é", ".", "😀", "😀", "𝐀"), q.IntN(4)-1
 		q.ask(func() any {
 			var found []string
@@ -181,9 +192,11 @@ func askRegex(q *quiz) {
 func askFormats(q *quiz) {
 	for range 20000 {
 		f := q.double()
-		format := pick(q, "%f", "%.2f", "%.0f", "%,.1f", "%010.3f", "%-9.1f|", "%+(.4f", "%e", "%.2E", "%g", "%.3g", "%s", "%d", "%.20f")
+		format := pick(q, "%f",
+			"%.2f", "%.0f", "%,.1f", "%010.3f", "%-9.1f|", "%+(.4f", "%e", "%.2E", "%g", "%.3g", "%s", "%d", "%.20f")
 		q.ask(func() any { return Format(format, f) }, "formatDouble", format, f)
-		pattern := pick(q, "#.##", "0.00", "#,##0.00", "#", "0", "#.0", ".##", "00.0#%", "$#,###.000;(#)", "0.000", "#0.0000000000", "'#'0 x", "###.###", "0.")
+		pattern := pick(q, "#.##", "0.00", "#,##0.00", "#", "0", "#.0", ".##", "00.0#%", "$#,###.000;(#)", "0.000",
+			"#0.0000000000", "'#'0 x", "###.###", "0.")
 		mode := pick(q, RoundHalfEven, RoundHalfEven, RoundHalfUp, RoundDown, RoundCeiling)
 		if math.Abs(f) > 0.01 || mode == RoundHalfEven {
 			q.ask(func() any {
@@ -195,7 +208,9 @@ func askFormats(q *quiz) {
 	}
 	for range 2000 {
 		n, s := int32(q.Uint32())>>q.IntN(32), q.text(3, "a", "😀", "ß")
-		format := q.text(2, "%1$d", "%1$05d", "%1$,12d", "%1$x", "%2$#X", "%1$o", "%3$5s", "%3$-4.1S|", "%4$d", "%4$b", "%%", "%n", "%5$s", "%1$f", "%1$(d%<s")
+		format := q.text(2, "%1$d",
+			"%1$05d", "%1$,12d", "%1$x", "%2$#X", "%1$o", "%3$5s", "%3$-4.1S|", "%4$d", "%4$b", "%%", "%n", "%5$s", "%1$f",
+			"%1$(d%<s")
 		q.ask(func() any { return Format(format, n, int64(n), s, nil) }, "formatInt", format, n, s)
 		x, y := q.text(3, "1", "25", "00", ".", "-", "e3", "E-9"), float64(q.IntN(999)-500)/pick(q, 8., 10)
 		scale, mode := q.IntN(6)-1, RoundingMode(q.IntN(8))
@@ -212,19 +227,22 @@ func askDates(q *quiz) {
 		if zone == "UTC" && q.IntN(4) == 0 {
 			millis = -q.Int64N(6e13)
 		}
-		pattern := pick(q, "yyyy-MM-dd", "dd/MM/yy", "yyyyMMddHHmmss", "EEE, d MMM yyyy h:mm a", "dd/MMM/yyyy:HH:mm:ss Z", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+		pattern := pick(q, "yyyy-MM-dd", "dd/MM/yy", "yyyyMMddHHmmss", "EEE, d MMM yyyy h:mm a", "dd/MMM/yyyy:HH:mm:ss Z",
+			"yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
 			"MMMM yyyy", "EEE MMM dd HH:mm:ss zzz yyyy", "yyyy D", "HH:mm", "YYYY-MM-dd", "yyyy-M-d k")
 		f := NewDateFormat(pattern)
 		f.Zone, f.Lenient = Zone(zone), q.IntN(3) > 0
 		text := f.Format(time.UnixMilli(millis))
 		q.ask(func() any { return text }, "date", pattern, zone, millis)
-		if i := q.IntN(len(text)); zone == "UTC" && !strings.ContainsAny(pattern, "zZXY") {
+		i := q.IntN(len(text))
+		if zone == "UTC" && !strings.ContainsAny(pattern, "zZXY") {
 			text = text[:i] + pick(q, "", "3", " ", "x", "0") + text[i+q.IntN(2):]
 		}
 		q.ask(func() any { return Must(f.Parse(text)).UnixMilli() }, "parseDate", pattern, zone, text, f.Lenient)
 
 		millis = max(millis, 1e12)
-		field := pick[int32](q, Year, Month, DayOfMonth, DayOfYear, DayOfWeek, Hour, HourOfDay, Minute, Millisecond, WeekOfMonth)
+		field := pick[int32](q, Year, Month, DayOfMonth, DayOfYear, DayOfWeek, Hour, HourOfDay, Minute, Millisecond,
+			WeekOfMonth)
 		n, v := q.Int32N(50)-25, 1+q.Int32N(4)
 		if field == Year {
 			v += 2000
@@ -242,7 +260,8 @@ func askDates(q *quiz) {
 func askCollections(q *quiz) {
 	text := func(n int32) string { return strconv.Itoa(int(n)) }
 	for seed := range 400 {
-		kind, stride := pick(q, "hash", "hash", "small", "table", "linked", "tree"), pick[int32](q, 1, 16, 64, 1024, 65537, -4096)
+		kind, stride := pick(q, "hash", "hash", "small", "table", "linked", "tree"), pick[int32](q, 1, 16, 64, 1024, 65537,
+			-4096)
 		q.ask(func() any {
 			r, trace := NewRandom(int64(seed)), int32(0)
 			m := map[string]*Map[int32, int32]{
@@ -251,7 +270,8 @@ func askCollections(q *quiz) {
 				"tree": NewTreeMap[int32, int32](cmp.Compare),
 			}[kind]
 			for i := range int32(600) {
-				switch key, choice := r.IntN(150)*stride, r.IntN(100); {
+				key, choice := r.IntN(150)*stride, r.IntN(100)
+				switch {
 				case choice < 50:
 					m.Put(key, i)
 				case choice < 65:
@@ -266,7 +286,8 @@ func askCollections(q *quiz) {
 				trace = 31*trace + hashAll(slices.Collect(m.Keys())...)
 			}
 			values := NewHashSet[int32](HashInt, Same).From(slices.Collect(m.Values()))
-			return words(trace, MapString(NewHashMap[int32, int32](HashInt, Same).PutAll(m), text, text)+ListString(Apply(values.Slice(), text)))
+			return words(trace,
+				MapString(NewHashMap[int32, int32](HashInt, Same).PutAll(m), text, text)+ListString(Apply(values.Slice(), text)))
 		}, "map", kind, seed, stride)
 
 		size, tie := q.IntN(pick(q, 40, 3000)), q.IntN(3)-1
@@ -282,14 +303,16 @@ func askCollections(q *quiz) {
 				values = append(values, v*10000+int32(i))
 			}
 			order := func(x, y int32) int {
-				if trace = 31*trace + x - y; x/10000 == y/10000 {
+				trace = 31*trace + x - y
+				if x/10000 == y/10000 {
 					return tie
 				}
 				return int(x - y)
 			}
 			heap := NewPriorityQueue(order)
 			for _, v := range values {
-				if heap.Add(v); v%3 == 0 {
+				heap.Add(v)
+				if v%3 == 0 {
 					heap.Poll()
 				}
 			}

@@ -109,7 +109,8 @@ func (m *Map[K, V]) Put(key K, value V) {
 // Swap sets key's value and returns the old one, or nil.
 func (m *Map[K, V]) Swap(key K, value V) *V {
 	e, added := m.insert(key, false)
-	if e.Value, value = value, e.Value; added {
+	e.Value, value = value, e.Value
+	if added {
 		return nil
 	}
 	return &value

@@ -184,7 +184,8 @@ func (m *Matcher) replace(replacement string, limit int) string {
 			b = m.appendReplacement(b, replacement)
 		}
 	}
-	if b = append(b, m.Tail()...); m.cut {
+	b = append(b, m.Tail()...)
+	if m.cut {
 		return FromChars(slices.Collect(units(string(b)))...) // joins halves that have met again
 	}
 	return string(b)

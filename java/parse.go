@@ -41,7 +41,8 @@ func parseFloating(s string, bits int) (float64, error) {
 	}
 	f, err := strconv.ParseFloat(digits, bits)
 	if err != nil && !errors.Is(err, strconv.ErrRange) {
-		if lead := len(s) - len(strings.TrimLeft(strings.TrimLeft(s, "+-"), "0123456789.")); strings.Count(s[:lead], ".") > 1 {
+		if lead := len(s) - len(strings.TrimLeft(strings.TrimLeft(s, "+-"), "0123456789.")); strings.Count(s[:lead],
+			".") > 1 {
 			return 0, NewException("NumberFormatException", "multiple points")
 		}
 		return 0, numberError(s)

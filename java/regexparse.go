@@ -55,7 +55,8 @@ func unquote(s string) string {
 			i += len(quoted) + 3
 			continue
 		}
-		if b.WriteByte(s[i]); s[i] == '\\' && i+1 < len(s) {
+		b.WriteByte(s[i])
+		if s[i] == '\\' && i+1 < len(s) {
 			i++
 			b.WriteByte(s[i])
 		}
@@ -64,13 +65,15 @@ func unquote(s string) string {
 }
 
 func (p *regexParser) fail(why string) {
-	if p.rest = ""; p.err == nil {
+	p.rest = ""
+	if p.err == nil {
 		p.err = NewException("PatternSyntaxException", why+" in "+p.pattern.source)
 	}
 }
 
 func (p *regexParser) unsupported(what string) {
-	if p.rest = ""; p.err == nil {
+	p.rest = ""
+	if p.err == nil {
 		p.err = fmt.Errorf("%s in the pattern %s: %w", what, p.pattern.source, errors.ErrUnsupported)
 	}
 }
@@ -104,7 +107,8 @@ func (p *regexParser) next() rune {
 // until returns the input up to a closing mark, which it skips.
 func (p *regexParser) until(mark string) string {
 	s, rest, ok := strings.Cut(p.rest, mark)
-	if p.rest = rest; !ok {
+	p.rest = rest
+	if !ok {
 		p.fail("Missing " + mark)
 	}
 	return s
@@ -112,7 +116,8 @@ func (p *regexParser) until(mark string) string {
 
 // nest guards the stack against endless brackets; call the result to leave.
 func (p *regexParser) nest() func() {
-	if p.depth++; p.depth > 1000 {
+	p.depth++
+	if p.depth > 1000 {
 		p.fail("Nested too deeply")
 	}
 	return func() { p.depth-- }
@@ -131,7 +136,8 @@ func (p *regexParser) alternatives() term {
 
 func (p *regexParser) quantified(t term) term {
 	least, most := 0, unbounded
-	switch p.more(); {
+	p.more()
+	switch {
 	case p.eat("*"):
 	case p.eat("+"):
 		least = 1
@@ -139,7 +145,8 @@ func (p *regexParser) quantified(t term) term {
 		most = 1
 	case p.eat("{"):
 		low, high, ranged := strings.Cut(p.until("}"), ",")
-		if least = p.number(low, 10); !ranged {
+		least = p.number(low, 10)
+		if !ranged {
 			most = least
 		} else if high != "" {
 			most = p.number(high, 10)
@@ -223,7 +230,8 @@ func (p *regexParser) group() term {
 	outer := p.flags
 	body := func() term {
 		t := p.alternatives()
-		if p.flags = outer; !p.eat(")") {
+		p.flags = outer
+		if !p.eat(")") {
 			p.fail("Unclosed group")
 		}
 		return t
@@ -242,7 +250,8 @@ func (p *regexParser) group() term {
 	case p.eat("?<"):
 		p.pattern.names[p.until(">")] = p.pattern.groups + 1
 	case p.eat("?"):
-		if p.inlineFlags(); p.eat(")") {
+		p.inlineFlags()
+		if p.eat(")") {
 			return sequence(nil)
 		}
 		if !p.eat(":") {

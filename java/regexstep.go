@@ -113,7 +113,8 @@ func capture(p *Pattern, group int, body term) term {
 		inner := body.link(func(m *Matcher, i int) bool {
 			span := m.spans[2*group:]
 			start, end := span[0], span[1]
-			if span[0], span[1] = m.spans[opened], i; next(m, i) {
+			span[0], span[1] = m.spans[opened], i
+			if next(m, i) {
 				return true
 			}
 			span[0], span[1] = start, end

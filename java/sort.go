@@ -158,7 +158,8 @@ func (m *merger[T]) head(i int) T {
 
 // take moves n elements of run i out, and reports whether there is more to decide.
 func (m *merger[T]) take(i, n int) bool {
-	if s := m.from[i]; m.backward {
+	s := m.from[i]
+	if m.backward {
 		copy(m.out[len(m.out)-n:], s[len(s)-n:])
 		m.from[i], m.out = s[:len(s)-n], m.out[:len(m.out)-n]
 	} else {
@@ -191,7 +192,8 @@ func (m *merger[T]) alternate() bool {
 		if !m.take(i, 1) {
 			return false
 		}
-		if wins[i], wins[1-i] = wins[i]+1, 0; wins[i] >= m.gallop {
+		wins[i], wins[1-i] = wins[i]+1, 0
+		if wins[i] >= m.gallop {
 			return true
 		}
 	}

@@ -27,7 +27,20 @@ func (p *Pattern) Split(s string, limit int) []string {
 	return p.split(make([]string, 0, usualParts), s, limit)
 }
 
-var isSpecial = [256]bool{'.': true, '$': true, '|': true, '(': true, ')': true, '[': true, '{': true, '^': true, '?': true, '*': true, '+': true, '\\': true}
+var isSpecial = [256]bool{
+	'.':  true,
+	'$':  true,
+	'|':  true,
+	'(':  true,
+	')':  true,
+	'[':  true,
+	'{':  true,
+	'^':  true,
+	'?':  true,
+	'*':  true,
+	'+':  true,
+	'\\': true,
+}
 
 func split(parts []string, s, expr string, limit int) []string {
 	switch {

@@ -61,7 +61,8 @@ func Sum[T Number](list []T) T {
 		next := sum + step
 		sum, lost, plain = next, next-sum-step, plain+v
 	}
-	if sum -= lost; sum != sum { //nolint:staticcheck // NaN, from an infinite sum
+	sum -= lost
+	if sum != sum { //nolint:staticcheck // NaN, from an infinite sum
 		return plain
 	}
 	return sum

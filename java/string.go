@@ -48,7 +48,8 @@ func CharAt(s string, i int) uint16 {
 		}
 		n := scan.ASCIIPrefix(s)
 		for c := range units(s[n:]) {
-			if n++; n > i {
+			n++
+			if n > i {
 				return c
 			}
 		}

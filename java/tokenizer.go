@@ -91,7 +91,8 @@ func (t *Tokenizer) start() (i int) {
 func (t *Tokenizer) end(i int) int {
 	if t.limit > 0 {
 		for ; ; i++ {
-			if i += scan.IndexBelow(t.rest[i:], t.limit); i == len(t.rest) || t.has(t.rest[i]) {
+			i += scan.IndexBelow(t.rest[i:], t.limit)
+			if i == len(t.rest) || t.has(t.rest[i]) {
 				return i
 			}
 		}

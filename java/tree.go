@@ -59,7 +59,8 @@ func (t *tree[K, V]) replace(n, m *treeNode[K, V]) {
 // rotate moves n down to the given side.
 func (t *tree[K, V]) rotate(n *treeNode[K, V], side int) {
 	up := n.child[1-side]
-	if n.child[1-side] = up.child[side]; up.child[side] != nil {
+	n.child[1-side] = up.child[side]
+	if up.child[side] != nil {
 		up.child[side].parent = n
 	}
 	t.replace(n, up)

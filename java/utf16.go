@@ -113,7 +113,8 @@ func CodePoints(s string) iter.Seq[rune] {
 	return func(yield func(rune) bool) {
 		for s := s; s != ""; {
 			r, n := decodePoint(s)
-			if s = s[n:]; !yield(r) {
+			s = s[n:]
+			if !yield(r) {
 				return
 			}
 		}
@@ -134,7 +135,8 @@ func units(s string) iter.Seq[uint16] {
 					return
 				}
 			}
-			if s = s[n:]; !yield(uint16(r)) {
+			s = s[n:]
+			if !yield(uint16(r)) {
 				return
 			}
 		}

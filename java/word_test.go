@@ -32,12 +32,14 @@ func TestWords(t *testing.T) {
 			return int64(n), err
 		}} {
 			got, err := parse(digits)
-			if want, wantErr := strconv.ParseInt(digits, 10, bits); (err == nil) != (wantErr == nil) || err == nil && got != want {
+			if want, wantErr := strconv.ParseInt(digits, 10, bits); (err == nil) != (wantErr == nil) ||
+				err == nil && got != want {
 				t.Fatalf("%q in %d bits: got %d, %v", digits, bits, got, err)
 			}
 		}
 	}
-	if runtime.GC(); !slices.Equal(joined, want) {
+	runtime.GC()
+	if !slices.Equal(joined, want) {
 		t.Error("a result of Concat is wrong, or has changed")
 	}
 }

@@ -115,14 +115,16 @@ func readHeader(in *chunked.Reader) (h Header, sync string, err error) {
 	if compressed && v == 4 {
 		h.Codec = codec.Deflate
 	} else if compressed {
-		if class := r.text(maxName); r.err == nil {
+		class := r.text(maxName)
+		if r.err == nil {
 			h.Codec, r.err = codec.ForClass(class)
 		}
 	}
 	if v == version && r.err == nil {
 		h.Metadata = r.metadata()
 	}
-	if sync = syncEscape + r.bytes(16); r.err == nil && h.Blocks && !compressed {
+	sync = syncEscape + r.bytes(16)
+	if r.err == nil && h.Blocks && !compressed {
 		r.err = errors.New("it has blocks but no codec")
 	}
 	if r.err != nil {

@@ -125,7 +125,8 @@ func (m *MapReader[K, V]) readIndex(index io.Reader) error {
 		} else if err != nil {
 			return err
 		}
-		if n := len(m.keys); offset < m.first || n > 0 && (offset < m.offsets[n-1] || m.data.key.Compare(m.keys[n-1], key) > 0) {
+		if n := len(m.keys); offset < m.first ||
+			n > 0 && (offset < m.offsets[n-1] || m.data.key.Compare(m.keys[n-1], key) > 0) {
 			return fmt.Errorf("entry %d is out of order", n)
 		}
 		m.keys, m.offsets = append(m.keys, key), append(m.offsets, offset)
@@ -157,7 +158,8 @@ func (m *MapReader[K, V]) SeekKey(key K) error {
 	}
 	for !m.held || keys.Compare(m.key, key) < 0 {
 		m.key, m.value, err = m.data.Read()
-		if m.held = err == nil; err == io.EOF {
+		m.held = err == nil
+		if err == io.EOF {
 			return m.checkEnd()
 		} else if err != nil {
 			return err

@@ -57,7 +57,8 @@ func NewSplitReader[K, V any](file io.ReadSeeker, start, end int64) (*Reader[K, 
 	if err != nil {
 		return nil, err
 	}
-	if r.end = end; start == 0 {
+	r.end = end
+	if start == 0 {
 		return r, nil
 	}
 	if err := r.seek(file, max(start, r.in.Offset()), end-start); err != nil {
@@ -103,7 +104,8 @@ func (r *Reader[K, V]) Read() (key K, value V, err error) {
 	if err == nil {
 		value, err = r.value.Decode(v)
 	}
-	if r.err = err; err != nil && err != io.EOF {
+	r.err = err
+	if err != nil && err != io.EOF {
 		r.err = fmt.Errorf("SequenceFile record at byte %d: %w", r.at, err)
 	}
 	return key, value, r.err
@@ -148,7 +150,8 @@ func (r *Reader[K, V]) nextRecord() (key, value string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	if key, value = record[:keyLength], record[keyLength:]; r.header.Codec == nil {
+	key, value = record[:keyLength], record[keyLength:]
+	if r.header.Codec == nil {
 		return key, value, nil
 	}
 	plain, err := r.header.Codec.Decompress(r.arena.Free(), value, chunked.MaxRecord)

@@ -85,7 +85,8 @@ func TestFalseLengthsCostNoMemory(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		_, err := count(data, 0, len(data))
 		runtime.ReadMemStats(&after)
-		if used := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), phrase) || used > 1<<20 {
+		if used := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), phrase) ||
+			used > 1<<20 {
 			t.Errorf("got %v after allocating %d bytes, want an error with %q", err, used, phrase)
 		}
 	}
@@ -94,11 +95,13 @@ func TestFalseLengthsCostNoMemory(t *testing.T) {
 func TestUnknownClasses(t *testing.T) {
 	type point struct{ X, Y int8 }
 	var b bytes.Buffer
-	w, err := sequencefile.NewWriter[writable.Raw, writable.Null](&b, sequencefile.Options{Header: sequencefile.Header{KeyClass: "com.example.Point"}})
+	w, err := sequencefile.NewWriter[writable.Raw, writable.Null](&b,
+		sequencefile.Options{Header: sequencefile.Header{KeyClass: "com.example.Point"}})
 	if err != nil || w.Write("\x01\x02", writable.Null{}) != nil || w.Close() != nil {
 		t.Fatal(err)
 	}
-	if _, err := sequencefile.NewReader[any, any](bytes.NewReader(b.Bytes())); err == nil || !strings.Contains(err.Error(), "com.example.Point") {
+	if _, err := sequencefile.NewReader[any, any](bytes.NewReader(b.Bytes())); err == nil ||
+		!strings.Contains(err.Error(), "com.example.Point") {
 		t.Errorf("read as any: %v", err)
 	}
 	r, err := sequencefile.NewReader[point, any](&b)
@@ -118,7 +121,8 @@ func TestLZO(t *testing.T) {
 	e.Text(writable.TextClass)
 	e.Raw("\x01\x00")
 	e.Text("com.hadoop.compression.lzo.LzoCodec")
-	e.Raw(strings.Repeat("\x00", 20) + "\x00\x00\x00\x10\x00\x00\x00\x00" + "\x00\x00\x00\x04\x00\x00\x00\x08\x15\x03ash\x11\x00\x00")
+	e.Raw(strings.Repeat("\x00", 20) + "\x00\x00\x00\x10\x00\x00\x00\x00" +
+		"\x00\x00\x00\x04\x00\x00\x00\x08\x15\x03ash\x11\x00\x00")
 	r, err := sequencefile.NewReader[writable.Null, string](bytes.NewReader(e.Bytes()))
 	if err != nil {
 		t.Fatal(err)
@@ -130,7 +134,11 @@ func TestLZO(t *testing.T) {
 
 // Splits that all succeed must hold the records of the whole file.
 func FuzzRead(f *testing.F) {
-	for _, h := range []sequencefile.Header{{Metadata: map[string]string{"a": "b"}}, {Codec: codec.LZ4}, {Codec: codec.Snappy, Blocks: true}} {
+	for _, h := range []sequencefile.Header{
+		{Metadata: map[string]string{"a": "b"}},
+		{Codec: codec.LZ4},
+		{Codec: codec.Snappy, Blocks: true},
+	} {
 		f.Add(file(f, h, 8), uint16(150))
 	}
 	f.Fuzz(func(t *testing.T, data string, at uint16) {

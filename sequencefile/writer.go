@@ -105,7 +105,8 @@ func (w *Writer[K, V]) Write(key K, value V) (err error) {
 	if w.options.Blocks {
 		w.keyLengths = writable.AppendVLong(w.keyLengths, int64(keyLength))
 		w.valueLengths = writable.AppendVLong(w.valueLengths, int64(valueLength))
-		if w.count++; max(len(keys)+len(values), w.count/16) >= w.options.BlockSize { // Records may be empty.
+		w.count++
+		if max(len(keys)+len(values), w.count/16) >= w.options.BlockSize { // Records may be empty.
 			w.endBlock()
 		}
 	} else {

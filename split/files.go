@@ -81,7 +81,8 @@ func (f Files) List(env *task.Env, paths []string) ([]fsys.Info, error) {
 		return f.listFolder(env, m.Path, 0)
 	})
 	if i := slices.IndexFunc(files, isStream); i >= 0 {
-		return nil, fmt.Errorf("input %s is a pipe or a device, which cannot be split or read again: save it to a file first", files[i].Path)
+		return nil, fmt.Errorf("input %s is a pipe or a device, which cannot be split or read again: "+
+			"save it to a file first", files[i].Path)
 	}
 	return files, err
 }
@@ -146,7 +147,8 @@ func (f Files) match(env *task.Env, pattern string) ([]fsys.Info, error) {
 		return nil, missingError("input pattern " + uri + " matches 0 files")
 	}
 	if matches = slices.DeleteFunc(matches, f.skips); len(matches) == 0 {
-		return nil, missingError("input " + uri + " matches only hidden or filtered files: names that begin with _ or . are never read")
+		return nil,
+			missingError("input " + uri + " matches only hidden or filtered files: names that begin with _ or . are never read")
 	}
 	return matches, nil
 }
@@ -178,7 +180,8 @@ func (f Files) listFolder(env *task.Env, path string, depth int) ([]fsys.Info, e
 			}
 			fallthrough
 		default:
-			if inner, err = nil, nil; !env.Conf().Bool(ignoreKey, false) {
+			inner, err = nil, nil
+			if !env.Conf().Bool(ignoreKey, false) {
 				err = fmt.Errorf("not a file: %s; to read folders within folders, set %s=true", e.Path, recursiveKey)
 			}
 		}
@@ -230,7 +233,8 @@ func (f Files) Cut(c *conf.Config, files []fsys.Info) ([]Split, error) {
 			size = math.MaxInt64
 		}
 		if int64(len(splits))+file.Size/size > maxSplits {
-			return nil, fmt.Errorf("the input gives more than %d splits of %d bytes: raise %ssplit.minsize", maxSplits, size, prefix)
+			return nil, fmt.Errorf("the input gives more than %d splits of %d bytes: raise %ssplit.minsize",
+				maxSplits, size, prefix)
 		}
 		var start int64
 		for ; float64(file.Size-start)/float64(size) > 1.1; start += size {
@@ -256,7 +260,9 @@ func goalSize(c *conf.Config, files []fsys.Info) (int64, error) {
 
 // blocksFrom returns the blocks that end after offset.
 func blocksFrom(blocks []fsys.Block, offset int64) []fsys.Block {
-	i, _ := slices.BinarySearchFunc(blocks, offset+1, func(b fsys.Block, end int64) int { return cmp.Compare(b.Offset+b.Length, end) })
+	i, _ := slices.BinarySearchFunc(blocks, offset+1, func(b fsys.Block, end int64) int {
+		return cmp.Compare(b.Offset+b.Length, end)
+	})
 	return blocks[i:]
 }
 
@@ -282,6 +288,8 @@ func hostsByBytes(blocks []fsys.Block, start, length int64) []string {
 			held[host] += min(b.Offset+b.Length, start+length) - max(b.Offset, start)
 		}
 	}
-	hosts := slices.SortedFunc(maps.Keys(held), func(a, b string) int { return cmp.Or(cmp.Compare(held[b], held[a]), cmp.Compare(a, b)) })
+	hosts := slices.SortedFunc(maps.Keys(held), func(a, b string) int {
+		return cmp.Or(cmp.Compare(held[b], held[a]), cmp.Compare(a, b))
+	})
 	return hosts[:min(len(hosts), len(blocks[0].Hosts))]
 }

@@ -39,7 +39,8 @@ func tree(t *testing.T, sizes map[string]int) string {
 	dir := t.TempDir()
 	for name, size := range sizes {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, make([]byte, size), 0o666)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777),
+			os.WriteFile(path, make([]byte, size), 0o666)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -47,13 +48,25 @@ func tree(t *testing.T, sizes map[string]int) string {
 }
 
 func TestAgainstHadoop(t *testing.T) {
-	dir := tree(t, map[string]int{"empty": 0, "a": 110, "b": 111, "c.gz": 900, "d.bz2": 1000, "_hidden": 5, "sub/e": 330, "sub/.f": 1})
+	dir := tree(t, map[string]int{
+		"empty":   0,
+		"a":       110,
+		"b":       111,
+		"c.gz":    900,
+		"d.bz2":   1000,
+		"_hidden": 5,
+		"sub/e":   330,
+		"sub/.f":  1,
+	})
 	r := rand.New(rand.NewPCG(1, 1))
 	var lines []string
 	for i := range 60 {
-		lines = append(lines, fmt.Sprintf("mapreduce.framework.name=yarn mapred.mapper.new-api=%v fs.local.block.size=%d mapreduce.job.maps=%d "+
-			"mapreduce.input.fileinputformat.split.minsize=%d mapreduce.input.fileinputformat.split.maxsize=%d mapreduce.input.fileinputformat.input.dir.%s=true",
-			i%2 == 0, 100*(1+r.IntN(5)), r.IntN(30), r.IntN(2)*r.IntN(200), 20+r.IntN(400), []string{"recursive", "nonrecursive.ignore.subdirs"}[i/2%2]))
+		lines = append(lines,
+			fmt.Sprintf("mapreduce.framework.name=yarn mapred.mapper.new-api=%v fs.local.block.size=%d mapreduce.job.maps=%d "+
+				"mapreduce.input.fileinputformat.split.minsize=%d mapreduce.input.fileinputformat.split.maxsize=%d "+
+				"mapreduce.input.fileinputformat.input.dir.%s=true",
+				i%2 == 0, 100*(1+r.IntN(5)), r.IntN(30), r.IntN(2)*r.IntN(200), 20+r.IntN(400),
+				[]string{"recursive", "nonrecursive.ignore.subdirs"}[i/2%2]))
 	}
 	answers := strings.Split(peer.Program{Source: "testdata/Splits.java"}.Run(t, strings.Join(lines, "\n"), dir), "\n")
 	for i, line := range lines {
@@ -62,7 +75,8 @@ func TestAgainstHadoop(t *testing.T) {
 		for _, s := range splits {
 			names = append(names, s.String())
 		}
-		if slices.Sort(names); err != nil || fmt.Sprint(names) != answers[i] {
+		slices.Sort(names)
+		if err != nil || fmt.Sprint(names) != answers[i] {
 			t.Fatalf("%s:\ngot  %v, %v\nwant %s", line, names, err, answers[i])
 		}
 	}
@@ -83,7 +97,9 @@ func TestListFaults(t *testing.T) {
 	}
 	_, err = split.Files{}.Cut(ft.Env(t, "mapred.max.split.size=1").Conf(), []fsys.Info{{Size: 1 << 50}})
 	ft.WantError(t, err, "split.minsize")
-	files, err := split.Files{Filter: func(path string) bool { return !strings.HasSuffix(path, "sub") }}.List(env, []string{dir + "/in"})
+	files, err := split.Files{
+		Filter: func(path string) bool { return !strings.HasSuffix(path, "sub") },
+	}.List(env, []string{dir + "/in"})
 	if err != nil || len(files) != 1 {
 		t.Errorf("with a filter: %v, %v", files, err)
 	}
@@ -91,7 +107,8 @@ func TestListFaults(t *testing.T) {
 
 func TestHosts(t *testing.T) {
 	file := fsys.Info{Size: 300, BlockSize: 100, Blocks: []fsys.Block{
-		{Offset: 0, Length: 100, Hosts: []string{"a"}}, {Offset: 100, Length: 100, Hosts: []string{"b"}}, {Offset: 200, Length: 100, Hosts: []string{"c"}},
+		{Offset: 0, Length: 100, Hosts: []string{"a"}}, {Offset: 100, Length: 100, Hosts: []string{"b"}},
+		{Offset: 200, Length: 100, Hosts: []string{"c"}},
 	}}
 	for settings, want := range map[string][]string{
 		"":                          {"a", "b", "c"},

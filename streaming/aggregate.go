@@ -39,11 +39,17 @@ func aggregate[T any](t *gomr.Task[T, T], key T, values *gomr.Values[T, T], comb
 		err = fold(next, emit, java.ParseLong, long, func(a, b int64) int64 { return min(a, b) })
 	case is("DoubleValueSum"):
 		// Hadoop's sum starts from 0, which turns -0 into 0.
-		err = fold(next, emit, java.ParseDouble, func(f float64) string { return java.FormatDouble(0 + f) }, func(a, b float64) float64 { return a + b })
+		err = fold(next, emit, java.ParseDouble, func(f float64) string {
+			return java.FormatDouble(0 + f)
+		}, func(a, b float64) float64 { return a + b })
 	case is("StringValueMax"):
-		err = fold(next, emit, text, toString[string], func(a, b string) string { return slices.MaxFunc([]string{a, b}, java.Compare) })
+		err = fold(next, emit, text, toString[string], func(a, b string) string {
+			return slices.MaxFunc([]string{a, b}, java.Compare)
+		})
 	case is("StringValueMin"):
-		err = fold(next, emit, text, toString[string], func(a, b string) string { return slices.MinFunc([]string{a, b}, java.Compare) })
+		err = fold(next, emit, text, toString[string], func(a, b string) string {
+			return slices.MinFunc([]string{a, b}, java.Compare)
+		})
 	case is("UniqValueCount"):
 		countDistinct(next, emit, combining)
 	case is("ValueHistogram"):
@@ -58,7 +64,9 @@ func aggregate[T any](t *gomr.Task[T, T], key T, values *gomr.Values[T, T], comb
 	return nil
 }
 
-func fold[N any](next func() (string, bool), emit func(string), parse func(string) (N, error), format func(N) string, join func(a, b N) N) error {
+func fold[N any](
+	next func() (string, bool), emit func(string), parse func(string) (N, error), format func(N) string, join func(a, b N) N,
+) error {
 	s, _ := next()
 	total, err := parse(s)
 	for s, ok := next(); ok && err == nil; s, ok = next() {
@@ -78,7 +86,8 @@ func countDistinct(next func() (string, bool), emit func(string), combining bool
 		if seen[s] {
 			continue
 		}
-		if seen[strings.Clone(s)] = true; combining {
+		seen[strings.Clone(s)] = true
+		if combining {
 			emit(s)
 		}
 	}

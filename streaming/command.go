@@ -131,7 +131,8 @@ func (c *command) start(env *task.Env, stdin, stdout, stderr *os.File) (*exec.Cm
 	case errors.Is(err, syscall.ENOEXEC): // Like Java, take a script with no #! line for the shell's.
 		return run("/bin/sh", program)
 	case errors.Is(err, syscall.E2BIG):
-		return nil, fmt.Errorf("%w: settings become environment variables, and the longest is %s; set stream.jobconf.truncate.limit=20000", err, longest)
+		return nil, fmt.Errorf("%w: settings become environment variables, and the longest is %s; "+
+			"set stream.jobconf.truncate.limit=20000", err, longest)
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, explainMissing(program, err)
 	}
@@ -153,7 +154,9 @@ func (c *command) find(dir string) (string, error) {
 	if path, err := exec.LookPath(name); err == nil && filepath.Base(name) == name {
 		return path, nil
 	}
-	return "", errors.New("it is neither among the job's files nor on the PATH: ship a script with -files, and name it without its folder")
+	return "",
+		errors.New("it is neither among the job's files nor on the PATH: ship a script with -files, " +
+			"and name it without its folder")
 }
 
 // explainMissing looks into a script whose interpreter was not found.

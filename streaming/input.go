@@ -31,21 +31,24 @@ func (p *plan) input() (format.Input[any, any], error) {
 // fixes them.
 func (p *plan) inputClasses() (classes, bool) {
 	switch name := simpleName(p.InputFormat); {
-	case p.InputReader != "" || name == "StreamInputFormat" || name == "KeyValueTextInputFormat" || name == "SequenceFileAsTextInputFormat":
+	case p.InputReader != "" || name == "StreamInputFormat" || name == "KeyValueTextInputFormat" ||
+		name == "SequenceFileAsTextInputFormat":
 		return textClasses, true
 	case name == "FixedLengthInputFormat":
 		return classes{writable.LongClass, writable.BytesClass}, true
 	case name == "SequenceFileAsBinaryInputFormat":
 		return classes{writable.BytesClass, writable.BytesClass}, true
 	default:
-		return classes{writable.LongClass, writable.TextClass}, name != "AutoInputFormat" && !strings.Contains(name, "SequenceFile")
+		return classes{writable.LongClass, writable.TextClass}, name != "AutoInputFormat" &&
+			!strings.Contains(name, "SequenceFile")
 	}
 }
 
 // recordReader returns the format that -inputreader describes.
 func (p *plan) recordReader() (format.Input[any, any], error) {
 	const prefix = "stream.recordreader."
-	if words := strings.Split(p.InputReader, ","); p.InputReader != "" {
+	words := strings.Split(p.InputReader, ",")
+	if p.InputReader != "" {
 		p.conf.Set(prefix+"class", words[0])
 		for _, word := range words[1:] {
 			key, value, _ := strings.Cut(word, "=")
@@ -119,7 +122,8 @@ type markedReader struct {
 
 func (r *markedReader) Read() (key, value any, err error) {
 	found, err := r.in.SkipTo(r.begin, r.limit)
-	if r.at = r.in.Offset(); err == nil && !found {
+	r.at = r.in.Offset()
+	if err == nil && !found {
 		return nil, nil, io.EOF
 	}
 	for from := len(r.begin); err == nil; err = r.in.More() {

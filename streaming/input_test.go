@@ -7,6 +7,7 @@ import (
 )
 
 func TestMarkedInputEveryCut(t *testing.T) {
-	ft.EveryCut(t, ft.Env(t), markedInput{"<p>", "</p>"}, ft.File(t, "a.xml", "<<p>one</p><p></p> </p><p<p>t\nwo<</p>\n<p"),
+	ft.EveryCut(t, ft.Env(t), markedInput{"<p>", "</p>"},
+		ft.File(t, "a.xml", "<<p>one</p><p></p> </p><p<p>t\nwo<</p>\n<p"),
 		[]ft.Record[any, any]{{Key: "<p>one</p>", Value: ""}, {Key: "<p></p>", Value: ""}, {Key: "<p>t\nwo<</p>", Value: ""}})
 }

@@ -52,7 +52,12 @@ func newPlan(c *conf.Config, o Options) (_ *plan, err error) {
 	if p.reduces = n != 0; !p.reduces {
 		p.Combiner, p.Reducer = "", ""
 	}
-	for name, proto := range map[string]*protocol{"map.input": &p.mapIn, "map.output": &p.mapOut, "reduce.input": &p.reduceIn, "reduce.output": &p.reduceOut} {
+	for name, proto := range map[string]*protocol{
+		"map.input":     &p.mapIn,
+		"map.output":    &p.mapOut,
+		"reduce.input":  &p.reduceIn,
+		"reduce.output": &p.reduceOut,
+	} {
 		if *proto, err = readProtocol(c, name); err != nil {
 			return nil, err
 		}
@@ -141,7 +146,8 @@ func newMapper[T any](p *plan) (*gomr.Mapper[T, T], error) {
 			k, okKey := key.(T)
 			v, okValue := value.(T)
 			if !okKey || !okValue {
-				t.Fail(fmt.Errorf("the mapper emits %s and %s, but the job's classes are Text", writable.ClassOf(key), writable.ClassOf(value)))
+				t.Fail(fmt.Errorf("the mapper emits %s and %s, but the job's classes are Text",
+					writable.ClassOf(key), writable.ClassOf(value)))
 				return
 			}
 			t.Emit(k, v)

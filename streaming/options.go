@@ -79,7 +79,9 @@ func Parse(c *conf.Config, args []string) (Options, error) {
 	for _, setting := range given["cmdenv"] {
 		// Hadoop cuts at every space. That is kept where it loses nothing.
 		words := strings.Fields(setting)
-		if len(words) < 2 || slices.ContainsFunc(words, func(w string) bool { return strings.Index(w, "=") < 1 || w[0] == '-' }) {
+		if len(words) < 2 || slices.ContainsFunc(words, func(w string) bool {
+			return strings.Index(w, "=") < 1 || w[0] == '-'
+		}) {
 			words = []string{setting}
 		}
 		if strings.Index(setting, "=") < 1 {
@@ -106,7 +108,9 @@ func gather(args []string) (map[string][]string, error) {
 		case !known:
 			return nil, unknownFlag(name)
 		case n == many:
-			n = slices.IndexFunc(append(args[1:len(args):len(args)], "-"), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+			n = slices.IndexFunc(append(args[1:len(args):len(args)], "-"), func(arg string) bool {
+				return strings.HasPrefix(arg, "-")
+			})
 		case n == 0:
 			given[name], args = []string{}, args[1:]
 			continue

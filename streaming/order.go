@@ -72,7 +72,8 @@ func setPartitioner[K, V any](c *conf.Config, r *gomr.Reducer[K, V], keyClass st
 		r.Partition = func(key K, value V, n int) int { return partition(content(key), value, n) }
 		return cmp.Or(errLeft, errRight)
 	default:
-		return fmt.Errorf("unknown partitioner %q: gomr has HashPartitioner, KeyFieldBasedPartitioner, BinaryPartitioner and TotalOrderPartitioner", class)
+		return fmt.Errorf("unknown partitioner %q: gomr has HashPartitioner, KeyFieldBasedPartitioner, "+
+			"BinaryPartitioner and TotalOrderPartitioner", class)
 	}
 }
 
@@ -91,7 +92,8 @@ func setOrder[K, V any](c *conf.Config, r *gomr.Reducer[K, V], keyClass string) 
 		needs = writable.LongClass
 		r.SortKey = func(k *writable.Key, key K) { k.ValueDesc(key) }
 	default:
-		return fmt.Errorf("unknown comparator %q: gomr has KeyFieldBasedComparator and LongWritable$DecreasingComparator", class)
+		return fmt.Errorf("unknown comparator %q: gomr has KeyFieldBasedComparator and LongWritable$DecreasingComparator",
+			class)
 	}
 	if keyClass != needs {
 		return fmt.Errorf("%s needs keys of %s, not %s", class, needs, keyClass)

@@ -28,7 +28,9 @@ const (
 
 // pipe runs a program, feeds it the records that next returns, and emits what it
 // prints. Its three streams are served at once, so that none can block another.
-func pipe[K, V, T any](env *task.Env, c *command, next func() (K, V, bool), write writeFunc[K, V], read readFunc[T], emit func(T, T)) error {
+func pipe[K, V, T any](
+	env *task.Env, c *command, next func() (K, V, bool), write writeFunc[K, V], read readFunc[T], emit func(T, T),
+) error {
 	ctx, kill := context.WithCancel(env.Context())
 	defer kill()
 	p, err := start(task.With(ctx, env, env.Conf()), c)
@@ -111,7 +113,8 @@ func collect[T any](env *task.Env, r io.Reader, read readFunc[T], emit func(T, T
 		} else if err != nil {
 			return n, err
 		}
-		if emit(key, value); n%1024 == 0 && env.Err() != nil {
+		emit(key, value)
+		if n%1024 == 0 && env.Err() != nil {
 			return n, env.Err()
 		}
 	}
@@ -168,7 +171,8 @@ func start(env *task.Env, c *command) (_ *process, err error) {
 	var ours, theirs [3]*os.File
 	defer func() {
 		for i := range theirs { // Closing a nil File does nothing.
-			if theirs[i].Close(); err != nil {
+			theirs[i].Close()
+			if err != nil {
 				ours[i].Close()
 			}
 		}

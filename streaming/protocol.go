@@ -172,7 +172,8 @@ func (p *protocol) readLine(in *chunked.Lines) (key, value string, err error) {
 		if i < 0 {
 			return line, "", err
 		}
-		if at += i + len(p.separator); n <= 1 {
+		at += i + len(p.separator)
+		if n <= 1 {
 			return line[:at-len(p.separator)], line[at:], err
 		}
 	}
@@ -192,7 +193,8 @@ func readTyped(in *chunked.Reader) (any, error) {
 	for {
 		window := in.Window()
 		d.Reset(window)
-		if skipTyped(&d, d.Int8(), 0); !errors.Is(d.Err(), io.ErrUnexpectedEOF) {
+		skipTyped(&d, d.Int8(), 0)
+		if !errors.Is(d.Err(), io.ErrUnexpectedEOF) {
 			s, _ := in.Take(len(window) - d.Len())
 			return typedBytes(s), d.Err()
 		}

@@ -44,7 +44,8 @@ func stockMapper(p *plan, name string) (mapFunc, error) {
 			return nil
 		}, err
 	}
-	return nil, fmt.Errorf("unknown class %s: gomr runs no Java, but has IdentityMapper, InverseMapper, TokenCountMapper, RegexMapper and FieldSelectionMapReduce", name)
+	return nil, fmt.Errorf("unknown class %s: gomr runs no Java, but has IdentityMapper, InverseMapper, "+
+		"TokenCountMapper, RegexMapper and FieldSelectionMapReduce", name)
 }
 
 func regexMapper(p *plan) (mapFunc, error) {
@@ -105,7 +106,8 @@ func stockReducer[T any](p *plan, name string) (func(*gomr.Task[T, T], T, *gomr.
 			return nil
 		}, need(p.mapped.key+" and "+p.mapped.value, writable.TextClass+" and "+writable.TextClass)
 	}
-	return nil, fmt.Errorf("unknown class %s: gomr runs no Java, but has IdentityReducer, LongSumReducer, FieldSelectionMapReduce and aggregate", name)
+	return nil, fmt.Errorf("unknown class %s: gomr runs no Java, but has IdentityReducer, LongSumReducer, "+
+		"FieldSelectionMapReduce and aggregate", name)
 }
 
 // A selection picks fields for a key and a value, as in "3,0-1:2,5-".

@@ -74,13 +74,34 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		{[]string{"-mapper", "cat", "-combiner", "false"}, []string{"combiner", "false failed"}},
 		{[]string{"-mapper", "bin/absent.py"}, []string{"bin/absent.py", "-files"}},
 		{[]string{"-files", ft.File(t, "dos.sh", "#!/bin/sh\r\ncat\r\n"), "-mapper", "dos.sh"}, []string{"dos.sh", "CRLF"}},
-		{[]string{"-files", ft.File(t, "env.sh", "#!/usr/bin/env sh\r\ncat\r\n"), "-mapper", "env.sh"}, []string{"env.sh", "CRLF"}},
-		{[]string{"-files", ft.File(t, "bom.py", "\ufeff#!/usr/bin/python3\nprint(1)\n"), "-mapper", "bom.py"}, []string{"bom.py", "byte order mark"}},
-		{[]string{"-files", ft.File(t, "odd.sh", "#!/no/such/shell\n"), "-mapper", "odd.sh"}, []string{"/no/such/shell", "interpreter"}},
-		{[]string{"-D", "big=" + strings.Repeat("x", 2<<20), "-mapper", "cat"}, []string{"the longest is big", "truncate.limit"}},
-		{[]string{"-D", "stream.map.output=typedbytes", "-mapper", "yes 0"}, []string{"the output of yes", "unknown type code 48"}},
-		{[]string{"-D", "stream.map.output=rawbytes", "-mapper", "sh -c 'cat >/dev/null; echo abc'"}, []string{"rawbytes key", "limit"}},
-		{[]string{"-D", "stream.map.output=rawbytes", "-mapper", `sh -c "cat >/dev/null; printf '\0\0\0\0'"`}, []string{"rawbytes value", "EOF"}},
+		{
+			[]string{"-files", ft.File(t, "env.sh", "#!/usr/bin/env sh\r\ncat\r\n"), "-mapper", "env.sh"},
+			[]string{"env.sh", "CRLF"},
+		},
+		{
+			[]string{"-files", ft.File(t, "bom.py", "\ufeff#!/usr/bin/python3\nprint(1)\n"), "-mapper", "bom.py"},
+			[]string{"bom.py", "byte order mark"},
+		},
+		{
+			[]string{"-files", ft.File(t, "odd.sh", "#!/no/such/shell\n"), "-mapper", "odd.sh"},
+			[]string{"/no/such/shell", "interpreter"},
+		},
+		{
+			[]string{"-D", "big=" + strings.Repeat("x", 2<<20), "-mapper", "cat"},
+			[]string{"the longest is big", "truncate.limit"},
+		},
+		{
+			[]string{"-D", "stream.map.output=typedbytes", "-mapper", "yes 0"},
+			[]string{"the output of yes", "unknown type code 48"},
+		},
+		{
+			[]string{"-D", "stream.map.output=rawbytes", "-mapper", "sh -c 'cat >/dev/null; echo abc'"},
+			[]string{"rawbytes key", "limit"},
+		},
+		{
+			[]string{"-D", "stream.map.output=rawbytes", "-mapper", `sh -c "cat >/dev/null; printf '\0\0\0\0'"`},
+			[]string{"rawbytes value", "EOF"},
+		},
 		{[]string{"-mapper", "cat", "-reducer", "aggregate"}, []string{"a line of the input", "LongValueSum"}},
 		{[]string{"-mapper", "org.apache.hadoop.examples.Nonesuch"}, []string{"Nonesuch", "no Java"}},
 		{[]string{"-inputformat", "org.apache.orc.mapred.OrcInputFormat"}, []string{"OrcInputFormat"}},
@@ -99,7 +120,8 @@ func TestFailuresNameTheirCause(t *testing.T) {
 }
 
 func TestVariablesKeepTheirSpaces(t *testing.T) {
-	got, err := run(t.Context(), t, "", "-cmdenv", "A=two words", "-cmdenv", "B=1 C=2", "-mapper", `sh -c 'echo "$A,$B,$C"'`, "-reducer", "NONE")
+	got, err := run(t.Context(), t, "", "-cmdenv", "A=two words", "-cmdenv", "B=1 C=2", "-mapper",
+		`sh -c 'echo "$A,$B,$C"'`, "-reducer", "NONE")
 	if got != "two words,1,2\t\n" {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -123,7 +145,8 @@ func TestLeftoverProcessDoesNotHoldTheJob(t *testing.T) {
 		t.Skip("it waits for the pipe to fall silent")
 	}
 	flag := ft.File(t, "flag", "") // The leftover process runs until the test removes this.
-	got, err := run(t.Context(), t, "a\n", "-cmdenv", "FLAG="+flag, "-mapper", `sh -c 'while [ -e "$FLAG" ]; do sleep 0.2; done & cat'`)
+	got, err := run(t.Context(), t, "a\n", "-cmdenv", "FLAG="+flag, "-mapper",
+		`sh -c 'while [ -e "$FLAG" ]; do sleep 0.2; done & cat'`)
 	if got != "a\t\n" {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -137,7 +160,8 @@ func TestCancelEndsTheProgram(t *testing.T) {
 		waitForFile(t, flag)
 		cancel()
 	}()
-	_, err := run(ctx, t, strings.Repeat("unread\n", 100_000), "-cmdenv", "FLAG="+flag, "-mapper", `sh -c 'echo $$ > "$FLAG.new"; mv "$FLAG.new" "$FLAG"; exec sleep 600'`)
+	_, err := run(ctx, t, strings.Repeat("unread\n", 100_000), "-cmdenv", "FLAG="+flag, "-mapper",
+		`sh -c 'echo $$ > "$FLAG.new"; mv "$FLAG.new" "$FLAG"; exec sleep 600'`)
 	if err == nil {
 		t.Fatal("the job succeeded")
 	}
@@ -150,11 +174,19 @@ func TestCancelEndsTheProgram(t *testing.T) {
 
 func TestParse(t *testing.T) {
 	c, script := conf.New(), ft.File(t, "a b.py", "")
-	got, err := streaming.Parse(c, []string{"-D", "a=b", "-input", "x,{y,z}", "w", "--output", "o", "-file", script, "-io", "rawbytes", "-lazyOutput", "-background"})
-	if want := (streaming.Options{Inputs: []string{"x", "{y,z}", "w"}, Output: "o", LazyOutput: true}); err != nil || !reflect.DeepEqual(got, want) {
+	got, err := streaming.Parse(c, []string{
+		"-D", "a=b", "-input", "x,{y,z}", "w", "--output", "o", "-file", script, "-io", "rawbytes", "-lazyOutput",
+		"-background",
+	})
+	if want := (streaming.Options{
+		Inputs:     []string{"x", "{y,z}", "w"},
+		Output:     "o",
+		LazyOutput: true,
+	}); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	if c.Get("a", "") != "b" || c.Get("stream.reduce.input", "") != "rawbytes" || !c.Bool("gomr.detach", false) || !strings.HasSuffix(c.Get("tmpfiles", ""), "a%20b.py") {
+	if c.Get("a", "") != "b" || c.Get("stream.reduce.input", "") != "rawbytes" || !c.Bool("gomr.detach", false) ||
+		!strings.HasSuffix(c.Get("tmpfiles", ""), "a%20b.py") {
 		t.Error("a setting is missing")
 	}
 }

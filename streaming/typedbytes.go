@@ -50,7 +50,8 @@ func (t typedBytes) SortKey(k *writable.Key)             { k.Text(string(t)) }
 func (t typedBytes) String() string {
 	var d writable.Decoder
 	d.Reset(string(t))
-	if skipTyped(&d, d.Int8(), 0); d.Err() != nil {
+	skipTyped(&d, d.Int8(), 0)
+	if d.Err() != nil {
 		return fmt.Sprintf("%x", string(t))
 	}
 	d.Reset(string(t))
@@ -105,7 +106,8 @@ type object struct {
 }
 
 func (a object) compare(b object) int {
-	return cmp.Or(cmp.Compare(a.code, b.code), cmp.Compare(a.whole, b.whole), java.CompareFloat(a.real, b.real), java.Compare(a.text, b.text))
+	return cmp.Or(cmp.Compare(a.code, b.code), cmp.Compare(a.whole, b.whole), java.CompareFloat(a.real, b.real),
+		java.Compare(a.text, b.text))
 }
 
 func readObject(d *writable.Decoder, code int8) object {

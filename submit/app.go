@@ -97,11 +97,14 @@ func (a *App) Wait(ctx context.Context) error {
 		if why != told && why != "" && a.stderr != nil {
 			fmt.Fprintln(a.stderr, "Waiting:", report.Printable(why))
 		}
-		if told = why; !stuck {
+		told = why
+		if !stuck {
 			blocked = time.Now()
 		} else if time.Since(blocked) > 10*time.Second { // a master that has just ended may linger
-			return errors.Join(fmt.Errorf("%w: together they need more than the share of queue %s for masters (yarn.scheduler.capacity.maximum-am-resource-percent).\n"+
-				"Run the launcher in another queue (--launcher-queue, or Jar.LauncherQueue), or have that share raised", ErrBlocked, r.Queue), a.Kill(ctx))
+			return errors.Join(fmt.Errorf("%w: together they need more than the share of queue %s for masters "+
+				"(yarn.scheduler.capacity.maximum-am-resource-percent).\n"+
+				"Run the launcher in another queue (--launcher-queue, or Jar.LauncherQueue), or have that share raised", ErrBlocked,
+				r.Queue), a.Kill(ctx))
 		}
 		select {
 		case <-ctx.Done():
@@ -136,13 +139,18 @@ func (a *App) whyWaiting(ctx context.Context, client *yarn.Client, self yarn.Rep
 		return why, false
 	}
 	// This is only advice, so an error means none.
-	jobs, _ := client.Applications(ctx, yarn.Filter{Tags: []string{launcher.Tag(a.id)}, States: []yarn.State{yarn.StateAccepted}})
+	jobs, _ := client.Applications(ctx, yarn.Filter{
+		Tags:   []string{launcher.Tag(a.id)},
+		States: []yarn.State{yarn.StateAccepted},
+	})
 	for _, job := range jobs {
 		if !strings.Contains(job.Diagnostics, staging.MasterLimit) {
 			continue
 		}
 		running, err := client.Applications(ctx, yarn.Filter{States: []yarn.State{yarn.StateRunning}})
-		others := slices.ContainsFunc(running, func(r yarn.Report) bool { return r.Queue == job.Queue && r.Type != launcher.Type })
+		others := slices.ContainsFunc(running, func(r yarn.Report) bool {
+			return r.Queue == job.Queue && r.Type != launcher.Type
+		})
 		return staging.WhyWaiting(job, a.nodes), err == nil && !others && job.Queue == self.Queue
 	}
 	return "", false
@@ -150,7 +158,8 @@ func (a *App) whyWaiting(ctx context.Context, client *yarn.Client, self yarn.Rep
 
 func (a *App) conclude(ctx context.Context, r yarn.Report, copyErr error) error {
 	if copyErr != nil && a.stderr != nil {
-		fmt.Fprintf(a.stderr, "Warning: some of the program's output is missing here (try: %s): %v\n", staging.LogsCommand(a.id, ""), copyErr)
+		fmt.Fprintf(a.stderr, "Warning: some of the program's output is missing here (try: %s): %v\n",
+			staging.LogsCommand(a.id, ""), copyErr)
 	}
 	if r.Outcome == yarn.Succeeded {
 		return nil
@@ -162,6 +171,11 @@ func (a *App) conclude(ctx context.Context, r yarn.Report, copyErr error) error 
 	if strings.Contains(cause, "memory limit") {
 		cause += "\nRaise gomr.launcher.memory.mb."
 	}
-	failure := &report.Failure{Summary: fmt.Sprintf("%s %s", a.id, strings.ToLower(string(r.Outcome))), Cause: cause, Stderr: report.Tail(stderr), Logs: staging.LogsCommand(a.id, "")}
+	failure := &report.Failure{
+		Summary: fmt.Sprintf("%s %s", a.id, strings.ToLower(string(r.Outcome))),
+		Cause:   cause,
+		Stderr:  report.Tail(stderr),
+		Logs:    staging.LogsCommand(a.id, ""),
+	}
 	return errors.Join(failure, a.clear(ctx))
 }

@@ -97,7 +97,9 @@ func (c *Client) start(ctx context.Context, describe func(*launch) error) (_ *Ap
 		}
 	}
 	if !strings.HasPrefix(strings.ToLower(strings.TrimSpace(settings.Get("mapreduce.framework.name", ""))), "yarn") {
-		return nil, errors.New("no YARN cluster is configured: set HADOOP_CONF_DIR to its client configuration, which has mapreduce.framework.name=yarn")
+		return nil,
+			errors.New("no YARN cluster is configured: set HADOOP_CONF_DIR to its client configuration, " +
+				"which has mapreduce.framework.name=yarn")
 	}
 	binary := cmp.Or(c.Binary, staging.ClusterBinary(settings))
 	if binary == "" && !initialized.Load() {
@@ -120,7 +122,8 @@ func (c *Client) start(ctx context.Context, describe func(*launch) error) (_ *Ap
 		return nil, err
 	}
 	l.id, l.spec.Dir = s.ID, s.Dir
-	l.spec.Conf.Set("mapreduce.job.tags", strings.Join(append(settings.Strings("mapreduce.job.tags"), launcher.Tag(s.ID)), ","))
+	l.spec.Conf.Set("mapreduce.job.tags",
+		strings.Join(append(settings.Strings("mapreduce.job.tags"), launcher.Tag(s.ID)), ","))
 	if err := describe(l); err != nil {
 		return nil, err
 	}

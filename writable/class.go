@@ -90,5 +90,6 @@ func typeOfClass(class string) (reflect.Type, error) {
 	if t, ok := registered.Load(class); ok {
 		return t.(reflect.Type), nil
 	}
-	return nil, fmt.Errorf("no Go type is known for the class %q: define one with the same fields and a JavaClass method, and pass it to writable.Register", class)
+	return nil, fmt.Errorf("no Go type is known for the class %q: "+
+		"define one with the same fields and a JavaClass method, and pass it to writable.Register", class)
 }

@@ -282,7 +282,8 @@ func boxedOps(o *ops, t reflect.Type) *ops {
 	a, b := reflect.New(t), reflect.New(t)
 	fits := func(p pointer) bool { return reflect.TypeOf(*(*any)(p)) == t }
 	mismatch := func(p pointer) error {
-		return fmt.Errorf("got a %T, which is %s, in place of a %v", *(*any)(p), cmp.Or(ClassOf(*(*any)(p)), "no Writable"), t)
+		return fmt.Errorf("got a %T, which is %s, in place of a %v",
+			*(*any)(p), cmp.Or(ClassOf(*(*any)(p)), "no Writable"), t)
 	}
 	unbox := func(slot reflect.Value, p pointer) pointer {
 		if !fits(p) {

@@ -235,7 +235,8 @@ func (d *Decoder) value(t reflect.Type) any {
 }
 
 func (d *Decoder) enter() bool {
-	if d.depth++; d.depth > maxDepth {
+	d.depth++
+	if d.depth > maxDepth {
 		d.Fail(errTooDeep)
 	}
 	return d.err == nil

@@ -117,7 +117,8 @@ func (e *Encoder) Value(v any) {
 // enter counts a level of nesting, so that a value that holds itself fails
 // instead of overflowing the stack.
 func (e *Encoder) enter() bool {
-	if e.depth++; e.depth > maxDepth {
+	e.depth++
+	if e.depth > maxDepth {
 		e.Fail(errTooDeep)
 	}
 	return e.err == nil

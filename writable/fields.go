@@ -24,7 +24,8 @@ func (dv deriver) structOps(t reflect.Type) (ops, error) {
 			continue
 		}
 		if !f.IsExported() && (!f.Anonymous || f.Type.Kind() != reflect.Struct) {
-			return ops{}, fmt.Errorf("field %s of %v is unexported: export it, tag it `writable:\"-\"`, or add EncodeWritable and DecodeWritable methods", f.Name, t)
+			return ops{}, fmt.Errorf("field %s of %v is unexported: export it, tag it `writable:\"-\"`, "+
+				"or add EncodeWritable and DecodeWritable methods", f.Name, t)
 		}
 		o, err := dv.part(t, f.Type)
 		if err != nil {
@@ -92,7 +93,8 @@ func (fs fields) encode(e *Encoder, p pointer) {
 		switch q := f.of(p); {
 		case f.shape == textShape && len(*(*string)(q)) <= math.MaxInt8:
 			s := *(*string)(q)
-			if buf = append(buf, byte(len(s))); s != "" {
+			buf = append(buf, byte(len(s)))
+			if s != "" {
 				buf = append(buf, s...)
 			}
 		case f.shape == intShape:
@@ -111,7 +113,8 @@ func (fs fields) encode(e *Encoder, p pointer) {
 func (fs fields) decode(d *Decoder, p pointer) {
 	s := d.s
 	for _, f := range fs {
-		switch q := f.of(p); {
+		q := f.of(p)
+		switch {
 		case f.shape == textShape && s != "" && s[0] <= math.MaxInt8 && int(s[0]) < len(s):
 			n := 1 + int(s[0])
 			*(*string)(q), s = s[1:n], s[n:]
@@ -130,7 +133,8 @@ func (fs fields) decode(d *Decoder, p pointer) {
 
 func (fs fields) key(k *Key, p pointer) {
 	for _, f := range fs {
-		switch q := f.of(p); f.shape {
+		q := f.of(p)
+		switch f.shape {
 		case textShape:
 			k.Text(*(*string)(q))
 		case longShape:
@@ -143,7 +147,8 @@ func (fs fields) key(k *Key, p pointer) {
 
 func (fs fields) unkey(d *Decoder, p pointer) {
 	for _, f := range fs {
-		switch q := f.of(p); {
+		q := f.of(p)
+		switch {
 		case f.shape == textShape:
 			*(*string)(q) = d.keyText()
 		case f.shape == longShape && len(d.s) >= 8:

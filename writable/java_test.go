@@ -58,8 +58,14 @@ func samples() map[string][]any {
 	r := rand.New(rand.NewPCG(1, 2))
 	all := make(map[string][]any)
 	add := func(kind string, values ...any) { all[kind] = append(all[kind], values...) }
-	whole := []int64{0, -1, 1, 127, 128, -112, -113, 255, 256, -128, -129, math.MaxInt32, math.MinInt32, 1 << 32, math.MaxInt64, math.MinInt64}
-	reals := []float64{0, math.Copysign(0, -1), math.NaN(), math.Inf(1), math.NaN(), -math.NaN(), math.Inf(-1), 1.5, 1e7, 1e-3, 2e23, math.MaxFloat64, 5e-324}
+	whole := []int64{
+		0, -1, 1, 127, 128, -112, -113, 255, 256, -128, -129, math.MaxInt32, math.MinInt32, 1 << 32, math.MaxInt64,
+		math.MinInt64,
+	}
+	reals := []float64{
+		0, math.Copysign(0, -1), math.NaN(), math.Inf(1), math.NaN(), -math.NaN(), math.Inf(-1), 1.5, 1e7, 1e-3, 2e23,
+		math.MaxFloat64, 5e-324,
+	}
 	for range 200 {
 		whole = append(whole, int64(r.Uint64())>>r.IntN(64))
 		reals = append(reals, math.Float64frombits(r.Uint64()), r.NormFloat64())
@@ -93,8 +99,12 @@ func samples() map[string][]any {
 		add("ObjectWritable", writable.Object{Class: "java.lang.String", Value: s}, writable.Object{Class: "long", Value: n},
 			writable.Object{Class: writable.TextClass, Value: s}, writable.Object{Class: writable.TextClass},
 			writable.Object{Class: "java.util.concurrent.TimeUnit", Value: writable.Enum("DAYS")})
-		add("ArrayPrimitiveWritable", writable.ArrayPrimitive{Values: whole[:i%5]}, writable.ArrayPrimitive{Values: []uint16{uint16(n)}})
-		add("EnumSetWritable", writable.EnumSet{Class: "java.util.concurrent.TimeUnit", Names: []string{"SECONDS", "DAYS"}[:i%3]})
+		add("ArrayPrimitiveWritable", writable.ArrayPrimitive{Values: whole[:i%5]},
+			writable.ArrayPrimitive{Values: []uint16{uint16(n)}})
+		add("EnumSetWritable", writable.EnumSet{
+			Class: "java.util.concurrent.TimeUnit",
+			Names: []string{"SECONDS", "DAYS"}[:i%3],
+		})
 		add("Ints", writable.Array[int32]{int32(n), 1}[:i%3])
 		add("Grid", writable.TwoDArray[string]{{s, "b"}, nil, {s}}[:i%4])
 		add("Either", either{Value: s}, either{Value: int32(n)})

@@ -133,7 +133,8 @@ func (d *Decoder) keyText() string {
 		if last && head == nil {
 			return part
 		}
-		if head = append(head, part...); last {
+		head = append(head, part...)
+		if last {
 			return alias.String(head)
 		}
 		head = append(head, 0)

@@ -144,7 +144,8 @@ func (m *entries) decode(d *Decoder) {
 		}
 	}
 	for n := d.Count(); n > 0 && d.err == nil; n-- {
-		if key, value := read(), read(); d.err == nil {
+		key, value := read(), read()
+		if d.err == nil {
 			m.Put(key, value)
 		}
 	}
@@ -226,7 +227,8 @@ func (m *SortedMap) ordered() ([]entry, error) {
 	first, _, _ := dynamic(m.list[0].key) // Put has checked the keys.
 	for _, kv := range m.list {
 		if o, _, _ := dynamic(kv.key); o.order == Unordered || reflect.TypeOf(kv.key) != reflect.TypeOf(m.list[0].key) {
-			return m.list, fmt.Errorf("the keys of a SortedMap must be of one ordered type, not %T and %T", m.list[0].key, kv.key)
+			return m.list, fmt.Errorf("the keys of a SortedMap must be of one ordered type, not %T and %T",
+				m.list[0].key, kv.key)
 		}
 	}
 	return slices.SortedFunc(slices.Values(m.list), func(a, b entry) int {

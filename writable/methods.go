@@ -63,7 +63,8 @@ func partial(t reflect.Type, name string) bool {
 		_, direct := methodNamed(f.Type, name)
 		_, indirect := methodNamed(reflect.PointerTo(f.Type), name)
 		if f.Anonymous && (direct || indirect) && promoted(t, name) {
-			return t.NumField() > 1 || f.Type.Kind() == reflect.Pointer || f.Type.Kind() == reflect.Interface || partial(f.Type, name)
+			return t.NumField() > 1 || f.Type.Kind() == reflect.Pointer || f.Type.Kind() == reflect.Interface ||
+				partial(f.Type, name)
 		}
 	}
 	return false
@@ -109,7 +110,8 @@ func method[I any](t reflect.Type, name string) (func(pointer) I, error) {
 // byEncoding derives ops from t's own encoding if it has one.
 func (dv deriver) byEncoding(t reflect.Type) (ops, error) {
 	if partial(t, "EncodeWritable") || partial(t, "DecodeWritable") {
-		return ops{}, fmt.Errorf("%v embeds a Writable, whose methods would not write all of it: name that field, or give %[1]v its own EncodeWritable and DecodeWritable", t)
+		return ops{}, fmt.Errorf("%v embeds a Writable, whose methods would not write all of it: name that field, "+
+			"or give %[1]v its own EncodeWritable and DecodeWritable", t)
 	}
 	encoder, err := method[encodable](t, "EncodeWritable")
 	if err != nil {
@@ -203,7 +205,8 @@ func (o *ops) adoptOrder(t reflect.Type) error {
 		return nil
 	}
 	m, _ := methodNamed(reflect.PointerTo(t), "Compare")
-	if f := m.Type; f.NumIn() != 2 || f.In(1) != t && f.In(1) != f.In(0) || f.NumOut() != 1 || f.Out(0) != reflect.TypeFor[int]() {
+	if f := m.Type; f.NumIn() != 2 || f.In(1) != t && f.In(1) != f.In(0) || f.NumOut() != 1 ||
+		f.Out(0) != reflect.TypeFor[int]() {
 		return fmt.Errorf("the Compare method of %v must be Compare(%[1]v) int", t)
 	}
 	o.order = ByCompare

@@ -235,7 +235,8 @@ func (s *EnumSet) DecodeWritable(d *Decoder) {
 	if n < -1 {
 		d.failLength(int(n))
 	}
-	if s.Null = n == -1; n <= 0 {
+	s.Null = n == -1
+	if n <= 0 {
 		s.Class = d.String32()
 	}
 	for ; n > 0 && d.err == nil; n-- {

@@ -13,7 +13,8 @@ func (dv deriver) part(whole, t reflect.Type) (*ops, error) {
 	return &ops{
 		class: o.class, order: o.order,
 		encode: func(e *Encoder, p pointer) {
-			if e.Bool(set(p)); set(p) {
+			e.Bool(set(p))
+			if set(p) {
 				o.encode(e, p)
 			}
 		},
@@ -23,7 +24,8 @@ func (dv deriver) part(whole, t reflect.Type) (*ops, error) {
 			}
 		},
 		key: func(k *Key, p pointer) {
-			if k.Bool(set(p)); set(p) {
+			k.Bool(set(p))
+			if set(p) {
 				o.key(k, p)
 			}
 		},

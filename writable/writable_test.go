@@ -66,7 +66,8 @@ func TestValues(t *testing.T) {
 	checkValue(t, writable.VInt(256), "8e0100", 256, "256")
 	checkValue(t, 1.5, "3ff8000000000000", 0, "1.5")
 	checkValue(t, writable.Null{}, "", 0, "(null)")
-	checkValue(t, reading{Station: "a", Year: 2, Levels: []int16{3}}, "016100000002000000010003", ((31+128)*31+2)*31+34, "a\t2\t[3]")
+	checkValue(t, reading{Station: "a", Year: 2, Levels: []int16{3}}, "016100000002000000010003", ((31+128)*31+2)*31+34,
+		"a\t2\t[3]")
 	checkValue(t, &[2]int8{1, 2}, "0102", (31+1)*31+2, "[1, 2]")
 	checkValue(t, map[string]int8{"b": 2, "a": 1}, "00000002016101016202", 128^1+(129^2), "{a=1, b=2}")
 }
@@ -79,25 +80,33 @@ func TestTimesAndNils(t *testing.T) {
 	}
 	at := time.Unix(2, 5).UTC()
 	checkValue(t, at, "000000000000000200000005", 67, "1970-01-01T00:00:02.000000005Z")
-	checkValue(t, row{at, nil, []*int8{nil, new(int8(7))}}, "000000000000000200000005"+"00"+"00000002000107", (31+67)*31*31+31*31+7, "1970-01-01T00:00:02.000000005Z\tnull\t[null, 7]")
+	checkValue(t, row{at, nil, []*int8{nil, new(int8(7))}}, "000000000000000200000005"+"00"+"00000002000107",
+		(31+67)*31*31+31*31+7, "1970-01-01T00:00:02.000000005Z\tnull\t[null, 7]")
 	checkValue(t, loop{new(loop)}, "0100", 62, "null")
 
-	c, rising := codecOf[row](t), []row{{}, {At: time.Unix(-1, 9)}, {At: at}, {At: at, Note: new("")}, {At: at, Note: new("a")}, {At: at.Add(1)}}
+	c, rising := codecOf[row](t), []row{
+		{}, {At: time.Unix(-1, 9)}, {At: at}, {At: at, Note: new("")}, {At: at, Note: new("a")}, {At: at.Add(1)},
+	}
 	for i, r := range rising[1:] {
 		key := c.AppendKey(nil, r)
-		if back, err := c.DecodeKey(string(key)); err != nil || c.Compare(back, r) != 0 || c.Compare(rising[i], r) >= 0 || bytes.Compare(c.AppendKey(nil, rising[i]), key) >= 0 {
+		if back, err := c.DecodeKey(string(key)); err != nil || c.Compare(back, r) != 0 || c.Compare(rising[i], r) >= 0 ||
+			bytes.Compare(c.AppendKey(nil, rising[i]), key) >= 0 {
 			t.Errorf("%v does not follow %v, or came back as %v, %v", r, rising[i], back, err)
 		}
 	}
-	if a, b := (row{At: at}), (row{At: at.In(time.FixedZone("", 3600))}); c.Hash(a) != c.Hash(b) || !bytes.Equal(c.AppendKey(nil, a), c.AppendKey(nil, b)) {
+	if a, b := (row{At: at}), (row{At: at.In(time.FixedZone("", 3600))}); c.Hash(a) != c.Hash(b) ||
+		!bytes.Equal(c.AppendKey(nil, a), c.AppendKey(nil, b)) {
 		t.Error("one instant in two zones is two keys")
 	}
-	if _, err := codecOf[map[time.Time]int8](t).Append(nil, map[time.Time]int8{at: 1, at.In(time.FixedZone("", 3600)): 2}); err == nil {
+	if _, err := codecOf[map[time.Time]int8](t).Append(nil,
+		map[time.Time]int8{at: 1, at.In(time.FixedZone("", 3600)): 2}); err == nil {
 		t.Error("a map lost one of two equal keys in silence")
 	}
 	pointers, plain := codecOf[writable.Array[*string]](t), codecOf[writable.Array[string]](t)
-	got, _ := pointers.Append(pointers.AppendText(nil, writable.Array[*string]{new("a")}), writable.Array[*string]{new("a")})
-	if want, _ := plain.Append(plain.AppendText(nil, writable.Array[string]{"a"}), writable.Array[string]{"a"}); !bytes.Equal(got, want) {
+	got, _ := pointers.Append(pointers.AppendText(nil, writable.Array[*string]{new("a")}),
+		writable.Array[*string]{new("a")})
+	if want, _ := plain.Append(plain.AppendText(nil, writable.Array[string]{"a"}),
+		writable.Array[string]{"a"}); !bytes.Equal(got, want) {
 		t.Errorf("an ArrayWritable of pointers is %q, want %q", got, want)
 	}
 }
@@ -123,7 +132,8 @@ func TestKeysSortAndInvert(t *testing.T) {
 		return []float64{math.Inf(-1), -1, math.Copysign(0, -1), 0, 1e-300, 2, math.Inf(1)}[r.IntN(7)]
 	}
 	next := func() everything {
-		return everything{text(), []byte(text()), real(), float32(real()), int8(r.Int()), r.Uint32(), writable.VLong(r.Uint64()),
+		return everything{text(), []byte(text()), real(), float32(real()), int8(r.Int()), r.Uint32(),
+			writable.VLong(r.Uint64()),
 			[]string{text(), text()}[:1+r.IntN(2)], new(r.IntN(2) == 0)}
 	}
 	c := codecOf[everything](t)
@@ -271,7 +281,8 @@ func TestLimits(t *testing.T) {
 	ints, _ := writable.ForClass("org.apache.hadoop.io.IntWritable")
 	_, wrongType := ints.Append(nil, "text")
 	for err, phrase := range map[error]string{
-		deepEncode: "nest", nilEncode: "nil", deepDecode: "nest", hugeCount: "cut short", longUTF: "65535", wrongClass: "LongWritable", wrongType: "got a string",
+		deepEncode: "nest", nilEncode: "nil", deepDecode: "nest", hugeCount: "cut short", longUTF: "65535",
+		wrongClass: "LongWritable", wrongType: "got a string",
 	} {
 		if err == nil || !strings.Contains(err.Error(), phrase) {
 			t.Errorf("got %v, want an error with %q", err, phrase)
@@ -289,7 +300,8 @@ func noAllocations[T any](t *testing.T, v T) {
 		_, _ = c.Decode(s)
 		c.Hash(v)
 		c.AppendText(buf, v)
-		if c.Compare(v, v); c.Order() >= writable.OneWay {
+		c.Compare(v, v)
+		if c.Order() >= writable.OneWay {
 			c.AppendKey(buf, v)
 		}
 	}); n > 0 {
@@ -313,7 +325,10 @@ func TestNoAllocations(t *testing.T) {
 // Whatever decodes must encode, and come to rest after one pass.
 func FuzzDecode(f *testing.F) {
 	var codecs []*writable.Codec[any]
-	for _, kind := range []string{"MapWritable", "SortedMapWritable", "ObjectWritable", "ArrayPrimitiveWritable", "EnumSetWritable", "UTF8", "Text", "Grid", "Either", "Tuple"} {
+	for _, kind := range []string{
+		"MapWritable", "SortedMapWritable", "ObjectWritable", "ArrayPrimitiveWritable", "EnumSetWritable", "UTF8", "Text",
+		"Grid", "Either", "Tuple",
+	} {
 		values := samples()[kind]
 		c, _ := writable.ForClass(writable.ClassOf(values[0]))
 		for _, v := range values[:6] {

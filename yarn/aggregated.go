@@ -19,7 +19,9 @@ import (
 
 // eachAggregatedLog reads the TFiles that the nodes have uploaded to HDFS.
 // Logs in another format or place come through the history server.
-func (c *Client) eachAggregatedLog(ctx context.Context, id ApplicationID, user string, f LogFilter, visit func(Log) error) error {
+func (c *Client) eachAggregatedLog(
+	ctx context.Context, id ApplicationID, user string, f LogFilter, visit func(Log) error,
+) error {
 	visited := false
 	err := c.eachUploadedLog(ctx, id, user, f, func(l Log) error {
 		visited = true
@@ -32,10 +34,14 @@ func (c *Client) eachAggregatedLog(ctx context.Context, id ApplicationID, user s
 	if historyErr != nil {
 		return err
 	}
-	return c.visitListed(ctx, logs, f, func(id ContainerID) string { return c.historyAPI() + "/containerlogs/" + id.String() }, visit)
+	return c.visitListed(ctx, logs, f, func(id ContainerID) string {
+		return c.historyAPI() + "/containerlogs/" + id.String()
+	}, visit)
 }
 
-func (c *Client) eachUploadedLog(ctx context.Context, id ApplicationID, user string, f LogFilter, visit func(Log) error) error {
+func (c *Client) eachUploadedLog(
+	ctx context.Context, id ApplicationID, user string, f LogFilter, visit func(Log) error,
+) error {
 	const own = "yarn.log-aggregation.TFile.remote-app-log-dir"
 	root := c.conf.Get(own, c.conf.Get("yarn.nodemanager.remote-app-log-dir", "/tmp/logs"))
 	suffix := c.conf.Get("yarn.nodemanager.remote-app-log-dir-suffix", "logs")
@@ -46,7 +52,8 @@ func (c *Client) eachUploadedLog(ctx context.Context, id ApplicationID, user str
 	}
 	defer files.Close()
 
-	for _, dir := range []string{fmt.Sprintf("bucket-%s/%04d", named, id.ID%10000), named, suffix} { // Hadoop 3.3, 3.2 and 2
+	// Hadoop 3.3, 3.2 and 2
+	for _, dir := range []string{fmt.Sprintf("bucket-%s/%04d", named, id.ID%10000), named, suffix} {
 		uploads, err := files.ReadDir(ctx, path.Join(home, dir, id.String()))
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
@@ -84,7 +91,9 @@ func (c *Client) openHDFS(ctx context.Context, uri string) (*hdfs.Client, string
 
 // visitUpload reads one node's file, named host_port. Each key is a container's
 // id, and its value repeats a name, a length in decimal, and that many bytes.
-func visitUpload(ctx context.Context, files *hdfs.Client, info *hdfs.FileInfo, f LogFilter, visit func(Log) error) error {
+func visitUpload(
+	ctx context.Context, files *hdfs.Client, info *hdfs.FileInfo, f LogFilter, visit func(Log) error,
+) error {
 	file, err := files.Open(ctx, info.Path())
 	if err != nil {
 		return err
@@ -108,7 +117,8 @@ func visitUpload(ctx context.Context, files *hdfs.Client, info *hdfs.FileInfo, f
 				return fmt.Errorf("%s: %w", info.Path(), err)
 			}
 			content := &io.LimitedReader{R: record.Value, N: l.Size}
-			if l.Reader = content; f.matches(id, l.Name) {
+			l.Reader = content
+			if f.matches(id, l.Name) {
 				if _, err := io.CopyN(io.Discard, content, l.Size-tailOf(l.Size, f.Tail)); err != nil {
 					return err
 				}

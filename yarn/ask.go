@@ -66,7 +66,8 @@ func (l *ledger) want(r Request, racks map[string]string) error {
 		rows[row{ask.Priority, anywhere}] = demand{ask.Resource, ask.Label, ask.Count}
 		for host, n := range ask.Hosts {
 			for _, place := range []string{host, cmp.Or(racks[host], "/default-rack")} {
-				if at := (row{ask.Priority, place}); n > 0 && place != anywhere {
+				at := (row{ask.Priority, place})
+				if n > 0 && place != anywhere {
 					rows[at] = demand{resource: ask.Resource, count: min(rows[at].count+n, ask.Count)}
 				}
 			}
@@ -101,7 +102,8 @@ func (l *ledger) changes() *pb.AllocateRequest {
 		}
 	}
 	slices.SortFunc(req.Asks, func(a, b *pb.ResourceRequest) int {
-		return cmp.Or(cmp.Compare(a.GetPriority().GetValue(), b.GetPriority().GetValue()), cmp.Compare(a.GetPlace(), b.GetPlace()))
+		return cmp.Or(cmp.Compare(a.GetPriority().GetValue(), b.GetPriority().GetValue()),
+			cmp.Compare(a.GetPlace(), b.GetPlace()))
 	})
 	for host := range l.blacklist {
 		if all || !l.sentBlacklist[host] {

@@ -101,7 +101,8 @@ func (c *Client) Submit(ctx context.Context, app *Application) error {
 	s := &pb.Submission{
 		Id: app.ID.wire(), Name: app.Name, Type: app.Type, Queue: app.Queue, Tags: convert(app.Tags, strings.ToLower),
 		Priority: &pb.Priority{Value: new(int32(app.Priority))}, MaxAttempts: int32(app.MaxAttempts), Label: app.Label,
-		Resource: app.Resource.wire(), Master: launch, CancelTokens: new(!app.KeepTokens && !c.borrows(app.Launch.Credentials)),
+		Resource: app.Resource.wire(), Master: launch,
+		CancelTokens: new(!app.KeepTokens && !c.borrows(app.Launch.Credentials)),
 	}
 	if app.Priority == 0 {
 		s.Priority = nil
@@ -193,7 +194,8 @@ func (c *Client) Nodes(ctx context.Context) ([]Node, error) {
 // Queue describes a queue and those beneath it. The top one is "root".
 func (c *Client) Queue(ctx context.Context, name string) (Queue, error) {
 	var reply pb.QueueReply
-	if err := c.rm.Call(ctx, "getQueueInfo", &pb.QueueRequest{Name: name, Children: true, Recursive: true}, &reply); err != nil {
+	if err := c.rm.Call(ctx, "getQueueInfo", &pb.QueueRequest{Name: name, Children: true, Recursive: true},
+		&reply); err != nil {
 		return Queue{}, err
 	}
 	if reply.GetQueue() == nil {
@@ -220,7 +222,12 @@ func (c *Client) Containers(ctx context.Context, id AttemptID) ([]Container, err
 		if _, rest, ok := strings.Cut(addr, "://"); ok {
 			addr = rest
 		}
-		return Container{ID: containerID(m.GetId()), Node: nodeID(m.GetNode()), HTTPAddr: addr, Resource: resource(m.GetResource())}
+		return Container{
+			ID:       containerID(m.GetId()),
+			Node:     nodeID(m.GetNode()),
+			HTTPAddr: addr,
+			Resource: resource(m.GetResource()),
+		}
 	})
 	slices.SortFunc(containers, func(a, b Container) int { return cmp.Compare(a.ID.ID, b.ID.ID) })
 	return containers, err
@@ -250,7 +257,8 @@ func (c *Client) DelegationTokens(ctx context.Context, renewer string) ([]Token,
 // fetchToken gets a new token, whose service is for the client to fill in.
 func fetchToken(ctx context.Context, server *rpc.Client, renewer, service string) ([]Token, error) {
 	var reply pb.TokenReply
-	if err := server.Call(ctx, "getDelegationToken", &pb.TokenRequest{Renewer: &renewer}, &reply); err != nil || reply.GetToken() == nil {
+	if err := server.Call(ctx, "getDelegationToken", &pb.TokenRequest{Renewer: &renewer},
+		&reply); err != nil || reply.GetToken() == nil {
 		return nil, err
 	}
 	t := auth.TokenOf(reply.GetToken())

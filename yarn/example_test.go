@@ -24,7 +24,10 @@ func Example() {
 	}
 	defer client.Close()
 
-	apps, err := client.Applications(ctx, yarn.Filter{Users: []string{client.User()}, States: []yarn.State{yarn.StateRunning}})
+	apps, err := client.Applications(ctx, yarn.Filter{
+		Users:  []string{client.User()},
+		States: []yarn.State{yarn.StateRunning},
+	})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -88,7 +88,13 @@ func (f File) wire() (*pb.LocalResource, error) {
 		}
 	}
 	const archive, file, application = 1, 2, 3
-	m := &pb.LocalResource{Url: url, Size: &f.Size, Timestamp: new(f.ModTime.UnixMilli()), Type: file, Visibility: application - int32(f.Visibility)}
+	m := &pb.LocalResource{
+		Url:        url,
+		Size:       &f.Size,
+		Timestamp:  new(f.ModTime.UnixMilli()),
+		Type:       file,
+		Visibility: application - int32(f.Visibility),
+	}
 	if f.Archive {
 		m.Type = archive
 	}

@@ -53,7 +53,8 @@ func (c *Client) Logs(ctx context.Context, id ApplicationID, f LogFilter) iter.S
 	return func(yield func(Log, error) bool) {
 		found := false
 		err := c.eachLog(ctx, id, f, func(l Log) error {
-			if found = true; !yield(l, nil) {
+			found = true
+			if !yield(l, nil) {
 				return errStop
 			}
 			return nil
@@ -189,7 +190,9 @@ func (c *Client) findContainer(ctx context.Context, id ContainerID, running []Co
 	return "", nil, failure
 }
 
-func (c *Client) visitListed(ctx context.Context, logs []Log, f LogFilter, base func(ContainerID) string, visit func(Log) error) error {
+func (c *Client) visitListed(
+	ctx context.Context, logs []Log, f LogFilter, base func(ContainerID) string, visit func(Log) error,
+) error {
 	for _, l := range logs {
 		if f.matches(l.Container, l.Name) {
 			if err := c.fetchLog(ctx, base(l.Container), l, f.Tail, visit); err != nil {

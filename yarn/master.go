@@ -62,7 +62,11 @@ func NewMaster(c *conf.Config) (*Master, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.rm, err = dialRM(c, id, rpc.Service{Protocol: protocolBase + "ApplicationMasterProtocolPB", Addrs: addrs, Token: m.token.Load})
+	m.rm, err = dialRM(c, id, rpc.Service{
+		Protocol: protocolBase + "ApplicationMasterProtocolPB",
+		Addrs:    addrs,
+		Token:    m.token.Load,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +106,11 @@ func (m *Master) Register(ctx context.Context, r Registration) (Resource, error)
 
 func (m *Master) register(ctx context.Context) (Resource, error) {
 	r := m.registration
-	req := &pb.RegisterRequest{Host: new(cmp.Or(r.Host, "N/A")), Port: new(int32(cmp.Or(r.Port, -1))), TrackingUrl: &r.TrackingURL}
+	req := &pb.RegisterRequest{
+		Host:        new(cmp.Or(r.Host, "N/A")),
+		Port:        new(int32(cmp.Or(r.Port, -1))),
+		TrackingUrl: &r.TrackingURL,
+	}
 	var reply pb.RegisterReply
 	err := m.rm.Call(ctx, "registerApplicationMaster", req, &reply)
 	if rpc.Threw(err, "InvalidApplicationMasterRequestException") && strings.Contains(err.Error(), "already registered") {
@@ -119,7 +127,8 @@ func (m *Master) register(ctx context.Context) (Resource, error) {
 }
 
 func replaced(err error) error {
-	if rpc.Threw(err, "ApplicationAttemptNotFoundException") || rpc.Threw(err, "InvalidToken") && strings.Contains(err.Error(), "not found") {
+	if rpc.Threw(err, "ApplicationAttemptNotFoundException") ||
+		rpc.Threw(err, "InvalidToken") && strings.Contains(err.Error(), "not found") {
 		return fmt.Errorf("%w: %w", ErrReplaced, err)
 	}
 	return err
@@ -211,7 +220,11 @@ func (m *Master) accept(reply *pb.AllocateReply) (Response, error) {
 func (m *Master) Finish(ctx context.Context, outcome Outcome, diagnostics, trackingURL string) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	req := &pb.FinishRequest{FinalStatus: numberOf(outcomes, outcome), Diagnostics: strings.ToValidUTF8(diagnostics, "\ufffd"), TrackingUrl: trackingURL}
+	req := &pb.FinishRequest{
+		FinalStatus: numberOf(outcomes, outcome),
+		Diagnostics: strings.ToValidUTF8(diagnostics, "\ufffd"),
+		TrackingUrl: trackingURL,
+	}
 	if req.FinalStatus <= 0 {
 		return fmt.Errorf("an application cannot finish as %q", outcome)
 	}

@@ -40,11 +40,17 @@ const (
 
 // Each name's index is its number on the wire.
 var (
-	states       = []State{"", StateNew, StateNewSaving, StateSubmitted, StateAccepted, StateRunning, StateFinished, StateFailed, StateKilled}
-	outcomes     = []Outcome{Undefined, Succeeded, Failed, Killed, "ENDED"}
-	nodeStates   = []string{"", "NEW", "RUNNING", "UNHEALTHY", "DECOMMISSIONED", "LOST", "REBOOTED", "DECOMMISSIONING", "SHUTDOWN"}
-	aggregations = []string{"", "DISABLED", "NOT_START", "RUNNING", "SUCCEEDED", "FAILED", "TIME_OUT", "RUNNING_WITH_FAILURE"}
-	queueStates  = []string{"", "STOPPED", "RUNNING", "DRAINING"}
+	states = []State{
+		"", StateNew, StateNewSaving, StateSubmitted, StateAccepted, StateRunning, StateFinished, StateFailed, StateKilled,
+	}
+	outcomes   = []Outcome{Undefined, Succeeded, Failed, Killed, "ENDED"}
+	nodeStates = []string{
+		"", "NEW", "RUNNING", "UNHEALTHY", "DECOMMISSIONED", "LOST", "REBOOTED", "DECOMMISSIONING", "SHUTDOWN",
+	}
+	aggregations = []string{
+		"", "DISABLED", "NOT_START", "RUNNING", "SUCCEEDED", "FAILED", "TIME_OUT", "RUNNING_WITH_FAILURE",
+	}
+	queueStates = []string{"", "STOPPED", "RUNNING", "DRAINING"}
 )
 
 func nameOf[S ~string](names []S, n int32) S {

@@ -59,7 +59,8 @@ func words(w *bufio.Writer, size int) {
 	var small, large []int32
 	for i := range p {
 		alias[i] = int32(i)
-		if p[i] *= n; p[i] < total {
+		p[i] *= n
+		if p[i] < total {
 			small = append(small, int32(i))
 		} else {
 			large = append(large, int32(i))
@@ -69,7 +70,8 @@ func words(w *bufio.Writer, size int) {
 		s, l := small[len(small)-1], large[len(large)-1]
 		small = small[:len(small)-1]
 		alias[s] = l
-		if p[l] -= total - p[s]; p[l] < total {
+		p[l] -= total - p[s]
+		if p[l] < total {
 			large, small = large[:len(large)-1], append(small, l)
 		}
 	}
@@ -120,7 +122,8 @@ func visits(w *bufio.Writer, size int) {
 		page := r.skewed()
 		name := rng(page)
 		n, _ := fmt.Fprintf(w, "https://www.shop.example/%s/%d/%016x.html\t%d\t%d\t%d\n",
-			sections[page%len(sections)], page%1000, name.next(), 1_700_000_000+r.intn(30*86400), r.intn(userCount), r.intn(100_000))
+			sections[page%len(sections)], page%1000, name.next(), 1_700_000_000+r.intn(30*86400), r.intn(userCount),
+			r.intn(100_000))
 		size -= max(n, 1)
 	}
 }
@@ -150,7 +153,13 @@ func main() {
 		log.Fatal(usage)
 	}
 	n, err := strconv.Atoi(os.Args[2])
-	gen := map[string]func(*bufio.Writer, int){"words": words, "tera": tera, "visits": visits, "users": users, "graph": graph}[os.Args[1]]
+	gen := map[string]func(*bufio.Writer, int){
+		"words":  words,
+		"tera":   tera,
+		"visits": visits,
+		"users":  users,
+		"graph":  graph,
+	}[os.Args[1]]
 	if err != nil || gen == nil {
 		log.Fatal(usage)
 	}

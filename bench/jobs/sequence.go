@@ -24,8 +24,9 @@ var pack = gomr.Define("pack", func(c *conf.Config, p gomr.Paths) (*gomr.Job, er
 
 // resort sorts block-compressed SequenceFiles.
 var resort = gomr.Define("resort", func(c *conf.Config, p gomr.Paths) (*gomr.Job, error) {
-	return gomr.NewJob(gomr.Map(format.SequenceFile[string, string]{}, func(t *gomr.Task[string, string], key, value string) error {
-		t.Emit(key, value)
-		return nil
-	}, p.In...), gomr.Reduce(gomr.Identity[string, string], snappyBlocks(c)), p.Out), nil
+	return gomr.NewJob(gomr.Map(format.SequenceFile[string, string]{},
+		func(t *gomr.Task[string, string], key, value string) error {
+			t.Emit(key, value)
+			return nil
+		}, p.In...), gomr.Reduce(gomr.Identity[string, string], snappyBlocks(c)), p.Out), nil
 })

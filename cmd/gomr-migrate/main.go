@@ -67,7 +67,8 @@ func (o options) run(stdout, stderr io.Writer, sources []string) error {
 	all := tree.Mains()
 	mains := slices.DeleteFunc(slices.Clone(all), func(m migrate.Main) bool {
 		class := "." + strings.ReplaceAll(m.Class, "$", ".")
-		named := strings.HasSuffix(class, "."+strings.ReplaceAll(o.main, "$", ".")) || strings.HasSuffix("/"+m.File, "/"+filepath.ToSlash(o.main))
+		named := strings.HasSuffix(class, "."+strings.ReplaceAll(o.main, "$", ".")) ||
+			strings.HasSuffix("/"+m.File, "/"+filepath.ToSlash(o.main))
 		return o.main != "" && !named
 	})
 	switch {
@@ -117,7 +118,8 @@ func report(w io.Writer, tree *migrate.Tree, mains []migrate.Main) {
 			fmt.Fprintf(w, "%-12s%s (%s)\n", "no job", m.Class, m.File)
 			continue
 		}
-		if jobs++; len(result.Obstacles) == 0 {
+		jobs++
+		if len(result.Obstacles) == 0 {
 			whole, verdict = whole+1, "whole"
 		}
 		fmt.Fprintf(w, "%-12s%s (%s)\n", verdict, m.Class, m.File)
@@ -132,7 +134,9 @@ func (o options) write(stderr io.Writer, result *migrate.Result) error {
 	module, err := release.ModuleFiles(o.out)
 	if err != nil { // the translation is worth having all the same
 		fmt.Fprintf(stderr, "note: %v, or add to go.mod: replace %s => CLONE\n", err, release.Module)
-		module = map[string][]byte{"go.mod": []byte("module example.com/job\n\ngo 1.26.0\n\nrequire " + release.Module + " v0.0.0\n")}
+		module = map[string][]byte{
+			"go.mod": []byte("module example.com/job\n\ngo 1.26.0\n\nrequire " + release.Module + " v0.0.0\n"),
+		}
 	}
 	maps.Copy(result.Files, module)
 	if err := os.MkdirAll(o.out, 0o777); err != nil {

@@ -35,9 +35,10 @@ type queueInfo struct {
 
 func newClusterCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "cluster",
-		Short:   "Show the cluster's nodes and queues",
-		Long:    "Show the cluster's nodes and queues. A queue's capacity is a share of its\nparent's, and its use a share of that capacity.",
+		Use:   "cluster",
+		Short: "Show the cluster's nodes and queues",
+		Long: "Show the cluster's nodes and queues. A queue's capacity is a share of its\nparent's, " +
+			"and its use a share of that capacity.",
 		Example: "  gomr cluster --json",
 		Args:    cobra.NoArgs,
 	}
@@ -58,7 +59,10 @@ func newClusterCommand() *cobra.Command {
 		}
 		nodes, queues := []nodeInfo{}, flatten(root, "")
 		for _, n := range found {
-			nodes = append(nodes, nodeInfo{n.ID.String(), n.State, n.Rack, n.Labels, n.Containers, n.Used.MemoryMB, n.Capacity.MemoryMB, n.Used.Cores, n.Capacity.Cores})
+			nodes = append(nodes, nodeInfo{
+				n.ID.String(), n.State, n.Rack, n.Labels, n.Containers, n.Used.MemoryMB, n.Capacity.MemoryMB, n.Used.Cores,
+				n.Capacity.Cores,
+			})
 		}
 		slices.SortFunc(nodes, func(a, b nodeInfo) int { return cmp.Compare(a.ID, b.ID) })
 		out := cmd.OutOrStdout()
@@ -67,7 +71,10 @@ func newClusterCommand() *cobra.Command {
 		}
 		rows := [][]any{{"NODE", "STATE", "CONTAINERS", "MB", "CORES", "RACK", "LABELS"}}
 		for _, n := range nodes {
-			rows = append(rows, []any{n.ID, n.State, n.Containers, fmt.Sprint(n.UsedMB, "/", n.MemoryMB), fmt.Sprint(n.UsedCores, "/", n.Cores), n.Rack, strings.Join(n.Labels, ",")})
+			rows = append(rows, []any{
+				n.ID, n.State, n.Containers, fmt.Sprint(n.UsedMB, "/", n.MemoryMB), fmt.Sprint(n.UsedCores, "/", n.Cores), n.Rack,
+				strings.Join(n.Labels, ","),
+			})
 		}
 		rows = append(rows, nil, []any{"QUEUE", "STATE", "CAPACITY", "AT MOST", "USED"})
 		for _, q := range queues {

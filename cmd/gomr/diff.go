@@ -40,7 +40,8 @@ The exit status is 0 if they are the same, 1 if they differ, and 2 on trouble.`,
 	}
 	cmd.SetFlagErrorFunc(trouble)
 	cmd.Flags().BoolVarP(&o.Unordered, "unordered", "u", false, "ignore the order of records, and which file each is in")
-	cmd.Flags().Float64VarP(&o.Tolerance, "tolerance", "t", 0, "let floating-point numbers differ by this `share` (absolutely, below 1)")
+	cmd.Flags().Float64VarP(&o.Tolerance, "tolerance", "t", 0,
+		"let floating-point numbers differ by this `share` (absolutely, below 1)")
 	cmd.Flags().IntVarP(&o.Limit, "limit", "n", 10, "stop after this `number` of differences")
 	return cmd
 }

@@ -42,12 +42,26 @@ var checks = []struct {
 	run    func(*doctor, context.Context) (string, error)
 	advice string
 }{
-	{"configuration", (*doctor).configuration, "Copy the cluster's client configuration (core-, hdfs-, yarn- and mapred-site.xml) to a folder, and set HADOOP_CONF_DIR to it."},
+	{
+		"configuration",
+		(*doctor).configuration,
+		"Copy the cluster's client configuration (core-, hdfs-, yarn- and mapred-site.xml) to a folder, " +
+			"and set HADOOP_CONF_DIR to it.",
+	},
 	{"name lookup", (*doctor).names, "Connect to the cluster's network, or add its hosts to DNS or /etc/hosts."},
 	{"Kerberos", (*doctor).kerberos, "Run kinit, and check that KRB5_CONFIG or /etc/krb5.conf names the cluster's realm."},
 	{"HDFS read", (*doctor).read, "Check that the NameNode is running, and that no firewall blocks its port."},
-	{"HDFS write", (*doctor).write, "You need a writable folder below yarn.app.mapreduce.am.staging-dir, and a route to every DataNode. Behind NAT, set dfs.client.use.datanode.hostname=true."},
-	{"YARN", (*doctor).yarn, "Check that the ResourceManager and a NodeManager are running, and that no firewall blocks the former's port."},
+	{
+		"HDFS write",
+		(*doctor).write,
+		"You need a writable folder below yarn.app.mapreduce.am.staging-dir, and a route to every DataNode. Behind NAT, " +
+			"set dfs.client.use.datanode.hostname=true.",
+	},
+	{
+		"YARN",
+		(*doctor).yarn,
+		"Check that the ResourceManager and a NodeManager are running, and that no firewall blocks the former's port.",
+	},
 	{"queue", (*doctor).queue, `Choose one with -D mapreduce.job.queuename=NAME; "gomr cluster" lists them.`},
 	{"a tiny job", (*doctor).job, `If it only waited, "gomr job list" shows what fills the queue.`},
 }
@@ -65,8 +79,10 @@ func newDoctorCommand() *cobra.Command {
 		for _, check := range checks {
 			ctx, cancel := context.WithTimeout(cmd.Context(), 90*time.Second)
 			found, err := check.run(d, ctx)
-			if cancel(); err != nil {
-				fmt.Fprint(cmd.OutOrStdout(), report.Printable(fmt.Sprintf("FAIL  %-14s %v\n\n%s\n", check.name, err, check.advice)))
+			cancel()
+			if err != nil {
+				fmt.Fprint(cmd.OutOrStdout(),
+					report.Printable(fmt.Sprintf("FAIL  %-14s %v\n\n%s\n", check.name, err, check.advice)))
 				return exitCode(1)
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "ok    %-14s %s\n", check.name, report.Printable(found))
@@ -107,7 +123,11 @@ func (d *doctor) names(ctx context.Context) (string, error) {
 		addrs = append(addrs, authority) // without a port it may be a nameservice
 	}
 	for key, value := range d.conf.All() {
-		for _, prefix := range []string{"dfs.namenode.rpc-address", "yarn.resourcemanager.address", "yarn.resourcemanager.hostname"} {
+		for _, prefix := range []string{
+			"dfs.namenode.rpc-address",
+			"yarn.resourcemanager.address",
+			"yarn.resourcemanager.hostname",
+		} {
 			if strings.HasPrefix(key, prefix) {
 				addrs = append(addrs, strings.TrimSpace(value))
 			}
@@ -133,7 +153,8 @@ func (d *doctor) kerberos(context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if d.user = id.User; !id.Secure {
+	d.user = id.User
+	if !id.Secure {
 		return "not in use; you are " + id.User, nil
 	}
 	if len(id.Credentials.Tokens) > 0 {
@@ -199,12 +220,17 @@ func (d *doctor) job(ctx context.Context) (string, error) {
 	c.Set("mapreduce.output.fileoutputformat.compress", "false")
 	c.Set("gomr.master.worker", "false") // so that a worker has to reach its master
 	start := time.Now()
-	result, err := wordcount.Job.Run(ctx, &gomr.Client{Conf: c}, gomr.Paths{In: []string{fsys.Join(d.scratch, "in")}, Out: fsys.Join(d.scratch, "out")})
+	result, err := wordcount.Job.Run(ctx, &gomr.Client{Conf: c}, gomr.Paths{
+		In:  []string{fsys.Join(d.scratch, "in")},
+		Out: fsys.Join(d.scratch, "out"),
+	})
 	if err != nil && ctx.Err() != nil {
 		err = fmt.Errorf("it had not finished after %v: %w", time.Since(start).Round(time.Second), err)
 	}
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s took %v", result.ID, time.Since(start).Round(100*time.Millisecond)), d.expect(ctx, "out/part-r-00000", "be\t2\nnot\t1\nor\t1\nto\t2\n")
+	return fmt.Sprintf("%s took %v",
+			result.ID, time.Since(start).Round(100*time.Millisecond)), d.expect(ctx, "out/part-r-00000",
+			"be\t2\nnot\t1\nor\t1\nto\t2\n")
 }

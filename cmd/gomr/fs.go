@@ -20,7 +20,8 @@ func newFsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "fs COMMAND [ARG...]",
 		Short: `Work with files, as "hadoop fs" does`,
-		Long:  "Work with HDFS and local files, with the flags, output and exit codes of \"hadoop fs\".\n\n" + fsshell.Usage(),
+		Long: "Work with HDFS and local files, with the flags, output and exit codes of \"hadoop fs\".\n\n" +
+			fsshell.Usage(),
 		Example: `  gomr fs -ls -h /data
   gomr fs -put logs/ /data
   gomr fs -text 'out/part-*'`,
@@ -34,7 +35,12 @@ func newFsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			streams := fsshell.Streams{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr(), Terminal: term.IsTerminal(int(os.Stderr.Fd()))}
+			streams := fsshell.Streams{
+				In:       cmd.InOrStdin(),
+				Out:      cmd.OutOrStdout(),
+				Err:      cmd.ErrOrStderr(),
+				Terminal: term.IsTerminal(int(os.Stderr.Fd())),
+			}
 			if code := fsshell.Run(cmd.Context(), c, args, streams); code != 0 {
 				return exitCode(code)
 			}

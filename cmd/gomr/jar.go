@@ -29,7 +29,8 @@ driver and its jobs.`,
 	}
 	settings := settingsFlags(cmd)
 	cmd.Flags().SetInterspersed(false) // what follows the jar is the driver's
-	cmd.Flags().StringVar(&jar.LauncherQueue, "launcher-queue", "", "the `queue` for the driver itself, if it blocks its own job")
+	cmd.Flags().StringVar(&jar.LauncherQueue, "launcher-queue", "",
+		"the `queue` for the driver itself, if it blocks its own job")
 	cmd.Flags().BoolVar(&detach, "detach", false, "print the launcher's ID and leave it running")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		c, err := settings()
@@ -48,7 +49,8 @@ driver and its jobs.`,
 			return nil
 		}
 		cmd.PrintErrln("Running the driver in", app.ID())
-		if err = app.Wait(ctx); ctx.Err() != nil {
+		err = app.Wait(ctx)
+		if ctx.Err() != nil {
 			return errors.Join(errors.New("interrupted: killing the driver and its jobs"), app.Kill(context.WithoutCancel(ctx)))
 		}
 		if exit, ok := errors.AsType[*submit.ExitError](err); ok {

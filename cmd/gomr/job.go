@@ -37,9 +37,10 @@ const exampleID = "job_1700000000000_0007"
 
 func newJobCommand() *cobra.Command {
 	parent := &cobra.Command{
-		Use:     "job",
-		Short:   "See and control jobs on YARN, Go and Java alike",
-		Long:    "See and control jobs on YARN, Go and Java alike, running or finished. An ID is a\njob's or an application's.",
+		Use:   "job",
+		Short: "See and control jobs on YARN, Go and Java alike",
+		Long: "See and control jobs on YARN, Go and Java alike, running or finished. An ID is a\n" +
+			"job's or an application's.",
 		Example: "  gomr job list\n  gomr job status " + exampleID,
 		Args:    cobra.NoArgs, // so that a mistyped command is an error
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
@@ -47,7 +48,12 @@ func newJobCommand() *cobra.Command {
 	settings := settingsFlags(parent)
 	asJSON := parent.PersistentFlags().Bool("json", false, "print JSON")
 	add := func(use, short, example string, run func(*jobCall) error) *cobra.Command {
-		cmd := &cobra.Command{Use: use, Short: short, Example: "  gomr job " + example, Args: cobra.ExactArgs(strings.Count(use, " ID"))}
+		cmd := &cobra.Command{
+			Use:     use,
+			Short:   short,
+			Example: "  gomr job " + example,
+			Args:    cobra.ExactArgs(strings.Count(use, " ID")),
+		}
 		cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 			j := &jobCall{ctx: cmd.Context(), out: cmd.OutOrStdout(), json: *asJSON}
 			if len(args) > 0 {
@@ -67,7 +73,9 @@ func newJobCommand() *cobra.Command {
 
 	var filter yarn.Filter
 	var all bool
-	list := add("list", "List the jobs that have not ended", "list --all --user ann", func(j *jobCall) error { return j.list(filter, all) })
+	list := add("list", "List the jobs that have not ended", "list --all --user ann", func(j *jobCall) error {
+		return j.list(filter, all)
+	})
 	list.Flags().BoolVarP(&all, "all", "a", false, "also list those that have ended")
 	list.Flags().StringSliceVar(&filter.Users, "user", nil, "only this `user`'s")
 	list.Flags().StringSliceVar(&filter.Queues, "queue", nil, "only those in this `queue`")
@@ -78,7 +86,8 @@ func newJobCommand() *cobra.Command {
 	add("counters ID", "Print a job's counters", "counters "+exampleID, (*jobCall).counters)
 	add("report ID", "Print a Go job's page as one HTML file", "report "+exampleID+" >report.html", (*jobCall).report)
 	var o logOptions
-	o.addFlags(add("logs ID", "Print a job's logs", "logs "+exampleID+" --file stderr --follow", func(j *jobCall) error { return j.logs(o) }))
+	o.addFlags(add("logs ID", "Print a job's logs", "logs "+exampleID+" --file stderr --follow",
+		func(j *jobCall) error { return j.logs(o) }))
 	return parent
 }
 
@@ -117,7 +126,9 @@ func newJobInfo(id yarn.ApplicationID, r yarn.Report) jobInfo {
 
 func (j *jobCall) list(filter yarn.Filter, all bool) error {
 	if !all {
-		filter.States = []yarn.State{yarn.StateNew, yarn.StateNewSaving, yarn.StateSubmitted, yarn.StateAccepted, yarn.StateRunning}
+		filter.States = []yarn.State{
+			yarn.StateNew, yarn.StateNewSaving, yarn.StateSubmitted, yarn.StateAccepted, yarn.StateRunning,
+		}
 	}
 	apps, err := j.client.Applications(j.ctx, filter)
 	if err != nil {
@@ -126,7 +137,9 @@ func (j *jobCall) list(filter yarn.Filter, all bool) error {
 	infos, rows := []jobInfo{}, [][]any{{"ID", "STATE", "DONE", "USER", "QUEUE", "STARTED", "NAME"}}
 	for _, r := range apps {
 		i := newJobInfo(r.ID, r)
-		infos, rows = append(infos, i), append(rows, []any{i.ID, i.State, percent(i.Progress), i.User, i.Queue, i.Started.Format(time.DateTime), i.Name})
+		infos, rows = append(infos, i), append(rows, []any{
+			i.ID, i.State, percent(i.Progress), i.User, i.Queue, i.Started.Format(time.DateTime), i.Name,
+		})
 	}
 	if j.json {
 		return printJSON(j.out, infos)
@@ -162,7 +175,10 @@ func (j *jobCall) describe(run *gomr.Run) error {
 	if j.json {
 		return printJSON(j.out, i)
 	}
-	rows := [][]any{{"Job:", i.ID}, {"Name:", i.Name}, {"User:", i.User}, {"Queue:", i.Queue}, {"State:", i.State}, {"Progress:", percent(i.Progress)}}
+	rows := [][]any{
+		{"Job:", i.ID}, {"Name:", i.Name}, {"User:", i.User}, {"Queue:", i.Queue}, {"State:", i.State},
+		{"Progress:", percent(i.Progress)},
+	}
 	addRow := func(show bool, row ...any) {
 		if show {
 			rows = append(rows, row)
@@ -189,7 +205,8 @@ func (j *jobCall) wait() error {
 	if err != nil {
 		return err
 	}
-	if _, err = run.Wait(j.ctx); j.ctx.Err() != nil {
+	_, err = run.Wait(j.ctx)
+	if j.ctx.Err() != nil {
 		return errors.New("no longer waiting; the job goes on")
 	}
 	if j.json {
@@ -224,7 +241,8 @@ func (j *jobCall) counters() error {
 	}
 	s := run.Status()
 	counters := task.Counters{}
-	if counters.Merge(s.Counters); len(counters) == 0 && s.State != gomr.Waiting {
+	counters.Merge(s.Counters)
+	if len(counters) == 0 && s.State != gomr.Waiting {
 		if counters, err = yarnclient.Counters(j.ctx, j.client, j.id); err != nil {
 			return err
 		}

@@ -23,7 +23,8 @@ type logOptions struct {
 func (o *logOptions) addFlags(cmd *cobra.Command) {
 	cmd.Long = "Print a job's logs, from the NodeManagers while it runs and from YARN's\naggregated logs afterwards."
 	cmd.Flags().StringVar(&o.container, "container", "", "only this `container`'s")
-	cmd.Flags().StringSliceVar(&o.filter.Names, "file", []string{"stderr", "stdout", "syslog"}, "only files of this `name`")
+	cmd.Flags().StringSliceVar(&o.filter.Names, "file", []string{"stderr", "stdout", "syslog"},
+		"only files of this `name`")
 	cmd.Flags().Int64Var(&o.filter.Tail, "tail", 0, "only so many `bytes` from the end of each")
 	cmd.Flags().BoolVarP(&o.follow, "follow", "f", false, "print one file as it grows; by default the master's stderr")
 }
@@ -61,7 +62,12 @@ func printLogLine(w io.Writer, log yarn.Log) error {
 	if err != nil {
 		return err
 	}
-	return json.NewEncoder(w).Encode(map[string]string{"container": log.Container.String(), "node": log.Node, "file": log.Name, "text": string(text)})
+	return json.NewEncoder(w).Encode(map[string]string{
+		"container": log.Container.String(),
+		"node":      log.Node,
+		"file":      log.Name,
+		"text":      string(text),
+	})
 }
 
 func (j *jobCall) follow(out io.Writer, f yarn.LogFilter) error {

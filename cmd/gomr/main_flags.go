@@ -48,7 +48,8 @@ func connect(settings func() (*conf.Config, error)) (*conf.Config, *yarn.Client,
 			return c, client, err
 		}
 	}
-	return nil, nil, errors.New("no YARN cluster is configured: set HADOOP_CONF_DIR to the folder of its client configuration")
+	return nil, nil,
+		errors.New("no YARN cluster is configured: set HADOOP_CONF_DIR to the folder of its client configuration")
 }
 
 func printJSON(w io.Writer, v any) error {

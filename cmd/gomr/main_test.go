@@ -21,7 +21,8 @@ var update = flag.Bool("update", false, "rewrite docs/commands.md")
 
 // The reference is each command's own help.
 func TestReference(t *testing.T) {
-	page := "# Commands\n\nThis is what `--help` prints. `gomr completion SHELL` prints a script that completes commands and HDFS paths.\n"
+	page := "# Commands\n\nThis is what `--help` prints. " +
+		"`gomr completion SHELL` prints a script that completes commands and HDFS paths.\n"
 	var add func(*cobra.Command)
 	add = func(cmd *cobra.Command) {
 		var help strings.Builder
@@ -124,7 +125,8 @@ func TestNew(t *testing.T) {
 		t.Fatal(err)
 	}
 	got, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
-	if !strings.HasPrefix(string(got), "module example.com/click-stream\n") || !strings.Contains(string(got), "=> "+strconv.Quote(filepath.ToSlash(source))) {
+	if !strings.HasPrefix(string(got), "module example.com/click-stream\n") ||
+		!strings.Contains(string(got), "=> "+strconv.Quote(filepath.ToSlash(source))) {
 		t.Errorf("go.mod is\n%s", got)
 	}
 	if _, err := execute("new", dir); !strings.Contains(fmt.Sprint(err), "already exists") {

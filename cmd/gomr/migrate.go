@@ -45,5 +45,7 @@ func findTranslator() (string, error) {
 	if path, err := exec.LookPath(name); err == nil {
 		return path, nil
 	}
-	return "", errors.New(name + " is neither beside gomr nor on the PATH; in gomr's clone, with a C compiler, run: go install ./cmd/" + name)
+	return "",
+		errors.New(name + " is neither beside gomr nor on the PATH; in gomr's clone, with a C compiler, run: " +
+			"go install ./cmd/" + name)
 }

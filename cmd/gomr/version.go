@@ -18,7 +18,8 @@ func newVersionCommand() *cobra.Command {
 		Example: "  gomr version",
 		Args:    cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
-			fmt.Fprintf(cmd.OutOrStdout(), "gomr %s %s %s/%s\n", release.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			fmt.Fprintf(cmd.OutOrStdout(), "gomr %s %s %s/%s\n",
+				release.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 		},
 	}
 }

@@ -56,7 +56,8 @@ var Flushed = gomr.Define("inmapper-flush", func(_ *conf.Config, p gomr.Paths) (
 		counts, n := tally{}, 0
 		for _, line := range in.All() {
 			counts.add(line)
-			if n++; n%2 == 0 {
+			n++
+			if n%2 == 0 {
 				counts.flush(t)
 			}
 		}

@@ -84,7 +84,8 @@ func newHalton(base, index int64) *halton {
 func (h *halton) next() float64 {
 	for i := 0; ; i++ {
 		h.value += h.weights[i+1]
-		if h.digits[i]++; h.digits[i] < h.base {
+		h.digits[i]++
+		if h.digits[i] < h.base {
 			return h.value
 		}
 		h.digits[i] = 0

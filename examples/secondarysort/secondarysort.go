@@ -34,7 +34,8 @@ func parse(t *gomr.Task[pair, int32], _ int64, line string) (err error) {
 		if numbers[n], err = java.ParseInt(word); err != nil {
 			return err
 		}
-		if n++; n == len(numbers) {
+		n++
+		if n == len(numbers) {
 			break
 		}
 	}

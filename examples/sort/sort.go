@@ -60,7 +60,8 @@ func pass(t *gomr.Task[any, any], key, value any) error {
 	return nil
 }
 
-const usage = gomr.UsageError("[-r N] [-inFormat CLASS] [-outFormat CLASS] [-outKey CLASS] [-outValue CLASS] [-totalOrder FREQUENCY SAMPLES SPLITS] IN OUT")
+const usage = gomr.UsageError("[-r N] [-inFormat CLASS] [-outFormat CLASS] [-outKey CLASS] [-outValue CLASS] " +
+	"[-totalOrder FREQUENCY SAMPLES SPLITS] IN OUT")
 
 // Parse reads the arguments of Hadoop's Sort.
 func Parse(args []string) (Options, error) {
@@ -77,7 +78,12 @@ func Parse(args []string) (Options, error) {
 
 // ParseMany is like Parse, but takes several inputs and has no default for Value.
 func ParseMany(args []string) (o Options, err error) {
-	o = Options{Reduces: -1, InFormat: "SequenceFileInputFormat", OutFormat: "SequenceFileOutputFormat", Key: writable.BytesClass}
+	o = Options{
+		Reduces:   -1,
+		InFormat:  "SequenceFileInputFormat",
+		OutFormat: "SequenceFileOutputFormat",
+		Key:       writable.BytesClass,
+	}
 	var paths []string
 	for len(args) > 0 && err == nil {
 		option := args[0]
@@ -113,7 +119,8 @@ func ParseMany(args []string) (o Options, err error) {
 			frequency, err = strconv.ParseFloat(next(), 64)
 			o.TotalOrder = &gomr.Sampling{Frequency: frequency, Samples: number(), Splits: cmp.Or(number(), math.MaxInt32)}
 		default:
-			if paths = append(paths, option); strings.HasPrefix(option, "-") {
+			paths = append(paths, option)
+			if strings.HasPrefix(option, "-") {
 				flag, _, _ := strings.Cut(option, "=")
 				err = fmt.Errorf("%s is no option here", flag)
 			}

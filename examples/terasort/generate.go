@@ -124,7 +124,12 @@ func (n numbers) Splits(env *task.Env, _ []string) ([]split.Split, error) {
 	for i := range splits {
 		end := min(int64(math.Ceil(float64(n.rows)*float64(i+1)/float64(parts))), n.rows)
 		// Parts are numbered by falling length, so equal lengths keep them in order.
-		splits[i] = split.Split{Path: "rows", Start: start, Length: n.rows / int64(parts) * rowSize, Data: binary.AppendVarint(nil, end)}
+		splits[i] = split.Split{
+			Path:   "rows",
+			Start:  start,
+			Length: n.rows / int64(parts) * rowSize,
+			Data:   binary.AppendVarint(nil, end),
+		}
 		start = end
 	}
 	return splits, nil

@@ -62,7 +62,8 @@ func checkBetweenFiles(t *gomr.Task[string, string], groups *gomr.Groups[string,
 		default:
 			key, _ := values.Next()
 			if key < lastKey {
-				t.Emit("error", fmt.Sprintf("bad key partitioning:\n  file %s key % x\n  file %s key % x", lastPlace, lastKey, name, key))
+				t.Emit("error",
+					fmt.Sprintf("bad key partitioning:\n  file %s key % x\n  file %s key % x", lastPlace, lastKey, name, key))
 			}
 			lastPlace, lastKey = name, key
 		}

@@ -96,7 +96,8 @@ func Median(ctx context.Context, client *gomr.Client, args []string, w io.Writer
 		words += n
 	}
 	for _, length := range slices.Sorted(maps.Keys(counts)) {
-		if seen += counts[length]; 2*seen >= words {
+		seen += counts[length]
+		if 2*seen >= words {
 			_, err = fmt.Fprintln(w, "The median is:", length)
 			break
 		}
@@ -105,7 +106,9 @@ func Median(ctx context.Context, client *gomr.Client, args []string, w io.Writer
 }
 
 // run runs a job and returns its sums.
-func run[K comparable](ctx context.Context, client *gomr.Client, job *gomr.Def[gomr.Paths], args []string) (map[K]int64, error) {
+func run[K comparable](
+	ctx context.Context, client *gomr.Client, job *gomr.Def[gomr.Paths], args []string,
+) (map[K]int64, error) {
 	if len(args) != 2 {
 		return nil, gomr.UsageError("IN OUT")
 	}

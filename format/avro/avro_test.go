@@ -35,7 +35,10 @@ type tree struct {
 func trees(n int) []ft.Record[writable.Null, tree] {
 	records := make([]ft.Record[writable.Null, tree], n)
 	for i := range records {
-		records[i].Value = tree{int64(i) << 33, fmt.Sprint("é", i), nil, []int32{int32(i), int32(-i)}, map[string]bool{"old": i%2 == 0}, []byte{byte(i)}, time.Unix(int64(i), 0).UTC()}
+		records[i].Value = tree{
+			int64(i) << 33, fmt.Sprint("é", i), nil, []int32{int32(i), int32(-i)}, map[string]bool{"old": i%2 == 0},
+			[]byte{byte(i)}, time.Unix(int64(i), 0).UTC(),
+		}
 		if i%3 != 0 {
 			records[i].Value.Height = new(float64(i) / 4)
 		}
@@ -45,15 +48,20 @@ func trees(n int) []ft.Record[writable.Null, tree] {
 
 func TestAgainstJava(t *testing.T) {
 	ours, theirs, want := t.TempDir(), t.TempDir(), trees(3000)
-	env, codecs := ft.Env(t, "mapreduce.input.fileinputformat.split.maxsize=3001"), []string{"null", "deflate", "snappy", "zstandard", "bzip2"}
+	env, codecs := ft.Env(t, "mapreduce.input.fileinputformat.split.maxsize=3001"), []string{"null", "deflate", "snappy",
+		"zstandard", "bzip2"}
 	for _, codec := range codecs {
 		ft.Write(t, env, avro.Output[tree]{Codec: codec}, ours+"/"+codec, want)
 	}
-	if got := (peer.Program{Source: "testdata/Files.java", Jars: []string{"com.github.luben:zstd-jni:1.5.6-6"}}).Run(t, "", ours, theirs); got != "read 5\n" {
+	if got := (peer.Program{
+		Source: "testdata/Files.java",
+		Jars:   []string{"com.github.luben:zstd-jni:1.5.6-6"},
+	}).Run(t, "", ours, theirs); got != "read 5\n" {
 		t.Errorf("Java: %q", got)
 	}
 	for _, codec := range codecs {
-		if got, err := ft.Read(env, avro.Input[tree]{}, theirs+"/"+codec+".avro"); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := ft.Read(env, avro.Input[tree]{}, theirs+"/"+codec+".avro"); err != nil ||
+			!reflect.DeepEqual(got, want) {
 			t.Errorf("%s: %d of %d records, %v", codec, len(got), len(want), err)
 		}
 	}
@@ -87,7 +95,9 @@ func TestEveryCut(t *testing.T) {
 		content := smallBlocks(t, n, ocf.WithCodec(ocf.SnappyCodec()))
 		path := ft.File(t, "trees.avro", content)
 		ft.EveryCut(t, ft.Env(t), avro.Input[tree]{}, path, trees(n))
-		ft.EveryTruncation(t, avro.Input[tree]{}, path, func(prefix string, _ int) bool { return strings.HasSuffix(prefix, content[len(content)-16:]) })
+		ft.EveryTruncation(t, avro.Input[tree]{}, path, func(prefix string, _ int) bool {
+			return strings.HasSuffix(prefix, content[len(content)-16:])
+		})
 	}
 }
 
@@ -97,11 +107,13 @@ func TestSchemas(t *testing.T) {
 		Name  string `avro:"name"`
 		Later *int32 `avro:"later"`
 	}
-	if got, err := ft.Read(env, avro.Input[part]{}, path); err != nil || !reflect.DeepEqual(ft.Values(got), []part{{Name: "é0"}, {Name: "é1"}}) {
+	if got, err := ft.Read(env, avro.Input[part]{}, path); err != nil ||
+		!reflect.DeepEqual(ft.Values(got), []part{{Name: "é0"}, {Name: "é1"}}) {
 		t.Errorf("some fields: %v, %v", got, err)
 	}
 	evolved := `{"type": "record", "name": "tree", "fields": [{"name": "label", "aliases": ["name"], "type": "string"}, {"name": "age", "type": "int", "default": 7}]}`
-	if got, err := ft.Read(env, avro.Input[map[string]any]{Schema: evolved}, path); err != nil || fmt.Sprint(ft.Values(got)) != "[map[age:7 label:é0] map[age:7 label:é1]]" {
+	if got, err := ft.Read(env, avro.Input[map[string]any]{Schema: evolved}, path); err != nil ||
+		fmt.Sprint(ft.Values(got)) != "[map[age:7 label:é0] map[age:7 label:é1]]" {
 		t.Errorf("a reader's schema: %v, %v", got, err)
 	}
 	type untagged struct{ Name string }
@@ -187,8 +199,10 @@ func TestNullInRecordThatHoldsItself(t *testing.T) {
 		Next *dense
 	}
 	dir, env, zero := t.TempDir(), ft.Env(t), new(int32)
-	ft.Write(t, env, avro.Output[sparse]{}, dir+"/zero", []ft.Record[writable.Null, sparse]{{Value: sparse{zero, &sparse{N: zero}}}})
-	ft.Write(t, env, avro.Output[sparse]{}, dir+"/null", []ft.Record[writable.Null, sparse]{{Value: sparse{zero, &sparse{zero, &sparse{}}}}})
+	ft.Write(t, env, avro.Output[sparse]{}, dir+"/zero",
+		[]ft.Record[writable.Null, sparse]{{Value: sparse{zero, &sparse{N: zero}}}})
+	ft.Write(t, env, avro.Output[sparse]{}, dir+"/null",
+		[]ft.Record[writable.Null, sparse]{{Value: sparse{zero, &sparse{zero, &sparse{}}}}})
 	if _, err := ft.Read(env, avro.Input[dense]{}, dir+"/zero.avro"); err != nil {
 		t.Errorf("true zeros: %v", err)
 	}

@@ -27,7 +27,8 @@ func fieldsOf(t reflect.Type) (fields []field) {
 			inner = inner.Elem()
 		}
 		switch {
-		case inner.Kind() == reflect.Struct && inner != t && (f.Anonymous && name == "" || slices.Contains(options, "inline")):
+		case inner.Kind() == reflect.Struct && inner != t &&
+			(f.Anonymous && name == "" || slices.Contains(options, "inline")):
 			for _, g := range fieldsOf(inner) {
 				g.Index = slices.Concat(f.Index, g.Index)
 				fields = append(fields, g)
@@ -58,7 +59,8 @@ func checkFields(t reflect.Type, written *avro.SchemaNode) error {
 func checkField(name string, t reflect.Type, record *avro.SchemaNode) error {
 	var names []string
 	for _, f := range record.Fields {
-		if names = append(names, f.Name); f.Name == name {
+		names = append(names, f.Name)
+		if f.Name == name {
 			return checkFields(t, &f.Type)
 		}
 	}
@@ -66,7 +68,8 @@ func checkField(name string, t reflect.Type, record *avro.SchemaNode) error {
 		return fmt.Errorf("the Avro record %s has no field %s: tag the Go field `avro:%q`", record.Name, name, names[i])
 	}
 	if t.Kind() != reflect.Pointer {
-		return fmt.Errorf("the Avro record %s has no field %s, only %s: correct the tag, use a pointer, or give a Schema with a default",
+		return fmt.Errorf("the Avro record %s has no field %s, only %s: correct the tag, use a pointer, "+
+			"or give a Schema with a default",
 			record.Name, name, strings.Join(names, ", "))
 	}
 	return nil
@@ -112,7 +115,9 @@ func (e enclosing) named(name string) bool {
 func newNullCheck(t reflect.Type, n *avro.SchemaNode, f field, outer ...enclosing) *nullCheck {
 	c := &nullCheck{name: f.name, index: f.Index}
 	if i := slices.IndexFunc(n.Branches, func(b avro.SchemaNode) bool { return b.Type == "null" }); i >= 0 {
-		c.strict = !f.omitZero && !slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Interface, reflect.Slice, reflect.Map}, t.Kind())
+		c.strict = !f.omitZero && !slices.Contains([]reflect.Kind{
+			reflect.Pointer, reflect.Interface, reflect.Slice, reflect.Map,
+		}, t.Kind())
 		if len(n.Branches) == 2 {
 			n = &n.Branches[1-i]
 		}
@@ -123,7 +128,8 @@ func newNullCheck(t reflect.Type, n *avro.SchemaNode, f field, outer ...enclosin
 	name := n.Type
 	for _, e := range outer {
 		if e.named(name) {
-			if n = e.record; e.t == t {
+			n = e.record
+			if e.t == t {
 				c.again = e.check
 				return c
 			}
@@ -169,7 +175,8 @@ func (c *nullCheck) suspects(v reflect.Value) bool {
 // confirm looks for the null in the same record, decoded with no Go type.
 func (c *nullCheck) confirm(v any) error {
 	if v == nil && c.strict {
-		return fmt.Errorf("the Avro field %s holds a null: read it into a pointer, or add the tag option \"omitzero\" to read it as zero", c.name)
+		return fmt.Errorf("the Avro field %s holds a null: read it into a pointer, "+
+			"or add the tag option \"omitzero\" to read it as zero", c.name)
 	}
 	for _, part := range cmp.Or(c.again, c).parts {
 		inner, _ := v.([]any)

@@ -94,7 +94,8 @@ func (c *conversion) apply(rows []parquet.Row) (err error) {
 		for j, v := range row {
 			for _, n := range c.nulls[v.Column()] {
 				if n.level == v.DefinitionLevel() {
-					return fmt.Errorf("column %s holds a null: make its Go field a pointer, or add the tag option \"optional\" to read it as zero", n.name)
+					return fmt.Errorf("column %s holds a null: make its Go field a pointer, "+
+						"or add the tag option \"optional\" to read it as zero", n.name)
 				}
 			}
 			if column := c.times[v.Column()]; column != nil {
@@ -130,7 +131,8 @@ func holdsTime(row reflect.Type, n parquet.Node, path []string) bool {
 	for _, name := range path {
 		i := slices.IndexFunc(n.Fields(), func(f parquet.Field) bool { return f.Name() == name })
 		f := n.Fields()[i]
-		switch n = f; {
+		n = f
+		switch {
 		case v.Kind() == reflect.Struct && v.Type() != timeType && name != "element":
 			v = f.Value(v)
 		case v.Kind() == reflect.Map && name == "key":
@@ -138,7 +140,8 @@ func holdsTime(row reflect.Type, n parquet.Node, path []string) bool {
 		case v.Kind() == reflect.Map && name == "value":
 			v = reflect.New(v.Type().Elem()).Elem()
 		}
-		for v.Kind() == reflect.Pointer || v.Kind() == reflect.Slice && (name == "element" || f.Repeated() && name != "list") {
+		for v.Kind() == reflect.Pointer ||
+			v.Kind() == reflect.Slice && (name == "element" || f.Repeated() && name != "list") {
 			v = reflect.New(v.Type().Elem()).Elem()
 		}
 	}
@@ -184,7 +187,8 @@ func (c *timeColumn) mend(v parquet.Value) (parquet.Value, error) {
 		v = parquet.Int96Value(deprecated.Int64ToInt96(n)).Level(v.RepetitionLevel(), v.DefinitionLevel(), v.Column())
 	}
 	if c.narrow && math.Abs(seconds) >= math.MaxInt64/1_000_000_000 {
-		return v, fmt.Errorf("column %s holds a time in the year %d, outside 1678 to 2262: read it into an int64, tagged with the file's own unit or for INT96 with timestamp(microsecond)",
+		return v, fmt.Errorf("column %s holds a time in the year %d, outside 1678 to 2262: read it into an int64, "+
+			"tagged with the file's own unit or for INT96 with timestamp(microsecond)",
 			c.name, time.Unix(int64(seconds), 0).UTC().Year())
 	}
 	return v, nil
@@ -200,7 +204,8 @@ func checkNode(path string, wanted, written parquet.Node) error {
 }
 
 func wrongShape(path string, written parquet.Node) error {
-	return fmt.Errorf("the Go field for Parquet column %s has another shape than the file's (a LIST needs the tag option \"list\"): %v", path, written)
+	return fmt.Errorf("the Go field for Parquet column %s has another shape than the file's (a LIST needs the tag "+
+		"option \"list\"): %v", path, written)
 }
 
 func checkContent(path string, wanted, written parquet.Node) error {
@@ -208,7 +213,8 @@ func checkContent(path string, wanted, written parquet.Node) error {
 	case wanted.Leaf() != written.Leaf():
 		return wrongShape(path, written)
 	case wanted.Leaf() && !fits(wanted, written):
-		return fmt.Errorf("the Parquet column %s is %v, which does not fit the Go field's %v", path, written.Type(), wanted.Type())
+		return fmt.Errorf("the Parquet column %s is %v, which does not fit the Go field's %v",
+			path, written.Type(), wanted.Type())
 	case wanted.Leaf():
 		return nil
 	case isList(wanted) && isList(written):
@@ -225,7 +231,8 @@ func checkContent(path string, wanted, written parquet.Node) error {
 func checkField(prefix string, f parquet.Field, written []parquet.Field) error {
 	var names []string
 	for _, g := range written {
-		if names = append(names, g.Name()); g.Name() == f.Name() {
+		names = append(names, g.Name())
+		if g.Name() == f.Name() {
 			return checkNode(prefix+f.Name(), f, g)
 		}
 	}
@@ -233,7 +240,8 @@ func checkField(prefix string, f parquet.Field, written []parquet.Field) error {
 		return fmt.Errorf("there is no Parquet column %s: tag the Go field `parquet:%q`", prefix+f.Name(), names[i])
 	}
 	if !f.Optional() {
-		return fmt.Errorf("there is no Parquet column %s, only %s: correct the tag, or use a pointer", prefix+f.Name(), strings.Join(names, ", "))
+		return fmt.Errorf("there is no Parquet column %s, only %s: correct the tag, or use a pointer",
+			prefix+f.Name(), strings.Join(names, ", "))
 	}
 	return nil
 }

@@ -179,7 +179,8 @@ func (r *reader[T]) readBatch() (err error) {
 func (r *reader[T]) closeRows() (err error) {
 	defer rescue(&err)
 	rows := r.rows
-	if r.rows = nil; rows == nil {
+	r.rows = nil
+	if rows == nil {
 		return nil
 	}
 	return rows.Close()

@@ -40,15 +40,19 @@ func (out Output[T]) settings(env *task.Env) (compress.Codec, int64, error) {
 	}
 	for _, path := range schema.Columns() {
 		// The library wraps a far time around in nanoseconds, which Spark cannot read anyway.
-		if leaf, _ := schema.Lookup(path...); holdsTime(reflect.TypeFor[T](), schema, path) && unitOf(leaf.Node) < time.Microsecond {
-			return nil, 0, fmt.Errorf("the time.Time for Parquet column %s needs the tag option timestamp(millisecond) or timestamp(microsecond); "+
-				"for a date, use an int32 of days with the option date", strings.Join(path, "."))
+		if leaf, _ := schema.Lookup(path...); holdsTime(reflect.TypeFor[T](), schema, path) &&
+			unitOf(leaf.Node) < time.Microsecond {
+			return nil, 0,
+				fmt.Errorf("the time.Time for Parquet column %s needs the tag option timestamp(millisecond) or "+
+					"timestamp(microsecond); "+
+					"for a date, use an int32 of days with the option date", strings.Join(path, "."))
 		}
 	}
 	name := cmp.Or(out.Codec, env.Conf().Get("parquet.compression", "snappy"))
 	codec := codecs[strings.ToLower(strings.TrimSpace(name))]
 	if codec == nil {
-		return nil, 0, fmt.Errorf("the Parquet codec %q is not supported: use uncompressed, snappy, gzip, zstd or lz4_raw", name)
+		return nil, 0, fmt.Errorf("the Parquet codec %q is not supported: use uncompressed, snappy, gzip, zstd or lz4_raw",
+			name)
 	}
 	size, err := env.Conf().Bytes("parquet.block.size", 64<<20)
 	return codec, cmp.Or(out.GroupSize, size), err
@@ -125,7 +129,8 @@ func (w *writer[T]) flush() (err error) {
 	if err != nil || w.unweighed < 16 {
 		return err
 	}
-	if w.unweighed = 0; w.rows.Size()-w.groupStart >= w.groupSize {
+	w.unweighed = 0
+	if w.rows.Size()-w.groupStart >= w.groupSize {
 		err = w.rows.Flush()
 		w.groupStart = w.rows.Size()
 	}

@@ -47,7 +47,8 @@ func TestAgainstJava(t *testing.T) {
 		ft.Write(t, env, parquet.Output[tree]{Codec: codec, GroupSize: 30_000}, ours+"/"+codec, want)
 	}
 	java := peer.Program{Source: "testdata/Files.java", Jars: []string{
-		"org.apache.parquet:parquet-hadoop-bundle:1.15.2", "com.github.luben:zstd-jni:1.5.6-6", "io.airlift:aircompressor:2.0.2", "commons-pool:commons-pool:1.6",
+		"org.apache.parquet:parquet-hadoop-bundle:1.15.2", "com.github.luben:zstd-jni:1.5.6-6",
+		"io.airlift:aircompressor:2.0.2", "commons-pool:commons-pool:1.6",
 	}}
 	if got := java.Run(t, "", ours, theirs, odd); got != "read 5\n" {
 		t.Errorf("Java: %q", got)
@@ -68,14 +69,16 @@ func TestAgainstJava(t *testing.T) {
 	}
 	got, err := ft.Read(env, parquet.Input[hive]{}, odd)
 	const first = "{7 [a] [1 2] map[k:3] 1970-01-02 00:00:00.0000015 +0000 UTC 1970-01-03 00:00:00 +0000 UTC}"
-	if err != nil || len(files) != 10 || len(got) != 2 || fmt.Sprint(got[0].Value) != first || got[1].Value.ID != 0 || len(got[1].Value.Hive) != 0 {
+	if err != nil || len(files) != 10 || len(got) != 2 || fmt.Sprint(got[0].Value) != first || got[1].Value.ID != 0 ||
+		len(got[1].Value.Hive) != 0 {
 		t.Errorf("Hive's file: %v, %v", got, err)
 	}
 	type nullable struct {
 		ID      *int64     `parquet:"id"`
 		Planted *time.Time `parquet:"planted"`
 	}
-	if got, err := ft.Read(env, parquet.Input[nullable]{}, odd); err != nil || *got[0].Value.ID != 7 || got[0].Value.Planted.Day() != 2 || got[1].Value != (nullable{}) {
+	if got, err := ft.Read(env, parquet.Input[nullable]{}, odd); err != nil || *got[0].Value.ID != 7 ||
+		got[0].Value.Planted.Day() != 2 || got[1].Value != (nullable{}) {
 		t.Errorf("Hive's nulls: %v, %v", got, err)
 	}
 }
@@ -96,7 +99,8 @@ func TestEveryCut(t *testing.T) {
 	ft.EveryTruncation(t, parquet.Input[row]{}, path, func(string, int) bool { return false })
 
 	content := []byte(ft.Content(t, path))
-	if first, _ := ft.ReadSplits(env, parquet.Input[row]{}, ft.Cut(path, int64(len(content)), 200)[0]); len(first) == 0 || len(first) == len(rows) {
+	if first, _ := ft.ReadSplits(env, parquet.Input[row]{},
+		ft.Cut(path, int64(len(content)), 200)[0]); len(first) == 0 || len(first) == len(rows) {
 		t.Errorf("the first 200 bytes hold %d rows, so the file has one row group", len(first))
 	}
 	for i := range content {
@@ -144,7 +148,9 @@ func TestNullsAreNeverZeroUnasked(t *testing.T) {
 		Marks []*int32 `parquet:",list"`
 	}
 	dir := t.TempDir()
-	ft.Write(t, ft.Env(t), parquet.Output[sparse]{}, dir+"/full", []ft.Record[writable.Null, sparse]{{Value: sparse{new(int32(1)), &place{new("Ulm")}, nil, nil}}})
+	ft.Write(t, ft.Env(t), parquet.Output[sparse]{}, dir+"/full", []ft.Record[writable.Null, sparse]{
+		{Value: sparse{new(int32(1)), &place{new("Ulm")}, nil, nil}},
+	})
 	type dense struct {
 		N     int32
 		Home  struct{ Town string }
@@ -154,7 +160,8 @@ func TestNullsAreNeverZeroUnasked(t *testing.T) {
 	if got, err := ft.Read(ft.Env(t), parquet.Input[dense]{}, dir); err != nil || got[0].Value.Home.Town != "Ulm" {
 		t.Errorf("with no nulls but in slices: %v, %v", got, err)
 	}
-	ft.Write(t, ft.Env(t), parquet.Output[sparse]{}, dir+"/holes", []ft.Record[writable.Null, sparse]{{}, {Value: sparse{Home: &place{}, Marks: []*int32{nil}}}})
+	ft.Write(t, ft.Env(t), parquet.Output[sparse]{}, dir+"/holes",
+		[]ft.Record[writable.Null, sparse]{{}, {Value: sparse{Home: &place{}, Marks: []*int32{nil}}}})
 	refused[struct{ N int32 }](t, dir, "holes.parquet", "column N holds a null", "pointer")
 	refused[struct{ Home place }](t, dir, "column Home holds a null")
 	refused[struct{ Home *struct{ Town string } }](t, dir, "column Home.Town holds a null")
@@ -164,7 +171,8 @@ func TestNullsAreNeverZeroUnasked(t *testing.T) {
 	type lenient struct {
 		N int32 `parquet:",optional"`
 	}
-	if got, err := ft.Read(ft.Env(t), parquet.Input[lenient]{}, dir); err != nil || fmt.Sprint(ft.Values(got)) != "[{1} {0} {0}]" {
+	if got, err := ft.Read(ft.Env(t), parquet.Input[lenient]{}, dir); err != nil ||
+		fmt.Sprint(ft.Values(got)) != "[{1} {0} {0}]" {
 		t.Errorf("tagged optional: %v, %v", got, err)
 	}
 }
@@ -174,8 +182,10 @@ func TestDictionaryOfBooleans(t *testing.T) {
 		OK bool `parquet:"ok,dict"`
 	}
 	path, env := t.TempDir()+"/f", ft.Env(t)
-	ft.Write(t, env, parquet.Output[flag]{}, path, []ft.Record[writable.Null, flag]{{Value: flag{true}}, {Value: flag{false}}})
-	if got, err := ft.Read(env, parquet.Input[flag]{}, path+"*"); err != nil || len(got) != 2 || !got[0].Value.OK || got[1].Value.OK {
+	ft.Write(t, env, parquet.Output[flag]{}, path,
+		[]ft.Record[writable.Null, flag]{{Value: flag{true}}, {Value: flag{false}}})
+	if got, err := ft.Read(env, parquet.Input[flag]{}, path+"*"); err != nil || len(got) != 2 || !got[0].Value.OK ||
+		got[1].Value.OK {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
@@ -185,7 +195,8 @@ func TestTimeOutOfRange(t *testing.T) {
 	rows[0].Value.Planted = time.Date(9999, 12, 31, 0, 0, 0, 0, time.UTC)
 	ft.Write(t, ft.Env(t), parquet.Output[tree]{}, dir+"/trees", rows)
 	refused[tree](t, dir, "column planted", "9999", "int64")
-	ft.WantError(t, parquet.Output[struct{ In []struct{ At *time.Time } }]{}.Check(ft.Env(t), "out"), "In.At", "timestamp(microsecond)")
+	ft.WantError(t, parquet.Output[struct{ In []struct{ At *time.Time } }]{}.Check(ft.Env(t), "out"), "In.At",
+		"timestamp(microsecond)")
 	type nested struct {
 		List []time.Time          `parquet:"list,list"`
 		Map  map[string]time.Time `parquet:"map"`
@@ -194,7 +205,8 @@ func TestTimeOutOfRange(t *testing.T) {
 	type wide struct {
 		Planted int64 `parquet:"planted,timestamp(millisecond)"`
 	}
-	if got, err := ft.Read(ft.Env(t), parquet.Input[wide]{}, dir); err != nil || got[0].Value.Planted != rows[0].Value.Planted.UnixMilli() {
+	if got, err := ft.Read(ft.Env(t), parquet.Input[wide]{}, dir); err != nil ||
+		got[0].Value.Planted != rows[0].Value.Planted.UnixMilli() {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
@@ -238,7 +250,8 @@ func TestOnlyNamedColumnsAreRead(t *testing.T) {
 	size := len(ft.Content(t, dir+"/wide.parquet"))
 	bytesRead.Store(0)
 	got, err := ft.Read(env, parquet.Input[struct{ N int64 }]{}, "metered:"+dir)
-	if n := bytesRead.Load(); err != nil || len(got) != len(rows) || got[4999].Value.N != 4999 || n == 0 || n > int64(size/20) {
+	if n := bytesRead.Load(); err != nil || len(got) != len(rows) || got[4999].Value.N != 4999 || n == 0 ||
+		n > int64(size/20) {
 		t.Errorf("%d rows from %d of %d bytes, %v", len(got), n, size, err)
 	}
 }

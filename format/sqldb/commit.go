@@ -104,7 +104,8 @@ func (out Output[T]) SetupJob(env *task.Env) error {
 		return err
 	}
 	return out.exec(env, "stage rows for",
-		"CREATE TABLE IF NOT EXISTS "+s.rows+" AS SELECT "+s.list+", CAST('' AS CHAR(26)) AS gomr_mark FROM "+out.qualify(out.Name)+" WHERE 1 = 0",
+		"CREATE TABLE IF NOT EXISTS "+s.rows+" AS SELECT "+s.list+", CAST('' AS CHAR(26)) AS gomr_mark FROM "+
+			out.qualify(out.Name)+" WHERE 1 = 0",
 		"CREATE TABLE IF NOT EXISTS "+s.chosen+" (task CHAR(80), attempt CHAR(80), mark CHAR(26), PRIMARY KEY (task, mark))")
 }
 
@@ -133,7 +134,8 @@ func (out Output[T]) CommitTask(env *task.Env) error {
 // choose lists a session's rows as its task's, in place of those of any attempt
 // that committed and died before it could say so.
 func (out Output[T]) choose(env *task.Env, open *session, s stage) error {
-	ctx, id, attempt := env.Context(), env.Conf().Get("mapreduce.task.id", ""), env.Conf().Get("mapreduce.task.attempt.id", "")
+	ctx, id, attempt := env.Context(), env.Conf().Get("mapreduce.task.id", ""), env.Conf().Get("mapreduce.task.attempt.id",
+		"")
 	p1, p2, p3 := out.parameter(1), out.parameter(2), out.parameter(3)
 	_, err := open.tx.ExecContext(ctx, "DELETE FROM "+s.chosen+" WHERE task = "+p1+" AND attempt <> "+p2, id, attempt)
 	if err == nil {
@@ -165,7 +167,8 @@ func (out Output[T]) CommitJob(env *task.Env) error {
 	if err := out.exec(env, "commit",
 		"UPDATE "+s.chosen+" SET attempt = attempt", // This waits for any earlier master's commit.
 		"INSERT INTO "+out.qualify(out.Name)+" ("+s.list+") SELECT "+s.list+" FROM "+s.rows+
-			" WHERE gomr_mark IN (SELECT mark FROM "+s.chosen+" WHERE attempt IN (SELECT MAX(attempt) FROM "+s.chosen+" GROUP BY task))",
+			" WHERE gomr_mark IN (SELECT mark FROM "+s.chosen+" WHERE attempt IN (SELECT MAX(attempt) FROM "+s.chosen+
+			" GROUP BY task))",
 		"DELETE FROM "+s.chosen); err != nil {
 		return err
 	}

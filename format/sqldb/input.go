@@ -69,7 +69,8 @@ func (in Input[T]) Splits(env *task.Env, _ []string) ([]split.Split, error) {
 	}
 	var cuts []any
 	if err := in.use(env, "split", func(db *sql.DB) error {
-		if _, err = db.ExecContext(env.Context(), "SELECT "+c.list+in.from("1 = 0"), in.Args...); err == nil && in.SplitBy != "" && parts > 1 {
+		if _, err = db.ExecContext(env.Context(), "SELECT "+c.list+in.from("1 = 0"), in.Args...); err == nil &&
+			in.SplitBy != "" && parts > 1 {
 			cuts, err = in.cuts(env, db, parts)
 		}
 		return err
@@ -84,7 +85,11 @@ func (in Input[T]) Splits(env *task.Env, _ []string) ([]split.Split, error) {
 			return nil, in.fail("split", err)
 		}
 		// The length is unknown, and must be enough to give each split a task.
-		splits[i] = split.Split{Path: fmt.Sprintf("table %s, part %d", in.qualify(in.Name), i), Length: 1 << 30, Data: data.Bytes()}
+		splits[i] = split.Split{
+			Path:   fmt.Sprintf("table %s, part %d", in.qualify(in.Name), i),
+			Length: 1 << 30,
+			Data:   data.Bytes(),
+		}
 	}
 	return splits, nil
 }
@@ -112,7 +117,8 @@ func (in Input[T]) cuts(env *task.Env, db *sql.DB, parts int) (cuts []any, err e
 	// The database does the ordering, so its collation and its types hold.
 	rows, err := db.QueryContext(env.Context(), fmt.Sprintf(
 		"SELECT DISTINCT v FROM (SELECT v, part, LAG(part) OVER (ORDER BY v, part) AS previous FROM "+
-			"(SELECT %s AS v, NTILE(%d) OVER (ORDER BY %[1]s) AS part%[3]s) a) b WHERE part <> previous ORDER BY v", column, parts, from), in.Args...)
+			"(SELECT %s AS v, NTILE(%d) OVER (ORDER BY %[1]s) AS part%[3]s) a) b WHERE part <> previous ORDER BY v",
+		column, parts, from), in.Args...)
 	if err != nil {
 		return nil, err
 	}
@@ -203,7 +209,8 @@ type reader[T any] struct {
 }
 
 func (r *reader[T]) Read() (_ writable.Null, zero T, err error) {
-	if r.slot = zero; !r.rows.Next() {
+	r.slot = zero
+	if !r.rows.Next() {
 		return writable.Null{}, zero, cmp.Or(r.table.fail("read", r.rows.Err()), io.EOF)
 	}
 	err = r.rows.Scan(r.fields...)

@@ -53,7 +53,14 @@ func (out Output[T]) Create(env *task.Env, _ string) (format.Writer[writable.Nul
 	if err != nil {
 		return nil, err
 	}
-	w := &writer[T]{env: env, table: out.Table, tx: open.tx, written: open.written, fields: s.fields, target: out.qualify(out.Name) + " (" + s.list + ")"}
+	w := &writer[T]{
+		env:     env,
+		table:   out.Table,
+		tx:      open.tx,
+		written: open.written,
+		fields:  s.fields,
+		target:  out.qualify(out.Name) + " (" + s.list + ")",
+	}
 	if out.Once {
 		w.target, w.extra = s.rows+" ("+s.list+", gomr_mark)", []any{open.mark}
 	}

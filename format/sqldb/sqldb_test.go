@@ -85,8 +85,10 @@ func startMariaDB(t *testing.T) (dsn string) {
 	testenv.Need(t, "mariadbd")
 	dir := t.TempDir()
 	var log strings.Builder
-	server := exec.CommandContext(t.Context(), "mariadbd", "--no-defaults", "--datadir="+dir, "--socket="+dir+"/socket", "--user=root",
-		"--skip-networking", "--skip-grant-tables", "--character-set-server=utf8mb4", "--innodb-log-file-size=8M", "--innodb-flush-log-at-trx-commit=0")
+	server := exec.CommandContext(t.Context(), "mariadbd", "--no-defaults", "--datadir="+dir, "--socket="+dir+"/socket",
+		"--user=root",
+		"--skip-networking", "--skip-grant-tables", "--character-set-server=utf8mb4", "--innodb-log-file-size=8M",
+		"--innodb-flush-log-at-trx-commit=0")
 	server.Stderr = &log
 	if err := errors.Join(os.Mkdir(dir+"/test", 0o777), server.Start()); err != nil {
 		t.Fatal(err)
@@ -108,9 +110,18 @@ func startMariaDB(t *testing.T) (dsn string) {
 
 func table(dsn, name string) sqldb.Table {
 	if strings.Contains(dsn, "@unix(") {
-		return sqldb.Table{Name: name, Schema: "test", Dialect: sqldb.MySQL, Open: func(*task.Env) (*sql.DB, error) { return sql.Open("mysql", dsn) }}
+		return sqldb.Table{
+			Name:    name,
+			Schema:  "test",
+			Dialect: sqldb.MySQL,
+			Open:    func(*task.Env) (*sql.DB, error) { return sql.Open("mysql", dsn) },
+		}
 	}
-	return sqldb.Table{Name: name, Schema: "public", Open: func(*task.Env) (*sql.DB, error) { return sql.Open("pgx", dsn) }}
+	return sqldb.Table{
+		Name:   name,
+		Schema: "public",
+		Open:   func(*task.Env) (*sql.DB, error) { return sql.Open("pgx", dsn) },
+	}
 }
 
 type row struct {
@@ -129,7 +140,13 @@ func rows(n int) []ft.Record[writable.Null, row] {
 	records := make([]ft.Record[writable.Null, row], n)
 	for i := range records {
 		r := &records[i].Value
-		*r = row{ID: int64(i * i), Note: fmt.Sprintf("'); é $%d ?", i%7), Day: time.Unix(int64(i%100)*3600, 0), Blob: []byte{byte(i), 0}, Price: fmt.Sprintf("%d.10", i)}
+		*r = row{
+			ID:    int64(i * i),
+			Note:  fmt.Sprintf("'); é $%d ?", i%7),
+			Day:   time.Unix(int64(i%100)*3600, 0),
+			Blob:  []byte{byte(i), 0},
+			Price: fmt.Sprintf("%d.10", i),
+		}
 		if i%4 != 0 {
 			r.Score = new(float64(i) / 3)
 		}
@@ -152,7 +169,9 @@ var copyJob = gomr.Define("copy", func(c *conf.Config, p copyParams) (*gomr.Job,
 		t.Emit(r.ID, writable.Null{})
 		return nil
 	})
-	reducer := gomr.ReduceTask(func(t *gomr.Task[writable.Null, struct{ ID int64 }], groups *gomr.Groups[int64, writable.Null]) error {
+	reducer := gomr.ReduceTask(func(
+		t *gomr.Task[writable.Null, struct{ ID int64 }], groups *gomr.Groups[int64, writable.Null],
+	) error {
 		for id := range groups.All() {
 			t.Emit(writable.Null{}, struct{ ID int64 }{id})
 		}
@@ -197,7 +216,9 @@ func testDatabase(t *testing.T, dsn, twoIDs, odd, columns string) *sql.DB {
 	}
 	t.Cleanup(func() { db.Close() })
 	const id = " (id bigint)"
-	for _, definition := range []string{odd + columns, "vacant " + columns, "copied" + id, "loaded" + id, "direct" + id, "failed" + id, "repeated" + id} {
+	for _, definition := range []string{
+		odd + columns, "vacant " + columns, "copied" + id, "loaded" + id, "direct" + id, "failed" + id, "repeated" + id,
+	} {
 		if _, err := db.Exec("CREATE TABLE " + definition); err != nil {
 			t.Fatal(err)
 		}
@@ -222,16 +243,24 @@ func testDatabase(t *testing.T, dsn, twoIDs, odd, columns string) *sql.DB {
 				splits, err := in.Splits(env, nil)
 				got, readErr := ft.ReadSplits(env, in, splits...)
 				slices.SortFunc(got, func(a, b ft.Record[writable.Null, row]) int { return cmp.Compare(a.Value.ID, b.Value.ID) })
-				if err = errors.Join(err, readErr); err != nil || !reflect.DeepEqual(got, want) || column != "" && len(splits) < min(parts, 6) {
+				if err = errors.Join(err, readErr); err != nil || !reflect.DeepEqual(got, want) ||
+					column != "" && len(splits) < min(parts, 6) {
 					t.Errorf("by %q: %d of %d rows in %d of %d splits, %v", column, len(got), len(want), len(splits), parts, err)
 				}
 			}
 		}
-		some := sqldb.Input[row]{Table: table(dsn, oddName), Where: twoIDs + " -- two", Args: []any{4, 9}, SplitBy: "price", Parts: 5}
+		some := sqldb.Input[row]{
+			Table:   table(dsn, oddName),
+			Where:   twoIDs + " -- two",
+			Args:    []any{4, 9},
+			SplitBy: "price",
+			Parts:   5,
+		}
 		if got, err := ft.Read(env, some); err != nil || !reflect.DeepEqual(got, want[2:4]) {
 			t.Errorf("with Where: %v, %v", got, err)
 		}
-		if got, err := ft.Read(env, sqldb.Input[row]{Table: table(dsn, "vacant"), SplitBy: "id"}); err != nil || len(got) != 0 {
+		if got, err := ft.Read(env,
+			sqldb.Input[row]{Table: table(dsn, "vacant"), SplitBy: "id"}); err != nil || len(got) != 0 {
 			t.Errorf("an empty table: %v, %v", got, err)
 		}
 	})
@@ -243,7 +272,8 @@ func testDatabase(t *testing.T, dsn, twoIDs, odd, columns string) *sql.DB {
 		ft.WantError(t, err, "score", "NULL")
 	})
 	t.Run("a failed attempt commits nothing", func(t *testing.T) {
-		if _, err := copyJob.Run(t.Context(), &gomr.Client{Conf: conf.New()}, copyParams{DSN: dsn, To: "direct", Direct: true}); err != nil {
+		if _, err := copyJob.Run(t.Context(), &gomr.Client{Conf: conf.New()},
+			copyParams{DSN: dsn, To: "direct", Direct: true}); err != nil {
 			t.Fatal(err)
 		}
 		count(t, "direct", len(want))
@@ -277,7 +307,8 @@ func testDatabase(t *testing.T, dsn, twoIDs, odd, columns string) *sql.DB {
 		job := ft.Env(t, "mapreduce.job.id=job_1_1")
 		err := errors.Join(out.SetupJob(job), out.SetupJob(job))
 		for n := range 2 { // The first attempt dies after its commit.
-			attempt := ft.Env(t, "mapreduce.job.id=job_1_1", "mapreduce.task.id=task_1_1_r_000000", fmt.Sprint("mapreduce.task.attempt.id=attempt_1_1_r_000000_", n))
+			attempt := ft.Env(t, "mapreduce.job.id=job_1_1", "mapreduce.task.id=task_1_1_r_000000",
+				fmt.Sprint("mapreduce.task.attempt.id=attempt_1_1_r_000000_", n))
 			ft.Write(t, attempt, out, "", make([]ft.Record[writable.Null, struct{ ID int64 }], 3))
 			err = errors.Join(err, out.CommitTask(attempt), out.CommitTask(attempt))
 		}

@@ -109,7 +109,8 @@ func columnsOf[T any](t Table) (c columns, err error) {
 		names = append(names, t.quote(cmp.Or(f.Tag.Get("db"), strings.ToLower(f.Name))))
 		c.fields = append(c.fields, f.Index)
 	}
-	if c.list = strings.Join(names, ", "); len(names) == 0 {
+	c.list = strings.Join(names, ", ")
+	if len(names) == 0 {
 		return c, fmt.Errorf("%v has no fields to be columns", row)
 	}
 	return c, nil

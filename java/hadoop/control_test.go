@@ -31,7 +31,8 @@ func TestJobControlSkipsWhatFollowsAFailure(t *testing.T) {
 	for !control.AllFinished() {
 		continue
 	}
-	if got := control.Failed(); !slices.Equal(got, []*hadoop.ControlledJob{skipped, refused}) || java.Stat("skipped") != nil {
+	if got := control.Failed(); !slices.Equal(got, []*hadoop.ControlledJob{skipped, refused}) ||
+		java.Stat("skipped") != nil {
 		t.Errorf("the failed jobs are %v", got)
 	}
 	if got := string(java.Must(os.ReadFile("second/part-r-00000"))); got != "1\t1\n2\t1\na\t1\nb\t1\n" {

@@ -22,10 +22,14 @@ type CounterGroup struct {
 
 // CounterGroups returns the groups in the order of their names.
 func CounterGroups(c task.Counters) []CounterGroup {
-	return java.Apply(slices.SortedFunc(maps.Keys(c), java.Compare), func(name string) CounterGroup { return CounterGroup{name, c[name]} })
+	return java.Apply(slices.SortedFunc(maps.Keys(c), java.Compare), func(name string) CounterGroup {
+		return CounterGroup{name, c[name]}
+	})
 }
 
 // Counters returns the group's counters in the order of their names.
 func (g CounterGroup) Counters() []Counter {
-	return java.Apply(slices.SortedFunc(maps.Keys(g.Values), java.Compare), func(name string) Counter { return Counter{name, g.Values[name]} })
+	return java.Apply(slices.SortedFunc(maps.Keys(g.Values), java.Compare), func(name string) Counter {
+		return Counter{name, g.Values[name]}
+	})
 }

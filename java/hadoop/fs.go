@@ -30,7 +30,8 @@ func FileSystemOf(c *conf.Config) *FileSystem { return FileSystemAt("", c) }
 func FileSystemAt(name string, c *conf.Config) *FileSystem {
 	root, _ := cut(name)
 	home, _ := cut(c.Get("fs.defaultFS", "file:///"))
-	if scheme, authority, _ := fsys.Split(name); root == "" || authority == "" && len(home) > len(scheme) && home[:len(root)] == root {
+	if scheme, authority, _ := fsys.Split(name); root == "" ||
+		authority == "" && len(home) > len(scheme) && home[:len(root)] == root {
 		root = home
 	}
 	key := root + " " + c.Get("mapreduce.job.working.dir", "")
@@ -108,7 +109,8 @@ func (f *FileSystem) Rename(from, to string) bool {
 		to = Child(to, Name(f.Qualify(from)))
 	}
 	if local && f.Qualify(from) != f.Qualify(to) {
-		if f.Mkdirs(*Parent(f.Qualify(to))); f.Exists(to) && f.Status(to).IsDir == folder && (!folder || len(f.List(to, nil)) == 0) {
+		f.Mkdirs(*Parent(f.Qualify(to)))
+		if f.Exists(to) && f.Status(to).IsDir == folder && (!folder || len(f.List(to, nil)) == 0) {
 			f.Delete(to, true)
 		}
 	}
@@ -211,7 +213,8 @@ func (f *FileSystem) Merge(source *FileSystem, dir, to string, remove bool) bool
 
 // CopyBytes is IOUtils.copyBytes.
 func CopyBytes(r *java.Reader, w *java.Writer, closing bool) {
-	if java.Must(io.Copy(w, r)); closing {
+	java.Must(io.Copy(w, r))
+	if closing {
 		w.Close()
 		r.Close()
 	}

@@ -143,7 +143,8 @@ func (r *LineRecordReader) Initialize(s split.Split, env *task.Env) {
 func OpenLines(c *conf.Config, s split.Split) *LineRecordReader {
 	env, ok := opening.Load(c)
 	if !ok {
-		panic("hadoop: OpenLines needs the configuration that getRecordReader was given, and must be called before that returns")
+		panic("hadoop: OpenLines needs the configuration that getRecordReader was given, " +
+			"and must be called before that returns")
 	}
 	r := new(LineRecordReader)
 	r.Initialize(s, env.(*task.Env))

@@ -50,7 +50,9 @@ var commas = strings.NewReplacer(`\`, `\\`, ",", `\,`)
 // SetInput sets the job's input paths.
 func (j *Job) SetInput(paths ...string) {
 	fs := FileSystemOf(j.Conf)
-	j.Conf.Set(inputKey, strings.Join(java.Apply(paths, func(p string) string { return commas.Replace(fs.Qualify(p)) }), ","))
+	j.Conf.Set(inputKey, strings.Join(java.Apply(paths, func(p string) string {
+		return commas.Replace(fs.Qualify(p))
+	}), ","))
 }
 
 // AddInput adds input paths.
@@ -140,7 +142,8 @@ func (j *Job) Wait() bool {
 		j.Kill()
 		Exit(130)
 	}
-	if j.ended, j.failure = true, err; err == nil {
+	j.ended, j.failure = true, err
+	if err == nil {
 		j.counters = result.Counters
 		return true
 	}

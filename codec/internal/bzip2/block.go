@@ -75,7 +75,8 @@ func (d *decoder) readTables(in *bitReader, symbols int) error {
 	for range in.read(15) {
 		i := 0
 		for in.read(1) == 1 {
-			if i++; i == n {
+			i++
+			if i == n {
 				return corruptError("it selects a missing table")
 			}
 		}

@@ -212,7 +212,8 @@ func (b *bitReader) skip(n uint) {
 }
 
 func (b *bitReader) fail() {
-	if b.bits, b.n, b.err = 0, 0, b.srcErr; errors.Is(b.err, io.EOF) {
+	b.bits, b.n, b.err = 0, 0, b.srcErr
+	if errors.Is(b.err, io.EOF) {
 		b.err = io.ErrUnexpectedEOF
 	}
 }

@@ -27,10 +27,18 @@ var errDataEnded = errors.New("the DataNode sent no more data")
 // NameNode at the other end of a pipe, to which the replica is a plain file of
 // one endless block on one node: the DataNode says where the data ends. That also
 // serves for a block of a striped group, and for a file that is encrypted or being written.
-func openReplica(node *pb.Datanode, access *pb.BlockAccess, start int64, dataNode net.Conn) (*library.FileReader, error) {
+func openReplica(
+	node *pb.Datanode, access *pb.BlockAccess, start int64, dataNode net.Conn,
+) (*library.FileReader, error) {
 	endless := proto.CloneOf(access.GetBlock())
 	endless.Length = math.MaxInt64
-	replica := &pb.LocatedBlock{Block: endless, Offset: new(int64(0)), Corrupt: new(false), Nodes: []*pb.Datanode{node}, Token: access.GetToken()}
+	replica := &pb.LocatedBlock{
+		Block:   endless,
+		Offset:  new(int64(0)),
+		Corrupt: new(false),
+		Nodes:   []*pb.Datanode{node},
+		Token:   access.GetToken(),
+	}
 	ours, theirs := net.Pipe()
 	defer ours.Close()
 	go serveReplica(ours, replica)
@@ -62,7 +70,8 @@ func openReplica(node *pb.Datanode, access *pb.BlockAccess, start int64, dataNod
 func dialOnce(c net.Conn, later error) func(context.Context, string, string) (net.Conn, error) {
 	return func(context.Context, string, string) (net.Conn, error) {
 		first := c
-		if c = nil; first == nil {
+		c = nil
+		if first == nil {
 			return nil, later
 		}
 		return first, nil
@@ -81,8 +90,10 @@ func serveReplica(pipe net.Conn, replica *pb.LocatedBlock) {
 		"getBlockLocations": &pb.BridgeLocations{Locations: &pb.BridgeLocations_Locations{
 			Length: length, Blocks: []*pb.LocatedBlock{replica}, UnderConstruction: new(false), LastComplete: true,
 		}},
-		"getServerDefaults": &pb.BridgeDefaults{Defaults: &pb.BridgeDefaults_Defaults{BlockSize: 1, Chunk: 1, Packet: 1, Replication: 1, Buffer: 1}},
-		"renewLease":        new(pb.Empty),
+		"getServerDefaults": &pb.BridgeDefaults{
+			Defaults: &pb.BridgeDefaults_Defaults{BlockSize: 1, Chunk: 1, Packet: 1, Replication: 1, Buffer: 1},
+		},
+		"renewLease": new(pb.Empty),
 	}
 
 	const preamble = 7

@@ -137,7 +137,8 @@ func (d *Dialer) dial(ctx context.Context, node *pb.Datanode, token *pb.Token, c
 		if d.Timeout > 0 {
 			c.timeout = d.Timeout + time.Duration(chain)*5*time.Second
 		}
-		if c.socket, err = (&net.Dialer{Timeout: min(d.Timeout, 20*time.Second)}).DialContext(ctx, "tcp", c.addr); err != nil {
+		if c.socket, err = (&net.Dialer{Timeout: min(d.Timeout, 20*time.Second)}).DialContext(ctx, "tcp",
+			c.addr); err != nil {
 			return nil, err
 		}
 		c.watch(ctx)
@@ -219,7 +220,9 @@ func (c *conn) do(op byte, m proto.Message) (*pb.OpReply, error) {
 }
 
 // once carries out an operation that has no data.
-func (d *Dialer) once(ctx context.Context, node *pb.Datanode, token *pb.Token, chain int, op byte, m proto.Message) (*pb.OpReply, error) {
+func (d *Dialer) once(
+	ctx context.Context, node *pb.Datanode, token *pb.Token, chain int, op byte, m proto.Message,
+) (*pb.OpReply, error) {
 	c, err := d.dial(ctx, node, token, chain)
 	if err != nil {
 		return nil, d.blame(node, err)
@@ -248,7 +251,9 @@ func (d *Dialer) blame(node *pb.Datanode, err error) error {
 
 // Checksum asks the i'th node of a block for the digest of the block's
 // checksums. For a striped group, policy is its erasure coding.
-func (d *Dialer) Checksum(ctx context.Context, b *pb.LocatedBlock, i int, policy *pb.ErasurePolicy, options *pb.ChecksumOptions) (*pb.BlockChecksum, error) {
+func (d *Dialer) Checksum(
+	ctx context.Context, b *pb.LocatedBlock, i int, policy *pb.ErasurePolicy, options *pb.ChecksumOptions,
+) (*pb.BlockChecksum, error) {
 	access := &pb.BlockAccess{Block: b.GetBlock(), Token: b.GetToken()}
 	var op byte = opChecksum
 	var m proto.Message = &pb.ChecksumOp{Access: access, Options: options}

@@ -101,8 +101,9 @@ func (p *Pipeline) Connect(ctx context.Context, b *pb.LocatedBlock, stage pb.Wri
 	block := proto.CloneOf(b.GetBlock())
 	block.Length = p.blockSize // the space to reserve
 	reply, err := c.do(opWrite, &pb.WriteOp{
-		Header: p.dialer.header(block, b.GetToken()), Targets: nodes[1:], Stage: &stage, PipelineSize: new(uint32(len(nodes))),
-		MinBytes: new(p.Acked()), MaxBytes: &sent, Generation: &generation, Checksum: p.checksum,
+		Header: p.dialer.header(block, b.GetToken()), Targets: nodes[1:], Stage: &stage,
+		PipelineSize: new(uint32(len(nodes))),
+		MinBytes:     new(p.Acked()), MaxBytes: &sent, Generation: &generation, Checksum: p.checksum,
 		StorageType: b.GetStorageTypes()[0], TargetStorageTypes: b.GetStorageTypes()[1:],
 		StorageId: b.GetStorageIds()[0], TargetStorageIds: b.GetStorageIds()[1:],
 	})
@@ -256,7 +257,8 @@ func (p *Pipeline) Write(data []byte) (int, error) {
 		n := min(free, len(data)-done)
 		p.filling.buf = append(p.filling.buf, data[done:done+n]...)
 		p.length += int64(n)
-		if done += n; n == free {
+		done += n
+		if n == free {
 			if err := p.send(false, false); err != nil {
 				return done, err
 			}

@@ -39,7 +39,9 @@ type Reader struct {
 }
 
 // Read opens the bytes from start up to end of a node's replica.
-func (d *Dialer) Read(ctx context.Context, node *pb.Datanode, b *pb.Block, token *pb.Token, start, end int64) (*Reader, error) {
+func (d *Dialer) Read(
+	ctx context.Context, node *pb.Datanode, b *pb.Block, token *pb.Token, start, end int64,
+) (*Reader, error) {
 	r := &Reader{ctx: ctx, dialer: d, node: node, header: d.header(b, token), pos: start, end: end}
 	if err := r.open(d.reuse(ctx, node)); err != nil {
 		return nil, d.blame(node, err)
@@ -49,12 +51,18 @@ func (d *Dialer) Read(ctx context.Context, node *pb.Datanode, b *pb.Block, token
 
 // open starts reading over an idle connection, or a new one if that is nil.
 func (r *Reader) open(c *conn) (err error) {
-	if r.untried = c != nil; c == nil {
+	r.untried = c != nil
+	if c == nil {
 		if c, err = r.dialer.dial(r.ctx, r.node, r.header.GetAccess().GetToken(), 0); err != nil {
 			return err
 		}
 	}
-	op := &pb.ReadOp{Header: r.header, Offset: new(r.pos), Length: new(r.end - r.pos), Checksums: new(!r.dialer.Unverified)}
+	op := &pb.ReadOp{
+		Header:    r.header,
+		Offset:    new(r.pos),
+		Length:    new(r.end - r.pos),
+		Checksums: new(!r.dialer.Unverified),
+	}
 	r.conn = &lentConn{Conn: c.socket, conn: c, op: op}
 	if r.file, err = openReplica(r.node, r.header.GetAccess(), r.pos, r.conn); err != nil {
 		r.hangUp()
@@ -94,7 +102,8 @@ func (r *Reader) fetch(p []byte) (int, error) {
 	n, err := r.read(p)
 	if err != nil {
 		stale := r.untried && r.conn.err != nil
-		if r.hangUp(); stale {
+		r.hangUp()
+		if stale {
 			if err = r.open(nil); err == nil {
 				return r.fetch(p)
 			}
@@ -103,7 +112,8 @@ func (r *Reader) fetch(p []byte) (int, error) {
 	}
 	r.untried = false
 	n = int(min(int64(n), r.end-r.pos)) // a DataNode sends whole chunks
-	if r.pos += int64(n); r.pos == r.end {
+	r.pos += int64(n)
+	if r.pos == r.end {
 		r.finish()
 	}
 	return n, nil
@@ -131,7 +141,8 @@ func (r *Reader) read(p []byte) (n int, err error) {
 // finish reads the empty packet that ends the data, and keeps the connection for another read.
 func (r *Reader) finish() {
 	c := r.conn.conn
-	if _, err := r.read(make([]byte, 1024)); errors.Is(err, errDataEnded) && c.send(nil, &pb.OpReply{Status: new(int32(statusChecksumOK))}) == nil {
+	if _, err := r.read(make([]byte, 1024)); errors.Is(err, errDataEnded) &&
+		c.send(nil, &pb.OpReply{Status: new(int32(statusChecksumOK))}) == nil {
 		r.dialer.keep(c)
 		r.conn = nil
 	}

@@ -55,10 +55,12 @@ func readFrom(t *testing.T, sent []byte, start, end int64, bufferSize int) ([]by
 	d := &Dialer{Key: func(context.Context, *pb.TransferKey) (*pb.TransferKey, error) { return nil, nil }}
 	zero, none := new(uint32(0)), new("")
 	node := &pb.Datanode{Id: &pb.DatanodeId{
-		Ip: new("127.0.0.1"), Host: none, Uuid: none, TransferPort: new(uint32(l.Addr().(*net.TCPAddr).Port)), InfoPort: zero, IpcPort: zero,
+		Ip: new("127.0.0.1"), Host: none, Uuid: none, TransferPort: new(uint32(l.Addr().(*net.TCPAddr).Port)), InfoPort: zero,
+		IpcPort: zero,
 	}}
 	token := &pb.Token{Identifier: []byte{}, Password: []byte{}, Kind: none, Service: none}
-	r, err := d.Read(t.Context(), node, &pb.Block{Pool: "p", Id: new(int64(1)), Generation: new(uint64(1))}, token, start, end)
+	r, err := d.Read(t.Context(), node, &pb.Block{Pool: "p", Id: new(int64(1)), Generation: new(uint64(1))}, token, start,
+		end)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,11 +94,13 @@ func TestDamageIsNeverData(t *testing.T) {
 		changed := bytes.Clone(whole)
 		changed[at]++
 		for _, sent := range [][]byte{whole[:at], changed[:at+1]} {
-			if got, err := readFrom(t, sent, 0, 5000, minRead); err == nil || errors.Is(err, io.EOF) || !bytes.HasPrefix(replica, got) {
+			if got, err := readFrom(t, sent, 0, 5000, minRead); err == nil || errors.Is(err, io.EOF) ||
+				!bytes.HasPrefix(replica, got) {
 				t.Fatalf("cut at %d: %d bytes, %v", at, len(got), err)
 			}
 		}
-		if got, err := readFrom(t, changed, 0, 5000, minRead); !bytes.HasPrefix(replica, got) || err == nil && len(got) < len(replica) {
+		if got, err := readFrom(t, changed, 0, 5000, minRead); !bytes.HasPrefix(replica, got) ||
+			err == nil && len(got) < len(replica) {
 			t.Fatalf("changed at %d: %d bytes, %v", at, len(got), err)
 		}
 	}

@@ -69,7 +69,11 @@ func (d *Dialer) secure(c *conn, node *pb.Datanode, token *pb.Token, key *pb.Tra
 }
 
 func (c *conn) exchange(prefix, payload []byte, ciphers []*pb.TransferSasl_Cipher) (*pb.TransferSasl, error) {
-	msg := &pb.TransferSasl{Status: pb.TransferSasl_SUCCESS.Enum(), Payload: append([]byte{}, payload...), Ciphers: ciphers}
+	msg := &pb.TransferSasl{
+		Status:  pb.TransferSasl_SUCCESS.Enum(),
+		Payload: append([]byte{}, payload...),
+		Ciphers: ciphers,
+	}
 	if err := c.send(prefix, msg); err != nil {
 		return nil, err
 	}

@@ -70,7 +70,8 @@ func (k *Client) call(ctx context.Context, path string, body, reply any) error {
 func (k *Client) Decrypt(ctx context.Context, e *pb.FileEncryption) ([]byte, error) {
 	request := map[string]any{"name": e.GetKeyName(), "iv": e.GetIv(), "material": e.GetKey()}
 	var reply struct{ Material string }
-	if err := k.call(ctx, "keyversion/"+url.PathEscape(e.GetKeyVersion())+"/_eek?eek_op=decrypt", request, &reply); err != nil {
+	if err := k.call(ctx, "keyversion/"+url.PathEscape(e.GetKeyVersion())+"/_eek?eek_op=decrypt", request,
+		&reply); err != nil {
 		if errors.Is(err, fs.ErrNotExist) { // a key, a URL or a trust store, but not the file
 			err = errors.New(err.Error())
 		}

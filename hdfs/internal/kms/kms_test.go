@@ -20,11 +20,13 @@ func TestMissingKeyIsNoMissingFile(t *testing.T) {
 	c := conf.New()
 	c.Set("ssl.client.truststore.location", t.TempDir()+"/absent.jks")
 	for scheme, want := range map[string]string{"http": "404", "https": "absent.jks"} {
-		k, err := New(c, &auth.Identity{Credentials: new(auth.Credentials)}, "kms://"+scheme+"@"+server.Listener.Addr().String()+"/kms")
+		k, err := New(c, &auth.Identity{Credentials: new(auth.Credentials)},
+			"kms://"+scheme+"@"+server.Listener.Addr().String()+"/kms")
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := k.Decrypt(t.Context(), new(pb.FileEncryption)); err == nil || errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), want) {
+		if _, err := k.Decrypt(t.Context(), new(pb.FileEncryption)); err == nil || errors.Is(err, fs.ErrNotExist) ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", scheme, err)
 		}
 	}

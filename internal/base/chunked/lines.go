@@ -59,7 +59,8 @@ func (l *Lines) NextUpTo(limit int) (string, error) {
 			case err != io.EOF || l.window == "" && !dropped:
 				return "", err
 			}
-			if length, size = len(l.window), len(l.window); l.delimiter == "" {
+			length, size = len(l.window), len(l.window)
+			if l.delimiter == "" {
 				length = len(strings.TrimSuffix(l.window, "\r"))
 			}
 		}

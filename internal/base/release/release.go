@@ -71,6 +71,7 @@ func ModuleFiles(dir string) (map[string][]byte, error) {
 	// It takes over gomr's requirements, so any of gomr's packages can be imported.
 	_, rest, _ := strings.Cut(string(mod), "\n")
 	rest = regexp.MustCompile(`(?ms)^tool (\(.*?^\)|[^\n]*)\n`).ReplaceAllString(rest, "")
-	text := fmt.Sprintf("module example.com/%s\n%s\nrequire %s v0.0.0\n\nreplace %s => %s\n", name, rest, Module, Module, strconv.Quote(filepath.ToSlash(source)))
+	text := fmt.Sprintf("module example.com/%s\n%s\nrequire %s v0.0.0\n\nreplace %s => %s\n",
+		name, rest, Module, Module, strconv.Quote(filepath.ToSlash(source)))
 	return map[string][]byte{"go.mod": []byte(text), "go.sum": sum}, nil
 }

@@ -25,7 +25,8 @@ func TestFields(t *testing.T) {
 		text := make([]byte, 9000) // spans page edges
 		wordLen := 1 + rng.IntN(100)
 		for i := range text {
-			if text[i] = byte(rng.IntN(256)); rng.IntN(wordLen) == 0 {
+			text[i] = byte(rng.IntN(256))
+			if rng.IntN(wordLen) == 0 {
 				text[i] = " \t\n\r\f\v\x00"[rng.IntN(7)]
 			}
 		}

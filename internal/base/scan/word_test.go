@@ -11,7 +11,8 @@ func TestWords(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	text := make([]byte, 30000)
 	for i := range text {
-		if text[i] = "abcdefg1,\x00"[rng.IntN(10)]; rng.IntN(60) == 0 {
+		text[i] = "abcdefg1,\x00"[rng.IntN(10)]
+		if rng.IntN(60) == 0 {
 			text[i] = byte(rng.IntN(256))
 		}
 	}

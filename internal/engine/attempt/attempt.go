@@ -127,7 +127,8 @@ func (a *Attempt) Run(code Code) (result protocol.Result, err error) {
 	if err = cmp.Or(err, a.Env.Err(), a.Env.Conf().Err(), context.Cause(a.Env.Context())); err != nil {
 		return result, a.blameMap(err)
 	}
-	if result.HotKeys = a.HotKeys; a.Dir != "" {
+	result.HotKeys = a.HotKeys
+	if a.Dir != "" {
 		result.Outputs, err = commit.List(a.Env.Context(), a.FS, a.Dir)
 	}
 	return result, err
@@ -256,7 +257,8 @@ func (a *Attempt) PartPath(env *task.Env, base string) (string, error) {
 		return name, nil
 	}
 	path := fsys.Join(env.OutputDir(), name)
-	if scheme, _, _ := fsys.Split(name); scheme != "" || strings.HasPrefix(name, "/") || !strings.HasPrefix(path, env.OutputDir()+"/") {
+	if scheme, _, _ := fsys.Split(name); scheme != "" || strings.HasPrefix(name, "/") ||
+		!strings.HasPrefix(path, env.OutputDir()+"/") {
 		return "", fmt.Errorf("output name %q leads outside the job's output folder: use a relative name", base)
 	}
 	return path, nil

@@ -42,7 +42,8 @@ func stack() string {
 		if strings.HasPrefix(f.Function, "runtime.") {
 			continue
 		}
-		engine := strings.HasPrefix(f.Function, release.Module+".") || strings.HasPrefix(f.Function, release.Module+"/internal/")
+		engine := strings.HasPrefix(f.Function, release.Module+".") ||
+			strings.HasPrefix(f.Function, release.Module+"/internal/")
 		if top = top && engine; top || !engine {
 			lines = append(lines, fmt.Sprintf("%s (%s:%d)", path.Base(f.Function), f.File, f.Line))
 		}

@@ -85,5 +85,12 @@ func (a *Attempt) Report(stage protocol.Stage) protocol.Report {
 			activity += n
 		}
 	}
-	return protocol.Report{Attempt: a.Attempt, Stage: stage, Progress: a.take(), Activity: activity, Status: report.Clip(a.Env.Status(), 1000), Counters: c}
+	return protocol.Report{
+		Attempt:  a.Attempt,
+		Stage:    stage,
+		Progress: a.take(),
+		Activity: activity,
+		Status:   report.Clip(a.Env.Status(), 1000),
+		Counters: c,
+	}
 }

@@ -142,7 +142,8 @@ func (o Output) Move(ctx context.Context, files Files) error {
 		for _, name := range names {
 			from, name := fsys.Join(o.AttemptDir(a), name), final(name)
 			if sources[name] != "" {
-				return fmt.Errorf("two splits or reducers, one of them in %s, wrote %s: put the task's Partition in the name", a, name)
+				return fmt.Errorf("two splits or reducers, one of them in %s, wrote %s: put the task's Partition in the name",
+					a, name)
 			}
 			if name == success {
 				return fmt.Errorf("task %s wrote %s, a name that only the whole job may use", a, name)

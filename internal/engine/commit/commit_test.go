@@ -34,7 +34,8 @@ func TestSuccessorFinishesAndOldMasterIsFenced(t *testing.T) {
 		}
 		left := n
 		disk.Fault = func(string, string) error {
-			if left--; left < 0 {
+			left--
+			if left < 0 {
 				return errors.New("stopped")
 			}
 			return nil
@@ -59,10 +60,12 @@ func TestSuccessorFinishesAndOldMasterIsFenced(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if err := errors.Join(second.Tidy(ctx), first.Abort(ctx, files), second.Abort(ctx, files)); err != nil || !maps.Equal(disk.Files(), want) {
+		if err := errors.Join(second.Tidy(ctx), first.Abort(ctx, files),
+			second.Abort(ctx, files)); err != nil || !maps.Equal(disk.Files(), want) {
 			t.Errorf("after %d operations the output is %v; error %v", n, disk.Files(), err)
 		}
-		if disk.Discard(); left >= 0 {
+		disk.Discard()
+		if left >= 0 {
 			break
 		}
 	}

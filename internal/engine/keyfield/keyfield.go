@@ -110,7 +110,8 @@ func (s *Spec) field(key string, n int) (offset, length int, ok bool) {
 func (s *Spec) cut(key string, p *part) (string, bool) {
 	start, length, ok := s.field(key, p.startField)
 	end := start
-	if start += p.startByte - 1; !ok || start >= len(key) {
+	start += p.startByte - 1
+	if !ok || start >= len(key) {
 		return "", false
 	}
 	if p.endField != p.startField {
@@ -127,7 +128,8 @@ func (s *Spec) cut(key string, p *part) (string, bool) {
 
 // Hash returns the hash that picks key's reducer.
 func (s *Spec) Hash(key string) int32 {
-	if key = java.Decode(key); len(s.parts) == 0 {
+	key = java.Decode(key)
+	if len(s.parts) == 0 {
 		return java.HashCode(key)
 	}
 	var h int32

@@ -23,12 +23,14 @@ func TestAgainstHadoop(t *testing.T) {
 	var cases [][]string
 	var input strings.Builder
 	for i := range 6000 {
-		options := pick("", "-r", "-k1,1", "-k 2", "-k2,2r -k1", "-k1.2,2.1", "-k2.2,3 -r -k1,1", "-k3,3 -k1.1,1.2", "-k1,9", "-rn")
+		options := pick("", "-r", "-k1,1", "-k 2", "-k2,2r -k1", "-k1.2,2.1", "-k2.2,3 -r -k1,1", "-k3,3 -k1.1,1.2", "-k1,9",
+			"-rn")
 		separator, field := pick(",", "\t", "::"), func() string { return pick("", "a", "b", "ab", "é", "😀", "10", "9") }
 		if i%2 == 0 {
 			options, separator = pick("-k1,1n", "-k2,2nr -k1,1n", "-n -k2,2 -k3,3r", "-nr -k3,3"), ","
 			field = func() string {
-				return pick("", "-") + pick("0", "00", "1", "01", "9", "10", "12", "123456789012345678901") + pick("", "", ".0", ".5", ".50", ".05", ".51")
+				return pick("", "-") + pick("0", "00", "1", "01", "9", "10", "12",
+					"123456789012345678901") + pick("", "", ".0", ".5", ".50", ".05", ".51")
 			}
 		}
 		key := func() string { return strings.Join([]string{field(), field(), field()}[:3-r.IntN(8)/6], separator) }
@@ -53,7 +55,8 @@ func TestAgainstHadoop(t *testing.T) {
 		if both := c[2] + "," + c[3]; ab != -ba || padded.MatchString(both) && strings.Contains(both, "1.0") {
 			continue
 		}
-		if compared++; cmp.Compare(spec.Compare(c[2], c[3]), 0) != ab {
+		compared++
+		if cmp.Compare(spec.Compare(c[2], c[3]), 0) != ab {
 			t.Errorf("%q: Hadoop compares as %d", c, ab)
 		}
 	}

@@ -90,7 +90,8 @@ func parseNumber(s string) (n number) {
 	}
 	n.whole, n.fraction = strings.TrimLeft(whole, "0"), strings.TrimRight(n.fraction, "0")
 	if n.whole != "" || n.fraction != "" {
-		if n.sign = 1; negative {
+		n.sign = 1
+		if negative {
 			n.sign = -1
 		}
 		n.padded = !negative && rest == "" && whole != n.whole

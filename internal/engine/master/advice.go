@@ -13,7 +13,10 @@ import (
 
 // advise returns what a finished job's numbers suggest changing.
 func (b *book) advise() []string {
-	advice := []string{b.adviseEncoding(), b.adviseSkew(), b.adviseSpills(), b.adviseSplits(), b.adviseMemory(plan.MapTask), b.adviseMemory(plan.ReduceTask)}
+	advice := []string{
+		b.adviseEncoding(), b.adviseSkew(), b.adviseSpills(), b.adviseSplits(), b.adviseMemory(plan.MapTask),
+		b.adviseMemory(plan.ReduceTask),
+	}
 	return slices.DeleteFunc(advice, func(s string) bool { return s == "" })
 }
 
@@ -38,7 +41,8 @@ func (b *book) adviseSkew() string {
 	reducers := b.tasks[plan.ReduceTask]
 	for _, r := range reducers {
 		n := inputRecords(r.Counters())
-		if total += n; n > most {
+		total += n
+		if n > most {
 			worst, most = r, n
 		}
 	}
@@ -49,7 +53,8 @@ func (b *book) adviseSkew() string {
 	for _, k := range worst.HotKeys {
 		keys = append(keys, fmt.Sprintf("%q (%d)", k.Key, k.Records))
 	}
-	return fmt.Sprintf("reducer %d read %d%% of the records; its hottest keys are %s. Combine their values in the maps, or spread them over several keys.",
+	return fmt.Sprintf("reducer %d read %d%% of the records; its hottest keys are %s. Combine their values in the maps, "+
+		"or spread them over several keys.",
 		worst.Attempt.Task, 100*most/total, strings.Join(keys, ", "))
 }
 
@@ -63,7 +68,9 @@ func (b *book) adviseSpills() string {
 	if most == 0 {
 		return ""
 	}
-	return fmt.Sprintf("a map spilled %d times and had to merge its output. Raise mapreduce.task.io.sort.mb (%d in effect, and at most a sixth of mapreduce.map.memory.mb), or lower gomr.map.task.bytes.",
+	return fmt.Sprintf("a map spilled %d times and had to merge its output. "+
+		"Raise mapreduce.task.io.sort.mb (%d in effect, and at most a sixth of mapreduce.map.memory.mb), "+
+		"or lower gomr.map.task.bytes.",
 		most, b.plan.Settings.Phases[plan.MapTask].SortBytes>>20)
 }
 
@@ -75,7 +82,8 @@ func (b *book) adviseSplits() string {
 	if splits < 1000 || b.plan.Length()/splits >= 1<<20 {
 		return ""
 	}
-	return fmt.Sprintf("the input is %d splits of %s on average, and opening them costs more than reading them. Merge small files, or raise the split size.",
+	return fmt.Sprintf("the input is %d splits of %s on average, and opening them costs more than reading them. "+
+		"Merge small files, or raise the split size.",
 		splits, report.Bytes(b.plan.Length()/splits))
 }
 
@@ -88,5 +96,6 @@ func (b *book) adviseMemory(kind plan.Kind) string {
 	if peak == 0 || asked < 2*plan.ProcessMB || peak > int64(asked)<<20/4 {
 		return ""
 	}
-	return fmt.Sprintf("no %s used more than %s of its %d MB. Lower mapreduce.%s.memory.mb, and more tasks will fit in the queue.", kind, report.Bytes(peak), asked, kind)
+	return fmt.Sprintf("no %s used more than %s of its %d MB. Lower mapreduce.%s.memory.mb, "+
+		"and more tasks will fit in the queue.", kind, report.Bytes(peak), asked, kind)
 }

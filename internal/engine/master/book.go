@@ -93,7 +93,8 @@ type book struct {
 
 func newBook(p *plan.Plan) *book {
 	return &book{
-		plan: p, byID: map[plan.Attempt]*run{}, running: map[*run]bool{}, totals: task.Counters{}, names: map[[2]string]*[2]string{},
+		plan: p, byID: map[plan.Attempt]*run{}, running: map[*run]bool{}, totals: task.Counters{},
+		names: map[[2]string]*[2]string{},
 		tasks: [2][]*Record{make([]*Record, len(p.Maps)), make([]*Record, p.Settings.Reduces)},
 	}
 }
@@ -144,7 +145,18 @@ func (b *book) count(prefix string, kind plan.Kind, n int64) {
 }
 
 func (b *book) begin(id plan.Attempt, w *worker) *run {
-	r := &run{id: id, storeID: w.Store, Attempt: report.Attempt{Name: id.String(), Node: w.Node, Worker: w.ID, Logs: w.Logs, State: "running", Start: time.Now()}}
+	r := &run{
+		id:      id,
+		storeID: w.Store,
+		Attempt: report.Attempt{
+			Name:   id.String(),
+			Node:   w.Node,
+			Worker: w.ID,
+			Logs:   w.Logs,
+			State:  "running",
+			Start:  time.Now(),
+		},
+	}
 	b.runs, b.byID[id], b.running[r] = append(b.runs, r), r, true
 	b.count("TOTAL_LAUNCHED", id.Kind, 1)
 	if id.Kind == plan.MapTask {
@@ -165,7 +177,16 @@ func (b *book) end(id plan.Attempt, outcome schedule.Outcome) *run {
 	b.count("MILLIS", id.Kind, r.End.Sub(r.Start).Milliseconds())
 	switch outcome {
 	case schedule.Succeeded:
-		record := &Record{Result: r.result, Attempt: id, StoreID: r.storeID, Store: r.store, Node: r.Node, Worker: r.Worker, Start: r.Start, End: r.End}
+		record := &Record{
+			Result:  r.result,
+			Attempt: id,
+			StoreID: r.storeID,
+			Store:   r.store,
+			Node:    r.Node,
+			Worker:  r.Worker,
+			Start:   r.Start,
+			End:     r.End,
+		}
 		for group, values := range r.counters {
 			for name, n := range values {
 				record.Counts = append(record.Counts, Count{&[2]string{group, name}, n})
@@ -177,7 +198,10 @@ func (b *book) end(id plan.Attempt, outcome schedule.Outcome) *run {
 	case schedule.Killed:
 		b.count("NUM_KILLED", id.Kind, 1)
 	case schedule.TimedOut:
-		r.fail(&report.Failure{Cause: fmt.Sprintf("no progress for %s: if the work is just slow, call Progress or raise mapreduce.task.timeout", b.plan.Settings.Timeout)})
+		r.fail(&report.Failure{
+			Cause: fmt.Sprintf("no progress for %s: if the work is just slow, call Progress or raise mapreduce.task.timeout",
+				b.plan.Settings.Timeout),
+		})
 		fallthrough
 	case schedule.Errored:
 		b.count("NUM_FAILED", id.Kind, 1)
@@ -228,7 +252,8 @@ func (b *book) undo(id plan.Attempt) {
 
 func (b *book) skip(id plan.Attempt) {
 	failure := *b.byID[id].Failure
-	if failure.Summary = b.name(id); id.Kind == plan.MapTask {
+	failure.Summary = b.name(id)
+	if id.Kind == plan.MapTask {
 		failure.Summary += ", which reads " + describe(b.plan.Maps[id.Task])
 	}
 	record := &Record{Attempt: id, Skipped: &failure}

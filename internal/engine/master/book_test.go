@@ -17,10 +17,20 @@ import (
 
 // finished returns a Master whose every task has succeeded, as fill describes.
 func finished(maps, reduces int, length int64, fill func(*run)) *Master {
-	p := &plan.Plan{Job: plan.Job{Conf: conf.New(), Settings: plan.Settings{Reduces: reduces, Phases: [2]plan.Phase{{MemoryMB: 4096}, {MemoryMB: 1024}}}}}
+	p := &plan.Plan{
+		Job: plan.Job{
+			Conf:     conf.New(),
+			Settings: plan.Settings{Reduces: reduces, Phases: [2]plan.Phase{{MemoryMB: 4096}, {MemoryMB: 1024}}},
+		},
+	}
 	for i := range maps {
 		hosts := []string{fmt.Sprint("node", i%2000), fmt.Sprint("node", (i+1)%2000), fmt.Sprint("node", (i+2)%2000)}
-		p.Maps = append(p.Maps, plan.Map{Hosts: hosts, Splits: []plan.Split{{Split: split.Split{Path: fmt.Sprint("hdfs://prod/warehouse/events/part-", i), Length: length, Hosts: hosts}}}})
+		p.Maps = append(p.Maps, plan.Map{
+			Hosts: hosts,
+			Splits: []plan.Split{
+				{Split: split.Split{Path: fmt.Sprint("hdfs://prod/warehouse/events/part-", i), Length: length, Hosts: hosts}},
+			},
+		})
 	}
 	m := New(Config{Plan: p})
 	for kind, n := range []int{maps, reduces} {
@@ -63,12 +73,22 @@ func TestAdvice(t *testing.T) {
 	}
 	got := strings.Join(finished(1000, 4, 100, func(r *run) {
 		healthy(r)
-		r.result = protocol.Result{Spills: 30, Files: 8, PeakMemory: 200 << 20, HotKeys: []report.HotKey{{Key: "the", Records: 6e6}}}
+		r.result = protocol.Result{
+			Spills:     30,
+			Files:      8,
+			PeakMemory: 200 << 20,
+			HotKeys:    []report.HotKey{{Key: "the", Records: 6e6}},
+		}
 		if r.id.Task == 2 {
 			r.counters.Add(task.TaskGroup, "REDUCE_INPUT_RECORDS", 6e6)
 		}
 	}).book.advise(), "\n")
-	for _, want := range []string{`reducer 2 read 70% of the records; its hottest keys are "the" (6000000)`, "spilled 30 times", "1000 splits of 100 B", "Lower mapreduce.map.memory.mb"} {
+	for _, want := range []string{
+		`reducer 2 read 70% of the records; its hottest keys are "the" (6000000)`,
+		"spilled 30 times",
+		"1000 splits of 100 B",
+		"Lower mapreduce.map.memory.mb",
+	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in\n%s", want, got)
 		}

@@ -39,7 +39,9 @@ func (m *Master) setUp(env *task.Env) (sealed bool, err error) {
 		return false, taken
 	}
 	if m.Pin && !m.Plan.Settings.Reuse {
-		return false, errors.New("gomr.worker.reuse=false needs the NodeManagers' shuffle service: here workers serve map output, and so must stay")
+		return false,
+			errors.New("gomr.worker.reuse=false needs the NodeManagers' shuffle service: here workers serve map output, " +
+				"and so must stay")
 	}
 	return false, m.eachCommitter(env, "set up the job's output", format.Committer.SetupJob)
 }

@@ -53,7 +53,12 @@ func (j *Journal) read(ctx context.Context) (all entry, err error) {
 		if err != nil {
 			return all, fmt.Errorf("read the last master's journal %s: %w", f.Path, err)
 		}
-		all = entry{append(all.Records, e.Records...), all.Commit || e.Commit, cmp.Or(all.Abort, e.Abort), all.Killed || e.Killed}
+		all = entry{
+			append(all.Records, e.Records...),
+			all.Commit || e.Commit,
+			cmp.Or(all.Abort, e.Abort),
+			all.Killed || e.Killed,
+		}
 	}
 	return all, nil
 }

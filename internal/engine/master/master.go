@@ -110,7 +110,12 @@ func (m *Master) Run(ctx context.Context) *report.Status {
 }
 
 func (m *Master) runTasks(ctx context.Context) error {
-	c := schedule.Config{Settings: m.Plan.Settings, Nodes: m.Nodes, Pin: m.Pin, FirstAttempt: (m.Number - 1) * plan.AttemptsPerMaster}
+	c := schedule.Config{
+		Settings:     m.Plan.Settings,
+		Nodes:        m.Nodes,
+		Pin:          m.Pin,
+		FirstAttempt: (m.Number - 1) * plan.AttemptsPerMaster,
+	}
 	for _, t := range m.Plan.Maps {
 		c.Hosts = append(c.Hosts, t.Hosts)
 	}

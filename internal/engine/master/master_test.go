@@ -35,8 +35,19 @@ func (s *script) AbortJob(*task.Env) error         { return s.note("abort") }
 
 func (s *script) master(number int, journal string) *Master {
 	ns := fsys.New(nil)
-	p := &plan.Plan{Job: plan.Job{Conf: conf.New(), Settings: plan.Settings{NodeFailures: 3}}, Maps: slices.Repeat([]plan.Map{{Splits: make([]plan.Split, 1)}}, 2)}
-	return New(Config{Plan: p, FS: ns, Pool: s, Committers: []format.Committer{s}, Number: number, Nodes: 2, Journal: &Journal{FS: ns, Dir: journal}})
+	p := &plan.Plan{
+		Job:  plan.Job{Conf: conf.New(), Settings: plan.Settings{NodeFailures: 3}},
+		Maps: slices.Repeat([]plan.Map{{Splits: make([]plan.Split, 1)}}, 2),
+	}
+	return New(Config{
+		Plan:       p,
+		FS:         ns,
+		Pool:       s,
+		Committers: []format.Committer{s},
+		Number:     number,
+		Nodes:      2,
+		Journal:    &Journal{FS: ns, Dir: journal},
+	})
 }
 
 func TestSuccessorKeepsWorkButNeverAnAbortedJobs(t *testing.T) {
@@ -49,7 +60,8 @@ func TestSuccessorKeepsWorkButNeverAnAbortedJobs(t *testing.T) {
 	s.master(2, dir).Run(t.Context())
 	s.run = func(*Master) { t.Error("the third master ran tasks") }
 	status := s.master(3, dir).Run(t.Context())
-	if status.State != report.Failed || status.Failure.Cause != "first cause" || !slices.Equal(s.calls, []string{"abort", "abort"}) {
+	if status.State != report.Failed || status.Failure.Cause != "first cause" ||
+		!slices.Equal(s.calls, []string{"abort", "abort"}) {
 		t.Errorf("got %+v after %q", status, s.calls)
 	}
 }
@@ -74,7 +86,8 @@ func TestWorkersThatCannotStart(t *testing.T) {
 		fail(m, 20, 20+maxStillborn)
 	}}
 	status := s.master(1, t.TempDir()).Run(t.Context())
-	if !strings.Contains(status.Failure.Error(), "could not start\n  cause:  noexec") || !slices.Contains(s.calls, "ban bad") {
+	if !strings.Contains(status.Failure.Error(), "could not start\n  cause:  noexec") ||
+		!slices.Contains(s.calls, "ban bad") {
 		t.Errorf("got %v after %q", status.Failure, s.calls)
 	}
 }

@@ -59,7 +59,8 @@ func (m *Master) status(detail bool) *report.Status {
 	if s.Maps.Total == 0 {
 		s.Maps.Progress = 1
 	}
-	if s.Progress = s.Maps.Progress; s.Reduces.Total > 0 {
+	s.Progress = s.Maps.Progress
+	if s.Reduces.Total > 0 {
 		s.Progress = 0.7*s.Maps.Progress + 0.3*s.Reduces.Progress
 	}
 	if detail {
@@ -119,7 +120,8 @@ func (m *Master) conclude(err error) *report.Status {
 	s := m.status(true)
 	s.Waiting = ""
 	if err != nil {
-		if s.State, s.Failure = report.Failed, m.explain(err); errors.Is(err, ErrKilled) {
+		s.State, s.Failure = report.Failed, m.explain(err)
+		if errors.Is(err, ErrKilled) {
 			s.State = report.Killed
 		}
 		return s
@@ -148,7 +150,8 @@ func (m *Master) explain(err error) *report.Failure {
 		switch {
 		case e.Lost:
 			f = *m.book.lastMissing
-			f.Summary = fmt.Sprintf("the output of %s was lost %d times: check that the nodes can reach each other's shuffle port", m.book.name(e.Attempt), e.Tries)
+			f.Summary = fmt.Sprintf("the output of %s was lost %d times: "+
+				"check that the nodes can reach each other's shuffle port", m.book.name(e.Attempt), e.Tries)
 		case r.Failure != nil:
 			f = *r.Failure
 			fallthrough

@@ -120,7 +120,8 @@ func (m *Master) Exited(id string, e Exit) {
 		failure.Logs = m.LogsCommand(id)
 	}
 	if w.starting {
-		if m.starting--; e.Blame {
+		m.starting--
+		if e.Blame {
 			m.failedToStart(w.Node, failure)
 		}
 	}
@@ -130,7 +131,8 @@ func (m *Master) Exited(id string, e Exit) {
 		r.Failure.Stderr = cmp.Or(r.Failure.Stderr, failure.Stderr)
 	case r.End.IsZero():
 		if e.Memory || strings.Contains(e.Stderr, "out of memory") {
-			failure.Cause += fmt.Sprintf("\nThe task outgrew its %d MB: raise mapreduce.%s.memory.mb, or keep less in memory.", m.Plan.Settings.Phases[r.id.Kind].MemoryMB, r.id.Kind)
+			failure.Cause += fmt.Sprintf("\nThe task outgrew its %d MB: raise mapreduce.%s.memory.mb, or keep less in memory.",
+				m.Plan.Settings.Phases[r.id.Kind].MemoryMB, r.id.Kind)
 		}
 		r.fail(failure)
 	}
@@ -140,7 +142,8 @@ func (m *Master) Exited(id string, e Exit) {
 // failedToStart keeps workers off a node where they cannot start, and ends the
 // job if they can start nowhere.
 func (m *Master) failedToStart(node string, failure *report.Failure) {
-	if m.unfit[node]++; m.unfit[node] == m.Plan.Settings.NodeFailures && m.banned+1 < m.Nodes {
+	m.unfit[node]++
+	if m.unfit[node] == m.Plan.Settings.NodeFailures && m.banned+1 < m.Nodes {
 		m.banned++
 		m.Pool.Ban(node, false)
 	}
@@ -149,7 +152,8 @@ func (m *Master) failedToStart(node string, failure *report.Failure) {
 			return
 		}
 	}
-	if m.stillborn++; m.stillborn >= maxStillborn {
+	m.stillborn++
+	if m.stillborn >= maxStillborn {
 		failure.Summary = fmt.Sprintf("%d workers in a row could not start", m.stillborn)
 		m.step(schedule.Abort{Err: failure})
 	}
@@ -165,7 +169,11 @@ func (m *Master) giveUpOn(w *worker, wait time.Duration) {
 	}
 	m.mu.Unlock()
 	if silent {
-		m.Exited(w.ID, Exit{Cause: fmt.Sprintf("a worker on %s had not called in after %v: is gomr.Init first in main, and does every init function return?", w.Node, wait), Blame: true})
+		m.Exited(w.ID, Exit{
+			Cause: fmt.Sprintf("a worker on %s had not called in after %v: is gomr.Init first in main, "+
+				"and does every init function return?", w.Node, wait),
+			Blame: true,
+		})
 	}
 }
 
@@ -238,7 +246,11 @@ func (m *Master) join(hello protocol.Hello) *worker {
 	// At most a Run, a Commit and a Stop can be unanswered, so sends never block.
 	w.orders = make(chan protocol.Order, 4)
 	if m.Pin {
-		w.Shuffle = protocol.Store{Node: w.Node, Addr: net.JoinHostPort(w.Host, strconv.Itoa(hello.ShufflePort)), Worker: true}
+		w.Shuffle = protocol.Store{
+			Node:   w.Node,
+			Addr:   net.JoinHostPort(w.Host, strconv.Itoa(hello.ShufflePort)),
+			Worker: true,
+		}
 	}
 	m.step(schedule.Joined{Worker: w.Worker.Worker})
 	return w
@@ -265,7 +277,8 @@ func (m *Master) receive(w *worker, r *protocol.Report) {
 		run.store = w.Shuffle
 		m.step(schedule.Committed{Attempt: r.Attempt})
 	case protocol.Failed:
-		if run.fail(r.Failure); r.Missing != nil {
+		run.fail(r.Failure)
+		if r.Missing != nil {
 			m.book.lastMissing = r.Failure
 			m.step(schedule.Missing{Attempt: r.Attempt, Maps: r.Missing})
 		} else {

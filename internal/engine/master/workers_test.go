@@ -25,7 +25,8 @@ func TestWorkersThatNeverCallIn(t *testing.T) {
 			}
 		}}
 		status := s.master(1, dir).Run(t.Context())
-		if got := status.Failure.Error(); !strings.Contains(got, "a worker on mute had not called in after 15m0s: is gomr.Init first") {
+		if got := status.Failure.Error(); !strings.Contains(got,
+			"a worker on mute had not called in after 15m0s: is gomr.Init first") {
 			t.Errorf("got %s", got)
 		}
 	})
@@ -46,7 +47,12 @@ func (c brokenConn) Read(p []byte) (int, error) {
 }
 
 func TestOnlyAWorkerThatDiesIsBlamed(t *testing.T) {
-	for end, want := range map[error]string{io.EOF: "failed", syscall.ECONNRESET: "failed", syscall.ETIMEDOUT: "killed", syscall.EHOSTUNREACH: "killed"} {
+	for end, want := range map[error]string{
+		io.EOF:               "failed",
+		syscall.ECONNRESET:   "failed",
+		syscall.ETIMEDOUT:    "killed",
+		syscall.EHOSTUNREACH: "killed",
+	} {
 		dir := t.TempDir()
 		synctest.Test(t, func(t *testing.T) {
 			s := &script{run: func(m *Master) {
@@ -70,7 +76,8 @@ func TestOnlyAWorkerThatDiesIsBlamed(t *testing.T) {
 			}}
 			m := s.master(1, dir)
 			m.Plan.Settings.Phases[0].Attempts = 4
-			if got := m.Run(t.Context()).Attempts; len(got) != 1 || got[0].State != want || !strings.Contains(got[0].Failure.Cause, "lost the connection") {
+			if got := m.Run(t.Context()).Attempts; len(got) != 1 || got[0].State != want ||
+				!strings.Contains(got[0].Failure.Cause, "lost the connection") {
 				t.Errorf("after %v: got %+v, want one attempt %s", end, got, want)
 			}
 		})

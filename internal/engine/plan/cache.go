@@ -18,7 +18,10 @@ import (
 // percent-encoded URI, with its link as the fragment.
 func ReadCache(ctx context.Context, c *conf.Config, ns *fsys.Namespace) ([]CacheFile, error) {
 	var files []CacheFile
-	for _, list := range [][2]string{{"mapreduce.job.cache.files", "tmpfiles"}, {"mapreduce.job.cache.archives", "tmparchives"}} {
+	for _, list := range [][2]string{
+		{"mapreduce.job.cache.files", "tmpfiles"},
+		{"mapreduce.job.cache.archives", "tmparchives"},
+	} {
 		var uris []string
 		for _, entry := range append(c.Strings(list[0]), c.Strings(list[1])...) {
 			f, err := ParseCacheFile(ctx, ns, entry)
@@ -30,7 +33,8 @@ func ReadCache(ctx context.Context, c *conf.Config, ns *fsys.Namespace) ([]Cache
 				continue
 			}
 			if i := slices.IndexFunc(files, func(other CacheFile) bool { return other.Link == f.Link }); i >= 0 {
-				return nil, fmt.Errorf("cache files %s and %s are both called %s: rename one by adding #name", files[i].URI, f.URI, f.Link)
+				return nil, fmt.Errorf("cache files %s and %s are both called %s: rename one by adding #name",
+					files[i].URI, f.URI, f.Link)
 			}
 			files, uris = append(files, f), append(uris, entry)
 		}
@@ -66,8 +70,10 @@ func NewCacheFile(ctx context.Context, ns *fsys.Namespace, name, link string) (C
 	}
 	// The NodeManager puts a link's name into a shell script, unescaped.
 	link = cmp.Or(link, info.Name())
-	if strings.ContainsAny(link, "\"$`\\\n") || path.IsAbs(link) || path.Clean(link) != link || link == "." || strings.HasPrefix(link, "..") {
-		return CacheFile{}, fmt.Errorf("%q cannot be a name in a task's folder: give the file a plain one by adding #name", link)
+	if strings.ContainsAny(link, "\"$`\\\n") || path.IsAbs(link) || path.Clean(link) != link || link == "." ||
+		strings.HasPrefix(link, "..") {
+		return CacheFile{}, fmt.Errorf("%q cannot be a name in a task's folder: give the file a plain one by adding #name",
+			link)
 	}
 	return CacheFile{URI: info.Path, Link: link}, nil
 }

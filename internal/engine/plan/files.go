@@ -10,7 +10,8 @@ import (
 // YARN, if they are local files. Hadoop allows that, since the nodes may all
 // mount the folder, but it is more often a mistake.
 func (p *Plan) LocalPathWarnings() (warnings []string) {
-	const why = "%s %s is a local path, and the job runs on YARN: every node must have it on a shared disk; otherwise use HDFS, or -jt local"
+	const why = "%s %s is a local path, and the job runs on YARN: every node must have it on a shared disk; " +
+		"otherwise use HDFS, or -jt local"
 	isLocal := func(uri string) bool { return strings.HasPrefix(uri, "file:") }
 	for _, m := range p.Maps {
 		if i := slices.IndexFunc(m.Splits, func(s Split) bool { return isLocal(s.Path) }); i >= 0 {

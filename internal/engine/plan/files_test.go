@@ -17,12 +17,14 @@ func reading(paths ...string) *Plan {
 
 func TestLocalPathWarnings(t *testing.T) {
 	p := reading("hdfs://nn/a", "", "viewfs://file/b")
-	if p.Output = "hdfs://nn/file:"; p.LocalPathWarnings() != nil {
+	p.Output = "hdfs://nn/file:"
+	if p.LocalPathWarnings() != nil {
 		t.Errorf("got %q", p.LocalPathWarnings())
 	}
 	p = reading("hdfs://nn/a", "file:/b", "file:/c")
 	p.Output = "file:/out"
-	if got := p.LocalPathWarnings(); len(got) != 2 || !strings.HasPrefix(got[0], "input file:/b ") || !strings.HasPrefix(got[1], "output file:/out ") {
+	if got := p.LocalPathWarnings(); len(got) != 2 || !strings.HasPrefix(got[0], "input file:/b ") ||
+		!strings.HasPrefix(got[1], "output file:/out ") {
 		t.Errorf("got %q", got)
 	}
 }

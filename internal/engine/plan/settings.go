@@ -60,7 +60,8 @@ func (r *Reader) Int(key string, def, lo, hi int) int {
 	if err == nil && (n < lo || n > hi) {
 		err = fmt.Errorf("%s is %d: set it between %d and %d", key, n, lo, hi)
 	}
-	if r.Bad = cmp.Or(r.Bad, err); err != nil {
+	r.Bad = cmp.Or(r.Bad, err)
+	if err != nil {
 		return def
 	}
 	return n

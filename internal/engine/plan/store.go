@@ -26,7 +26,8 @@ func Unmarshal(data []byte, v any) error {
 		return fmt.Errorf("not a gomr job file: %w", err)
 	}
 	if version != Version {
-		return fmt.Errorf("the job was staged in format %d and this binary reads format %d: build the client and the job with the same gomr", version, Version)
+		return fmt.Errorf("the job was staged in format %d and this binary reads format %d: "+
+			"build the client and the job with the same gomr", version, Version)
 	}
 	return gob.NewDecoder(b).Decode(v)
 }

@@ -91,20 +91,25 @@ func Warnings(c *conf.Config) []string {
 	}
 	for _, class := range c.Strings("io.compression.codecs") {
 		if _, err := codec.ForClass(class); err != nil {
-			warnings = append(warnings, fmt.Sprintf("io.compression.codecs names %s, which gomr lacks: files with its suffix are not decompressed", class))
+			warnings = append(warnings,
+				fmt.Sprintf("io.compression.codecs names %s, which gomr lacks: files with its suffix are not decompressed", class))
 		}
 	}
 	for key := range c.All() {
 		if isResource(key) {
-			warnings = append(warnings, key+" is set, and has no effect on this job: containers are sized by memory.mb and cpu.vcores, and ask for no other resource")
+			warnings = append(warnings,
+				key+" is set, and has no effect on this job: containers are sized by memory.mb and cpu.vcores, "+
+					"and ask for no other resource")
 		}
 		if i := slices.IndexFunc(oftenTyped, func(meant string) bool { return isSlip(key, meant) }); i >= 0 {
-			warnings = append(warnings, fmt.Sprintf("%s is set, and has no effect on this job: did you mean %s?", key, oftenTyped[i]))
+			warnings = append(warnings,
+				fmt.Sprintf("%s is set, and has no effect on this job: did you mean %s?", key, oftenTyped[i]))
 		}
 	}
 	if dir := os.Getenv("HADOOP_CONF_DIR"); dir != "" && c.Get("fs.defaultFS", "") == "" {
 		if sites, _ := fs.Glob(os.DirFS(dir), "*-site.xml"); len(sites) == 0 {
-			warnings = append(warnings, fmt.Sprintf("HADOOP_CONF_DIR is %s, which has no core-site.xml, so no cluster is in use", dir))
+			warnings = append(warnings,
+				fmt.Sprintf("HADOOP_CONF_DIR is %s, which has no core-site.xml, so no cluster is in use", dir))
 		}
 	}
 	return warnings
@@ -122,7 +127,8 @@ func isResource(key string) bool {
 // oftenTyped is the settings that people give by hand. Any key is allowed, so a
 // slip in one would pass unseen.
 var oftenTyped = []string{
-	"mapreduce.job.reduces", "mapreduce.job.queuename", "mapreduce.job.name", "mapreduce.framework.name", "mapreduce.task.timeout",
+	"mapreduce.job.reduces", "mapreduce.job.queuename", "mapreduce.job.name", "mapreduce.framework.name",
+	"mapreduce.task.timeout",
 	"mapreduce.map.memory.mb", "mapreduce.reduce.memory.mb", "mapreduce.map.maxattempts", "mapreduce.reduce.maxattempts",
 	"mapreduce.task.io.sort.mb", "mapreduce.task.profile", "mapreduce.output.fileoutputformat.compress",
 	"mapreduce.input.fileinputformat.input.dir.recursive", "mapreduce.input.fileinputformat.split.maxsize",

@@ -59,7 +59,8 @@ func TestHadoopsDefaultsDrawNoWarning(t *testing.T) {
 	defer jar.Close()
 	c, name := conf.New(), filepath.Join(t.TempDir(), "defaults.xml")
 	data, err := fs.ReadFile(jar, "mapred-default.xml")
-	if err := cmp.Or(err, os.WriteFile(name, data, 0o666), c.AddFile(name)); err != nil || c.Get("mapreduce.job.max.map", "") == "" {
+	if err := cmp.Or(err, os.WriteFile(name, data, 0o666), c.AddFile(name)); err != nil ||
+		c.Get("mapreduce.job.max.map", "") == "" {
 		t.Fatal("the defaults were not read:", err)
 	}
 	if got := Warnings(c); got != nil {

@@ -20,11 +20,14 @@ type Failure struct {
 func (f *Failure) Error() string {
 	var b strings.Builder
 	cause := f.Cause
-	if b.WriteString(f.Summary); f.Summary == "" {
+	b.WriteString(f.Summary)
+	if f.Summary == "" {
 		b.WriteString(cause)
 		cause = ""
 	}
-	for _, row := range [][2]string{{"cause:", cause}, {"input:", f.Input}, {"at:", f.Stack}, {"stderr:", f.Stderr}, {"logs:", f.Logs}} {
+	for _, row := range [][2]string{
+		{"cause:", cause}, {"input:", f.Input}, {"at:", f.Stack}, {"stderr:", f.Stderr}, {"logs:", f.Logs},
+	} {
 		if text := strings.TrimSpace(row[1]); text != "" {
 			fmt.Fprintf(&b, "\n  %-7s %s", row[0], strings.ReplaceAll(text, "\n", "\n          "))
 		}

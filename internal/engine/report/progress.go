@@ -95,7 +95,10 @@ func (s *Status) line(left time.Duration) string {
 	if s.Maps.Total+s.Reduces.Total == 0 { // only the ResourceManager could be asked
 		return fmt.Sprintf("%d%% done", int(100*s.Progress))
 	}
-	parts := []string{s.percent(), fmt.Sprintf("%d/%d maps, %d/%d reduces", s.Maps.Done, s.Maps.Total, s.Reduces.Done, s.Reduces.Total)}
+	parts := []string{
+		s.percent(),
+		fmt.Sprintf("%d/%d maps, %d/%d reduces", s.Maps.Done, s.Maps.Total, s.Reduces.Done, s.Reduces.Total),
+	}
 	if read := s.Counters.Get(task.InputGroup, "BYTES_READ"); read > 0 && s.mapping() {
 		parts = append(parts, Bytes(int64(float64(read)/s.Now.Sub(s.Start).Seconds()))+"/s")
 	}

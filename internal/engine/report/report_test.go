@@ -23,21 +23,24 @@ func TestFilterWhereverWritesAreCut(t *testing.T) {
 }
 
 func TestTailKeepsTheStartOfACrash(t *testing.T) {
-	if got := Tail("chatter\nfatal error: concurrent map writes\n" + strings.Repeat("goroutine\n", 100)); !strings.HasPrefix(got, "fatal error") {
+	if got := Tail("chatter\nfatal error: concurrent map writes\n" + strings.Repeat("goroutine\n",
+		100)); !strings.HasPrefix(got, "fatal error") {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestProgress(t *testing.T) {
 	start := time.Unix(0, 0)
-	s := &Status{State: Running, Start: start, Now: start.Add(10 * time.Second), Progress: 0.25, Maps: Phase{Total: 8, Done: 2, Progress: 0.36}, Reduces: Phase{Total: 2},
+	s := &Status{State: Running, Start: start, Now: start.Add(10 * time.Second), Progress: 0.25,
+		Maps: Phase{Total: 8, Done: 2, Progress: 0.36}, Reduces: Phase{Total: 2},
 		Counters: task.Counters{task.InputGroup: {"BYTES_READ": 1 << 30}}}
 	const line = "map 36% reduce 0%  2/8 maps, 0/2 reduces  102.4 MB/s"
 	for width, want := range map[int]string{0: line + "\n", 100: line + "\r\x1b[K" + line} {
 		var b strings.Builder
 		p := &Printer{w: &b, width: width}
 		p.Update(s)
-		if p.Update(s); b.String() != want {
+		p.Update(s)
+		if b.String() != want {
 			t.Errorf("width %d: got %q", width, &b)
 		}
 	}
@@ -53,8 +56,15 @@ func TestTimeLeft(t *testing.T) {
 	var b strings.Builder
 	p := &Printer{w: &b, width: 200}
 	for second := range 101 {
-		s := &Status{State: Running, Start: time.Unix(0, 0), Now: time.Unix(int64(second), 0), Maps: Phase{Total: 10, Done: min(second, 10)}, Reduces: Phase{Total: 2}}
-		if s.Maps.Progress = float64(s.Maps.Done) / 10; second > 10 {
+		s := &Status{
+			State:   Running,
+			Start:   time.Unix(0, 0),
+			Now:     time.Unix(int64(second), 0),
+			Maps:    Phase{Total: 10, Done: min(second, 10)},
+			Reduces: Phase{Total: 2},
+		}
+		s.Maps.Progress = float64(s.Maps.Done) / 10
+		if second > 10 {
 			s.Reduces.Progress = 0.2 + 0.8*float64(min(second, 45)-11)/40
 		}
 		b.Reset()

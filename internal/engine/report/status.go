@@ -64,7 +64,8 @@ func Parse(data []byte) (*Status, error) {
 	case err != nil:
 		return nil, err
 	case head.Version > Version:
-		return nil, fmt.Errorf("the result is in format %d and this gomr reads format %d: %w", head.Version, Version, ErrNewer)
+		return nil, fmt.Errorf("the result is in format %d and this gomr reads format %d: %w",
+			head.Version, Version, ErrNewer)
 	case head.Version < 1:
 		return nil, errors.New("not a gomr job's result")
 	}

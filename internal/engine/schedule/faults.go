@@ -67,7 +67,8 @@ func (s *Scheduler) retry(a *attempt) {
 // blame counts a failure against an attempt's task and node.
 func (s *Scheduler) blame(a *attempt) {
 	t, p, node := a.task, s.phases[a.id.Kind], a.worker.Node
-	if t.failures++; t.failures >= p.Attempts {
+	t.failures++
+	if t.failures >= p.Attempts {
 		s.giveUp(a)
 		return
 	}
@@ -81,7 +82,9 @@ func (s *Scheduler) blame(a *attempt) {
 		t.avoid, t.avoidUntil = node, s.now+patience
 	}
 	// If a third of the nodes fail, the fault is not theirs.
-	if s.failures[node]++; s.failures[node] == s.conf.Settings.NodeFailures && 3*len(s.banned) < s.conf.Nodes && len(s.banned)+1 < s.conf.Nodes {
+	s.failures[node]++
+	if s.failures[node] == s.conf.Settings.NodeFailures && 3*len(s.banned) < s.conf.Nodes &&
+		len(s.banned)+1 < s.conf.Nodes {
 		s.banned = append(s.banned, node)
 		s.do(Ban{Node: node})
 	}
@@ -113,7 +116,8 @@ func (s *Scheduler) missing(e Missing) {
 	maps := s.phases[plan.MapTask]
 	for _, id := range e.Maps {
 		if t := &maps.tasks[id.Task]; t.settled && t.winner == id && !s.ended {
-			if t.losses++; t.losses > maps.Attempts {
+			t.losses++
+			if t.losses > maps.Attempts {
 				s.end(&TaskError{Attempt: id, Tries: t.losses, Lost: true})
 			} else if s.conf.Nodes > 1 && !s.conf.Pin {
 				t.avoid, t.avoidUntil = t.store, s.now+patience

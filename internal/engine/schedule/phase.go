@@ -46,7 +46,13 @@ type phase struct {
 }
 
 func newPhase(kind plan.Kind, settings plan.Phase, n int) *phase {
-	p := &phase{Phase: settings, kind: kind, tasks: make([]task, n), byHost: map[string][]*task{}, queuedOn: map[string]int{}}
+	p := &phase{
+		Phase:    settings,
+		kind:     kind,
+		tasks:    make([]task, n),
+		byHost:   map[string][]*task{},
+		queuedOn: map[string]int{},
+	}
 	for i := range p.tasks {
 		p.tasks[i].index = i
 	}
@@ -89,7 +95,8 @@ func (p *phase) dequeue(t *task) {
 	t.queued = false
 	p.queued--
 	for _, host := range t.hosts {
-		if p.queuedOn[host]--; p.queuedOn[host] == 0 {
+		p.queuedOn[host]--
+		if p.queuedOn[host] == 0 {
 			delete(p.queuedOn, host)
 		}
 	}
@@ -108,7 +115,8 @@ func (p *phase) pick(w *worker) *task {
 	}
 	if local := p.byHost[w.Host]; len(local) > 0 {
 		t := front(&local)
-		if p.byHost[w.Host] = local; t != nil {
+		p.byHost[w.Host] = local
+		if t != nil {
 			return t
 		}
 	}

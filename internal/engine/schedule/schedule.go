@@ -83,7 +83,8 @@ func New(c Config) *Scheduler {
 	}
 	for _, d := range c.Done {
 		p := s.phases[d.Attempt.Kind]
-		if s.win(&p.tasks[d.Attempt.Task], d.Attempt, d.Store); d.Skipped {
+		s.win(&p.tasks[d.Attempt.Task], d.Attempt, d.Store)
+		if d.Skipped {
 			p.skipped++
 		}
 	}
@@ -209,10 +210,19 @@ func (s *Scheduler) place(w *worker) bool {
 	}
 	p.dequeue(t)
 	if t.started == plan.AttemptsPerMaster {
-		s.end(&TaskError{Attempt: plan.Attempt{Kind: p.kind, Task: t.index, N: s.conf.FirstAttempt + t.started - 1}, Tries: t.started})
+		s.end(&TaskError{
+			Attempt: plan.Attempt{Kind: p.kind, Task: t.index, N: s.conf.FirstAttempt + t.started - 1},
+			Tries:   t.started,
+		})
 		return true
 	}
-	a := &attempt{id: plan.Attempt{Kind: p.kind, Task: t.index, N: s.conf.FirstAttempt + t.started}, task: t, worker: w, started: s.now, heard: s.now}
+	a := &attempt{
+		id:      plan.Attempt{Kind: p.kind, Task: t.index, N: s.conf.FirstAttempt + t.started},
+		task:    t,
+		worker:  w,
+		started: s.now,
+		heard:   s.now,
+	}
 	t.started++
 	p.running++
 	t.running = append(t.running, a)

@@ -16,7 +16,11 @@ type step struct {
 
 func play(t *testing.T, hosts [][]string, steps []step) {
 	t.Helper()
-	s := New(Config{Hosts: hosts, Nodes: 4, Settings: plan.Settings{Phases: [2]plan.Phase{{Attempts: 4}}, NodeFailures: 2, Reuse: true}})
+	s := New(Config{
+		Hosts:    hosts,
+		Nodes:    4,
+		Settings: plan.Settings{Phases: [2]plan.Phase{{Attempts: 4}}, NodeFailures: 2, Reuse: true},
+	})
 	for _, step := range steps {
 		if got := fmt.Sprint(s.Step(time.Duration(step.second)*time.Second, step.event)); got != step.want {
 			t.Fatalf("%+v gave %s, want %s", step.event, got, step.want)
@@ -57,7 +61,11 @@ func TestNodeThatKeepsFailingIsBanned(t *testing.T) {
 }
 
 func TestSuccessorCountsTasksLeftOut(t *testing.T) {
-	s := New(Config{Hosts: make([][]string, 2), Done: []Done{{Skipped: true}}, Settings: plan.Settings{Phases: [2]plan.Phase{{Attempts: 1, FailedPercent: 50}}}})
+	s := New(Config{
+		Hosts:    make([][]string, 2),
+		Done:     []Done{{Skipped: true}},
+		Settings: plan.Settings{Phases: [2]plan.Phase{{Attempts: 1, FailedPercent: 50}}},
+	})
 	s.Step(0, join("w1", "a"))
 	if actions := s.Step(0, Left{"w1", true}); actions[len(actions)-1].(End).Err == nil {
 		t.Errorf("both tasks were left out: %v", actions)

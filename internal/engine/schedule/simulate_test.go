@@ -146,7 +146,8 @@ func (w *world) start(a Start) {
 		w.t.Fatalf("bad start %+v on %+v", a, worker)
 	}
 	w.started[a.Attempt], worker.attempt = a.Worker, &a.Attempt
-	if w.running[a.Attempt.Kind]++; w.running[a.Attempt.Kind] == w.conf.Settings.Phases[a.Attempt.Kind].Limit+1 && w.running[a.Attempt.Kind] > 1 {
+	w.running[a.Attempt.Kind]++
+	if w.running[a.Attempt.Kind] == w.conf.Settings.Phases[a.Attempt.Kind].Limit+1 && w.running[a.Attempt.Kind] > 1 {
 		w.t.Fatalf("%v passes the limit", a.Attempt)
 	}
 	var inputs []output
@@ -204,8 +205,15 @@ func (w *world) tick() {
 			if w.banned[node] {
 				return
 			}
-			worker := Worker{ID: fmt.Sprint("w", w.events, ".", w.seq), Node: node, Host: node, Store: node, Runs: [2]bool{!w.sized, !w.sized}}
-			if worker.Runs[kind] = true; w.conf.Pin {
+			worker := Worker{
+				ID:    fmt.Sprint("w", w.events, ".", w.seq),
+				Node:  node,
+				Host:  node,
+				Store: node,
+				Runs:  [2]bool{!w.sized, !w.sized},
+			}
+			worker.Runs[kind] = true
+			if w.conf.Pin {
 				worker.Store = worker.ID
 			}
 			w.workers[worker.ID] = &simWorker{Worker: worker}
@@ -266,10 +274,18 @@ func TestRandomFaults(t *testing.T) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		phase := plan.Phase{Attempts: 4, FailedPercent: 50 * rng.IntN(2), Speculate: rng.IntN(2) == 0, Limit: rng.IntN(4)}
 		c := Config{Nodes: 1 + rng.IntN(5), Pin: rng.IntN(4) == 0, Settings: plan.Settings{
-			Reduces: rng.IntN(5), Phases: [2]plan.Phase{phase, phase}, Timeout: time.Minute, NodeFailures: 2, Reuse: rng.IntN(4) > 0,
+			Reduces: rng.IntN(5), Phases: [2]plan.Phase{phase, phase}, Timeout: time.Minute, NodeFailures: 2,
+			Reuse: rng.IntN(4) > 0,
 		}}
 		c.Hosts = randomHosts(rng, rng.IntN(20), c.Nodes)
-		w := &world{t: t, rng: rng, conf: c, room: 1 + rng.IntN(6), faults: float64(rng.IntN(4)) / 10, sized: !c.Pin && rng.IntN(2) == 0}
+		w := &world{
+			t:      t,
+			rng:    rng,
+			conf:   c,
+			room:   1 + rng.IntN(6),
+			faults: float64(rng.IntN(4)) / 10,
+			sized:  !c.Pin && rng.IntN(2) == 0,
+		}
 		func() {
 			defer func() {
 				if t.Failed() {
@@ -290,7 +306,8 @@ func TestRandomFaults(t *testing.T) {
 func bigWorld(t *testing.T, maps int) *world {
 	rng := rand.New(rand.NewPCG(1, 1))
 	phase := plan.Phase{Attempts: 4, Speculate: true}
-	return &world{t: t, rng: rng, room: 4000, conf: Config{Nodes: 2000, Hosts: randomHosts(rng, maps, 2000), Settings: plan.Settings{
+	return &world{t: t, rng: rng, room: 4000, conf: Config{Nodes: 2000, Hosts: randomHosts(rng, maps,
+		2000), Settings: plan.Settings{
 		Reduces: 2000, Phases: [2]plan.Phase{phase, phase}, NodeFailures: 3, Reuse: true,
 	}}}
 }

@@ -79,9 +79,19 @@ func (f *Fetcher) Fetch(ctx context.Context, a *protocol.Assignment) ([]sorter.F
 			next++
 		}
 	}
-	transport := &http.Transport{TLSClientConfig: f.Secret.TLS(), DialContext: (&net.Dialer{Timeout: 10 * time.Second}).DialContext, DisableCompression: true}
+	transport := &http.Transport{
+		TLSClientConfig:    f.Secret.TLS(),
+		DialContext:        (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
+		DisableCompression: true,
+	}
 	defer transport.CloseIdleConnections()
-	run := &fetch{Fetcher: f, Assignment: a, client: &http.Client{Transport: transport}, key: f.Secret.ShuffleKey(), total: len(files)}
+	run := &fetch{
+		Fetcher:    f,
+		Assignment: a,
+		client:     &http.Client{Transport: transport},
+		key:        f.Secret.ShuffleKey(),
+		total:      len(files),
+	}
 
 	g, ctx := errgroup.WithContext(ctx)
 	g.SetLimit(f.Parallel)
@@ -159,14 +169,16 @@ func (f *fetch) remote(ctx context.Context, store protocol.Store, wants []wanted
 	lastGood, tries := time.Now(), 0
 	for batch := batchSize; len(wants) > 0 && out.err == nil && ctx.Err() == nil; {
 		n, answered, err := f.request(ctx, store, wants[:min(batch, len(wants))], out)
-		if wants = wants[n:]; n > 0 {
+		wants = wants[n:]
+		if n > 0 {
 			lastGood, tries = time.Now(), 0
 		}
 		if err == nil {
 			continue
 		}
 		err = fmt.Errorf("%s: %w", store.Addr, err)
-		switch tries++; {
+		tries++
+		switch {
 		case answered && batch > 1: // one bad file fails its whole batch
 			batch = 1
 		case answered && tries > 2:
@@ -187,10 +199,14 @@ func (f *fetch) remote(ctx context.Context, store protocol.Store, wants []wanted
 
 // request fetches the first n of wants. If it fails, answered says that the
 // store is up, and so the fault lies with a file.
-func (f *fetch) request(ctx context.Context, store protocol.Store, wants []wanted, out *spool) (n int, answered bool, err error) {
+func (f *fetch) request(
+	ctx context.Context, store protocol.Store, wants []wanted, out *spool,
+) (n int, answered bool, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	stall := time.AfterFunc(f.ReadTimeout, func() { cancel(errors.New("silent for mapreduce.reduce.shuffle.read.timeout")) })
+	stall := time.AfterFunc(f.ReadTimeout, func() {
+		cancel(errors.New("silent for mapreduce.reduce.shuffle.read.timeout"))
+	})
 	defer stall.Stop()
 
 	ids := make([]string, len(wants))
@@ -201,7 +217,8 @@ func (f *fetch) request(ctx context.Context, store protocol.Store, wants []wante
 	if store.Worker {
 		scheme = "https://"
 	}
-	target := fmt.Sprintf("/mapOutput?job=%s&reduce=%d&map=%s&keepAlive=true", f.Job, f.Attempt.Task, strings.Join(ids, ","))
+	target := fmt.Sprintf("/mapOutput?job=%s&reduce=%d&map=%s&keepAlive=true",
+		f.Job, f.Attempt.Task, strings.Join(ids, ","))
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, scheme+store.Addr+target, nil)
 	if err != nil {
 		return 0, false, err

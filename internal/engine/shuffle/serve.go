@@ -23,7 +23,11 @@ func Serve(dirs []string, secret protocol.Secret) (port int, _ io.Closer, err er
 	if err != nil {
 		return 0, nil, err
 	}
-	server := &http.Server{Handler: handler(dirs, secret.ShuffleKey()), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+	server := &http.Server{
+		Handler:           handler(dirs, secret.ShuffleKey()),
+		ReadHeaderTimeout: time.Minute,
+		ErrorLog:          log.New(io.Discard, "", 0),
+	}
 	go func() { _ = server.Serve(l) }() // reducers report a server that has gone
 	return l.Addr().(*net.TCPAddr).Port, server, nil
 }

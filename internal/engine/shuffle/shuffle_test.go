@@ -26,7 +26,10 @@ func TestFetch(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer server.Close()
-	as := &protocol.Assignment{Attempt: plan.Attempt{Kind: plan.ReduceTask, Task: 1}, Stores: []protocol.Store{{Node: "far", Addr: fmt.Sprint("127.0.0.1:", port), Worker: true}}}
+	as := &protocol.Assignment{
+		Attempt: plan.Attempt{Kind: plan.ReduceTask, Task: 1},
+		Stores:  []protocol.Store{{Node: "far", Addr: fmt.Sprint("127.0.0.1:", port), Worker: true}},
+	}
 	var want []string
 	for i := range maps {
 		col := sorter.NewCollector(c, sorter.Options{Parts: 2})
@@ -36,9 +39,18 @@ func TestFetch(t *testing.T) {
 		if err := errors.Join(err, Publish(dir, job, plan.Attempt{Task: i}, files)); err != nil {
 			t.Fatal(err)
 		}
-		as.Sources, want = append(as.Sources, protocol.Source{Attempt: plan.Attempt{Task: i}, Files: 1}), append(want, fmt.Sprint(i))
+		as.Sources, want = append(as.Sources,
+			protocol.Source{Attempt: plan.Attempt{Task: i}, Files: 1}), append(want, fmt.Sprint(i))
 	}
-	f := &Fetcher{Job: job, Secret: secret, Disk: c.Disk, Parallel: 2, Retry: time.Millisecond, ReadTimeout: time.Minute, Progress: func(float64) {}}
+	f := &Fetcher{
+		Job:         job,
+		Secret:      secret,
+		Disk:        c.Disk,
+		Parallel:    2,
+		Retry:       time.Millisecond,
+		ReadTimeout: time.Minute,
+		Progress:    func(float64) {},
+	}
 	files, err := f.Fetch(t.Context(), as)
 	if err != nil {
 		t.Fatal(err)
@@ -58,15 +70,18 @@ func TestFetch(t *testing.T) {
 	}
 
 	lost, cut := plan.Attempt{Task: 60}, plan.Attempt{Task: 70}
-	if err := errors.Join(os.RemoveAll(filepath.Join(dir, "output", fileID(job, lost, 0))), os.Truncate(filepath.Join(dir, "output", fileID(job, cut, 0), dataName), 25)); err != nil {
+	if err := errors.Join(os.RemoveAll(filepath.Join(dir, "output", fileID(job, lost, 0))),
+		os.Truncate(filepath.Join(dir, "output", fileID(job, cut, 0), dataName), 25)); err != nil {
 		t.Fatal(err)
 	}
 	_, err = f.Fetch(t.Context(), as)
-	if e, ok := errors.AsType[*MissingError](err); !ok || len(e.Maps) < 2 || !slices.Equal(e.Maps[:2], []plan.Attempt{lost, cut}) {
+	if e, ok := errors.AsType[*MissingError](err); !ok || len(e.Maps) < 2 ||
+		!slices.Equal(e.Maps[:2], []plan.Attempt{lost, cut}) {
 		t.Errorf("got %#v, want maps 60 and 70 missing", err)
 	}
 	f.Secret = protocol.NewSecret()
-	if _, err = f.Fetch(t.Context(), as); !errors.As(err, new(*MissingError)) || len(err.(*MissingError).Maps) != maps { //nolint:errorlint // it is not wrapped
+	if _, err = f.Fetch(t.Context(), as); !errors.As(err, new(*MissingError)) ||
+		len(err.(*MissingError).Maps) != maps { //nolint:errorlint // it is not wrapped
 		t.Errorf("another secret gave %v", err)
 	}
 }
@@ -75,7 +90,8 @@ func FuzzReadHeader(f *testing.F) {
 	f.Add(appendHeader(nil, "id", 3, sorter.Segment{Length: 1000, Block: 500}))
 	f.Add([]byte("HTTP/1.1 500 Internal Server Error\r\n"))
 	f.Fuzz(func(t *testing.T, reply []byte) {
-		if s, err := readHeader(bufio.NewReader(bytes.NewReader(reply)), "id", 3); err == nil && (s.Length < 0 || s.Block > 2*sorter.MaxRecord) {
+		if s, err := readHeader(bufio.NewReader(bytes.NewReader(reply)), "id", 3); err == nil &&
+			(s.Length < 0 || s.Block > 2*sorter.MaxRecord) {
 			t.Errorf("accepted %+v", s)
 		}
 	})

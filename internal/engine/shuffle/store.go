@@ -89,7 +89,8 @@ func find(dirs []string, id string, part int) (name string, s sorter.Segment, er
 			break
 		}
 		rows := len(index) - 8
-		if part < 0 || part >= rows/indexRow || binary.BigEndian.Uint64(index[rows:]) != uint64(crc32.ChecksumIEEE(index[:rows])) {
+		if part < 0 || part >= rows/indexRow ||
+			binary.BigEndian.Uint64(index[rows:]) != uint64(crc32.ChecksumIEEE(index[:rows])) {
 			return "", s, fmt.Errorf("the index in %s is corrupt, or lacks partition %d", folder, part)
 		}
 		field := func(i int) int64 { return int64(binary.BigEndian.Uint64(index[part*indexRow+8*i:])) }

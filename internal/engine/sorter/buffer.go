@@ -67,7 +67,8 @@ func (b *buffer) begin(part int, key string, n int) []byte {
 }
 
 func (b *buffer) makeRoom(need int) bool {
-	if b.flush(); b.closed {
+	b.flush()
+	if b.closed {
 		return false
 	}
 	if need <= len(b.mem) {

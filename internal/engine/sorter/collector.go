@@ -217,7 +217,8 @@ func (c *Collector) drainTable() {
 		c.raw.flush()
 	}
 	t.drain(func(s *slot[cell]) {
-		switch key, values := t.keyOf(s), c.group.valuesOf(&s.value); {
+		key, values := t.keyOf(s), c.group.valuesOf(&s.value)
+		switch {
 		case values == "":
 		case c.Cheap:
 			c.cell.last(key, values)

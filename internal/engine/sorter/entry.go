@@ -37,7 +37,8 @@ func (e entry) key(arena string) string { return arena[e.offset:][:e.length] }
 
 // prefixAt is loadPrefix of the key from depth on. It reads past the key's end.
 func (e entry) prefixAt(arena string, depth int) uint64 {
-	return bits.ReverseBytes64(scan.Word(arena[int(e.offset)+depth:]) & shortMasks[min(int(e.length)-depth, prefixLen)&maxShort].lo)
+	return bits.ReverseBytes64(scan.Word(arena[int(e.offset)+depth:]) & shortMasks[min(int(e.length)-depth,
+		prefixLen)&maxShort].lo)
 }
 
 func (e entry) values(arena string) string {

@@ -72,14 +72,20 @@ func newWriter(c *Config) (*writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &writer{Config: c, w: w, file: File{Name: name, Temp: true}, buf: make([]byte, headerSize, writeSize+2*blockSize)}, nil
+	return &writer{
+		Config: c,
+		w:      w,
+		file:   File{Name: name, Temp: true},
+		buf:    make([]byte, headerSize, writeSize+2*blockSize),
+	}, nil
 }
 
 // add adds a pack. Its key must not change until the next call.
 func (w *writer) add(key, values string) {
 	shared := min(commonLen(w.last, key), maxCoded)
 	mark := 2 * shared
-	if w.last = key; shared >= minLeftOut && len(key) <= maxCopied {
+	w.last = key
+	if shared >= minLeftOut && len(key) <= maxCopied {
 		mark, key = mark+1, key[shared:]
 	}
 	w.buf = appendValue(appendValue(appendUvarint(w.buf, mark), key), values)

@@ -39,7 +39,8 @@ func NewFolder[V any](memory int, o FoldOptions[V]) *Folder[V] {
 	f := &Folder[V]{table: newTable[V](memory), FoldOptions: o}
 	f.fold = f.foldBatch
 	f.Add = func(key string, v V) {
-		if *f.Added++; !loadable(key) {
+		*f.Added++
+		if !loadable(key) {
 			f.addRare(key, v)
 			return
 		}
@@ -61,7 +62,8 @@ func (f *Folder[V]) addRare(key string, v V) {
 	}
 	f.setKey(key)
 	f.values[f.n] = v
-	if f.n++; f.n == batchSize {
+	f.n++
+	if f.n == batchSize {
 		f.endBatch()
 	}
 }

@@ -38,7 +38,8 @@ func borrow(u use, size int) []byte {
 	spares.Lock()
 	defer spares.Unlock()
 	b := spares.blocks[u]
-	if spares.blocks[u] = nil; len(b) == size {
+	spares.blocks[u] = nil
+	if len(b) == size {
 		return b
 	}
 	free(b)
@@ -53,7 +54,8 @@ func giveBack(u use, b []byte) {
 	spares.Lock()
 	defer spares.Unlock()
 	free(spares.blocks[u])
-	if spares.blocks[u] = b; spares.timer != nil {
+	spares.blocks[u] = b
+	if spares.timer != nil {
 		spares.timer.Stop()
 	}
 	spares.timer = time.AfterFunc(500*time.Millisecond, freeSpares)

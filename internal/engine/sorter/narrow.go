@@ -34,7 +34,8 @@ func fit(c *Config, files []File) int {
 		for _, s := range f.Segments {
 			block = max(block, s.Block)
 		}
-		if memory += block; n >= 2 && (n == c.Width || memory > int64(c.Memory)) {
+		memory += block
+		if n >= 2 && (n == c.Width || memory > int64(c.Memory)) {
 			return n
 		}
 	}

@@ -29,7 +29,11 @@ func TestKeysThatShareTheirStart(t *testing.T) {
 			}
 			records[i] = record{string(key), strconv.Itoa(i)}
 		}
-		c := &Config{Disk: Dir(t.Context(), t.TempDir()), Memory: n * (len(stem) + 100) >> rng.IntN(5), Width: 2 + rng.IntN(20)}
+		c := &Config{
+			Disk:   Dir(t.Context(), t.TempDir()),
+			Memory: n * (len(stem) + 100) >> rng.IntN(5),
+			Width:  2 + rng.IntN(20),
+		}
 		got, err := collect(c, Options{Parts: parts}, records, n)
 		if err != nil || !slices.Equal(got, sorted(records, strings.Compare)) {
 			t.Fatalf("seed %d: got %d of %d records, or another order; error %v", seed, len(got), n, err)

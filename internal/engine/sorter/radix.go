@@ -16,7 +16,8 @@ func radixSort(arena string, entries, scratch []entry, depth int) {
 		switch {
 		case differ == 0:
 			n := sortEnded(entries, scratch, depth+prefixLen)
-			if entries, scratch = entries[n:], scratch[n:]; len(entries) > 1 {
+			entries, scratch = entries[n:], scratch[n:]
+			if len(entries) > 1 {
 				depth = reload(arena, entries, depth+prefixLen)
 			}
 		case len(entries) <= 32:

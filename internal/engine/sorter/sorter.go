@@ -65,7 +65,8 @@ func uvarint(s string) (n, size int) {
 	for {
 		b := s[size]
 		n |= int(b&0x7f) << (7 * size & 63)
-		if size++; b < 0x80 {
+		size++
+		if b < 0x80 {
 			return n, size
 		}
 	}

@@ -178,7 +178,9 @@ func TestUnrulyCombiner(t *testing.T) {
 			records[i].key = strings.Repeat("?", len(r.key))
 		}
 	}
-	slices.SortFunc(got, func(a, b record) int { return cmp.Or(len(a.value)-len(b.value), strings.Compare(a.value, b.value)) })
+	slices.SortFunc(got, func(a, b record) int {
+		return cmp.Or(len(a.value)-len(b.value), strings.Compare(a.value, b.value))
+	})
 	if err != nil || !slices.Equal(got, records) {
 		t.Errorf("got %d of %d records, or other ones; error %v", len(got), len(records), err)
 	}
@@ -266,7 +268,8 @@ type faultyDisk struct {
 var errFault = errors.New("injected fault")
 
 func (d *faultyDisk) op() error {
-	if d.n--; d.n == 0 {
+	d.n--
+	if d.n == 0 {
 		return errFault
 	}
 	return nil
@@ -316,7 +319,10 @@ func (f faultyFile) ReadAt(p []byte, off int64) (int, error) {
 
 func TestEveryDiskFaultIsReported(t *testing.T) {
 	records := randomRecords(rand.New(rand.NewPCG(3, 3)), 600)
-	for _, o := range []Options{{Parts: parts}, {Parts: parts, Partition: byLength, Combine: combiner(joined), Cheap: true}} {
+	for _, o := range []Options{
+		{Parts: parts},
+		{Parts: parts, Partition: byLength, Combine: combiner(joined), Cheap: true},
+	} {
 		for n := 1; ; n++ {
 			disk := &faultyDisk{Dir(t.Context(), t.TempDir()), n}
 			got, err := collect(&Config{Disk: disk, Memory: 16 << 10, Width: 2}, o, records, 200)
@@ -371,7 +377,11 @@ func BenchmarkCollector(b *testing.B) {
 	words := zipfWords(1 << 22)
 	for name, partition := range map[string]func(string) int{"sort": nil, "group": byLength} {
 		b.Run(name, func(b *testing.B) {
-			col := NewCollector(&Config{Disk: Dir(b.Context(), b.TempDir()), Memory: 100 << 20, Width: 100}, Options{Parts: parts, Partition: partition})
+			col := NewCollector(&Config{
+				Disk:   Dir(b.Context(), b.TempDir()),
+				Memory: 100 << 20,
+				Width:  100,
+			}, Options{Parts: parts, Partition: partition})
 			defer col.Release()
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {

@@ -186,7 +186,8 @@ func (t *table[V]) find(b *batch, i int) (s *slot[V], found bool) {
 	}
 	t.index[j] = uint32(t.front/8)<<hashBits | low
 	s = t.at(uint32(t.front))
-	if s.tag = want; key != "" {
+	s.tag = want
+	if key != "" {
 		copy(t.arena[t.front+int(unsafe.Sizeof(*s)):], key)
 	}
 	t.front += s.size()

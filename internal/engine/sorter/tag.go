@@ -49,7 +49,10 @@ func loadable(key string) bool {
 //go:nocheckptr
 func load(key string) tag {
 	p, mask := (*[16]byte)(unsafe.Pointer(unsafe.StringData(key))), &shortMasks[len(key)&maxShort]
-	return tag{binary.LittleEndian.Uint64(p[:]) & mask.lo, binary.LittleEndian.Uint64(p[8:])&mask.hi | uint64(len(key)+1)<<56}
+	return tag{
+		binary.LittleEndian.Uint64(p[:]) & mask.lo,
+		binary.LittleEndian.Uint64(p[8:])&mask.hi | uint64(len(key)+1)<<56,
+	}
 }
 
 // tagOf returns the tag of any key.

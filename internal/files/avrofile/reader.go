@@ -128,7 +128,8 @@ func (r *Reader) bytes() (string, error) {
 // Restrict makes r read only the blocks whose preceding sync starts in a range.
 // It must come before any reading, with the file that r was made from.
 func (r *Reader) Restrict(file io.ReadSeeker, start, end int64) error {
-	if r.end = end; start <= r.in.Offset() {
+	r.end = end
+	if start <= r.in.Offset() {
 		return nil
 	}
 	if _, err := file.Seek(start, io.SeekStart); err != nil {
@@ -154,7 +155,8 @@ func (r *Reader) Decode(schema *avro.Schema, v any, options ...avro.Opt) (record
 	if err == nil {
 		record = r.block
 		r.block, err = schema.Decode(r.block, v, options...)
-		if r.left--; err == nil && r.left == 0 && len(r.block) > 0 {
+		r.left--
+		if err == nil && r.left == 0 && len(r.block) > 0 {
 			err = errors.New("it has more bytes than its records need")
 		}
 	}

@@ -27,7 +27,10 @@ func TestLines(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []dump.Record{{Text: "SEQUEL\r", Value: "SEQUEL\r\n", Kind: "text"}, {Text: "last", Value: "last", Kind: "text"}}
+	want := []dump.Record{
+		{Text: "SEQUEL\r", Value: "SEQUEL\r\n", Kind: "text"},
+		{Text: "last", Value: "last", Kind: "text"},
+	}
 	for _, content := range []string{"SEQUEL\r\nlast", string(packed)} {
 		if got, err := records(t, ft.File(t, "a", content)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %q, %v", got, err)
@@ -39,8 +42,10 @@ func TestLines(t *testing.T) {
 
 func TestUnknownClass(t *testing.T) {
 	env, path := ft.Env(t), t.TempDir()+"/part"
-	ft.Write(t, env, format.SequenceFileOutput[int32, writable.Raw]{ValueClass: "com.example.Point"}, path, []ft.Record[int32, writable.Raw]{{Key: 7, Value: "\x01\xff"}})
-	if got, err := records(t, path); err != nil || len(got) != 1 || got[0].Text != "7\t01 ff" || !strings.Contains(got[0].Kind, "com.example.Point") {
+	ft.Write(t, env, format.SequenceFileOutput[int32, writable.Raw]{ValueClass: "com.example.Point"}, path,
+		[]ft.Record[int32, writable.Raw]{{Key: 7, Value: "\x01\xff"}})
+	if got, err := records(t, path); err != nil || len(got) != 1 || got[0].Text != "7\t01 ff" ||
+		!strings.Contains(got[0].Kind, "com.example.Point") {
 		t.Errorf("got %q, %v", got, err)
 	}
 	ft.WantError(t, dump.Text(t.Context(), new(strings.Builder), env.FS(), path), "part", "com.example.Point")

@@ -35,10 +35,12 @@ func TestDamagedParquet(t *testing.T) {
 		Sizes []int32 `parquet:"sizes,list"`
 	}
 	path := t.TempDir() + "/part"
-	ft.Write(t, ft.Env(t), parquet.Output[row]{}, path, []ft.Record[writable.Null, row]{{Value: row{new("elm"), []int32{1, 2}}}, {}})
+	ft.Write(t, ft.Env(t), parquet.Output[row]{}, path,
+		[]ft.Record[writable.Null, row]{{Value: row{new("elm"), []int32{1, 2}}}, {}})
 	path += ".parquet"
 	got, err := records(t, path)
-	if err != nil || len(got) != 2 || got[0].Text != `{"name":"elm","sizes":[1,2]}` || got[1].Kind != "Parquet of name, sizes" {
+	if err != nil || len(got) != 2 || got[0].Text != `{"name":"elm","sizes":[1,2]}` ||
+		got[1].Kind != "Parquet of name, sizes" {
 		t.Fatalf("got %q, %v", got, err)
 	}
 	whole := ft.Content(t, path)

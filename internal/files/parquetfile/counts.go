@@ -50,7 +50,8 @@ func checkCounts(column *parquet.Column, h *format.PageHeader, page []byte) (int
 		if h.Type == format.DataPage && top > 0 {
 			length = c.length()
 		}
-		if levels := c.take(length); top > 0 {
+		levels := c.take(length)
+		if top > 0 {
 			c.runs(levels, bits.Len(uint(top)))
 		}
 	}
@@ -140,7 +141,8 @@ func (c *counter) runs(data []byte, width int) {
 // bits of each of its parts, and the parts that are not empty.
 func (c *counter) deltas() {
 	block, parts, count, _ := c.varint(), c.varint(), c.varint(), c.varint()
-	if c.check(count); c.err == nil && (parts == 0 || block < parts || block > padding) {
+	c.check(count)
+	if c.err == nil && (parts == 0 || block < parts || block > padding) {
 		c.err = fmt.Errorf("it claims blocks of %d deltas in %d parts", block, parts)
 	}
 	for done := uint64(1); done < count && c.err == nil; {

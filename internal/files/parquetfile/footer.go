@@ -96,7 +96,8 @@ func checkDepth(schema []format.SchemaElement) error {
 func checkGroups(footer *format.FileMetaData, size int64) error {
 	var rows int64
 	for i, g := range footer.RowGroups {
-		if rows += g.NumRows; g.NumRows < 0 || len(g.Columns) == 0 {
+		rows += g.NumRows
+		if g.NumRows < 0 || len(g.Columns) == 0 {
 			return fmt.Errorf("row group %d has %d rows in %d columns", i, g.NumRows, len(g.Columns))
 		}
 		for _, c := range g.Columns {

@@ -61,7 +61,8 @@ func Open(file io.ReaderAt, schema []format.SchemaElement, groups ...format.RowG
 	if err != nil {
 		return nil, err
 	}
-	v.frame = bytes.NewReader(slices.Concat([]byte(magic), data, binary.LittleEndian.AppendUint32(nil, uint32(len(data))), []byte(magic)))
+	v.frame = bytes.NewReader(slices.Concat([]byte(magic), data, binary.LittleEndian.AppendUint32(nil, uint32(len(data))),
+		[]byte(magic)))
 	f, err := parquet.OpenFile(v, v.frame.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil || len(groups) == 0 {
 		return f, err
@@ -104,7 +105,8 @@ func (c *chunk) Read(p []byte) (int, error) {
 		c.in = chunked.NewReader(io.NewSectionReader(c.file, start, length), start, length)
 	}
 	if len(c.header)+len(c.body) == 0 && c.err == nil {
-		if at := c.in.Offset(); c.left == 0 {
+		at := c.in.Offset()
+		if c.left == 0 {
 			c.err = io.EOF
 		} else if err := c.readPage(); err != nil {
 			c.err = fmt.Errorf("the page of column %s at byte %d: %w", c.name(), at, err)
@@ -176,7 +178,8 @@ func (c *chunk) expand(h *format.PageHeader, data []byte) (_ []byte, err error) 
 	if c.meta.Codec == format.Uncompressed || levels == len(data) || v2.IsCompressed.Valid && !v2.IsCompressed.V {
 		return data, nil
 	}
-	if c.buffer, err = decompress(c.meta.Codec, append(c.buffer[:0], data[:levels]...), data[levels:], size-levels); err == nil && len(c.buffer) != size {
+	if c.buffer, err = decompress(c.meta.Codec, append(c.buffer[:0], data[:levels]...), data[levels:],
+		size-levels); err == nil && len(c.buffer) != size {
 		err = fmt.Errorf("it claims %d bytes and holds %d", size, len(c.buffer))
 	}
 	return c.buffer, err

@@ -20,7 +20,8 @@ var (
 		Secrets: map[string][]byte{"s": make([]byte, 130)},
 	}
 	writableFile, _ = hex.DecodeString("48445453000101610201020103014b03683a310101738f82" + strings.Repeat("00", 130))
-	protobufFile, _ = hex.DecodeString("4844545301a1010a140a0161120f0a0201021201031a014b2203683a311288010a01731a8201" + strings.Repeat("00", 130))
+	protobufFile, _ = hex.DecodeString("4844545301a1010a140a0161120f0a0201021201031a014b2203683a311288010a01731a8201" +
+		strings.Repeat("00", 130))
 )
 
 func TestTokenFiles(t *testing.T) {
@@ -76,7 +77,8 @@ func TestChildrenGetNoMasterToken(t *testing.T) {
 	c.Add(Token{Kind: KindMaster}, Token{Kind: KindRM, Service: "a:1,b:1"})
 	parent := Identity{Credentials: &c}
 	child := Identity{Credentials: parent.ForChild()}
-	if child.Token(KindMaster) != nil || parent.Token(KindMaster) == nil || child.Token(KindRM, "b:1") == nil || child.Token(KindRM, "c:1") != nil {
+	if child.Token(KindMaster) != nil || parent.Token(KindMaster) == nil || child.Token(KindRM, "b:1") == nil ||
+		child.Token(KindRM, "c:1") != nil {
 		t.Errorf("the child has %v", child.Credentials.Tokens)
 	}
 }

@@ -52,7 +52,9 @@ func (id *Identity) Token(kind string, services ...string) *Token {
 		t := id.Credentials.Tokens[alias]
 		// The service of a token for several ResourceManagers lists them all.
 		names := append(strings.Split(t.Service, ","), t.Service)
-		if t.Kind == kind && (len(services) == 0 || slices.ContainsFunc(names, func(s string) bool { return slices.Contains(services, s) })) {
+		if t.Kind == kind && (len(services) == 0 || slices.ContainsFunc(names, func(s string) bool {
+			return slices.Contains(services, s)
+		})) {
 			return &t
 		}
 	}

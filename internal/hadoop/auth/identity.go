@@ -116,7 +116,8 @@ func login(c *conf.Config) (*kerberos.Login, error) {
 		return nil, err
 	}
 	if principal != "" && principal != l.Principal() && principal+"@"+l.DefaultRealm() != l.Principal() {
-		return nil, fmt.Errorf("the Kerberos ticket is for %s, not %s: run `kinit %[2]s`, or set gomr.kerberos.keytab", l.Principal(), principal)
+		return nil, fmt.Errorf("the Kerberos ticket is for %s, not %s: run `kinit %[2]s`, or set gomr.kerberos.keytab",
+			l.Principal(), principal)
 	}
 	return l, nil
 }
@@ -127,7 +128,8 @@ func loadCredentials(c *conf.Config) (*Credentials, error) {
 		return strings.FieldsFunc(os.Getenv(name), func(r rune) bool { return r == ',' })
 	}
 	files := append(c.Strings("hadoop.token.files"), fromEnv("HADOOP_TOKEN_FILE_LOCATION")...)
-	if path := c.Get("mapreduce.job.credentials.binary", ""); path != "" && !InContainer() { // a container was given its contents
+	if path := c.Get("mapreduce.job.credentials.binary", ""); path != "" && !InContainer() {
+		// a container was given its contents
 		if u, err := url.Parse(path); err == nil && u.Scheme == "file" { // as -tokenCacheFile records it
 			path = u.Path
 		}

@@ -42,7 +42,11 @@ func loadProfile() (profile, error) {
 		}
 		return p, nil
 	}
-	for _, path := range []string{"/etc/krb5.conf", "/Library/Preferences/edu.mit.Kerberos", `C:\ProgramData\MIT\Kerberos5\krb5.ini`} {
+	for _, path := range []string{
+		"/etc/krb5.conf",
+		"/Library/Preferences/edu.mit.Kerberos",
+		`C:\ProgramData\MIT\Kerberos5\krb5.ini`,
+	} {
 		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 			return p, p.addFile(path, 0)
 		}
@@ -130,7 +134,8 @@ func (p profile) config() *config.Config {
 	c := config.New()
 	d := &c.LibDefaults
 	d.DefaultRealm = p.word("default_realm")
-	d.DNSLookupKDC = !slices.Contains([]string{"false", "no", "n", "off", "0", "nil"}, strings.ToLower(p.word("dns_lookup_kdc")))
+	d.DNSLookupKDC = !slices.Contains([]string{"false", "no", "n", "off", "0", "nil"},
+		strings.ToLower(p.word("dns_lookup_kdc")))
 	if n, err := strconv.Atoi(p.word("udp_preference_limit")); err == nil {
 		d.UDPPreferenceLimit = n
 	}

@@ -55,7 +55,8 @@ func TestProfile(t *testing.T) {
 		for _, r := range c.Realms {
 			kdcs[r.Realm] = r.KDC
 		}
-		got := fmt.Sprint(c.LibDefaults.DefaultRealm, " ", c.LibDefaults.DNSLookupKDC, " ", c.ResolveRealm("x.b.com"), " ", kdcs)
+		got := fmt.Sprint(c.LibDefaults.DefaultRealm, " ", c.LibDefaults.DNSLookupKDC, " ", c.ResolveRealm("x.b.com"), " ",
+			kdcs)
 		if want := "A.COM false B.COM map[A.COM:[one.a.com:88 two.a.com:750] B.COM:[[::1]:88]]"; got != want {
 			t.Errorf("got %s", got)
 		}

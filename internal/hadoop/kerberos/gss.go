@@ -31,7 +31,8 @@ func (l *Login) initialToken(t ticket) ([]byte, types.Authenticator, error) {
 	}
 	sum := make([]byte, 24)
 	binary.LittleEndian.PutUint32(sum, 16) // the length of the channel bindings, which are unused
-	binary.LittleEndian.PutUint32(sum[20:], gssapi.ContextFlagMutual|gssapi.ContextFlagSequence|gssapi.ContextFlagConf|gssapi.ContextFlagInteg)
+	binary.LittleEndian.PutUint32(sum[20:],
+		gssapi.ContextFlagMutual|gssapi.ContextFlagSequence|gssapi.ContextFlagConf|gssapi.ContextFlagInteg)
 	auth.Cksum = types.Checksum{CksumType: chksumtype.GSSAPI, Checksum: sum}
 	auth.SeqNumber &= 1<<30 - 1 // Java counts in a signed int
 

@@ -88,7 +88,8 @@ func cachePath(p profile) (string, error) {
 	}
 	named := os.Getenv("KRB5CCNAME")
 	name := cmp.Or(named, p.word("default_ccache_name"), standard)
-	name = strings.NewReplacer("%{uid}", uid, "%{euid}", uid, "%{USERID}", uid, "%{TEMP}", os.TempDir(), "%{username}", os.Getenv("USER")).Replace(name)
+	name = strings.NewReplacer("%{uid}",
+		uid, "%{euid}", uid, "%{USERID}", uid, "%{TEMP}", os.TempDir(), "%{username}", os.Getenv("USER")).Replace(name)
 
 	kind, rest, ok := strings.Cut(name, ":")
 	switch {
@@ -105,7 +106,8 @@ func cachePath(p profile) (string, error) {
 	if _, err := os.Stat(standard); err == nil && named == "" { // as Java does
 		return standard, nil
 	}
-	return "", fmt.Errorf("the Kerberos ticket cache %s is not a file, so gomr cannot read it: run `export KRB5CCNAME=FILE:%s; kinit`", name, standard)
+	return "", fmt.Errorf("the Kerberos ticket cache %s is not a file, so gomr cannot read it: "+
+		"run `export KRB5CCNAME=FILE:%s; kinit`", name, standard)
 }
 
 // guard turns the panics of gokrb5's file parsers into errors.
@@ -136,7 +138,8 @@ func (l *Login) loginFromCache() error {
 		return fmt.Errorf("no Kerberos ticket for %s in %s: run `kinit`", l.Principal(), l.cache)
 	}
 	if time.Now().After(entry.EndTime) {
-		return fmt.Errorf("the Kerberos ticket of %s expired at %s: run `kinit`", l.Principal(), entry.EndTime.Format(time.DateTime+" MST"))
+		return fmt.Errorf("the Kerberos ticket of %s expired at %s: run `kinit`",
+			l.Principal(), entry.EndTime.Format(time.DateTime+" MST"))
 	}
 	l.tgt = ticket{key: entry.Key, expires: entry.EndTime}
 	return l.tgt.Unmarshal(entry.Ticket)
@@ -162,7 +165,8 @@ func (l *Login) loginFromKeytab() error {
 	}
 	if len(etypes) == 0 {
 		slices.Sort(names)
-		return fmt.Errorf("the keytab %s has no key for %s, only for %s", l.keytab, l.Principal(), strings.Join(slices.Compact(names), ", "))
+		return fmt.Errorf("the keytab %s has no key for %s, only for %s",
+			l.keytab, l.Principal(), strings.Join(slices.Compact(names), ", "))
 	}
 
 	// The KDC answers under the first type that we list, so list only those in the keytab.
@@ -176,7 +180,8 @@ func (l *Login) loginFromKeytab() error {
 	if err != nil {
 		return err
 	}
-	kdc := client.NewWithKeytab(l.name.PrincipalNameString(), l.realm, kt, &cfg, client.DisablePAFXFAST(true)) // Active Directory lacks FAST
+	// Active Directory lacks FAST
+	kdc := client.NewWithKeytab(l.name.PrincipalNameString(), l.realm, kt, &cfg, client.DisablePAFXFAST(true))
 	rep, err := kdc.ASExchange(l.realm, req, 0)
 	if err != nil {
 		return l.explain(err, "krbtgt/"+l.realm+"@"+l.realm)
@@ -252,7 +257,8 @@ func (l *Login) explain(err error, service string) error {
 	case has("KDC_ERR_C_PRINCIPAL_UNKNOWN"):
 		return fmt.Errorf("the Kerberos KDC does not know the principal %s", l.Principal())
 	case has("KDC_ERR_S_PRINCIPAL_UNKNOWN"):
-		return fmt.Errorf("the Kerberos KDC does not know the service %s: check the server's host name and its principal in the Hadoop configuration", service)
+		return fmt.Errorf("the Kerberos KDC does not know the service %s: "+
+			"check the server's host name and its principal in the Hadoop configuration", service)
 	case has("KRB_AP_ERR_TKT_EXPIRED"):
 		return fmt.Errorf("the Kerberos ticket of %s has expired: run `kinit`", l.Principal())
 	case has("KDC_ERR_ETYPE_NOSUPP"):

@@ -17,7 +17,8 @@ func TestBadKeytabIsNamed(t *testing.T) {
 	for name, want := range map[string]string{"missing": "cannot read the keytab", "text": "is not a keytab"} {
 		l := &Login{keytab: filepath.Join(dir, name)}
 		err := l.loginFromKeytab()
-		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), l.keytab) || strings.Contains(err.Error(), "secret") {
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), l.keytab) ||
+			strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: got %v", name, err)
 		}
 		if errors.Is(err, fs.ErrNotExist) {

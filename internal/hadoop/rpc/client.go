@@ -103,7 +103,8 @@ func (c *Client) Call(ctx context.Context, method string, req, reply proto.Messa
 	for try := 0; ; try++ {
 		cn, err := c.connect(ctx)
 		if err == nil {
-			err = cn.call(ctx, c.header(id, int32(try)), &pb.MethodHeader{Method: method, Protocol: c.Protocol, Version: 1}, req, reply)
+			err = cn.call(ctx, c.header(id, int32(try)), &pb.MethodHeader{Method: method, Protocol: c.Protocol, Version: 1}, req,
+				reply)
 			if isStandby(err) || isLinkError(err) && !cn.hungUp() {
 				c.failOver(ctx, cn)
 			}
@@ -140,7 +141,8 @@ func (c *Client) Call(ctx context.Context, method string, req, reply proto.Messa
 
 func isStandby(err error) bool {
 	// A ResourceManager that steps down interrupts the calls that it is serving.
-	if Threw(err, "YarnRuntimeException", "YarnException") && strings.Contains(err.Error(), "java.lang.InterruptedException") {
+	if Threw(err, "YarnRuntimeException", "YarnException") &&
+		strings.Contains(err.Error(), "java.lang.InterruptedException") {
 		return true
 	}
 	return Threw(err, "StandbyException", "ObserverRetryOnActiveException", "RMNotYetActiveException")

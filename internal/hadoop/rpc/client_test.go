@@ -56,13 +56,19 @@ func serve(t *testing.T, seen chan<- *pb.CallHeader, actions ...string) string {
 			case saslCall:
 				body = &pb.Sasl{State: pb.Sasl_SUCCESS.Enum()}
 				if len(actions) > 0 && actions[0] == askTicket {
-					offer := &pb.Sasl_Offer{Method: new("KERBEROS"), Mechanism: new("GSSAPI"), Protocol: new("nn"), ServerId: new("host")}
+					offer := &pb.Sasl_Offer{
+						Method:    new("KERBEROS"),
+						Mechanism: new("GSSAPI"),
+						Protocol:  new("nn"),
+						ServerId:  new("host"),
+					}
 					actions, body = actions[1:], &pb.Sasl{State: pb.Sasl_NEGOTIATE.Enum(), Offers: []*pb.Sasl_Offer{offer}}
 				}
 			default:
 				seen <- call
 				action := actions[0]
-				if actions = actions[1:]; action == hangUp {
+				actions = actions[1:]
+				if action == hangUp {
 					return
 				} else if action == ignore {
 					continue
@@ -107,7 +113,8 @@ func TestRetriesKeepTheCallsIdentity(t *testing.T) {
 	}
 	original := <-seen
 	for try := int32(1); len(seen) > 0; try++ {
-		if h := <-seen; h.GetCallId() != original.GetCallId() || !bytes.Equal(h.GetClientId(), original.GetClientId()) || h.GetRetryCount() != try {
+		if h := <-seen; h.GetCallId() != original.GetCallId() || !bytes.Equal(h.GetClientId(), original.GetClientId()) ||
+			h.GetRetryCount() != try {
 			t.Errorf("try %d was %v, after %v", try, h, original)
 		}
 	}
@@ -136,7 +143,8 @@ func TestWrongAddresses(t *testing.T) {
 		t.Errorf("a web port: %v", err)
 	}
 	server.Close()
-	if err := call(t.Context(), t, addr); !errors.Is(err, ErrUnreachable) || !strings.Contains(err.Error(), "NameNode at "+addr) {
+	if err := call(t.Context(), t, addr); !errors.Is(err, ErrUnreachable) ||
+		!strings.Contains(err.Error(), "NameNode at "+addr) {
 		t.Errorf("a closed port: %v", err)
 	}
 }
@@ -155,7 +163,8 @@ func FuzzReadFrame(f *testing.F) {
 // Hadoop 3.4.2 answered an allocate call so, in the middle of a failover.
 func TestInterruptedServerIsLeft(t *testing.T) {
 	const class = "org.apache.hadoop.yarn.exceptions.YarnRuntimeException"
-	if !isStandby(NewRemoteError(class, class+": java.lang.InterruptedException\n\tat x")) || isStandby(NewRemoteError(class, "other")) {
+	if !isStandby(NewRemoteError(class, class+": java.lang.InterruptedException\n\tat x")) ||
+		isStandby(NewRemoteError(class, "other")) {
 		t.Error("only the interrupted call should go to another server")
 	}
 }

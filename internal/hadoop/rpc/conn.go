@@ -50,7 +50,13 @@ type result struct {
 }
 
 func newConn(parent context.Context, socket net.Conn, timeout time.Duration) *conn {
-	cn := &conn{socket: socket, r: bufio.NewReader(socket), w: socket, timeout: timeout, waiting: map[uint32]chan<- result{}}
+	cn := &conn{
+		socket:  socket,
+		r:       bufio.NewReader(socket),
+		w:       socket,
+		timeout: timeout,
+		waiting: map[uint32]chan<- result{},
+	}
 	cn.life, cn.fail = context.WithCancelCause(parent)
 	context.AfterFunc(cn.life, func() { socket.Close() })
 	return cn

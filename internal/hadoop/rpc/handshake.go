@@ -92,7 +92,8 @@ func (h *handshake) run(deadline time.Time) error {
 	if err != nil {
 		return err
 	}
-	if err := writeFrame(h.cn.w, h.header(contextCall, -1), &pb.ConnectionContext{User: user, Protocol: h.Protocol}); err != nil {
+	if err := writeFrame(h.cn.w, h.header(contextCall, -1),
+		&pb.ConnectionContext{User: user, Protocol: h.Protocol}); err != nil {
 		return err
 	}
 	return socket.SetDeadline(time.Time{})
@@ -112,7 +113,9 @@ func (h *handshake) authenticate(offers []*pb.Sasl_Offer) (*pb.ConnectionContext
 	id := h.identity
 	if offer := byMethod["KERBEROS"]; offer != nil && h.PrincipalKey != "" {
 		if !id.Secure {
-			return nil, errors.New("it requires Kerberos, but hadoop.security.authentication is not kerberos here: set HADOOP_CONF_DIR to the cluster's client configuration")
+			return nil,
+				errors.New("it requires Kerberos, but hadoop.security.authentication is not kerberos here: " +
+					"set HADOOP_CONF_DIR to the cluster's client configuration")
 		}
 		return h.withKerberos(offer)
 	}
@@ -132,7 +135,8 @@ func (h *handshake) authenticate(offers []*pb.Sasl_Offer) (*pb.ConnectionContext
 
 func (h *handshake) withToken(offer *pb.Sasl_Offer, token *auth.Token) error {
 	if offer.GetMechanism() != "DIGEST-MD5" {
-		return fmt.Errorf("it takes tokens by %s, and gomr has only DIGEST-MD5 (hadoop.security.sasl.mechanism)", offer.GetMechanism())
+		return fmt.Errorf("it takes tokens by %s, and gomr has only DIGEST-MD5 (hadoop.security.sasl.mechanism)",
+			offer.GetMechanism())
 	}
 	digest := &sasl.Digest{URI: offer.GetProtocol() + "/" + offer.GetServerId(), Policy: h.policy}
 	digest.User, digest.Password = auth.DigestLogin(token)
@@ -154,7 +158,8 @@ func (h *handshake) withKerberos(offer *pb.Sasl_Offer) (*pb.ConnectionContext_Us
 		return nil, linkError{err} // the KDC has answered before, and may again
 	case Threw(err, "SaslException"):
 		login.Forget(service)
-		return nil, fmt.Errorf("it refused the Kerberos ticket of %s for %s, so compare the two machines' clocks and look in its log: %w", login.Principal(), service, err)
+		return nil, fmt.Errorf("it refused the Kerberos ticket of %s for %s, "+
+			"so compare the two machines' clocks and look in its log: %w", login.Principal(), service, err)
 	case h.identity.RealUser != "":
 		return &pb.ConnectionContext_User{Effective: h.identity.User}, err
 	}
@@ -184,7 +189,8 @@ func (h *handshake) serverPrincipal(claimed, defaultRealm string) (string, error
 	}
 	host, _, _ := net.SplitHostPort(h.addr)
 	if claimed != strings.Replace(name, "_HOST", strings.ToLower(host), 1) && claimed != auth.ServerPrincipal(name, host) {
-		return "", fmt.Errorf("its principal is %s, but %s says %s", claimed, h.PrincipalKey, auth.ServerPrincipal(configured, host))
+		return "", fmt.Errorf("its principal is %s, but %s says %s",
+			claimed, h.PrincipalKey, auth.ServerPrincipal(configured, host))
 	}
 	return full, nil
 }

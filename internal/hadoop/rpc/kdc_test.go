@@ -23,7 +23,11 @@ import (
 
 // ticketCache returns a cache, in MIT's format 3, with a made-up ticket of ann@TEST.
 func ticketCache(t *testing.T) []byte {
-	tgt := messages.Ticket{TktVNO: 5, Realm: "TEST", SName: types.NewPrincipalName(nametype.KRB_NT_SRV_INST, "krbtgt/TEST")}
+	tgt := messages.Ticket{
+		TktVNO: 5,
+		Realm:  "TEST",
+		SName:  types.NewPrincipalName(nametype.KRB_NT_SRV_INST, "krbtgt/TEST"),
+	}
 	ticket, err := tgt.Marshal()
 	if err != nil {
 		t.Fatal(err)
@@ -58,8 +62,9 @@ func withoutKDC(t *testing.T) {
 		}
 	}()
 	for name, content := range map[string][]byte{
-		"KRB5CCNAME":  ticketCache(t),
-		"KRB5_CONFIG": fmt.Appendf(nil, "[libdefaults]\ndefault_realm = TEST\nudp_preference_limit = 1\n[realms]\nTEST = {\nkdc = %s\n}\n", kdc.Addr()),
+		"KRB5CCNAME": ticketCache(t),
+		"KRB5_CONFIG": fmt.Appendf(nil, "[libdefaults]\ndefault_realm = TEST\nudp_preference_limit = 1\n[realms]\n"+
+			"TEST = {\nkdc = %s\n}\n", kdc.Addr()),
 	} {
 		path := filepath.Join(t.TempDir(), name)
 		if err := os.WriteFile(path, content, 0o600); err != nil {
@@ -84,7 +89,12 @@ func TestKDCOutage(t *testing.T) {
 		t.Fatal(err)
 	}
 	addr := serve(t, make(chan *pb.CallHeader, 2), askTicket, hangUp, askTicket, askTicket, succeed)
-	client, err := New(c, id, Service{Name: "NameNode", Addrs: []string{addr}, PrincipalKey: "principal", Patience: time.Minute})
+	client, err := New(c, id, Service{
+		Name:         "NameNode",
+		Addrs:        []string{addr},
+		PrincipalKey: "principal",
+		Patience:     time.Minute,
+	})
 	if err != nil {
 		t.Fatal(err)
 	}

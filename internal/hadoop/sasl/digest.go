@@ -77,11 +77,14 @@ func (d *Digest) respond(fields map[string]string) ([]byte, error) {
 		if level != Authentication {
 			a2 += ":00000000000000000000000000000000"
 		}
-		return md5Hex(strings.Join([]string{hex.EncodeToString(session[:]), nonce, "00000001", d.cnonce, qop, md5Hex(a2)}, ":"))
+		return md5Hex(strings.Join([]string{
+			hex.EncodeToString(session[:]), nonce, "00000001", d.cnonce, qop, md5Hex(a2),
+		}, ":"))
 	}
 	d.serverAuth = proof("")
 
-	resp := fmt.Appendf(nil, "charset=utf-8,username=%s,realm=%s,nonce=%s,nc=00000001,cnonce=%s,digest-uri=%s,maxbuf=%d,response=%s,qop=%s",
+	resp := fmt.Appendf(nil,
+		"charset=utf-8,username=%s,realm=%s,nonce=%s,nc=00000001,cnonce=%s,digest-uri=%s,maxbuf=%d,response=%s,qop=%s",
 		quote(d.User), quote(realm), quote(nonce), quote(d.cnonce), quote(d.URI), digestBuffer, proof("AUTHENTICATE"), qop)
 	if level == Authentication {
 		return resp, nil
@@ -90,7 +93,9 @@ func (d *Digest) respond(fields map[string]string) ([]byte, error) {
 	var cipher string
 	if level == Privacy {
 		choices := []string{strings.ToLower(d.Cipher), "3des", "rc4"}
-		i := slices.IndexFunc(choices, func(c string) bool { return (c == "3des" || c == "rc4") && listed(fields["cipher"], c) })
+		i := slices.IndexFunc(choices, func(c string) bool {
+			return (c == "3des" || c == "rc4") && listed(fields["cipher"], c)
+		})
 		if i < 0 {
 			return nil, fmt.Errorf("the server's ciphers are %q, and gomr has only 3des and rc4", fields["cipher"])
 		}

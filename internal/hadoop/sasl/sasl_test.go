@@ -10,9 +10,18 @@ const rfcChallenge = `realm="elwood.innosoft.com",nonce="OA6MG9tEQGm2hh",qop="au
 
 // The exchange is the example in RFC 2831, section 4.
 func TestDigest(t *testing.T) {
-	for proof, genuine := range map[string]bool{"ea40f60335c427b5527b84dbabcdfffd": true, "ea40f60335c427b5527b84dbabcdfffe": false} {
+	for proof, genuine := range map[string]bool{
+		"ea40f60335c427b5527b84dbabcdfffd": true,
+		"ea40f60335c427b5527b84dbabcdfffe": false,
+	} {
 		policy, _ := ParsePolicy("setting", nil)
-		d := &Digest{User: "chris", Password: "secret", URI: "imap/elwood.innosoft.com", Policy: policy, cnonce: "OA6MHXh6VqTrRk"}
+		d := &Digest{
+			User:     "chris",
+			Password: "secret",
+			URI:      "imap/elwood.innosoft.com",
+			Policy:   policy,
+			cnonce:   "OA6MHXh6VqTrRk",
+		}
 		resp, err := d.Step([]byte(rfcChallenge))
 		if err != nil || !strings.Contains(string(resp), "response=d388dad90d4bbd760a152321f2143af7,") {
 			t.Fatalf("%s, %v", resp, err)
@@ -26,7 +35,8 @@ func TestDigest(t *testing.T) {
 
 func TestNoWeakerProtection(t *testing.T) {
 	policy, _ := ParsePolicy("hadoop.rpc.protection", []string{"Privacy"})
-	if _, err := (&Digest{Policy: policy}).Step([]byte(rfcChallenge)); err == nil || !strings.Contains(err.Error(), policy.Setting) {
+	if _, err := (&Digest{Policy: policy}).Step([]byte(rfcChallenge)); err == nil ||
+		!strings.Contains(err.Error(), policy.Setting) {
 		t.Errorf("got %v", err)
 	}
 }

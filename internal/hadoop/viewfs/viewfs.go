@@ -34,7 +34,11 @@ func Open(_ context.Context, c *conf.Config, table string) (fsys.FS, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &FS{targets: fsys.New(c), links: map[string]string{}, home: path.Join("/", c.Get(prefix+"homedir", "/user"), id.User)}
+	v := &FS{
+		targets: fsys.New(c),
+		links:   map[string]string{},
+		home:    path.Join("/", c.Get(prefix+"homedir", "/user"), id.User),
+	}
 	for key, target := range c.All() {
 		setting, ok := strings.CutPrefix(key, prefix)
 		if !ok || !strings.HasPrefix(setting, "link") {
@@ -102,7 +106,11 @@ func (v *FS) children(dir string) []string {
 func (v *FS) changeable(op, name string) (string, error) {
 	target, ok := v.Target(name)
 	if _, isPoint := v.links[name]; isPoint || !ok {
-		return "", &fs.PathError{Op: op, Path: name, Err: fmt.Errorf("not below a mount point of the ViewFs table: %w", fs.ErrPermission)}
+		return "", &fs.PathError{
+			Op:   op,
+			Path: name,
+			Err:  fmt.Errorf("not below a mount point of the ViewFs table: %w", fs.ErrPermission),
+		}
 	}
 	return target, nil
 }
@@ -162,7 +170,9 @@ func (v *FS) List(ctx context.Context, name string) ([]fsys.Info, error) {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		infos = append(infos, slices.DeleteFunc(others, func(i fsys.Info) bool { return slices.Contains(children, i.Name()) })...)
+		infos = append(infos, slices.DeleteFunc(others, func(i fsys.Info) bool {
+			return slices.Contains(children, i.Name())
+		})...)
 	}
 	slices.SortFunc(infos, func(a, b fsys.Info) int { return cmp.Compare(a.Path, b.Path) })
 	return infos, nil

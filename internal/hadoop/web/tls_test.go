@@ -21,7 +21,8 @@ func TestTrustStores(t *testing.T) {
 	}))
 	defer server.Close()
 	cert := filepath.Join(t.TempDir(), "cert.pem")
-	if err := os.WriteFile(cert, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
+	if err := os.WriteFile(cert, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}),
+		0o600); err != nil {
 		t.Fatal(err)
 	}
 	get := func(store string) (caller string, err error) {
@@ -40,7 +41,8 @@ func TestTrustStores(t *testing.T) {
 			if kind != "PEM" {
 				testenv.Need(t, "keytool")
 				store += kind
-				cmd := exec.Command("keytool", "-importcert", "-noprompt", "-storetype", kind, "-storepass", "secret", "-keystore", store, "-file", cert)
+				cmd := exec.Command("keytool", "-importcert", "-noprompt", "-storetype", kind, "-storepass", "secret", "-keystore",
+					store, "-file", cert)
 				if out, err := cmd.CombinedOutput(); err != nil {
 					t.Fatalf("%v: %s", err, out)
 				}

@@ -56,7 +56,8 @@ func (a *authenticator) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, explainTLS(err)
 	}
-	if resp.StatusCode != http.StatusUnauthorized || !strings.HasPrefix(strings.ToLower(resp.Header.Get("WWW-Authenticate")), "negotiate") {
+	if resp.StatusCode != http.StatusUnauthorized ||
+		!strings.HasPrefix(strings.ToLower(resp.Header.Get("WWW-Authenticate")), "negotiate") {
 		return resp, nil
 	}
 	resp.Body.Close()
@@ -110,7 +111,8 @@ func (e *StatusError) Error() string { return fmt.Sprintf("%s: %d %s", e.URL, e.
 // Unwrap gives errors.Is the meaning.
 func (e *StatusError) Unwrap() error {
 	return map[int]error{
-		http.StatusNotFound: fs.ErrNotExist, http.StatusUnauthorized: fs.ErrPermission, http.StatusForbidden: fs.ErrPermission,
+		http.StatusNotFound: fs.ErrNotExist, http.StatusUnauthorized: fs.ErrPermission,
+		http.StatusForbidden: fs.ErrPermission,
 	}[e.Code]
 }
 
@@ -176,7 +178,9 @@ func (c *Client) JSON(ctx context.Context, r Request, v any) error {
 
 // XML decodes a successful reply into v. YARN's XML has kept its shape across versions, unlike its JSON.
 func (c *Client) XML(ctx context.Context, url string, v any) error {
-	return c.decode(ctx, Request{URL: url, Accept: "application/xml"}, func(body io.Reader) error { return xml.NewDecoder(body).Decode(v) })
+	return c.decode(ctx, Request{URL: url, Accept: "application/xml"}, func(body io.Reader) error {
+		return xml.NewDecoder(body).Decode(v)
+	})
 }
 
 func (c *Client) decode(ctx context.Context, r Request, decode func(io.Reader) error) error {

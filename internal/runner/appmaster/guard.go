@@ -21,9 +21,11 @@ func guard(c *conf.Config, owner string, next http.Handler) http.Handler {
 		}
 		switch {
 		case !fromProxy(r.Context(), c, r.RemoteAddr):
-			http.Error(w, "Open this page through the ResourceManager: follow the application's tracking URL.", http.StatusForbidden)
+			http.Error(w, "Open this page through the ResourceManager: follow the application's tracking URL.",
+				http.StatusForbidden)
 		case !mayView(r.Context(), c, owner, user):
-			http.Error(w, "You may not view this job. Its owner can add you to mapreduce.job.acl-view-job.", http.StatusForbidden)
+			http.Error(w, "You may not view this job. Its owner can add you to mapreduce.job.acl-view-job.",
+				http.StatusForbidden)
 		default:
 			next.ServeHTTP(w, r)
 		}
@@ -72,5 +74,7 @@ func mayView(ctx context.Context, c *conf.Config, owner, user string) bool {
 }
 
 func listed(list string, names ...string) bool {
-	return slices.ContainsFunc(strings.Split(list, ","), func(entry string) bool { return slices.Contains(names, strings.TrimSpace(entry)) })
+	return slices.ContainsFunc(strings.Split(list, ","), func(entry string) bool {
+		return slices.Contains(names, strings.TrimSpace(entry))
+	})
 }

@@ -59,8 +59,9 @@ func newPool(a *app, addr string, replaced context.CancelCauseFunc) (*pool, erro
 	}
 	p.launch = yarn.Launch{
 		Command: staging.Command(WorkerFlag), Files: a.Files, Credentials: credentials,
-		Env:     map[string]string{masterEnv: addr, serveEnv: strconv.FormatBool(p.pin), "TMPDIR": "$PWD/tmp"},
-		ViewACL: a.Plan.Conf.Get("mapreduce.job.acl-view-job", " "), ModifyACL: a.Plan.Conf.Get("mapreduce.job.acl-modify-job", " "),
+		Env:       map[string]string{masterEnv: addr, serveEnv: strconv.FormatBool(p.pin), "TMPDIR": "$PWD/tmp"},
+		ViewACL:   a.Plan.Conf.Get("mapreduce.job.acl-view-job", " "),
+		ModifyACL: a.Plan.Conf.Get("mapreduce.job.acl-modify-job", " "),
 	}
 	if a.Plan.Settings.Reduces > 0 && !p.pin {
 		p.launch.ServiceData = a.ServiceData()
@@ -90,7 +91,15 @@ func (p *pool) share(addr string) error {
 			return err
 		}
 	}
-	p.shared = &local.Pool{Size: 1, Prefix: c.ID + master.Within, Binary: binary, Worker: c, Like: w, Stdout: os.Stdout, Stderr: os.Stderr}
+	p.shared = &local.Pool{
+		Size:   1,
+		Prefix: c.ID + master.Within,
+		Binary: binary,
+		Worker: c,
+		Like:   w,
+		Stdout: os.Stdout,
+		Stderr: os.Stderr,
+	}
 	return nil
 }
 
@@ -199,8 +208,11 @@ func (p *pool) allocate(ctx context.Context, m *master.Master) (time.Duration, e
 
 	kind, want, hosts := m.Demand()
 	status := m.Status(false)
-	if req.Progress = status.Progress; running && want > 0 {
-		req.Asks = []yarn.Ask{{Priority: 1 + int(kind), Resource: p.size(kind), Count: want, Hosts: p.hosts(hosts, want), Label: p.label(kind)}}
+	req.Progress = status.Progress
+	if running && want > 0 {
+		req.Asks = []yarn.Ask{
+			{Priority: 1 + int(kind), Resource: p.size(kind), Count: want, Hosts: p.hosts(hosts, want), Label: p.label(kind)},
+		}
 	}
 	resp, err := p.rm.Allocate(ctx, req)
 	if err != nil {
@@ -263,8 +275,10 @@ func (p *pool) pace(asks []yarn.Ask, resp yarn.Response, running int) (pause tim
 	waited := time.Since(p.since)
 	if waited > 4*time.Second && running == 0 {
 		size := asks[0].Resource.MemoryMB
-		if reason = fmt.Sprintf("no node has %d MB free for a task", size); resp.Headroom.MemoryMB < size {
-			reason = fmt.Sprintf("queue %s is full: a task needs %d MB, and it has %d MB left for this job", p.Queue, size, resp.Headroom.MemoryMB)
+		reason = fmt.Sprintf("no node has %d MB free for a task", size)
+		if resp.Headroom.MemoryMB < size {
+			reason = fmt.Sprintf("queue %s is full: a task needs %d MB, and it has %d MB left for this job",
+				p.Queue, size, resp.Headroom.MemoryMB)
 		}
 	}
 	if asks != nil && waited < 3*time.Second {
@@ -285,7 +299,10 @@ func (p *pool) granted(ctx context.Context, m *master.Master, c yarn.Container, 
 	if !wanted {
 		return
 	}
-	w := master.Worker{Worker: schedule.Worker{ID: id, Node: node, Host: c.Node.Host, Store: node}, Logs: p.logsURL(c.HTTPAddr, id)}
+	w := master.Worker{
+		Worker: schedule.Worker{ID: id, Node: node, Host: c.Node.Host, Store: node},
+		Logs:   p.logsURL(c.HTTPAddr, id),
+	}
 	asked := plan.Kind(c.Priority - 1)
 	for _, kind := range []plan.Kind{plan.MapTask, plan.ReduceTask} {
 		w.Runs[kind] = p.pin || p.size(kind) == p.size(asked) && p.label(kind) == p.label(asked)

@@ -32,7 +32,8 @@ func TestWaitStartsAgainWithEachPhase(t *testing.T) {
 			{time.Minute, nil, roomy, 0, ""},
 		} {
 			time.Sleep(step.after)
-			if _, got := p.pace(step.asks, step.resp, step.running); !strings.HasPrefix(got, step.want) || step.want == "" && got != "" {
+			if _, got := p.pace(step.asks, step.resp, step.running); !strings.HasPrefix(got, step.want) ||
+				step.want == "" && got != "" {
 				t.Errorf("step %d: got %q, want %q", i, got, step.want)
 			}
 		}

@@ -60,7 +60,8 @@ func serve(l net.Listener, m *master.Master, a *app) {
 				r := bufio.NewReader(conn)
 				timer := time.AfterFunc(30*time.Second, func() { conn.Close() })
 				first, err := r.Peek(1)
-				switch timer.Stop(); {
+				timer.Stop()
+				switch {
 				case err != nil:
 					conn.Close()
 				case first[0] == tlsHandshake:

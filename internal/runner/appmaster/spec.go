@@ -44,7 +44,8 @@ type Spec struct {
 func (s *Spec) ServiceData() map[string][]byte {
 	var id, token writable.Encoder
 	id.Text(s.Plan.ID)
-	for _, field := range []string{string(id.Bytes()), string(s.Secret.ShuffleKey()), "mapreduce.job", s.Plan.ID} { // Java's Token.write
+	// Java's Token.write
+	for _, field := range []string{string(id.Bytes()), string(s.Secret.ShuffleKey()), "mapreduce.job", s.Plan.ID} {
 		token.Text(field)
 	}
 	return map[string][]byte{ShuffleService: token.Bytes()}

@@ -49,7 +49,8 @@ type Job struct {
 
 // Dir returns the folder that the server watches.
 func Dir(c *conf.Config) string {
-	return strings.TrimSpace(c.Get("mapreduce.jobhistory.intermediate-done-dir", fsys.Join(staging.Root(c), "history", "done_intermediate")))
+	return strings.TrimSpace(c.Get("mapreduce.jobhistory.intermediate-done-dir",
+		fsys.Join(staging.Root(c), "history", "done_intermediate")))
 }
 
 // Write writes a job's history. It fails if no history server has ever made its
@@ -107,7 +108,8 @@ func (j *Job) fileName() string {
 		}
 	}
 	n := j.succeeded()
-	return fmt.Sprintf("%s-%d-%s-%s-%d-%d-%d-%s-%s-%d.jhist", j.ID, j.Submitted.UnixMilli(), escape(j.User, 100), escape(j.Name, 50),
+	return fmt.Sprintf("%s-%d-%s-%s-%d-%d-%d-%s-%s-%d.jhist",
+		j.ID, j.Submitted.UnixMilli(), escape(j.User, 100), escape(j.Name, 50),
 		j.Now.UnixMilli(), n[0], n[1], j.state(), escape(j.Queue, 50), j.Start.UnixMilli())
 }
 
@@ -127,7 +129,9 @@ func (j *Job) writeEvents(out io.Writer) error {
 	for _, key := range []string{"mapreduce.job.acl-view-job", "mapreduce.job.acl-modify-job"} {
 		acls[key] = j.Conf.Get(key, " ")
 	}
-	emit("AM_STARTED", aMStarted{j.Master.Attempt.String(), j.Start.UnixMilli(), j.Master.String(), host, port, j.HTTPPorts[j.MasterNode]})
+	emit("AM_STARTED", aMStarted{
+		j.Master.Attempt.String(), j.Start.UnixMilli(), j.Master.String(), host, port, j.HTTPPorts[j.MasterNode],
+	})
 	emit("JOB_SUBMITTED", jobSubmitted{j.ID, j.Name, j.User, j.Submitted.UnixMilli(), j.ID + "_conf.xml", acls, j.Queue})
 	emit("JOB_INITED", jobInited{j.ID, j.Start.UnixMilli(), j.Maps.Total, j.Reduces.Total, "INITED", false})
 
@@ -142,7 +146,9 @@ func (j *Job) writeEvents(out io.Writer) error {
 	n := j.succeeded()
 	ended := jobEnded{j.ID, j.Now.UnixMilli(), n[0], n[1]}
 	if j.State == report.Succeeded {
-		emit("JOB_FINISHED", jobFinished{ended, j.Maps.Total - n[0], j.Reduces.Total - n[1], shown.of(j.Counters), shown.of(byKind[0]), shown.of(byKind[1])})
+		emit("JOB_FINISHED", jobFinished{
+			ended, j.Maps.Total - n[0], j.Reduces.Total - n[1], shown.of(j.Counters), shown.of(byKind[0]), shown.of(byKind[1]),
+		})
 	} else {
 		emit("JOB_"+j.state(), jobUnsuccessfulCompletion{ended, j.state(), j.Failure.Error()})
 	}
@@ -154,8 +160,19 @@ func (j *Job) emitTask(emit func(string, any), t *master.Record, counters jhCoun
 	name, start, end := taskName{t.Attempt.TaskID(j.ID), kind}, t.Start.UnixMilli(), t.End.UnixMilli()
 	host, port := splitNode(t.Node)
 	emit("TASK_STARTED", taskStarted{name, start, ""})
-	emit(kind+"_ATTEMPT_STARTED", taskAttemptStarted{name, id, start, host, j.HTTPPorts[t.Node], -1, master.Container(t.Worker)})
-	finished := attemptFinished{taskName: name, Attempt: id, Status: "SUCCEEDED", FinishTime: end, Host: host, Port: port, Rack: "/default-rack", Counters: counters}
+	emit(kind+"_ATTEMPT_STARTED", taskAttemptStarted{
+		name, id, start, host, j.HTTPPorts[t.Node], -1, master.Container(t.Worker),
+	})
+	finished := attemptFinished{
+		taskName:   name,
+		Attempt:    id,
+		Status:     "SUCCEEDED",
+		FinishTime: end,
+		Host:       host,
+		Port:       port,
+		Rack:       "/default-rack",
+		Counters:   counters,
+	}
 	if kind == "MAP" {
 		emit("MAP_ATTEMPT_FINISHED", mapAttemptFinished{finished, end})
 	} else {
@@ -179,7 +196,9 @@ func shownCounters(c task.Counters) selection {
 	const maxCounters, maxGroups = 110, 45
 	own := func(group string) bool { return !strings.HasPrefix(group, "org.apache.hadoop.mapreduce.") }
 	groups := slices.Sorted(maps.Keys(c))
-	groups = append(slices.DeleteFunc(slices.Clone(groups), own), slices.DeleteFunc(groups, func(g string) bool { return !own(g) })...)
+	groups = append(slices.DeleteFunc(slices.Clone(groups), own), slices.DeleteFunc(groups, func(g string) bool {
+		return !own(g)
+	})...)
 	var s selection
 	for _, group := range groups[:min(len(groups), maxGroups)] {
 		for _, name := range slices.Sorted(maps.Keys(c[group])) {

@@ -18,7 +18,11 @@ func TestServerLimits(t *testing.T) {
 	if s := shownCounters(c); len(s) > 120 || s[0][0] != task.TaskGroup {
 		t.Errorf("%d counters, from %v", len(s), s[0])
 	}
-	j := &Job{Status: &report.Status{ID: "job_1_0001", Name: "a-b/" + strings.Repeat("é", 100), State: report.Killed}, User: "x-y", Queue: "q"}
+	j := &Job{
+		Status: &report.Status{ID: "job_1_0001", Name: "a-b/" + strings.Repeat("é", 100), State: report.Killed},
+		User:   "x-y",
+		Queue:  "q",
+	}
 	if name := j.fileName(); !strings.Contains(name, "-x%2Dy-a%2Db%2F"+strings.Repeat("%C3%A9", 7)+"-") {
 		t.Errorf("the name is %s", name)
 	}

@@ -33,10 +33,14 @@ func (s *Spec) javaCommand(confDir string) []string {
 	wd := filepath.Dir(confDir)
 	// NodeManagers do not pass this one on by default, and it is usually the same.
 	os.Setenv("HADOOP_MAPRED_HOME", cmp.Or(os.Getenv("HADOOP_MAPRED_HOME"), os.Getenv("HADOOP_YARN_HOME")))
-	lists := []string{s.Conf.Get("mapreduce.application.classpath", mapReducePath), s.Conf.Get("yarn.application.classpath", yarnPath)}
+	lists := []string{
+		s.Conf.Get("mapreduce.application.classpath", mapReducePath),
+		s.Conf.Get("yarn.application.classpath", yarnPath),
+	}
 	path := []string{confDir}
 	for entry := range strings.FieldsFuncSeq(strings.Join(lists, ","), func(r rune) bool { return r == ',' || r == ':' }) {
-		path = append(path, os.ExpandEnv(strings.NewReplacer("{{", "${", "}}", "}", "<CPS>", ":").Replace(strings.TrimSpace(entry))))
+		path = append(path,
+			os.ExpandEnv(strings.NewReplacer("{{", "${", "}}", "}", "<CPS>", ":").Replace(strings.TrimSpace(entry))))
 	}
 	path = append(path, filepath.Join(wd, "gomr-libjars", "*"))
 	java := "java"
@@ -44,7 +48,13 @@ func (s *Spec) javaCommand(confDir string) []string {
 		java = filepath.Join(home, "bin", "java")
 	}
 	// A small reserve for classes keeps the JVM within YARN's virtual-memory check.
-	args := []string{java, fmt.Sprintf("-Xmx%dm", s.MemoryMB/2), "-XX:CompressedClassSpaceSize=256m", "-Djava.net.preferIPv4Stack=true", "-Djava.io.tmpdir=" + filepath.Join(wd, "tmp")}
+	args := []string{
+		java,
+		fmt.Sprintf("-Xmx%dm", s.MemoryMB/2),
+		"-XX:CompressedClassSpaceSize=256m",
+		"-Djava.net.preferIPv4Stack=true",
+		"-Djava.io.tmpdir=" + filepath.Join(wd, "tmp"),
+	}
 	args = append(args, strings.Fields(s.Conf.Get("gomr.launcher.java.opts", ""))...)
 	return append(append(args, "-cp", strings.Join(path, ":"), "org.apache.hadoop.util.RunJar", JarLink), s.Args...)
 }

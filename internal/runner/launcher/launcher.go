@@ -131,7 +131,11 @@ func (s *Spec) run() error {
 		args = s.javaCommand(confDir)
 	}
 	// Without Kerberos, jobs would otherwise belong to the NodeManager's account.
-	env := map[string]string{"HADOOP_CONF_DIR": confDir, "HADOOP_USER_NAME": os.Getenv("USER"), "HADOOP_TOKEN_FILE_LOCATION": filepath.Join(confDir, tokensName)}
+	env := map[string]string{
+		"HADOOP_CONF_DIR":            confDir,
+		"HADOOP_USER_NAME":           os.Getenv("USER"),
+		"HADOOP_TOKEN_FILE_LOCATION": filepath.Join(confDir, tokensName),
+	}
 	maps.Copy(env, s.Env)
 	if _, err := os.Stat(args[0]); err == nil && filepath.IsLocal(args[0]) { // a shipped file comes before the PATH
 		args[0] = "./" + args[0]
@@ -163,7 +167,8 @@ func (s *Spec) writeConf(dir string) error {
 		c.Set("mapreduce.job.credentials.binary", filepath.Join(dir, tokensName))
 		c.Set("mapreduce.job.complete.cancel.delegation.tokens", "false") // the next job needs them too
 	}
-	err = errors.Join(os.WriteFile(filepath.Join(dir, tokensName), tokens, 0o600), os.WriteFile(filepath.Join(dir, "log4j.properties"), []byte(log4j), 0o600))
+	err = errors.Join(os.WriteFile(filepath.Join(dir, tokensName), tokens, 0o600),
+		os.WriteFile(filepath.Join(dir, "log4j.properties"), []byte(log4j), 0o600))
 	// Each site file is read after its own defaults, which would undo an earlier one.
 	for _, site := range []string{"core", "hdfs", "yarn", "mapred"} {
 		f, createErr := os.Create(filepath.Join(dir, site+"-site.xml"))

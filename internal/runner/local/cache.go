@@ -107,7 +107,8 @@ func untar(root *os.Root, dir string, r io.Reader) error {
 		if h, err = t.Next(); err != nil {
 			break
 		}
-		switch name := path.Join(dir, h.Name); h.Typeflag {
+		name := path.Join(dir, h.Name)
+		switch h.Typeflag {
 		case tar.TypeDir:
 			err = root.MkdirAll(name, 0o700)
 		case tar.TypeReg, tar.TypeGNUSparse:

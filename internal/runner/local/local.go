@@ -111,7 +111,8 @@ func newPool(ctx context.Context, c Config, scratch, addr string) (*Pool, error)
 	}
 	r := &plan.Reader{Config: c.Plan.Conf}
 	p := &Pool{
-		Size: r.Int("gomr.local.workers", runtime.GOMAXPROCS(0), 1, 1000), Prefix: "worker", Binary: c.Binary, Dir: wd, Build: c.Build,
+		Size: r.Int("gomr.local.workers", runtime.GOMAXPROCS(0), 1, 1000), Prefix: "worker", Binary: c.Binary, Dir: wd,
+		Build:  c.Build,
 		Stdout: report.ForTerminal(os.Stdout), Stderr: report.ForTerminal(os.Stderr),
 		Like: master.Worker{Shuffle: protocol.Store{Node: "localhost"}},
 		Worker: worker.Config{

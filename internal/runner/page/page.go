@@ -47,6 +47,11 @@ func Handler(status func(detail bool) *report.Status) http.Handler {
 
 // Serve serves h until l is closed.
 func Serve(l net.Listener, h http.Handler) {
-	server := &http.Server{Handler: h, ReadHeaderTimeout: time.Minute, IdleTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+	server := &http.Server{
+		Handler:           h,
+		ReadHeaderTimeout: time.Minute,
+		IdleTimeout:       time.Minute,
+		ErrorLog:          log.New(io.Discard, "", 0),
+	}
 	_ = server.Serve(l) // it says only that l was closed
 }

@@ -74,7 +74,9 @@ func newView(s *report.Status, live bool) *view {
 		{"Records out", number(written)},
 		{"Written", report.Bytes(s.Counters.Get(task.OutputGroup, "BYTES_WRITTEN"))},
 	}
-	attempts := slices.SortedStableFunc(slices.Values(s.Attempts), func(a, b report.Attempt) int { return a.Start.Compare(b.Start) })
+	attempts := slices.SortedStableFunc(slices.Values(s.Attempts), func(a, b report.Attempt) int {
+		return a.Start.Compare(b.Start)
+	})
 	v.layOutTimeline(attempts)
 	v.layOutSkew("Maps", "m", attempts)
 	v.layOutSkew("Reducers", "r", attempts)
@@ -104,7 +106,13 @@ func (v *view) layOutTimeline(attempts []report.Attempt) {
 		if a.End.IsZero() {
 			a.End = v.Now
 		}
-		b := bar{a, a.Name[:1] + " " + strings.ReplaceAll(a.State, " ", "-"), float64(a.Start.Sub(v.Start)) * scale, float64(a.End.Sub(a.Start)) * scale, a.End.Sub(a.Start)}
+		b := bar{
+			a,
+			a.Name[:1] + " " + strings.ReplaceAll(a.State, " ", "-"),
+			float64(a.Start.Sub(v.Start)) * scale,
+			float64(a.End.Sub(a.Start)) * scale,
+			a.End.Sub(a.Start),
+		}
 		lanes := nodes[a.Node]
 		i := slices.IndexFunc(lanes, func(lane []bar) bool { return !lane[len(lane)-1].End.After(a.Start) })
 		if i < 0 {
@@ -133,7 +141,11 @@ func (v *view) layOutSkew(kind, prefix string, attempts []report.Attempt) {
 	n := min(len(done), maxRows)
 	for i := range n {
 		a := done[i*len(done)/n]
-		s.Columns = append(s.Columns, column{a, 100 * float64(a.Records) / float64(max(s.Most, 1)), !a.End.IsZero() && a.Records > 3*s.Median+1000})
+		s.Columns = append(s.Columns, column{
+			a,
+			100 * float64(a.Records) / float64(max(s.Most, 1)),
+			!a.End.IsZero() && a.Records > 3*s.Median+1000,
+		})
 	}
 	v.Skew = append(v.Skew, s)
 }

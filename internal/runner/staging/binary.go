@@ -22,7 +22,8 @@ import (
 const BinaryLink = "gomr-job"
 
 var machines = map[string]elf.Machine{
-	"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64, "ppc64le": elf.EM_PPC64, "s390x": elf.EM_S390, "riscv64": elf.EM_RISCV,
+	"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64, "ppc64le": elf.EM_PPC64, "s390x": elf.EM_S390,
+	"riscv64": elf.EM_RISCV,
 }
 
 // ClusterBinary returns the program that the user has named to run on the
@@ -53,7 +54,8 @@ func CheckBinary(c *conf.Config, path string) error {
 	default:
 		return nil
 	}
-	return fmt.Errorf("%s cannot run on the cluster: it %s.\nUse \"gomr run\", or build it with: CGO_ENABLED=0 GOOS=linux GOARCH=%s go build", path, fault, arch)
+	return fmt.Errorf("%s cannot run on the cluster: it %s.\nUse \"gomr run\", or build it with: "+
+		"CGO_ENABLED=0 GOOS=linux GOARCH=%s go build", path, fault, arch)
 }
 
 func dynamic(f *elf.File) bool {
@@ -83,7 +85,8 @@ func (s *Stage) Binary(ctx context.Context, path string) (yarn.File, error) {
 		return staged, err
 	}
 	aside := fsys.Join(s.Dir, BinaryLink)
-	if err := errors.Join(s.write(ctx, aside, io.NewSectionReader(f, 0, size)), s.fs.MkdirAll(ctx, fsys.Dir(uri))); err != nil {
+	if err := errors.Join(s.write(ctx, aside, io.NewSectionReader(f, 0, size)),
+		s.fs.MkdirAll(ctx, fsys.Dir(uri))); err != nil {
 		return yarn.File{}, err
 	}
 	if err := s.fs.Rename(ctx, aside, uri); err != nil && !errors.Is(err, fs.ErrExist) { // another job's client was first

@@ -20,12 +20,15 @@ var timestamp = regexp.MustCompile(`\[[^\]]*\d\d:\d\d:\d\d[^\]]*\] ?`)
 func WhyWaiting(r yarn.Report, nodes int) string {
 	switch text := r.Diagnostics; {
 	case strings.Contains(text, MasterLimit):
-		return fmt.Sprintf("the masters in queue %s have taken their share of it (yarn.scheduler.capacity.maximum-am-resource-percent): wait for one to end, or use another queue", r.Queue)
+		return fmt.Sprintf("the masters in queue %s have taken their share of it "+
+			"(yarn.scheduler.capacity.maximum-am-resource-percent): wait for one to end, or use another queue", r.Queue)
 	case nodes == 0:
 		return "the cluster has no running NodeManager"
-	case strings.Contains(text, "launched, waiting for AM container to Register"), strings.Contains(text, "assigned a container"):
+	case strings.Contains(text, "launched, waiting for AM container to Register"),
+		strings.Contains(text, "assigned a container"):
 		return "the master's node is fetching its files"
-	case strings.Contains(text, "waiting for resources to be assigned"), strings.Contains(text, "Skipping AM assignment"), text == "":
+	case strings.Contains(text, "waiting for resources to be assigned"), strings.Contains(text, "Skipping AM assignment"),
+		text == "":
 		return fmt.Sprintf("queue %s is full, or no node has room for the master", r.Queue)
 	default:
 		return fmt.Sprintf("in queue %s: %s", r.Queue, report.Clip(timestamp.ReplaceAllString(text, ""), 300))

@@ -66,7 +66,8 @@ func Attach(ctx context.Context, c *conf.Config, ns *fsys.Namespace, id yarn.App
 		client.Close()
 		return nil, err
 	}
-	if j.name = r.Name; slices.Contains(r.Tags, staging.Tag) {
+	j.name = r.Name
+	if slices.Contains(r.Tags, staging.Tag) {
 		spec := new(appmaster.Spec)
 		data, err := ns.ReadFile(ctx, fsys.Join(staging.Dir(c, r.User, id), appmaster.SpecName))
 		if err == nil && plan.Unmarshal(data, spec) == nil {
@@ -128,12 +129,16 @@ func (j *Job) run(ctx context.Context) *report.Status {
 	for start, hasRun := time.Now(), false; ; {
 		r, err := j.client.Report(ctx, j.id)
 		if errors.Is(err, fs.ErrNotExist) {
-			r, err = yarn.Report{State: yarn.StateFailed, Diagnostics: "the ResourceManager no longer knows the job: it restarted without recovery"}, nil
+			r, err = yarn.Report{
+				State:       yarn.StateFailed,
+				Diagnostics: "the ResourceManager no longer knows the job: it restarted without recovery",
+			}, nil
 		}
 		if err != nil {
 			return j.lostTouch(err)
 		}
-		if j.app.Store(&r); r.State.Done() {
+		j.app.Store(&r)
+		if r.State.Done() {
 			return j.conclude(ctx, r, hasRun)
 		}
 		if r.State == yarn.StateRunning && time.Since(j.lastDial) > 2*time.Second {
@@ -161,8 +166,9 @@ func (j *Job) lostTouch(err error) *report.Status {
 	s := j.blank(report.Failed)
 	s.Unknown = true
 	s.Failure = &report.Failure{
-		Summary: fmt.Sprintf("this client cannot follow or stop the job, which may still be running; try: gomr job wait %s", s.ID),
-		Cause:   err.Error(),
+		Summary: fmt.Sprintf("this client cannot follow or stop the job, which may still be running; try: gomr job wait %s",
+			s.ID),
+		Cause: err.Error(),
 	}
 	return s
 }
@@ -174,7 +180,8 @@ func (j *Job) fromReport(r yarn.Report) *report.Status {
 	s := j.blank(report.Running)
 	s.Start, s.Now, s.Progress = r.Started, time.Now(), r.Progress
 	if r.State != yarn.StateRunning {
-		if s.State = report.Waiting; time.Since(r.Started) > 4*time.Second || strings.Contains(r.Diagnostics, staging.MasterLimit) {
+		s.State = report.Waiting
+		if time.Since(r.Started) > 4*time.Second || strings.Contains(r.Diagnostics, staging.MasterLimit) {
 			s.Waiting = staging.WhyWaiting(r, j.nodes)
 		}
 	}
@@ -194,7 +201,8 @@ func (j *Job) dial(r yarn.Report, hello protocol.Hello) *protocol.Conn {
 
 func receive(conn *protocol.Conn) *report.Status {
 	s := new(report.Status)
-	if conn.SetReadDeadline(time.Now().Add(30*time.Second)) != nil || conn.Receive(s) != nil || s.Version != report.Version {
+	if conn.SetReadDeadline(time.Now().Add(30*time.Second)) != nil || conn.Receive(s) != nil ||
+		s.Version != report.Version {
 		return nil
 	}
 	return s
@@ -266,14 +274,24 @@ func (j *Job) fromOutcome(ctx context.Context, r yarn.Report) *report.Status {
 			s.Counters, _ = Counters(ctx, j.client, j.id) // there may be no history server
 		}
 	case r.Outcome == yarn.Killed:
-		s.State, s.Failure = report.Killed, &report.Failure{Cause: cmp.Or(strings.TrimSpace(r.Diagnostics), master.ErrKilled.Error())}
+		s.State, s.Failure = report.Killed, &report.Failure{
+			Cause: cmp.Or(strings.TrimSpace(r.Diagnostics), master.ErrKilled.Error()),
+		}
 	case r.State == yarn.StateFailed:
-		s.Failure = &report.Failure{Summary: "its master failed", Cause: cause, Stderr: report.Tail(stderr), Logs: staging.LogsCommand(j.id, "")}
+		s.Failure = &report.Failure{
+			Summary: "its master failed",
+			Cause:   cause,
+			Stderr:  report.Tail(stderr),
+			Logs:    staging.LogsCommand(j.id, ""),
+		}
 		if strings.Contains(cause, "memory limit") {
 			s.Failure.Cause += "\nRaise yarn.app.mapreduce.am.resource.mb."
 		}
 	default:
-		s.Failure = &report.Failure{Cause: report.Clip(cmp.Or(r.Diagnostics, "it gave no reason"), 4000), Logs: staging.LogsCommand(j.id, "")}
+		s.Failure = &report.Failure{
+			Cause: report.Clip(cmp.Or(r.Diagnostics, "it gave no reason"), 4000),
+			Logs:  staging.LogsCommand(j.id, ""),
+		}
 	}
 	return s
 }

@@ -52,7 +52,8 @@ func Start(ctx context.Context, p *plan.Plan, ns *fsys.Namespace, binary string)
 	p.SetID(s.ID.JobID())
 	p.Conf.Set("mapreduce.job.user.name", client.User())
 	spec := &appmaster.Spec{
-		Secret: protocol.NewSecret(), Dir: s.Dir, User: client.User(), Submitted: time.Now(), Nodes: s.Nodes, HistoryURL: client.HistoryURL(s.ID),
+		Secret: protocol.NewSecret(), Dir: s.Dir, User: client.User(), Submitted: time.Now(), Nodes: s.Nodes,
+		HistoryURL: client.HistoryURL(s.ID),
 	}
 	size, err := shape(s, p, spec)
 	if err != nil {
@@ -95,7 +96,15 @@ func Start(ctx context.Context, p *plan.Plan, ns *fsys.Namespace, binary string)
 	if err := s.Submit(ctx, app); err != nil {
 		return nil, err
 	}
-	return follow(&Job{id: s.ID, name: p.Name, client: client, fs: ns, spec: spec, result: spec.Result, nodes: len(s.Nodes)}), nil
+	return follow(&Job{
+		id:     s.ID,
+		name:   p.Name,
+		client: client,
+		fs:     ns,
+		spec:   spec,
+		result: spec.Result,
+		nodes:  len(s.Nodes),
+	}), nil
 }
 
 // shape decides how the job uses the cluster, and returns its master's size. It
@@ -110,7 +119,8 @@ func shape(s *staging.Stage, p *plan.Plan, spec *appmaster.Spec) (yarn.Resource,
 	labelled := false
 	for kind, phase := range p.Settings.Phases[:1+min(p.Settings.Reduces, 1)] {
 		prefix := "mapreduce." + plan.Kind(kind).String()
-		if err := s.Fit(yarn.Resource{MemoryMB: phase.MemoryMB, Cores: phase.Cores}, prefix+".memory.mb", prefix+".cpu.vcores"); err != nil {
+		if err := s.Fit(yarn.Resource{MemoryMB: phase.MemoryMB, Cores: phase.Cores}, prefix+".memory.mb",
+			prefix+".cpu.vcores"); err != nil {
 			return size, err
 		}
 		task = yarn.Resource{MemoryMB: max(task.MemoryMB, phase.MemoryMB), Cores: max(task.Cores, phase.Cores)}
@@ -126,7 +136,8 @@ func shape(s *staging.Stage, p *plan.Plan, spec *appmaster.Spec) (yarn.Resource,
 		total += n.Capacity.MemoryMB
 	}
 	if !spec.Shared && total > 0 && size.MemoryMB+task.MemoryMB > total {
-		return size, fmt.Errorf("the master's %d MB and one task's %d MB do not fit in the cluster's %d MB: lower mapreduce.map.memory.mb or mapreduce.reduce.memory.mb", size.MemoryMB, task.MemoryMB, total)
+		return size, fmt.Errorf("the master's %d MB and one task's %d MB do not fit in the cluster's %d MB: "+
+			"lower mapreduce.map.memory.mb or mapreduce.reduce.memory.mb", size.MemoryMB, task.MemoryMB, total)
 	}
 
 	switch how := strings.ToLower(strings.TrimSpace(c.Get("gomr.shuffle", "auto"))); how {
@@ -137,7 +148,8 @@ func shape(s *staging.Stage, p *plan.Plan, spec *appmaster.Spec) (yarn.Resource,
 		return size, fmt.Errorf("gomr.shuffle is %q: set it to auto or workers", how)
 	}
 	// Naming a service that a node lacks would keep the master from starting.
-	spec.Registered = spec.Shared && !spec.Pin && slices.Contains(c.Strings("yarn.nodemanager.aux-services"), appmaster.ShuffleService)
+	spec.Registered = spec.Shared && !spec.Pin &&
+		slices.Contains(c.Strings("yarn.nodemanager.aux-services"), appmaster.ShuffleService)
 	return size, nil
 }
 
@@ -150,7 +162,8 @@ func stageFiles(ctx context.Context, s *staging.Stage, p *plan.Plan, spec *appma
 	}
 	for _, name := range []string{staging.BinaryLink, appmaster.SpecName, "tmp"} {
 		if f, taken := spec.Files[name]; taken {
-			return fmt.Errorf("cache file %s cannot be called %s, a name that containers use: rename it by adding #name", f.URI, name)
+			return fmt.Errorf("cache file %s cannot be called %s, a name that containers use: rename it by adding #name",
+				f.URI, name)
 		}
 	}
 	spec.Files[staging.BinaryLink], err = s.Binary(ctx, binary)

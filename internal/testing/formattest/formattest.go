@@ -54,7 +54,9 @@ func Content(t testing.TB, path string) string {
 }
 
 // ReadSplits returns the records of some splits, up to the first error.
-func ReadSplits[K, V any](env *task.Env, in format.Input[K, V], splits ...split.Split) (records []Record[K, V], err error) {
+func ReadSplits[K, V any](
+	env *task.Env, in format.Input[K, V], splits ...split.Split,
+) (records []Record[K, V], err error) {
 	for _, s := range splits {
 		r, err := in.Open(env, s)
 		if err != nil {
@@ -142,7 +144,9 @@ func EveryCut[K, V any](t *testing.T, env *task.Env, in format.Input[K, V], path
 
 // EveryTruncation checks that each prefix of a file fails with its name, unless
 // whole says that a prefix with so many records is a sound file.
-func EveryTruncation[K, V any](t *testing.T, in format.Input[K, V], path string, whole func(prefix string, records int) bool) {
+func EveryTruncation[K, V any](
+	t *testing.T, in format.Input[K, V], path string, whole func(prefix string, records int) bool,
+) {
 	t.Helper()
 	content, env := Content(t, path), Env(t)
 	short := File(t, filepath.Base(path), "")

@@ -117,7 +117,13 @@ var Cases = []Case{
 		r.Fold = add
 		return cmp.Or(partErr, orderErr)
 	})},
-	{Name: "total order", FollowsSplits: true, ordered: true, want: wantSums, build: sums(func(r *reducer) error { r.TotalOrder = &gomr.Sampling{Samples: 500}; return nil })},
+	{
+		Name:          "total order",
+		FollowsSplits: true,
+		ordered:       true,
+		want:          wantSums,
+		build:         sums(func(r *reducer) error { r.TotalOrder = &gomr.Sampling{Samples: 500}; return nil }),
+	},
 	{Name: "in-mapper combining", want: wantLists, build: func(_ *conf.Config, dir, out string) (*gomr.Job, error) {
 		scratch := make([]int64, 1) // Emit must copy it
 		m := lines(dir, func(t *gomr.Task[string, []int64], r row) { scratch[0] = r.N; t.Emit(r.Key, scratch) })
@@ -128,10 +134,11 @@ var Cases = []Case{
 			}, nil), out), nil
 	}},
 	{Name: "order of values", want: wantLists, build: func(_ *conf.Config, dir, out string) (*gomr.Job, error) {
-		return gomr.NewJob(lines(dir, plain), gomr.Reduce(func(t *gomr.Task[string, string], key string, values *gomr.Values[string, int64]) error {
-			list(t, key, values)
-			return nil
-		}, nil), out), nil
+		return gomr.NewJob(lines(dir, plain),
+			gomr.Reduce(func(t *gomr.Task[string, string], key string, values *gomr.Values[string, int64]) error {
+				list(t, key, values)
+				return nil
+			}, nil), out), nil
 	}},
 	{
 		Name: "own Writable", ordered: true,
@@ -165,7 +172,9 @@ var Cases = []Case{
 			r.SortKey = func(k *writable.Key, r row) { k.Text(r.Key); k.Int64Desc(r.N) }
 			r.SameGroup = func(a, b row) bool { return a.Key == b.Key }
 			r.Partition = func(r row, _ writable.Null, n int) int { return gomr.HashPartition(writable.HashBytes(r.Key), n) }
-			return gomr.NewJob(lines(dir, func(t *gomr.Task[row, writable.Null], r row) { t.Emit(r, writable.Null{}) }), r, out), nil
+			return gomr.NewJob(lines(dir, func(t *gomr.Task[row, writable.Null], r row) {
+				t.Emit(r, writable.Null{})
+			}), r, out), nil
 		},
 		want: func(emit emitter) {
 			for key, ns := range byKey {
@@ -189,7 +198,9 @@ var Cases = []Case{
 				}
 				return nil
 			}, nil)
-			return gomr.NewJob(gomr.Union(names, lines(dir, func(t *gomr.Task[string, row], r row) { t.Emit(r.Key, row{N: r.N}) })), join, out), nil
+			return gomr.NewJob(gomr.Union(names, lines(dir, func(t *gomr.Task[string, row], r row) {
+				t.Emit(r.Key, row{N: r.N})
+			})), join, out), nil
 		},
 		want: func(emit emitter) {
 			for _, r := range rows {
@@ -202,10 +213,11 @@ var Cases = []Case{
 	{
 		Name: "map-side join",
 		build: func(_ *conf.Config, dir, out string) (*gomr.Job, error) {
-			return gomr.NewMapJob(gomr.Map(format.Join[string, string]{Input: format.KeyValueText{}}, func(t *gomr.Task[string, string], key string, joined writable.Tuple[string]) error {
-				t.Emit(key, fmt.Sprint(joined))
-				return nil
-			}, fsys.Join(dir, "names"), fsys.Join(dir, "ages")), nil, out), nil
+			return gomr.NewMapJob(gomr.Map(format.Join[string, string]{Input: format.KeyValueText{}},
+				func(t *gomr.Task[string, string], key string, joined writable.Tuple[string]) error {
+					t.Emit(key, fmt.Sprint(joined))
+					return nil
+				}, fsys.Join(dir, "names"), fsys.Join(dir, "ages")), nil, out), nil
 		},
 		want: func(emit emitter) {
 			emit("part", "a.0", "[zero,7]")
@@ -216,7 +228,8 @@ var Cases = []Case{
 		Name: "named and lazy outputs", FollowsSplits: true,
 		build: func(_ *conf.Config, dir, out string) (*gomr.Job, error) {
 			job := gomr.NewJob(lines(dir, func(t *numbers, r row) {
-				if plain(t, r); r.N < -990 {
+				plain(t, r)
+				if r.N < -990 {
 					negatives.Emit(t.Env, r.Key, r.N)
 				}
 			}), gomr.Reduce(func(t *numbers, key string, values *gomr.Values[string, int64]) error {
@@ -242,15 +255,16 @@ var Cases = []Case{
 		build: func(c *conf.Config, dir, out string) (*gomr.Job, error) {
 			c.Set("mapreduce.job.cache.files", fsys.Join(dir, "prefix.txt#prefix"))
 			c.Set("mapreduce.job.cache.archives", fsys.Join(dir, "pack.zip"))
-			m := gomr.MapTask(format.KeyValueText{}, func(t *gomr.Task[string, string], records *gomr.Records[string, string]) error {
-				prefix, err1 := os.ReadFile(t.CachePath("prefix"))
-				suffix, err2 := os.ReadFile(t.CachePath("pack.zip/inner/suffix"))
-				t.SetStatus("reading " + t.Split().Path)
-				for key := range records.All() {
-					t.Emit(string(prefix)+key+string(suffix), t.Split().Path)
-				}
-				return errors.Join(err1, err2)
-			}, fsys.Join(dir, "in"))
+			m := gomr.MapTask(format.KeyValueText{},
+				func(t *gomr.Task[string, string], records *gomr.Records[string, string]) error {
+					prefix, err1 := os.ReadFile(t.CachePath("prefix"))
+					suffix, err2 := os.ReadFile(t.CachePath("pack.zip/inner/suffix"))
+					t.SetStatus("reading " + t.Split().Path)
+					for key := range records.All() {
+						t.Emit(string(prefix)+key+string(suffix), t.Split().Path)
+					}
+					return errors.Join(err1, err2)
+				}, fsys.Join(dir, "in"))
 			job := gomr.NewMapJob(gomr.Chain(m, func(t *gomr.Task[string, string], key, path string) error {
 				t.Counter("rows", path[len(path)-6:]).Add(1)
 				t.Emit(key, t.Conf().Get("prepared", "no"))
@@ -265,7 +279,8 @@ var Cases = []Case{
 			}
 		},
 		check: func(r *gomr.Result) error {
-			if want := (map[string]int64{"file 0": 5000, "file 1": 45_000, "file 2": 10_000}); !maps.Equal(r.Counters["rows"], want) {
+			if want := (map[string]int64{"file 0": 5000, "file 1": 45_000, "file 2": 10_000}); !maps.Equal(r.Counters["rows"],
+				want) {
 				return fmt.Errorf("counters are %v, want %v", r.Counters["rows"], want)
 			}
 			return nil
@@ -285,7 +300,9 @@ var Cases = []Case{
 				}
 				return nil
 			}, receipts[int32, string]{})
-			return gomr.NewJob(gomr.Map(counting{To: 1000, Parts: 7}, func(t *gomr.Task[int32, float64], n int64, _ writable.Null) error {
+			return gomr.NewJob(gomr.Map(counting{To: 1000, Parts: 7}, func(
+				t *gomr.Task[int32, float64], n int64, _ writable.Null,
+			) error {
 				t.Emit(int32(n%10)-5, float64(n))
 				return nil
 			}), r, out), nil

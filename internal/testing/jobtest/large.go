@@ -39,7 +39,8 @@ func large[V any](l Load, value V, fold func(V, V) V, weigh func(V) int64) *gomr
 	r := gomr.ReduceTask(func(t *numbers, groups *gomr.Groups[int64, V]) error {
 		keys, values, last := t.Counter("large", "keys"), t.Counter("large", "values"), int64(0)
 		for key, group := range groups.All() {
-			if keys.Add(1); keys.Value() > 1 && key <= last {
+			keys.Add(1)
+			if keys.Value() > 1 && key <= last {
 				return fmt.Errorf("key %d follows %d", key, last)
 			}
 			var n int64

@@ -111,7 +111,8 @@ func (c Case) Run(ctx context.Context, client *gomr.Client, dir string) (map[str
 		got[output] = slices.AppendSeq(got[output], strings.Lines(files[name]))
 	}
 	c.want(func(output string, columns ...any) {
-		want[output] = append(want[output], strings.TrimSuffix(fmt.Sprintf(strings.Repeat("%v\t", len(columns)), columns...), "\t")+"\n")
+		want[output] = append(want[output],
+			strings.TrimSuffix(fmt.Sprintf(strings.Repeat("%v\t", len(columns)), columns...), "\t")+"\n")
 	})
 	if a, b := slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)); !slices.Equal(a, b) {
 		return nil, fmt.Errorf("the outputs are %q, want %q", a, b)
@@ -122,7 +123,8 @@ func (c Case) Run(ctx context.Context, client *gomr.Client, dir string) (map[str
 			slices.Sort(want[output])
 		}
 		if g, w := got[output], want[output]; !slices.Equal(g, w) {
-			return nil, fmt.Errorf("%s has %d lines, from %.100q; want %d, from %.100q", output, len(g), g[:min(2, len(g))], len(w), w[:min(2, len(w))])
+			return nil, fmt.Errorf("%s has %d lines, from %.100q; want %d, from %.100q",
+				output, len(g), g[:min(2, len(g))], len(w), w[:min(2, len(w))])
 		}
 	}
 	return files, ns.RemoveAll(ctx, out)

@@ -29,7 +29,8 @@ var Trouble = gomr.Define("trouble", func(_ *conf.Config, p gomr.Paths) (*gomr.J
 		seen := 0
 		for key, value := range records.All() {
 			n, err := strconv.ParseInt(value, 10, 64)
-			if seen++; seen == 100 && err == nil {
+			seen++
+			if seen == 100 && err == nil {
 				err = trouble(t.Env, t.Conf().Get("mapreduce.task.attempt.id", ""))
 			}
 			if err != nil {
@@ -46,7 +47,8 @@ var Trouble = gomr.Define("trouble", func(_ *conf.Config, p gomr.Paths) (*gomr.J
 			return err
 		}
 		for key, values := range groups.All() {
-			if seen++; seen == after {
+			seen++
+			if seen == after {
 				if err := trouble(t.Env, t.Conf().Get("mapreduce.task.attempt.id", "")); err != nil {
 					return err
 				}
@@ -102,7 +104,8 @@ func trouble(env *task.Env, name string) error {
 func wait(env *task.Env, gate, name string) error {
 	ctx, ns := env.Context(), env.FS()
 	aside := fsys.Join(path.Dir(gate), fmt.Sprint("gate.", os.Getpid()))
-	if err := errors.Join(ns.WriteFile(ctx, aside, fmt.Append(nil, os.Getpid(), " ", os.Getenv("NM_PORT"))), ns.MkdirAll(ctx, gate)); err != nil {
+	if err := errors.Join(ns.WriteFile(ctx, aside, fmt.Append(nil, os.Getpid(), " ", os.Getenv("NM_PORT"))),
+		ns.MkdirAll(ctx, gate)); err != nil {
 		return err
 	}
 	_ = ns.Rename(ctx, aside, fsys.Join(gate, name)) // a second master's commit has the same name

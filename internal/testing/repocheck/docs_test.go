@@ -43,7 +43,8 @@ var leftOut = regexp.MustCompile(`^undefined: \w+$|not used|cannot infer|return 
 func TestGoInDocsCompiles(t *testing.T) {
 	header := "package fragment\n"
 	for _, p := range packages() {
-		if p.public() || regexp.MustCompile(`^(context|errors|fmt|io|io/fs|log|os|strconv|strings|testing|time|database/sql)$`).MatchString(p.ImportPath) {
+		if p.public() ||
+			regexp.MustCompile(`^(context|errors|fmt|io|io/fs|log|os|strconv|strings|testing|time|database/sql)$`).MatchString(p.ImportPath) {
 			header += fmt.Sprintf("import %q\n", p.ImportPath)
 		}
 	}
@@ -79,8 +80,10 @@ func TestLinks(t *testing.T) {
 			if m[1] == "" {
 				target = name
 			}
-			headings := strings.ReplaceAll(regexp.MustCompile("[^a-z0-9#\n -]").ReplaceAllString(strings.ToLower(all[target]), ""), " ", "-")
-			if _, err := os.Stat(filepath.Join(testenv.Root(), target)); err != nil || m[2] != "" && !strings.Contains(headings, "#-"+m[2]+"\n") {
+			headings := strings.ReplaceAll(regexp.MustCompile("[^a-z0-9#\n -]").ReplaceAllString(strings.ToLower(all[target]),
+				""), " ", "-")
+			if _, err := os.Stat(filepath.Join(testenv.Root(), target)); err != nil ||
+				m[2] != "" && !strings.Contains(headings, "#-"+m[2]+"\n") {
 				t.Errorf("%s: %s leads nowhere", name, m[0])
 			}
 		}
@@ -113,9 +116,12 @@ func TestReadme(t *testing.T) {
 	if !strings.HasSuffix(read(t, "cmd/gomr/template/main.go"), blocks(readme, "go")[0]) {
 		t.Error(`the README's job is not the one that "gomr new" makes`)
 	}
-	script := strings.NewReplacer("make test", "", " out ", ` "$DIR/out" `, "myjob", `"$DIR/myjob"`).Replace(blocks(readme, "sh")[0])
-	cmd := exec.Command("bash", "-ec", script+`cd "$DIR/myjob"; go vet; go test; go run . main.go out; grep -x "package.1" out/part-r-00000; ls ../out/_SUCCESS`)
-	cmd.Dir, cmd.Env = testenv.Root(), append(os.Environ(), "DIR="+dir, "GOBIN="+dir, "PATH="+dir+string(os.PathListSeparator)+os.Getenv("PATH"), "HADOOP_CONF_DIR=")
+	script := strings.NewReplacer("make test", "", " out ", ` "$DIR/out" `, "myjob",
+		`"$DIR/myjob"`).Replace(blocks(readme, "sh")[0])
+	cmd := exec.Command("bash", "-ec",
+		script+`cd "$DIR/myjob"; go vet; go test; go run . main.go out; grep -x "package.1" out/part-r-00000; ls ../out/_SUCCESS`)
+	cmd.Dir, cmd.Env = testenv.Root(), append(os.Environ(), "DIR="+dir, "GOBIN="+dir,
+		"PATH="+dir+string(os.PathListSeparator)+os.Getenv("PATH"), "HADOOP_CONF_DIR=")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
 	}

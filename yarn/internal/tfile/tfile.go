@@ -87,7 +87,8 @@ func openIndex(file *io.SectionReader) (*decoder, error) {
 	meta := &decoder{r: bufio.NewReader(io.NewSectionReader(file, start, file.Size()-start))}
 	for n := meta.number(); n > 0 && meta.err == nil; n-- {
 		name := string(meta.bytes())
-		if block := meta.region(file, string(meta.bytes())); name == "data:BCFile.index" {
+		block := meta.region(file, string(meta.bytes()))
+		if name == "data:BCFile.index" {
 			return block, meta.err
 		}
 	}
@@ -203,7 +204,8 @@ func (v *value) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := v.d.r.Read(p[:min(int64(len(p)), v.left)])
-	if v.left -= int64(n); v.left > 0 {
+	v.left -= int64(n)
+	if v.left > 0 {
 		v.d.fail(err)
 	}
 	return n, v.d.err

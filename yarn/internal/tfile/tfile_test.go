@@ -15,7 +15,8 @@ func readAll(file []byte) (text string, err error) {
 			return text, err
 		}
 		value, err := io.ReadAll(io.LimitReader(record.Value, 1<<20))
-		if text += fmt.Sprintf("%s=%s;", record.Key, value); err != nil {
+		text += fmt.Sprintf("%s=%s;", record.Key, value)
+		if err != nil {
 			return text, err
 		}
 	}

@@ -32,7 +32,9 @@ func (g *graph) aliased() map[*cell]bool {
 		}
 		within := func(at *node) bool { return c.scope.Contains(at) && at.Start >= c.decl.End() }
 		aliased[kin] = c.scope == nil ||
-			slices.ContainsFunc(changes[kin], func(ch change) bool { return within(ch.at) && (ch.cell != c || lent[c] || !g.fedByHadoop(c)) }) ||
+			slices.ContainsFunc(changes[kin], func(ch change) bool {
+				return within(ch.at) && (ch.cell != c || lent[c] || !g.fedByHadoop(c))
+			}) ||
 			slices.ContainsFunc(g.calls, func(k call) bool { return changedBy[k.callee][kin] && within(k.at) })
 	}
 	return aliased

@@ -68,7 +68,8 @@ func (d *declarer) declare(obj types.Object) {
 			for m := range named.Methods() {
 				if m.Exported() || pkg.Path() == modulePath && m.Name() == "side" {
 					recv := types.TypeString(m.Signature().Recv().Type(), qualify)
-					lines = append(lines, "func ("+recv+") "+m.Name()+strings.TrimPrefix(types.TypeString(m.Signature(), qualify), "func"))
+					lines = append(lines,
+						"func ("+recv+") "+m.Name()+strings.TrimPrefix(types.TypeString(m.Signature(), qualify), "func"))
 				}
 			}
 		}
@@ -77,7 +78,8 @@ func (d *declarer) declare(obj types.Object) {
 		d.lines[pkg] = append(d.lines[pkg], regexp.MustCompile(`\b`+pkg.Name()+`\.|#rv\d+ `).ReplaceAllString(line, ""))
 		for _, m := range qualifiedName.FindAllStringSubmatch(line, -1) {
 			if other := others[m[1]]; other != nil {
-				if d.declare(other.Scope().Lookup(m[2])); other != pkg {
+				d.declare(other.Scope().Lookup(m[2]))
+				if other != pkg {
 					addTo(d.imports, pkg, other.Path())
 				}
 			}
@@ -110,11 +112,15 @@ func TestAPI(t *testing.T) {
 		if strings.HasSuffix(name, ".go") {
 			text = []byte(strings.Join(regexp.MustCompile("\"(\\\\.|[^\"\n])*\"|`[^`]*`").FindAllString(string(text), -1), " "))
 		}
-		text = append(text, " gomr.Map gomr.MapTask gomr.Reduce gomr.ReduceTask slices.Contains slices.ContainsFunc slices.Index slices.IndexFunc"+
-			" fmt.Print fmt.Printf fmt.Println fmt.Fprint fmt.Fprintf slog.Debug slog.Info slog.Warn slog.Error"...)
+		text = append(text,
+			" gomr.Map gomr.MapTask gomr.Reduce gomr.ReduceTask slices.Contains slices.ContainsFunc slices.Index "+
+				"slices.IndexFunc"+
+				" fmt.Print fmt.Printf fmt.Println fmt.Fprint fmt.Fprintf slog.Debug slog.Info slog.Warn slog.Error"...)
 		for _, m := range qualifiedName.FindAllStringSubmatch(string(text), -1) {
-			if pkg, err := real.Import(packages[m[1]]); packages[m[1]] != "" && err == nil && token.IsExported(m[2]) && !strings.HasSuffix(name, "_test.go") {
-				if d.declare(pkg.Scope().Lookup(m[2])); pkg.Scope().Lookup(m[2]) == nil && strings.HasSuffix(name, ".txt") {
+			if pkg, err := real.Import(packages[m[1]]); packages[m[1]] != "" && err == nil && token.IsExported(m[2]) &&
+				!strings.HasSuffix(name, "_test.go") {
+				d.declare(pkg.Scope().Lookup(m[2]))
+				if pkg.Scope().Lookup(m[2]) == nil && strings.HasSuffix(name, ".txt") {
 					t.Errorf("%s: there is no %s", name, m[0])
 				}
 			}
@@ -122,9 +128,12 @@ func TestAPI(t *testing.T) {
 	}
 	var parts []string
 	for pkg, lines := range d.lines {
-		imports := apply(slices.Sorted(maps.Keys(d.imports[pkg])), func(path string) string { return fmt.Sprintf("import %q", path) })
+		imports := apply(slices.Sorted(maps.Keys(d.imports[pkg])), func(path string) string {
+			return fmt.Sprintf("import %q", path)
+		})
 		slices.Sort(lines)
-		parts = append(parts, strings.Join(slices.Concat([]string{packageLine + pkg.Path(), "package " + pkg.Name()}, imports, lines), "\n")+"\n")
+		parts = append(parts,
+			strings.Join(slices.Concat([]string{packageLine + pkg.Path(), "package " + pkg.Name()}, imports, lines), "\n")+"\n")
 	}
 	slices.Sort(parts)
 	text := strings.Join(parts, "")
@@ -142,7 +151,8 @@ func TestAPI(t *testing.T) {
 		}
 		return
 	}
-	for line := range strings.Lines(apiText[strings.Index(apiText, packageLine+modulePath):strings.Index(apiText, packageLine+"hash")]) {
+	for line := range strings.Lines(apiText[strings.Index(apiText, packageLine+modulePath):strings.Index(apiText,
+		packageLine+"hash")]) {
 		if strings.HasPrefix(line, "func") && !strings.Contains(text, line) {
 			t.Errorf("api.txt is out of date; run go generate ./cmd/gomr-migrate/internal/migrate. It has:\n%s", line)
 		}

@@ -50,7 +50,8 @@ func (b *body) newArray(n *node, want *typ) value {
 		}
 	case 2:
 		element = element.arg(0)
-		v.code = "java.Grid[" + b.goType(element) + "](" + b.number(lengths[0], named("idx")).code + ", " + b.number(lengths[1], named("idx")).code + ")"
+		v.code = "java.Grid[" + b.goType(element) + "](" + b.number(lengths[0], named("idx")).code + ", " +
+			b.number(lengths[1], named("idx")).code + ")"
 	default:
 		b.fail("an array of more than two dimensions must be made with loops")
 	}

@@ -64,7 +64,9 @@ func (b *body) assigned(dst value) {
 func (b *body) assignment(n *node) value {
 	op, right := strings.TrimSuffix(operator(n), "="), n.Get("right")
 	wanted := n != b.unwanted
-	dst := b.destination(n.Get("left"), wanted || op != "" || right.Find(func(m *node) bool { return target(m) != nil }) != nil || b.mayMutate(right))
+	dst := b.destination(n.Get("left"), wanted || op != "" || right.Find(func(m *node) bool {
+		return target(m) != nil
+	}) != nil || b.mayMutate(right))
 	switch {
 	case op == "" && right.Is("ternary_expression") && !dst.acts:
 		b.choose(right, dst.typ, func(*typ) {}, func(v value) { b.store(dst, b.convert(v, dst.typ).code) })

@@ -24,7 +24,9 @@ func (sets setting) settles(s *node) bool {
 	case s.Is("if_statement"):
 		return done(s.Get("consequence")) && done(s.Get("alternative"))
 	case s.Is("try_statement", "try_with_resources_statement"):
-		return done(s.Get("body")) && !slices.ContainsFunc(s.All("catch_clause"), func(c *node) bool { return !done(c.Get("body")) })
+		return done(s.Get("body")) && !slices.ContainsFunc(s.All("catch_clause"), func(c *node) bool {
+			return !done(c.Get("body"))
+		})
 	}
 	return false
 }
@@ -33,10 +35,12 @@ func (sets setting) settles(s *node) bool {
 func (sets setting) precedes(n, outer *node) bool {
 	for ; n != outer && n.Parent != nil; n = n.Parent {
 		p := n.Parent
-		if p.Is("block", "constructor_body", "switch_block_statement_group") && slices.ContainsFunc(p.Kids[:max(0, slices.Index(p.Kids, n))], sets.settles) {
+		if p.Is("block", "constructor_body", "switch_block_statement_group") &&
+			slices.ContainsFunc(p.Kids[:max(0, slices.Index(p.Kids, n))], sets.settles) {
 			return true
 		}
-		if cond := p.Get("condition"); p.Is("while_statement", "if_statement") && n != cond && cond.Is("binary_expression") && sets(cond.Get("left")) {
+		if cond := p.Get("condition"); p.Is("while_statement", "if_statement") && n != cond &&
+			cond.Is("binary_expression") && sets(cond.Get("left")) {
 			return true
 		}
 	}
@@ -70,10 +74,13 @@ func fillsArray(n *node) bool {
 	loop := d.Parent.Parent.Kid(slices.Index(d.Parent.Parent.Kids, d.Parent) + 1)
 	counter := loop.Get("init").Get("declarator")
 	i, cond := counter.Name(), compact(loop.Get("condition").Source())
-	return loop.Is("for_statement") && counter.Get("value").Source() == "0" && (cond == i+"<"+compact(size) || cond == i+"<"+d.Name()+".length") &&
+	return loop.Is("for_statement") && counter.Get("value").Source() == "0" &&
+		(cond == i+"<"+compact(size) || cond == i+"<"+d.Name()+".length") &&
 		strings.Trim(loop.Get("update").Source(), "+") == i && !assigns(loop.Get("body"), i) &&
 		loop.First("break_statement", "continue_statement") == nil &&
-		setting(func(e *node) bool { return operator(e) == "=" && compact(target(e).Source()) == d.Name()+"["+i+"]" }).settles(loop.Get("body"))
+		setting(func(e *node) bool {
+			return operator(e) == "=" && compact(target(e).Source()) == d.Name()+"["+i+"]"
+		}).settles(loop.Get("body"))
 }
 
 // maxCalls bounds how many calls a proof follows.
@@ -119,11 +126,14 @@ func (t *translator) sets(m *method, f *variable, depth int) bool {
 func (t *translator) alwaysAssigned(f *variable) bool {
 	c := f.class
 	setsFirst := func(name string) bool { return t.sets(c.override(name, -1), f, 0) }
-	if f.final || slices.ContainsFunc([]string{"setup", "configure", "setConf", "initialize"}, setsFirst) || t.readAfterSet(f) {
+	if f.final || slices.ContainsFunc([]string{"setup", "configure", "setConf", "initialize"}, setsFirst) ||
+		t.readAfterSet(f) {
 		return true
 	}
 	if f.static {
-		return slices.ContainsFunc(c.body(), func(n *node) bool { return n.Is("static_initializer") && t.setter(f, 0).settles(n.Kid(-1)) })
+		return slices.ContainsFunc(c.body(), func(n *node) bool {
+			return n.Is("static_initializer") && t.setter(f, 0).settles(n.Kid(-1))
+		})
 	}
 	read := c.override("readFields", 1)
 	return !slices.ContainsFunc(c.methods, func(m *method) bool {
@@ -145,7 +155,9 @@ func (t *translator) readAfterSet(f *variable) bool {
 		}
 		callers := slices.DeleteFunc(slices.Clone(t.callsBefore), func(k call) bool { return k.callee != m })
 		return depth < maxCalls && len(callers) > 0 && !slices.ContainsFunc(callers, func(k call) bool {
-			sameObject := f.static || k.at.Is("method_invocation") && k.at.Name() == m.name && (k.at.Get("object") == nil || k.at.Get("object").Is("this"))
+			sameObject := f.static ||
+				k.at.Is("method_invocation") && k.at.Name() == m.name &&
+					(k.at.Get("object") == nil || k.at.Get("object").Is("this"))
 			return k.at == nil || k.caller == nil || !sameObject || !settled(k.at, k.caller, depth+1)
 		})
 	}
@@ -170,7 +182,8 @@ func (t *translator) filledIn(creation *node, f *variable) bool {
 		return false
 	}
 	sets := setting(func(e *node) bool {
-		if to := target(e); operator(e) == "=" {
+		to := target(e)
+		if operator(e) == "=" {
 			return nameOf(to.Get("object")) == name && to.Get("field").Source() == f.name
 		}
 		return nameOf(e.Get("object")) == name && t.sets(t.targetsBefore[e], f, 0)

@@ -91,7 +91,9 @@ func (p piece) String() string { return strings.Join(p.lines, "\n") }
 
 // code returns p's lines without comments.
 func (p piece) code() []string {
-	return slices.DeleteFunc(slices.Clone(p.lines), func(line string) bool { return line == "" || strings.HasPrefix(line, "//") })
+	return slices.DeleteFunc(slices.Clone(p.lines), func(line string) bool {
+		return line == "" || strings.HasPrefix(line, "//")
+	})
 }
 
 // braces returns p as a block.

@@ -100,7 +100,8 @@ func (b *body) mappers(s settings, shuffled record) (code string, out record) {
 		}
 		list, out = append(list, "gomr.Map"+t.suffix+"("+format+", "+t.code+", "+paths+")"), t.out
 	}
-	if code = list[0]; len(list) > 1 {
+	code = list[0]
+	if len(list) > 1 {
 		code = "gomr.Union(\n" + strings.Join(list, ",\n") + ",\n)"
 	}
 	for _, c := range chain {

@@ -7,9 +7,12 @@ import (
 
 // isDeferred reports whether an argument can be translated only once its parameter is known.
 func isDeferred(n *node) bool {
-	return n.Is("lambda_expression", "method_reference") || n.Is("object_creation_expression") && n.Get("class_body") != nil ||
-		n.Calls("comparing", "comparingInt", "comparingLong", "comparingDouble", "comparingByKey", "comparingByValue", "reverseOrder", "naturalOrder") ||
-		n.Calls("reversed", "thenComparing", "thenComparingInt", "thenComparingLong", "thenComparingDouble") && isDeferred(n.Get("object"))
+	return n.Is("lambda_expression", "method_reference") ||
+		n.Is("object_creation_expression") && n.Get("class_body") != nil ||
+		n.Calls("comparing", "comparingInt", "comparingLong", "comparingDouble", "comparingByKey", "comparingByValue",
+			"reverseOrder", "naturalOrder") ||
+		n.Calls("reversed", "thenComparing", "thenComparingInt", "thenComparingLong", "thenComparingDouble") &&
+			isDeferred(n.Get("object"))
 }
 
 // arguments evaluates a call's arguments after its receiver, which may be nil. A
@@ -20,7 +23,8 @@ func (b *body) arguments(receiver *value, nodes []*node, options []candidate) []
 		values = append(values, *receiver)
 	}
 	options = slices.DeleteFunc(slices.Clone(options), func(c candidate) bool {
-		return c.method != nil && len(c.method.resolve().params) != len(nodes) || c.entry != nil && len(c.entry.params) != len(nodes)
+		return c.method != nil && len(c.method.resolve().params) != len(nodes) ||
+			c.entry != nil && len(c.entry.params) != len(nodes)
 	})
 	for i, n := range nodes {
 		var want *typ
@@ -126,7 +130,9 @@ func (b *body) invoke(c candidate, receiver *value, args []value, want *typ) val
 	}
 	v := b.deref(*receiver)
 	callee, own := paren(v.code), v.typ.class
-	overridden := m.isAbstract() || slices.ContainsFunc(b.family(own), func(k *class) bool { return k.implementation(m) != m })
+	overridden := m.isAbstract() || slices.ContainsFunc(b.family(own), func(k *class) bool {
+		return k.implementation(m) != m
+	})
 	switch {
 	case v.code == b.self && overridden:
 		own.needsSelf = true
@@ -164,7 +170,8 @@ func (b *body) passArguments(m *method, args []value) string {
 	for i, arg := range args {
 		t, dots := m.params[min(i, len(m.params)-1)].typ, ""
 		if m.variadic && i >= len(m.params)-1 {
-			if dots = "..."; spread {
+			dots = "..."
+			if spread {
 				t, dots = t.args[0], ""
 			}
 		}
@@ -214,5 +221,6 @@ func (b *body) superCall(n *node) value {
 	if c.entry != nil {
 		return b.useEntry(c.entry, &self, args, nil)
 	}
-	return b.called(c.method, self.code+"."+b.className(owner.class)+"."+b.methodName(c.method)+b.passArguments(c.method, args))
+	return b.called(c.method,
+		self.code+"."+b.className(owner.class)+"."+b.methodName(c.method)+b.passArguments(c.method, args))
 }

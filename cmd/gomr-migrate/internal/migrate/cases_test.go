@@ -31,23 +31,27 @@ func TestCases(t *testing.T) {
 	for _, main := range mains(newProgram(tree.roots)) {
 		name := main.class.name
 		r := tree.Translate(Main{main.class.full, main.class.file.name})
-		if checkMarks(t, main.class, r.Obstacles); r.Obstacles != nil || markedLine.MatchString(main.class.node.Text) {
+		checkMarks(t, main.class, r.Obstacles)
+		if r.Obstacles != nil || markedLine.MatchString(main.class.node.Text) {
 			continue
 		}
 		for file, source := range r.Files { // one program holds them all, for linking is slow
-			files[name+"/"+file] = []byte(strings.NewReplacer("package main\n", "package "+name+"\n", "func main()", "func Main()").Replace(string(source)))
+			files[name+"/"+file] = []byte(strings.NewReplacer("package main\n", "package "+name+"\n", "func main()",
+				"func Main()").Replace(string(source)))
 		}
 		names = append(names, name)
 		imports, entries = imports+fmt.Sprintf("import %q\n", "job/"+name), entries+fmt.Sprintf("%q: %[1]s.Main,\n", name)
 	}
-	const program = "package main\nimport \"os\"\n%sfunc main() { os.Args = os.Args[1:]; map[string]func(){\n%s}[os.Args[0]]() }\n"
+	const program = "package main\nimport \"os\"\n%sfunc main() { os.Args = os.Args[1:]; map[string]func(){\n" +
+		"%s}[os.Args[0]]() }\n"
 	files["main.go"] = fmt.Appendf(nil, program, imports, entries)
 
 	if *recordJobs {
 		classes := compileJava(t, dir)
 		writeTree(dir, map[string]string{"want.txt": transcript(t, names, hadoopCommand(t, classes))})
 	}
-	got, want := transcript(t, names, []string{build(t, files)}), string(java.Must(os.ReadFile(filepath.Join(dir, "want.txt"))))
+	got, want := transcript(t, names, []string{build(t, files)}), string(java.Must(os.ReadFile(filepath.Join(dir,
+		"want.txt"))))
 	compareTrees(t, sections(got), sections(want))
 }
 
@@ -58,7 +62,9 @@ func checkMarks(t *testing.T, c *class, found []Finding) {
 	for i, line := range strings.Split(c.node.Text, "\n") {
 		if m := markedLine.FindStringSubmatch(line); m != nil {
 			expected = true
-			if !slices.ContainsFunc(found, func(f Finding) bool { return f.Line == c.node.Line+i && strings.Contains(f.Hint, m[1]) }) {
+			if !slices.ContainsFunc(found, func(f Finding) bool {
+				return f.Line == c.node.Line+i && strings.Contains(f.Hint, m[1])
+			}) {
 				t.Errorf("%s:%d is not marked with %q: %v", c.file.name, c.node.Line+i, m[1], found)
 			}
 		}
@@ -74,7 +80,8 @@ func transcript(t *testing.T, names, command []string) (text string) {
 		cmd := exec.Command(command[0], append(command[1:], name)...)
 		cmd.Dir, cmd.Env = t.TempDir(), testEnvironment()
 		out, err := cmd.Output()
-		if text += "== " + name + "\n" + string(out); err != nil {
+		text += "== " + name + "\n" + string(out)
+		if err != nil {
 			text += err.Error() + "\n"
 		}
 	}

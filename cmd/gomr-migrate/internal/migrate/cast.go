@@ -17,7 +17,8 @@ func (b *body) cast(v value, to *typ) value {
 			b.unifyArgs(from, to)
 		}
 	case from.class.inLibrary() && from.class.form() == to.class.form():
-		if v.typ = (&typ{to.class, from.args, from.cell}); len(from.args) != len(to.args) {
+		v.typ = (&typ{to.class, from.args, from.cell})
+		if len(from.args) != len(to.args) {
 			v.typ.args = to.args
 		}
 	default:
@@ -30,7 +31,13 @@ func (b *body) cast(v value, to *typ) value {
 		if b.mayBeNull(v) && !t.class.isValue() {
 			code = "java.Cast[" + b.valueType(t) + "](" + v.code + ")"
 		} else if b.mayBeNull(v) {
-			return value{code: "java.Unbox[" + b.valueType(t) + "](" + v.code + ")", typ: t.bare(), pointer: true, absent: true, acts: v.acts}
+			return value{
+				code:    "java.Unbox[" + b.valueType(t) + "](" + v.code + ")",
+				typ:     t.bare(),
+				pointer: true,
+				absent:  true,
+				acts:    v.acts,
+			}
 		}
 		return value{code: code, typ: t, acts: v.acts, fields: v.fields, origin: v.origin, absent: b.mayBeNull(v)}
 	}

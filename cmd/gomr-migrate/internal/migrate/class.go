@@ -126,7 +126,8 @@ func (c *class) supers() []*typ {
 	var supers []*typ
 	list := c.node.Get("super_interfaces").Kid(0).Children()
 	in := scope{file: c.file, class: c, header: true}
-	for _, n := range slices.Concat(c.node.Get("superclass").Children(), list, c.node.Get("extends_interfaces").Kid(0).Children()) {
+	for _, n := range slices.Concat(c.node.Get("superclass").Children(), list,
+		c.node.Get("extends_interfaces").Kid(0).Children()) {
 		if s := in.resolve(n); !s.class.isOwn() || !s.class.inherits(c) {
 			supers = append(supers, s)
 		}
@@ -195,7 +196,8 @@ func instanceKey(generic *node, args []*typ) string {
 func bind(names []string, args []*typ) map[string]*typ {
 	bound := map[string]*typ{}
 	for i, name := range names {
-		if bound[name] = nil; i < len(args) {
+		bound[name] = nil
+		if i < len(args) {
 			bound[name] = args[i].now()
 		}
 	}

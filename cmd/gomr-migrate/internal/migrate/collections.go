@@ -46,7 +46,8 @@ func (b *body) padded(u *use, code string) value {
 	length := compact(u.args[0].node.Source()) + ".length"
 	end, _, _ := strings.Cut(compact(u.args[len(u.args)-1].node.Source()), "-")
 	if t := u.bound["T"].now(); !t.isPrimitive() && t.class.isValue() && end != length {
-		if b.note(t.cell, elementNull); !t.isPointer() && t.is("String") {
+		b.note(t.cell, elementNull)
+		if !t.isPointer() && t.is("String") {
 			return b.expand(u, strings.TrimSuffix(code, ")")+`, "null")`)
 		}
 	}
@@ -77,7 +78,8 @@ func (b *body) noNulls(u *use, code string) value {
 }
 
 func (b *body) sort(u *use, _ string) value {
-	if t := u.bound["T"].now(); !t.isPointer() && t.is("int", "long", "short", "char", "Integer", "Long", "IntWritable", "LongWritable", "Text") {
+	if t := u.bound["T"].now(); !t.isPointer() &&
+		t.is("int", "long", "short", "char", "Integer", "Long", "IntWritable", "LongWritable", "Text") {
 		return b.expand(u, "slices.Sort($1)")
 	}
 	return b.expand(u, "java.Sort($1, ${cmp T})")
@@ -92,7 +94,8 @@ func (b *body) addAll(u *use, _ string) value {
 // compute translates Map.compute, whose function may be given null.
 func (b *body) compute(u *use, _ string) value {
 	n, v := u.args[1].node, u.bound["V"].now()
-	if !n.Is("lambda_expression") || !v.class.isValue() || v.isPointer() || strings.Contains(n.Text, "return null") || strings.Contains(n.Text, "? null") {
+	if !n.Is("lambda_expression") || !v.class.isValue() || v.isPointer() || strings.Contains(n.Text, "return null") ||
+		strings.Contains(n.Text, "? null") {
 		b.fail("this use of compute has no translation; use get and put")
 	}
 	old := &typ{v.class, v.args, b.cellAt(n, "old")}
@@ -106,7 +109,8 @@ func (b *body) refer(v value) string {
 	if v.typ.cell != nil {
 		b.modifies(v.typ.cell, b.at)
 	}
-	if b.changes(v); v.typ.class.isOwn() {
+	b.changes(v)
+	if v.typ.class.isOwn() {
 		b.serialize(v.typ.class)
 		return v.code
 	}

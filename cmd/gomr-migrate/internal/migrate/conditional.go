@@ -67,7 +67,8 @@ func (b *body) conditional(n *node, want *typ) value {
 	temp := b.temporary("choice")
 	inText := operator(n.Parent) == "+"
 	b.choose(n, want, func(common *typ) {
-		if t = (&typ{common.class, common.args, b.cellAt(n, "")}); inText && common.isAny() {
+		t = (&typ{common.class, common.args, b.cellAt(n, "")})
+		if inText && common.isAny() {
 			t = named("String")
 		} else {
 			inText = false

@@ -23,7 +23,8 @@ func constant(k any, t *typ) value {
 	case string:
 		v.code = quote(k)
 	case int64:
-		if v.code, v.untyped = strconv.FormatInt(k, 10), true; t.is("char") && !utf16.IsSurrogate(rune(k)) {
+		v.code, v.untyped = strconv.FormatInt(k, 10), true
+		if t.is("char") && !utf16.IsSurrogate(rune(k)) {
 			v.code = strconv.QuoteRune(rune(k))
 		}
 	case float64:
@@ -148,7 +149,8 @@ func foldIntegers(op string, x, y value, t *typ) (value, bool) {
 		if c.Sign() == 0 {
 			return value{}, false
 		}
-		if q, r := exact.QuoRem(a, c, new(big.Int)); op == "%" {
+		q, r := exact.QuoRem(a, c, new(big.Int))
+		if op == "%" {
 			exact = r
 		} else {
 			exact = q
@@ -182,7 +184,8 @@ func (b *body) typed(v value) string {
 		return v.code
 	}
 	t := b.valueType(v.typ)
-	if _, err := strconv.ParseFloat(v.code, 64); err == nil && (t == "int" || t == "float64" && strings.ContainsAny(v.code, ".e")) {
+	if _, err := strconv.ParseFloat(v.code, 64); err == nil &&
+		(t == "int" || t == "float64" && strings.ContainsAny(v.code, ".e")) {
 		return v.code
 	}
 	return t + "(" + v.code + ")"

@@ -21,7 +21,8 @@ func (t *translator) emitConstructor(m *method) {
 		lines, comments = []string{self + "." + t.initName(m) + "(" + names + ")"}, nil
 	}
 	if t.usesOuter[c] {
-		prologue, params = append(prologue, self+".outer = outer"), strings.TrimSuffix("outer "+t.goType(c.outer.typ())+", "+params, ", ")
+		prologue, params = append(prologue, self+".outer = outer"), strings.TrimSuffix("outer "+t.goType(c.outer.typ())+", "+
+			params, ", ")
 	}
 	lines = append(prologue, lines...)
 	empty := len(piece{lines: lines}.code()) == 0 && params == ""
@@ -34,7 +35,8 @@ func (t *translator) emitConstructor(m *method) {
 	if len(rest) > 0 {
 		p.lines = slices.Concat([]string{self + " := " + literal}, rest, []string{"return " + self})
 	}
-	t.emit(c.file, m.node.Start, withComments(comments, fmt.Sprintf("func %s(%s) *%s %s", t.methodName(m), params, t.className(c), p.braces())))
+	t.emit(c.file, m.node.Start,
+		withComments(comments, fmt.Sprintf("func %s(%s) *%s %s", t.methodName(m), params, t.className(c), p.braces())))
 }
 
 // constructorLines returns a constructor's statements in Java's order: the call of
@@ -44,7 +46,8 @@ func (t *translator) constructorLines(m *method) []string {
 	lines := slices.Clone(parts[0].lines)
 	if !m.node.Get("body").Get("explicit_constructor_invocation").Get("constructor").Is("this") {
 		for _, init := range t.sortedInitializers(m.class, false) {
-			if lines = append(lines, init.lines...); init.field != nil && !init.isZero() {
+			lines = append(lines, init.lines...)
+			if init.field != nil && !init.isZero() {
 				lines = append(lines, t.instanceField(init.field)+" = "+init.code)
 			}
 		}
@@ -72,7 +75,8 @@ func (t *translator) structLiteral(c *class, lines []string) (literal string, re
 		assignment, onSelf := strings.CutPrefix(lines[0], self+".")
 		name, code, ok := strings.Cut(assignment, " = ")
 		own := slices.ContainsFunc(c.fields, func(f *variable) bool { return f.goName == name })
-		if onSelf && ok && own && !slices.Contains(names, name) && !strings.Contains(code, self) && !strings.Contains(code, "//") {
+		if onSelf && ok && own && !slices.Contains(names, name) && !strings.Contains(code, self) &&
+			!strings.Contains(code, "//") {
 			names, fields = append(names, name), append(fields, name+": "+code)
 		} else if !strings.HasPrefix(lines[0], statementMark) {
 			break
@@ -98,7 +102,8 @@ func (b *body) superConstructor(m *method) {
 		if n != nil {
 			b.at = n
 		}
-		if b.requireKnown(owner); owner.class.inLibrary() && !owner.form().has("embed") {
+		b.requireKnown(owner)
+		if owner.class.inLibrary() && !owner.form().has("embed") {
 			return
 		}
 		args := b.operands(n.Args()...)

@@ -6,7 +6,8 @@ func (b *body) deref(v value) value {
 		b.note(c, used)
 		c.lookedUp = v.typ.extends("Map", "Set")
 	}
-	if v.notNull = true; !v.pointer {
+	v.notNull = true
+	if !v.pointer {
 		return v
 	}
 	if inner, ok := unwrap(v.code, "new"); ok && !v.typ.class.isMutableValue() {
@@ -113,7 +114,8 @@ func (b *body) transfer(v value, to *typ, copied bool) value {
 	default:
 		v.code, v.pointer = "java.OrZero("+v.code+")", false
 	}
-	if v.typ = to; v.pointer {
+	v.typ = to
+	if v.pointer {
 		v.konst, v.untyped = nil, false
 	}
 	return v
@@ -145,7 +147,8 @@ func (b *body) flow(v value, to *typ, copied bool) {
 		b.note(to.cell, fancy)
 	}
 	b.unifyArgs(v.typ, to)
-	if v.origin != nil && !copied && to.cell != nil && v.typ.class.isMutable() && (!v.typ.class.isValue() || v.typ.extends("Iterable")) {
+	if v.origin != nil && !copied && to.cell != nil && v.typ.class.isMutable() &&
+		(!v.typ.class.isValue() || v.typ.extends("Iterable")) {
 		v.origin.access.leaks = true
 	}
 }
@@ -180,7 +183,8 @@ func (b *body) upcast(v value, to *typ) value {
 	if converted.typ.class.isMutableValue() { // it is a copy, so a change to it would be lost
 		converted.typ = &typ{converted.typ.class, converted.typ.args, b.copyCell(b.at, "copy")}
 	}
-	if converted.node = v.node; converted.typ.form() == to.form() {
+	converted.node = v.node
+	if converted.typ.form() == to.form() {
 		return converted
 	}
 	return b.upcast(converted, to)
@@ -192,7 +196,8 @@ func (b *body) conversion(from, to *typ) *entry {
 		for _, s := range from.ancestors() {
 			for _, e := range s.class.entries["to"] {
 				result := lib(e.result.name)
-				if result.form() == to.class.form() || !exact && result.typ().as(to.class) != nil && result.form() != from.class.form() {
+				if result.form() == to.class.form() ||
+					!exact && result.typ().as(to.class) != nil && result.form() != from.class.form() {
 					return e
 				}
 			}
@@ -219,7 +224,13 @@ func (b *body) erase(v value) value {
 	case c.isOwn():
 		b.expose(c)
 	case c.isMutableValue() && v.typ.cell != nil:
-		b.link(edge{from: v.typ.cell, to: b.copyCell(b.at, "erased"), at: v.node, last: isLastUse(v.node, v.typ.cell), notNull: true})
+		b.link(edge{
+			from:    v.typ.cell,
+			to:      b.copyCell(b.at, "erased"),
+			at:      v.node,
+			last:    isLastUse(v.node, v.typ.cell),
+			notNull: true,
+		})
 	case c.form().plainType != "":
 		b.note(v.typ.cell, fancy)
 	}
@@ -237,7 +248,9 @@ func (b *body) eraseAll(array value) string {
 	if b.goType(element) == "any" {
 		return array.code
 	}
-	return "java.Apply(" + array.code + ", " + b.function([]*typ{element}, named("Object"), func(v []value) value { return v[0] }) + ")"
+	return "java.Apply(" + array.code + ", " + b.function([]*typ{element}, named("Object"), func(v []value) value {
+		return v[0]
+	}) + ")"
 }
 
 func (b *body) mayBeNull(v value) bool {

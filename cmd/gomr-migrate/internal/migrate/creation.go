@@ -60,7 +60,8 @@ func (b *body) construct(m *method, args []value) value {
 		list = strings.TrimSuffix(list, ")") + ")"
 	}
 	v := b.called(m, b.methodName(m)+list)
-	if v.notNull = true; m.empty {
+	v.notNull = true
+	if m.empty {
 		v.code = "new(" + b.className(c) + ")"
 	} else {
 		b.constructed[m] = true
@@ -70,7 +71,8 @@ func (b *body) construct(m *method, args []value) value {
 
 // instance makes an object of c for the job's definition to use, as Hadoop does.
 func (b *body) instance(c *class, name string) value {
-	if b.requireKnown(c.typ()); !c.isOwn() {
+	b.requireKnown(c.typ())
+	if !c.isOwn() {
 		b.fail("%s has no translation", c.full)
 	}
 	v := b.construct(b.constructorOf(c), nil)
@@ -89,7 +91,8 @@ func (b *body) instance(c *class, name string) value {
 func (b *body) constructorOf(c *class) *method {
 	m := c.defaultConstructor()
 	if m == nil || c.isInner() {
-		b.fail("Hadoop cannot make a %s: it needs a constructor with no parameters, and must be static if it is nested", c.name)
+		b.fail("Hadoop cannot make a %s: it needs a constructor with no parameters, and must be static if it is nested",
+			c.name)
 	}
 	return m
 }

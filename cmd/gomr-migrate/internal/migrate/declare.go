@@ -16,7 +16,8 @@ func (t *translator) emitClass(c *class) {
 		fields.lines = append(fields.lines, strings.TrimPrefix(base.form().goType, "*"))
 	}
 	if c.needsSelf {
-		fields.lines = append(fields.lines, t.selfField(c)+" "+t.interfaceName(c)+" // the whole object, for methods that a subclass overrides")
+		fields.lines = append(fields.lines,
+			t.selfField(c)+" "+t.interfaceName(c)+" // the whole object, for methods that a subclass overrides")
 	}
 	if t.usesOuter[c] {
 		fields.lines = append(fields.lines, "outer "+t.goType(c.outer.typ()))
@@ -55,12 +56,14 @@ func (t *translator) emitInterface(c *class) {
 		}
 	}
 	if c.isInterface() {
-		t.emit(c.file, c.node.Start, withComments(c.node.Before, "type "+t.className(c)+" interface"+piece{lines: list}.braces()))
+		t.emit(c.file, c.node.Start,
+			withComments(c.node.Before, "type "+t.className(c)+" interface"+piece{lines: list}.braces()))
 		return
 	}
 	if c.exposed {
 		list = append(list, t.accessor(c)+"() *"+t.className(c))
-		t.emit(c.file, c.node.Start, fmt.Sprintf("func (%s) %s() *%s { return %s }", t.receiverOf(c), t.accessor(c), t.className(c), t.selfName(c)))
+		t.emit(c.file, c.node.Start,
+			fmt.Sprintf("func (%s) %s() *%s { return %s }", t.receiverOf(c), t.accessor(c), t.className(c), t.selfName(c)))
 	}
 	const format = "// %s is any kind of %s.\ntype %[1]s interface%[3]s"
 	t.emit(c.file, c.node.Start, fmt.Sprintf(format, t.interfaceName(c), t.className(c), piece{lines: list}.braces()))
@@ -75,7 +78,9 @@ func (t *translator) emitEnum(c *class, fields piece) {
 		return documented(f, t.fieldName(f))
 	})
 	add("const (\n%s\n)", strings.Join(constants, "\n"))
-	add("var %s = []string{%s}", t.enumNames(c), strings.Join(apply(c.constants(), func(f *variable) string { return quote(f.name) }), ", "))
+	add("var %s = []string{%s}", t.enumNames(c), strings.Join(apply(c.constants(), func(f *variable) string {
+		return quote(f.name)
+	}), ", "))
 	if len(fields.lines) > 0 {
 		add("var %s [%d]struct%s", t.enumTable(c), len(constants), fields.braces())
 	}
@@ -102,10 +107,12 @@ func (t *translator) emitWritable(c *class) {
 			start.lines = []string{"*" + self + " = *" + t.methodName(create) + "()"}
 		}
 		start.lines = append(append(start.lines, t.selfLinks(c)...), decode)
-		add("// DecodeWritable starts from a new object, as Hadoop does.\nfunc (%s) DecodeWritable(in *writable.Decoder) %s", t.receiverOf(c), start.braces())
+		add("// DecodeWritable starts from a new object, as Hadoop does.\nfunc (%s) DecodeWritable(in *writable.Decoder) %s",
+			t.receiverOf(c), start.braces())
 	}
 	if t.needsClassNames {
-		add("// JavaClass returns the name that the type has in files.\nfunc (*%s) JavaClass() string { return %s }", t.className(c), quote(c.full))
+		add("// JavaClass returns the name that the type has in files.\nfunc (*%s) JavaClass() string { return %s }",
+			t.className(c), quote(c.full))
 		if t.erased["*"+t.className(c)] != nil && c.generic == nil {
 			add("func init() { writable.Register[*%s]() }", t.className(c))
 		}
@@ -121,7 +128,8 @@ func (t *translator) translateMethod(m *method) {
 	if !m.static {
 		b.self = t.selfName(m.class)
 	}
-	if b.errors = m.fallible(); !m.isConstructor() {
+	b.errors = m.fallible()
+	if !m.isConstructor() {
 		b.result = m.result
 	}
 	if m.name == "toString" && m.fulfils != nil {
@@ -147,7 +155,8 @@ func (t *translator) translateMethod(m *method) {
 	case t.isFunction(m):
 		t.folds[m] = foldOf(m, p)
 		comments = slices.Concat(m.class.node.Before, comments)
-		head = "func " + t.methodName(m) + "(" + t.parameters([]*variable{m.params[2], m.params[0], m.params[1]}, false, true) + ") error"
+		head = "func " + t.methodName(m) + "(" + t.parameters([]*variable{m.params[2], m.params[0], m.params[1]}, false,
+			true) + ") error"
 	case !m.static:
 		head = "func (" + t.receiverOf(m.class) + ") " + t.methodName(m) + t.signature(m)
 	}

@@ -44,7 +44,11 @@ type interpreter struct {
 }
 
 func (t *translator) interpret(main *method) plan {
-	in := &interpreter{translator: t, plan: plan{map[*node][]settings{}, map[*node]bool{}, map[*node]string{}}, relevant: map[*method]bool{}}
+	in := &interpreter{
+		translator: t,
+		plan:       plan{map[*node][]settings{}, map[*node]bool{}, map[*node]string{}},
+		relevant:   map[*method]bool{},
+	}
 	for _, m := range t.methods {
 		in.relevant[m] = m.node.Find(func(n *node) bool { return isJobCall(t.entries[n]) || t.classes[n] != nil }) != nil ||
 			m.result != nil && m.result.is("Job", "JobConf", "Configuration") ||
@@ -114,7 +118,8 @@ func (in *interpreter) exec(n *node, worlds []world) []world {
 			in.exec(c.Get("body"), worlds)
 		}
 		return in.exec(n.Get("finally_clause"), worlds)
-	case "block", "constructor_body", "labeled_statement", "synchronized_statement", "finally_clause", "switch_block_statement_group", "switch_rule":
+	case "block", "constructor_body", "labeled_statement", "synchronized_statement", "finally_clause",
+		"switch_block_statement_group", "switch_rule":
 		for _, s := range n.Kids {
 			worlds = in.exec(s, worlds)
 		}
@@ -136,7 +141,8 @@ func (in *interpreter) repeat(n *node, worlds []world) (after []world) {
 	in.jumped = nil
 	if n.Is("switch_expression") {
 		for _, group := range n.Get("body").Kids {
-			if after = in.exec(group, in.union(n, worlds, after)); group.Is("switch_rule") {
+			after = in.exec(group, in.union(n, worlds, after))
+			if group.Is("switch_rule") {
 				in.jumped, after = append(in.jumped, after...), nil
 			}
 		}
@@ -198,7 +204,8 @@ func (in *interpreter) eval(n *node, w world) (results []outcome) {
 
 // load reads a variable. A field's initializer runs when it is first read.
 func (in *interpreter) load(v *variable, w world) (results []outcome) {
-	if v == nil || v.class == nil || w[slot{variable: v}] != nil || v.node.Get("value") == nil || slices.Contains(in.stack, v.node) {
+	if v == nil || v.class == nil || w[slot{variable: v}] != nil || v.node.Get("value") == nil ||
+		slices.Contains(in.stack, v.node) {
 		return []outcome{{w, w[slot{variable: v}]}}
 	}
 	in.stack = append(in.stack, v.node)
@@ -227,7 +234,8 @@ func (in *interpreter) apply(n *node, w world, values []any) (results []outcome)
 	case n.Calls("exit"):
 		return nil
 	case e != nil && (isJobCall(e) || strings.HasPrefix(e.code, "@same")):
-		if in.visited[n] = true; values[0] == false || e.static && len(values) > 1 && values[1] == false {
+		in.visited[n] = true
+		if values[0] == false || e.static && len(values) > 1 && values[1] == false {
 			return nil // the job is null on this path, so the driver must have left it
 		}
 		return []outcome{in.jobCall(n, e, w, values)}
@@ -241,7 +249,9 @@ func (in *interpreter) apply(n *node, w world, values []any) (results []outcome)
 			results = append(results, in.call(n, c, w, values[min(1, len(values)):])...)
 		}
 	}
-	if results == nil && !slices.ContainsFunc(in.callsAt[n], func(c *method) bool { return in.relevant[c] && !c.isAbstract() }) {
+	if results == nil && !slices.ContainsFunc(in.callsAt[n], func(c *method) bool {
+		return in.relevant[c] && !c.isAbstract()
+	}) {
 		return []outcome{{w, nil}}
 	}
 	return results

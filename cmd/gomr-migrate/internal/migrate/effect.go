@@ -21,7 +21,8 @@ func (b *body) spill(v value, name string) value {
 
 // stable returns v in a form that may be evaluated twice.
 func (b *body) stable(v value) value {
-	if v.acts || strings.Contains(strings.ReplaceAll(v.code, "(*", ""), "(") && (!v.place || v.pointer) && !isCheap(v.code) {
+	if v.acts ||
+		strings.Contains(strings.ReplaceAll(v.code, "(*", ""), "(") && (!v.place || v.pointer) && !isCheap(v.code) {
 		return b.spill(v, "v")
 	}
 	return v
@@ -39,7 +40,8 @@ func (b *body) then(earlier []value, next func() value) []value {
 		if old.typ == nil || old.typ.class.isMutableValue() && !old.pointer && old.place {
 			continue // Java passes the reference, so it sees the change too
 		}
-		overtaken := len(hoisted.lines) > 0 && (old.acts || b.effects > effects && strings.Contains(old.code, "(") && !isCheap(old.code))
+		overtaken := len(hoisted.lines) > 0 &&
+			(old.acts || b.effects > effects && strings.Contains(old.code, "(") && !isCheap(old.code))
 		disturbed := slices.ContainsFunc(b.touched[touched:], func(place string) bool {
 			return mentionsPlace(old.code, place) && (len(hoisted.lines) > 0 || !old.acts && old.code != place)
 		})

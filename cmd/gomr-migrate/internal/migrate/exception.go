@@ -11,7 +11,8 @@ func (b *body) throw(n *node) {
 	if !v.typ.class.isThrowable() {
 		b.requireKnown(v.typ)
 	}
-	if b.risks++; b.mayReturnError() {
+	b.risks++
+	if b.mayReturnError() {
 		b.end("return " + v.code)
 	} else {
 		b.end("panic(" + v.code + ")")
@@ -24,7 +25,9 @@ func (b *body) exception(c *class, args []value) value {
 	for own := c; own != nil && own.isOwn(); own = own.parent() {
 		m := b.selectConstructor(own.typ(), args).method
 		passed := apply(m.node.Get("body").Kid(0).Args(), (*node).Source)
-		if len(m.node.Get("body").Children()) > 1 || !slices.Equal(passed, apply(m.params, func(p *variable) string { return p.name })) ||
+		if len(m.node.Get("body").Children()) > 1 || !slices.Equal(passed, apply(m.params, func(p *variable) string {
+			return p.name
+		})) ||
 			slices.ContainsFunc(own.methods, func(m *method) bool { return !m.isConstructor() }) {
 			b.fail("the exception %s does more than hold a message, which is not supported", own.name)
 		}
@@ -72,7 +75,8 @@ func (c *class) exceptionName() string {
 func (b *body) message(u *use, code string) value {
 	t := u.receiver.typ
 	exact := u.name != "getStackTrace" &&
-		(t.class.isOwn() || t.is("NumberFormatException", "IllegalArgumentException", "ParseException", "ArithmeticException"))
+		(t.class.isOwn() ||
+			t.is("NumberFormatException", "IllegalArgumentException", "ParseException", "ArithmeticException"))
 	if !exact && !b.printing() {
 		b.fail("the message of a caught %s may differ from Java's, and here it is not only logged; catch a narrower class", t)
 	}

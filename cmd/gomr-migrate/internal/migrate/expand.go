@@ -110,7 +110,8 @@ func (b *body) expand(u *use, code string) value {
 		t.cell = nil
 	}
 	statement, expression, twoWays := strings.Cut(code, " ;;")
-	if code = statement; twoWays && u.wanted {
+	code = statement
+	if twoWays && u.wanted {
 		if code = strings.TrimSpace(expression); code == "" {
 			b.fail("the result of %s.%s has no translation", u.class.javaName(), u.name)
 		}
@@ -135,7 +136,8 @@ func (b *body) expansion(u *use, code string, args []value, t *typ, asStatement 
 	v := value{typ: t, acts: u.changes || slices.ContainsFunc(args, func(a value) bool { return a.acts })}
 	v.code = placeholder.ReplaceAllStringFunc(code, func(p string) string { return b.fill(u, args, p[1:]) })
 	if u.receiver != nil {
-		if v.acts = v.acts || u.receiver.acts; t.class.isMutable() && u.receiver.typ.class.isMutable() && u.name != "iterator" {
+		v.acts = v.acts || u.receiver.acts
+		if t.class.isMutable() && u.receiver.typ.class.isMutable() && u.name != "iterator" {
 			v.origin = u.receiver.origin
 		}
 	}
@@ -155,7 +157,8 @@ func (b *body) expansion(u *use, code string, args []value, t *typ, asStatement 
 	case !strings.Contains(code, "$") && !u.changes:
 		v.konst, v.untyped = goConstant(code, t)
 	}
-	if b.note(t.cell, 0); u.result == nil || !u.result.nullable {
+	b.note(t.cell, 0)
+	if u.result == nil || !u.result.nullable {
 		v.pointer, v.notNull = t.isPointer() && u.result != nil && u.result.isVariable(), t.cell == nil || u.name == "new"
 		return v
 	}
@@ -228,9 +231,12 @@ func (b *body) predicate(v value) string {
 }
 
 var goConstants = map[string]any{
-	"math.MaxInt32": int64(1<<31 - 1), "math.MinInt32": int64(-1 << 31), "math.MaxInt64": int64(1<<63 - 1), "math.MinInt64": int64(-1 << 63),
-	"math.MaxFloat64": 0x1.fffffffffffffp1023, "math.MaxFloat32": 0x1.fffffep127, "math.Pi": 3.141592653589793, "math.E": 2.718281828459045,
-	"java.Year": int64(java.Year), "java.Month": int64(java.Month), "java.DayOfMonth": int64(java.DayOfMonth), "true": true, "false": false,
+	"math.MaxInt32": int64(1<<31 - 1), "math.MinInt32": int64(-1 << 31), "math.MaxInt64": int64(1<<63 - 1),
+	"math.MinInt64":   int64(-1 << 63),
+	"math.MaxFloat64": 0x1.fffffffffffffp1023, "math.MaxFloat32": 0x1.fffffep127, "math.Pi": 3.141592653589793,
+	"math.E":    2.718281828459045,
+	"java.Year": int64(java.Year), "java.Month": int64(java.Month), "java.DayOfMonth": int64(java.DayOfMonth),
+	"true": true, "false": false,
 	"java.RoundHalfUp": int64(java.RoundHalfUp),
 }
 

@@ -86,7 +86,8 @@ func (b *body) this() value {
 	if b.class.isEnum() {
 		return v
 	}
-	if passed := !b.at.Parent.Is("field_access", "method_invocation", "method_reference"); passed && len(b.family(b.class)) > 1 {
+	if passed := !b.at.Parent.Is("field_access", "method_invocation", "method_reference"); passed &&
+		len(b.family(b.class)) > 1 {
 		b.class.mixed, b.class.needsSelf = true, true
 		v.code += "." + b.selfField(b.class)
 	}
@@ -185,7 +186,13 @@ func (b *body) read(n *node, v *variable, code string) value {
 		return k
 	}
 	t := v.typ.now()
-	x := value{code: code, typ: t, pointer: t.isPointer(), place: true, notNull: t.cell != nil && t.cell.nullable && knownNotNull(n)}
+	x := value{
+		code:    code,
+		typ:     t,
+		pointer: t.isPointer(),
+		place:   true,
+		notNull: t.cell != nil && t.cell.nullable && knownNotNull(n),
+	}
 	if v.node.Parent.Get("type").Source() != "var" {
 		x.declared = v.typ.bare()
 	}
@@ -256,7 +263,8 @@ func (b *body) typeNamed(n *node) *typ {
 		return b.head(n)
 	}
 	outer := b.typeNamed(n.Get("object"))
-	if outer == nil || !outer.class.unknown && (outer.class.field(n.Kid(-1).Text) != nil || memberType(outer, n.Kid(-1).Text) == nil) {
+	if outer == nil ||
+		!outer.class.unknown && (outer.class.field(n.Kid(-1).Text) != nil || memberType(outer, n.Kid(-1).Text) == nil) {
 		return nil
 	}
 	return b.head(n)
@@ -289,7 +297,8 @@ func (b *body) fieldAccess(n *node) value {
 	}
 	if f := v.typ.class.field(name); f != nil {
 		field := b.field(n, f, func() value { return v })
-		if field.acts = v.acts; v.origin != nil && v.origin.static && field.konst == nil {
+		field.acts = v.acts
+		if v.origin != nil && v.origin.static && field.konst == nil {
 			field.origin = v.origin
 			if target(n.Parent) == n {
 				b.writes(f)

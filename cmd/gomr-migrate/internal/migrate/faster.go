@@ -28,7 +28,8 @@ func concatenated(v value) value {
 func onlyBecomesText(declarator *node) bool {
 	return !slices.ContainsFunc(uses(declarator.Parent.Parent, declarator.Name()), func(use *node) bool {
 		call := use.Parent.Parent
-		return use.Parent != declarator && (!use.Parent.Is("argument_list") || !call.Calls("set") && call.Get("type").Source() != "Text")
+		return use.Parent != declarator &&
+			(!use.Parent.Is("argument_list") || !call.Calls("set") && call.Get("type").Source() != "Text")
 	})
 }
 

@@ -106,7 +106,8 @@ func (g *graph) note(c *cell, t trait) {
 		return
 	}
 	old, seen := g.traits[c]
-	if g.traits[c] = old | t; !seen {
+	g.traits[c] = old | t
+	if !seen {
 		g.cells = append(g.cells, c)
 	}
 }
@@ -114,7 +115,8 @@ func (g *graph) note(c *cell, t trait) {
 func (g *graph) link(e edge) {
 	g.note(e.from, 0)
 	g.note(e.to, 0)
-	if g.edges = append(g.edges, e); !e.copied {
+	g.edges = append(g.edges, e)
+	if !e.copied {
 		g.kin.join(e.from, e.to)
 	}
 }
@@ -135,7 +137,9 @@ func (g *graph) offer(to, from *typ) {
 
 // mentions reports whether c is among t's arguments, or they go on too long.
 func mentions(t *typ, c *cell, depth int) bool {
-	return depth > 8 || slices.ContainsFunc(t.now().args, func(a *typ) bool { return a.cell == c || mentions(a, c, depth+1) })
+	return depth > 8 || slices.ContainsFunc(t.now().args, func(a *typ) bool {
+		return a.cell == c || mentions(a, c, depth+1)
+	})
 }
 
 // unify makes two places hold the same Go type.
@@ -194,7 +198,8 @@ func (g *graph) solve(cautious bool) (changed bool) {
 	kinTraits, offers := map[*cell]trait{}, map[*cell][]*typ{}
 	for _, c := range g.cells {
 		kinTraits[g.kin.find(c)] |= g.traits[c]
-		if t := traits[g.same.find(c)]; t&nulls != 0 && t&used != 0 && c.lookedUp { // a nil Go map would pass for an empty one
+		if t := traits[g.same.find(c)]; t&nulls != 0 && t&used != 0 && c.lookedUp {
+			// a nil Go map would pass for an empty one
 			kinTraits[g.kin.find(c)] |= fancy
 		}
 		offers[g.same.find(c)] = append(offers[g.same.find(c)], g.offers[c]...)

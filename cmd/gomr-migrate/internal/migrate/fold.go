@@ -42,7 +42,8 @@ func foldOf(m *method, p piece) string {
 	switch step := part("step"); {
 	case function == "" && step == total+" += "+each:
 		return "a + b"
-	case function != "" && (step == total+" = "+function+"("+total+", "+each+")" || step == total+" = "+function+"("+each+", "+total+")"):
+	case function != "" &&
+		(step == total+" = "+function+"("+total+", "+each+")" || step == total+" = "+function+"("+each+", "+total+")"):
 		return function + "(a, b)"
 	}
 	return ""

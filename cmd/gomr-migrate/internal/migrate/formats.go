@@ -31,7 +31,8 @@ func (b *body) input(s settings, in input, shuffled record) (code string, types 
 	}
 	if stock != nil && stock.name == "SequenceFileInputFormat" {
 		b.needsClassNames = true
-		if types = shuffled; in.mapper == lib("InverseMapper") {
+		types = shuffled
+		if in.mapper == lib("InverseMapper") {
 			types = record{shuffled[1], shuffled[0]}
 		} else if task := taskType(in.mapper); task != nil && in.mapper.isOwn() {
 			types = record{task.args[0].bare(), task.args[1].bare()}
@@ -64,7 +65,8 @@ func (b *body) input(s settings, in input, shuffled record) (code string, types 
 
 // inputFormatMethods are those that decide what a format reads.
 var inputFormatMethods = []string{
-	"listStatus", "getSplits", "getRecordReader", "createRecordReader", "isSplitable", "computeSplitSize", "getFormatMinSplitSize",
+	"listStatus", "getSplits", "getRecordReader", "createRecordReader", "isSplitable", "computeSplitSize",
+	"getFormatMinSplitSize",
 }
 
 // ownInput returns the fields of the hadoop.Input for one of the program's formats.
@@ -84,22 +86,25 @@ func (b *body) ownInput(c *class, types *record) (fields []string) {
 			b.requireKnown(m.result)
 		}
 		*types = record{reader.args[0], reader.args[1]}
-		fields = append(fields, "NewReader: "+b.function([]*typ{named("InputSplit"), named("JobContext")}, reader.bare(), func(args []value) value {
-			return b.send(format, m.name, args...)
-		}))
+		fields = append(fields,
+			"NewReader: "+b.function([]*typ{named("InputSplit"), named("JobContext")}, reader.bare(), func(args []value) value {
+				return b.send(format, m.name, args...)
+			}))
 	}
 	if m := c.override("getSplits", 1); m != nil {
-		fields = append(fields, "GetSplits: "+b.function([]*typ{named("JobContext")}, named("List", named("InputSplit")), func(args []value) value {
-			return b.send(format, m.name, args...)
-		}))
+		fields = append(fields,
+			"GetSplits: "+b.function([]*typ{named("JobContext")}, named("List", named("InputSplit")), func(args []value) value {
+				return b.send(format, m.name, args...)
+			}))
 	}
 	if m := c.override("isSplitable", 2); m != nil {
-		fields = append(fields, "Splittable: "+b.function([]*typ{named("JobContext"), named("Path")}, named("boolean"), func(args []value) value {
-			if m.params[0].typ.is("FileSystem") {
-				args = []value{{code: "hadoop.FileSystemOf(" + args[0].code + ".Conf())", typ: named("FileSystem")}, args[1]}
-			}
-			return b.send(format, m.name, args...)
-		}))
+		fields = append(fields,
+			"Splittable: "+b.function([]*typ{named("JobContext"), named("Path")}, named("boolean"), func(args []value) value {
+				if m.params[0].typ.is("FileSystem") {
+					args = []value{{code: "hadoop.FileSystemOf(" + args[0].code + ".Conf())", typ: named("FileSystem")}, args[1]}
+				}
+				return b.send(format, m.name, args...)
+			}))
 	}
 	return fields
 }
@@ -120,11 +125,15 @@ func (b *body) oldReader(format value, types record) string {
 		}
 		next := b.capture(func() {
 			more := b.spill(b.send(reader, "next", objects[:]...), "more")
-			b.linef("return %s, %s, %s", b.convert(objects[0], types[0].bare()).code, b.convert(objects[1], types[1].bare()).code, more.code)
+			b.linef("return %s, %s, %s",
+				b.convert(objects[0], types[0].bare()).code, b.convert(objects[1], types[1].bare()).code, more.code)
 		})
-		b.linef("return func() (%s, bool) %s, func() %s", b.typeList(types), next.braces(), b.capture(func() { b.discard(b.send(reader, "close")) }).braces())
+		b.linef("return func() (%s, bool) %s, func() %s", b.typeList(types), next.braces(), b.capture(func() {
+			b.discard(b.send(reader, "close"))
+		}).braces())
 	})
-	return fmt.Sprintf("func(s split.Split, env *task.Env, reporter hadoop.Reporter) (func() (%s, bool), func()) %s", b.typeList(types), p.braces())
+	return fmt.Sprintf("func(s split.Split, env *task.Env, reporter hadoop.Reporter) (func() (%s, bool), func()) %s",
+		b.typeList(types), p.braces())
 }
 
 // superSplits translates FileInputFormat.getSplits.
@@ -141,18 +150,22 @@ func (b *body) output(s settings, types record) string {
 	b.requireKnown(c.typ())
 	for i, t := range types {
 		b.note(t.cell, tested) // a null is left out of a line
-		if declared := s.class([]string{"key", "value"}[i]); declared != nil && t.now().is("Object") && t.cell != nil && !t.cell.mixed {
+		if declared := s.class([]string{"key", "value"}[i]); declared != nil && t.now().is("Object") && t.cell != nil &&
+			!t.cell.mixed {
 			b.offer(t, declared.typ())
 		}
-		b.writable(t, !c.typ().extends("SequenceFileOutputFormat", "NullOutputFormat", "MapFileOutputFormat") && c.override("getRecordWriter", -1) == nil)
+		b.writable(t,
+			!c.typ().extends("SequenceFileOutputFormat", "NullOutputFormat", "MapFileOutputFormat") &&
+				c.override("getRecordWriter", -1) == nil)
 	}
 	var code string
 	switch stock := stockFormat(c); {
 	case c.isOwn() && c.override("getRecordWriter", 1) != nil:
 		format, writer := b.instance(c, "output"), named("RecordWriter", types[0], types[1])
-		code = "hadoop.Output[" + b.typeList(types) + "](" + b.function([]*typ{named("JobContext")}, writer, func(args []value) value {
-			return b.send(format, "getRecordWriter", args...)
-		}) + ")"
+		code = "hadoop.Output[" + b.typeList(types) + "](" +
+			b.function([]*typ{named("JobContext")}, writer, func(args []value) value {
+				return b.send(format, "getRecordWriter", args...)
+			}) + ")"
 	case c.isOwn() && c.typ().extends("MultipleTextOutputFormat"):
 		code = b.keyedOutput(c, types)
 	case stock == nil || slices.ContainsFunc(c.load().methods, func(m *method) bool { return !m.isConstructor() }):
@@ -172,7 +185,10 @@ func (b *body) output(s settings, types record) string {
 // keyedOutput translates a subclass of MultipleTextOutputFormat.
 func (b *body) keyedOutput(c *class, types record) string {
 	format := b.instance(c, "output")
-	args := []value{{code: "key", typ: types[0].now(), pointer: types[0].isPointer()}, {code: "value", typ: types[1].now(), pointer: types[1].isPointer()}}
+	args := []value{
+		{code: "key", typ: types[0].now(), pointer: types[0].isPointer()},
+		{code: "value", typ: types[1].now(), pointer: types[1].isPointer()},
+	}
 	results := slices.Clone(args)
 	p := b.capture(func() {
 		name := b.send(format, "generateLeafFileName", value{code: "name", typ: named("String")})

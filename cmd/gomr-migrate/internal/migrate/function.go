@@ -18,7 +18,8 @@ func (b *body) function(params []*typ, result *typ, f func([]value) value) strin
 	}
 	effects := b.effects
 	p := b.capture(func() {
-		if v := f(args); result.is("void") {
+		v := f(args)
+		if result.is("void") {
 			b.discard(v)
 		} else {
 			b.line("return " + b.convert(v, result).code)
@@ -33,7 +34,9 @@ func (b *body) functionLiteral(names []string, params []*typ, result *typ, p pie
 	code := p.code()
 	if len(code) == 1 {
 		callee, ok := strings.CutSuffix(strings.TrimPrefix(code[0], "return "), "("+strings.Join(names, ", ")+")")
-		if ok && isFunctionName(callee) && !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(callee, name) }) {
+		if ok && isFunctionName(callee) && !slices.ContainsFunc(names, func(name string) bool {
+			return strings.Contains(callee, name)
+		}) {
 			if genericHelpers[callee] {
 				return callee + "[" + b.valueType(params[0].now()) + "]"
 			}
@@ -51,7 +54,12 @@ func (b *body) functionLiteral(names []string, params []*typ, result *typ, p pie
 }
 
 // genericHelpers are the functions of one type parameter that templates call.
-var genericHelpers = map[string]bool{"cmp.Compare": true, "java.CompareFloat": true, "java.HashInt": true, "java.Equal": true}
+var genericHelpers = map[string]bool{
+	"cmp.Compare":       true,
+	"java.CompareFloat": true,
+	"java.HashInt":      true,
+	"java.Equal":        true,
+}
 
 // parameterList spells parameters, naming a type once for a run of them.
 func parameterList(names, types []string) string {

@@ -25,7 +25,8 @@ func isName(code string) bool { return namePattern.MatchString(code) }
 
 // isFunctionName reports whether code names a function that can be passed around.
 func isFunctionName(code string) bool {
-	return isName(code) && types.Universe.Lookup(code) == nil && !strings.HasPrefix(code, "fmt.") && !strings.Contains(code, nameMark) && !looselyTyped[code]
+	return isName(code) && types.Universe.Lookup(code) == nil && !strings.HasPrefix(code, "fmt.") &&
+		!strings.Contains(code, nameMark) && !looselyTyped[code]
 }
 
 // looselyTyped are the functions whose Go type is wider than their Java method's.
@@ -83,7 +84,9 @@ func unwrap(code, function string) (string, bool) {
 // isStatementCall reports whether code is a call that Go allows as a statement.
 func isStatementCall(code string) bool {
 	call, ok := parseExpr(code).(*ast.CallExpr)
-	return ok && (types.Universe.Lookup(source(code, call.Fun)) == nil || strings.HasPrefix(code, "delete(") || strings.HasPrefix(code, "clear("))
+	return ok &&
+		(types.Universe.Lookup(source(code, call.Fun)) == nil || strings.HasPrefix(code, "delete(") ||
+			strings.HasPrefix(code, "clear("))
 }
 
 // negate returns the opposite of a condition.
@@ -96,7 +99,14 @@ func negate(code string) string {
 	case *ast.BinaryExpr:
 		op := map[token.Token]string{token.EQL: "!=", token.NEQ: "=="}[e.Op]
 		if strings.HasPrefix(source(code, e.X), "len(") { // with NaN, < is not the opposite of >=
-			op = map[token.Token]string{token.EQL: "!=", token.NEQ: "==", token.GTR: "<=", token.GEQ: "<", token.LSS: ">=", token.LEQ: ">"}[e.Op]
+			op = map[token.Token]string{
+				token.EQL: "!=",
+				token.NEQ: "==",
+				token.GTR: "<=",
+				token.GEQ: "<",
+				token.LSS: ">=",
+				token.LEQ: ">",
+			}[e.Op]
 		}
 		if op != "" {
 			return source(code, e.X) + " " + op + " " + source(code, e.Y)

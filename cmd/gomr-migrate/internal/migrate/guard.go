@@ -104,12 +104,14 @@ func (f fact) holdsAt(n *node, spoils, repairs func(*node) bool) bool {
 					return false
 				}
 			}
-		case p.Is("while_statement", "for_statement", "if_statement", "ternary_expression") && n.Field != "condition" && n.Field != "init":
+		case p.Is("while_statement", "for_statement", "if_statement", "ternary_expression") && n.Field != "condition" &&
+			n.Field != "init":
 			if f.proves(p.Get("condition"), n.Field != "alternative") {
 				return true
 			}
 		}
-		if p.Is("while_statement", "for_statement", "enhanced_for_statement", "do_statement", "switch_block", "try_statement") && spoils(p) {
+		if p.Is("while_statement", "for_statement", "enhanced_for_statement", "do_statement", "switch_block",
+			"try_statement") && spoils(p) {
 			return false
 		}
 	}
@@ -159,7 +161,8 @@ func knownPresent(get *node) bool {
 	spoils := func(s *node) bool {
 		return s.Find(func(n *node) bool {
 			name := nameOf(target(n))
-			return n.Calls("remove", "clear", "set", "pollFirstEntry", "pollLastEntry") || name != "" && (name == m || uses(key, name) != nil)
+			return n.Calls("remove", "clear", "set", "pollFirstEntry", "pollLastEntry") ||
+				name != "" && (name == m || uses(key, name) != nil)
 		}) != nil
 	}
 	for loop := get.Enclosing("enhanced_for_statement"); loop != nil; loop = loop.Enclosing("enhanced_for_statement") {
@@ -174,7 +177,8 @@ func knownPresent(get *node) bool {
 // isSet reports whether s is the statement name.set(x), where x does not use name.
 func isSet(s *node, name string) bool {
 	call := s.Kid(0)
-	return s.Is("expression_statement") && s.Parent.Is("block") && call.Calls("set") && nameOf(call.Get("object")) == name &&
+	return s.Is("expression_statement") && s.Parent.Is("block") && call.Calls("set") &&
+		nameOf(call.Get("object")) == name &&
 		len(call.Args()) == 1 && uses(call.Get("arguments"), name) == nil
 }
 
@@ -186,7 +190,9 @@ func setBeforeUse(method *node, name string) bool {
 	}
 	return !slices.ContainsFunc(uses(method, name), func(use *node) bool {
 		for n := use; n != method; n = n.Parent {
-			if slices.ContainsFunc(n.Parent.Kids[:slices.Index(n.Parent.Kids, n)+1], func(s *node) bool { return isSet(s, name) }) {
+			if slices.ContainsFunc(n.Parent.Kids[:slices.Index(n.Parent.Kids, n)+1], func(s *node) bool {
+				return isSet(s, name)
+			}) {
 				return false
 			}
 		}

@@ -16,7 +16,8 @@ func (b *body) counter(u *use, code string) value {
 		g, n, _ := strings.Cut(full, "/")
 		group, name = stringConstant(g), stringConstant(n)
 	case arg.typ.class.isEnum():
-		if group = stringConstant(arg.typ.class.full); b.enumConstants[arg.node] != nil {
+		group = stringConstant(arg.typ.class.full)
+		if b.enumConstants[arg.node] != nil {
 			name = stringConstant(b.enumConstants[arg.node].name)
 		} else {
 			name = b.send(arg, "name")
@@ -84,7 +85,8 @@ func (b *body) resource(u *use, _ string) value {
 // path translates new Path(s). One that goes straight to a job or a file system
 // needs no tidying.
 func (b *body) path(u *use, _ string) value {
-	if s, ok := u.args[0].konst.(string); ok && s != "" && !strings.Contains(s, "//") && !strings.HasSuffix(s, "/") && !strings.Contains(s, "./") ||
+	if s, ok := u.args[0].konst.(string); ok && s != "" && !strings.Contains(s, "//") && !strings.HasSuffix(s, "/") &&
+		!strings.Contains(s, "./") ||
 		b.at.Parent.Parent.Calls("addInputPath", "setInputPaths", "setOutputPath", "exists", "open", "create") {
 		return b.expand(u, "$1")
 	}
@@ -124,7 +126,11 @@ func (b *body) compareRaw(u *use, _ string) value {
 	key, stock := b.comparedClass(v.typ.class)
 	decoded := func(i int) value {
 		t := key.typ()
-		return value{code: "hadoop.DecodeAt[" + b.goType(t) + "](" + u.args[i].code + ", " + b.number(u.args[i+1], named("idx")).code + ")", typ: t}
+		return value{
+			code: "hadoop.DecodeAt[" + b.goType(t) + "](" + u.args[i].code + ", " + b.number(u.args[i+1],
+				named("idx")).code + ")",
+			typ: t,
+		}
 	}
 	if stock {
 		return b.send(decoded(0), "compareTo", decoded(3))
@@ -149,7 +155,8 @@ func (b *body) comparedClass(c *class) (key *class, stock bool) {
 
 func (b *body) arrayWritable(u *use, kind string) value {
 	array := u.args[len(u.args)-1]
-	if b.needsClassNames = true; !array.typ.is("Array") {
+	b.needsClassNames = true
+	if !array.typ.is("Array") {
 		b.fail("a %s cannot become the elements of an ArrayWritable", array.typ)
 	}
 	u.args[len(u.args)-1].code = b.eraseAll(array)
@@ -173,7 +180,8 @@ func (b *body) writable(t *typ, printed bool) {
 		}
 		if printed {
 			b.expose(t.class)
-			if t.class.override("toString", 0) == nil && t.class.override("hashCode", 0) != nil && !t.extends("ArrayWritable", "MapWritable") {
+			if t.class.override("toString", 0) == nil && t.class.override("hashCode", 0) != nil &&
+				!t.extends("ArrayWritable", "MapWritable") {
 				b.fail("%s has no toString, so Java writes its name and hash; give it one", t.class.name)
 			}
 		}

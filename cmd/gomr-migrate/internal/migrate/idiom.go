@@ -13,7 +13,9 @@ func (b *body) idiom(n *node) (value, bool) {
 	case n.Calls("set") && n == b.unwanted && nameOf(object) != "":
 		return void(), b.setScratch(n)
 	case n.Calls("exit") && object.Source() == "System" && n.Args()[0].Is("ternary_expression"):
-		b.choose(n.Args()[0], nil, func(*typ) {}, func(status value) { b.useEntry(lib("System").entries["exit"][0], nil, []value{status}, nil) })
+		b.choose(n.Args()[0], nil, func(*typ) {}, func(status value) {
+			b.useEntry(lib("System").entries["exit"][0], nil, []value{status}, nil)
+		})
 		return void(), true
 	case n.Calls("append") && object.Calls("append") && n == b.unwanted:
 		return void(), b.appendChain(n)
@@ -46,7 +48,10 @@ func (b *body) enumMethod(n *node) (value, bool) {
 	case !c.isEnum():
 	case n.Calls("values") && len(args) == 0:
 		constants := apply(c.constants(), func(f *variable) string { b.reachField(f); return b.fieldName(f) })
-		return value{code: "[]" + b.goType(c.typ()) + "{" + strings.Join(constants, ", ") + "}", typ: named("Array", c.typ())}, true
+		return value{
+			code: "[]" + b.goType(c.typ()) + "{" + strings.Join(constants, ", ") + "}",
+			typ:  named("Array", c.typ()),
+		}, true
 	case n.Calls("valueOf") && len(args) == 1 && !args[0].Is("decimal_integer_literal"):
 		if name := b.expr(args[0], nil); name.typ.is("String") {
 			return b.enumNamed(c, b.convert(name, named("String")).code), true
@@ -59,7 +64,10 @@ func (b *body) enumMethod(n *node) (value, bool) {
 // enumNamed returns the constant of the enum c whose name is the Go expression given.
 func (b *body) enumNamed(c *class, name string) value {
 	canonical := quote(strings.ReplaceAll(c.full, "$", "."))
-	return value{code: fmt.Sprintf("%s(java.Ordinal(%s, %s, %s))", b.goType(c.typ()), canonical, b.enumNames(c), name), typ: c.typ()}
+	return value{
+		code: fmt.Sprintf("%s(java.Ordinal(%s, %s, %s))", b.goType(c.typ()), canonical, b.enumNames(c), name),
+		typ:  c.typ(),
+	}
 }
 
 // setScratch declares a local in place of a field that only carries a value to Emit.

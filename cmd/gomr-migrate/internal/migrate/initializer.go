@@ -49,7 +49,8 @@ func (t *translator) reachField(f *variable) {
 	f.access, f.constant = access{reads: map[*method]*node{}, writes: map[*method]*node{}}, nil
 	t.fields = append(t.fields, f)
 	c := f.class
-	if t.initialize(c); f.scratch {
+	t.initialize(c)
+	if f.scratch {
 		return
 	}
 	b, init := t.initializerBody(c, f.static || f.shared), &initializer{node: f.node, field: f}
@@ -103,7 +104,8 @@ func (b *body) enumConstant(f *variable) {
 func (t *translator) sortedInitializers(c *class, static bool) []*initializer {
 	list := slices.DeleteFunc(slices.Clone(t.initializers[c]), func(init *initializer) bool {
 		f := init.field
-		return static != (f == nil && init.node.Is("static_initializer") || f != nil && (f.static || f.shared || f.constant != nil))
+		return static != (f == nil && init.node.Is("static_initializer") ||
+			f != nil && (f.static || f.shared || f.constant != nil))
 	})
 	slices.SortFunc(list, func(a, b *initializer) int { return a.node.Start - b.node.Start })
 	return list

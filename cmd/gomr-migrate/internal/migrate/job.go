@@ -36,7 +36,8 @@ func (b *body) configurationOf(u *use) string {
 // job's definition has to choose among several.
 func (b *body) setClass(u *use, role string) value {
 	b.planned()
-	if class := u.args[len(u.args)-1]; b.varying[role] {
+	class := u.args[len(u.args)-1]
+	if b.varying[role] {
 		b.linef("%s.Set(%q, %s)", b.configurationOf(u), rolePrefix+role, b.convert(class, named("Class")).code)
 	}
 	return void()
@@ -53,7 +54,8 @@ func (b *body) noteOnly(u *use, _ string) value {
 		b.outputNames[b.at] = name
 	}
 	if last := u.args[len(u.args)-1]; strings.HasPrefix(u.class.name, "Chain") && last.node.Is("identifier") &&
-		strings.Contains(b.method.node.Text, last.node.Text+".set") && !strings.Contains(b.method.node.Text, "nstance("+last.node.Text) {
+		strings.Contains(b.method.node.Text, last.node.Text+".set") &&
+		!strings.Contains(b.method.node.Text, "nstance("+last.node.Text) {
 		b.fail("a configuration for one step of a chain has no translation; set the properties on the job")
 	}
 	return void()
@@ -120,8 +122,9 @@ func (b *body) define(at *node, variants []settings) string {
 		code = b.chooseVariant(variants, bodies)
 	}
 	mark := b.trace(at.Enclosing("expression_statement", "local_variable_declaration", "return_statement", "if_statement"))
-	b.emit(b.file, b.method.node.Start-1, fmt.Sprintf("var %s = gomr.Define(%q, func(c *conf.Config, p gomr.Paths) (*gomr.Job, error) {\n%s\n%s\n})",
-		name, strings.TrimSuffix(name, "Job"), mark, code))
+	b.emit(b.file, b.method.node.Start-1,
+		fmt.Sprintf("var %s = gomr.Define(%q, func(c *conf.Config, p gomr.Paths) (*gomr.Job, error) {\n%s\n%s\n})",
+			name, strings.TrimSuffix(name, "Job"), mark, code))
 	return name
 }
 
@@ -152,7 +155,8 @@ func (b *body) chooseVariant(variants []settings, bodies []string) string {
 		}
 		code += "case " + strings.Join(tests, " && ") + ":\n" + bodies[i] + "\n"
 	}
-	return code + "}\nreturn nil, java.NewException(\"IllegalStateException\", \"the driver chose classes that the job does not have\")"
+	return code + "}\nreturn nil, java.NewException(\"IllegalStateException\", " +
+		"\"the driver chose classes that the job does not have\")"
 }
 
 func equalIf(equal bool) string {

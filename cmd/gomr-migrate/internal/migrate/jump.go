@@ -103,7 +103,8 @@ func (b *body) enclosingForEach(n *node) *frame {
 
 func (b *body) returnValue(n *node) {
 	send := func(v value) {
-		if v = b.convert(v, b.result); b.method.name == "toString" && b.result == b.method.result {
+		v = b.convert(v, b.result)
+		if b.method.name == "toString" && b.result == b.method.result {
 			v = b.encoded(v) // text output takes it as it is
 		}
 		b.returns(v.code)
@@ -124,7 +125,8 @@ func (b *body) returns(code string) {
 	case f == nil:
 		b.end(strings.TrimSpace("return " + code))
 	case code == "":
-		b.leave(f, exit{}, isTail(f.node, f.node.Enclosing("method_declaration", "constructor_declaration", "lambda_expression")))
+		b.leave(f, exit{},
+			isTail(f.node, f.node.Enclosing("method_declaration", "constructor_declaration", "lambda_expression")))
 	default:
 		if f.closure.result == "" {
 			f.closure.result = b.temporary("result")

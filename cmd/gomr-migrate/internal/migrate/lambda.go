@@ -59,7 +59,11 @@ func (b *body) lambda(n *node, t *typ, bound map[string]*typ) value {
 	}
 	params, result := functionType(t, bound)
 	if n.Is("method_reference") {
-		return value{code: b.function(params, result, func(args []value) value { return b.reference(n, args) }), typ: t.bare(), notNull: true}
+		return value{
+			code:    b.function(params, result, func(args []value) value { return b.reference(n, args) }),
+			typ:     t.bare(),
+			notNull: true,
+		}
 	}
 	return value{code: b.closure(n, lambdaParameters(n), params, result), typ: t.bare(), notNull: true}
 }
@@ -142,5 +146,9 @@ func (b *body) anonymous(n *node, want *typ) value {
 		b.unifyArgs(t, want.now())
 	}
 	params, result := functionType(t, t.bindings())
-	return value{code: b.closure(members[0], members[0].Get("parameters").Kids, params, result), typ: t.bare(), notNull: true}
+	return value{
+		code:    b.closure(members[0], members[0].Get("parameters").Kids, params, result),
+		typ:     t.bare(),
+		notNull: true,
+	}
 }

@@ -17,7 +17,10 @@ func (b *body) extreme(u *use, function string) value {
 
 // inexact translates a function whose result Java leaves to the platform, and tells the user.
 func (b *body) inexact(u *use, code string) value {
-	b.notes = append(b.notes, obstacle{node: b.at, hint: u.class.javaName() + "." + u.name + " may differ from Java's in the last bit"})
+	b.notes = append(b.notes, obstacle{
+		node: b.at,
+		hint: u.class.javaName() + "." + u.name + " may differ from Java's in the last bit",
+	})
 	return b.expand(u, code)
 }
 
@@ -63,7 +66,8 @@ func (b *body) precondition(u *use, class string) value {
 // the File is kept, or asked for its name.
 func (b *body) fileName(u *use, code string) value {
 	s, known := u.args[0].konst.(string)
-	if known && !strings.Contains(s, "//") && !strings.HasSuffix(s, "/") || b.at.Parent.Parent.Is("object_creation_expression") {
+	if known && !strings.Contains(s, "//") && !strings.HasSuffix(s, "/") ||
+		b.at.Parent.Parent.Is("object_creation_expression") {
 		code = "$1"
 	}
 	return b.expand(u, code)

@@ -166,7 +166,8 @@ func parseSpecs(s string) []*spec {
 		for more := s != ""; more; more = eat(",") {
 			t := &spec{copied: eat("=")}
 			n := strings.IndexAny(s+",", "<>[?.,")
-			if t.name, s = s[:n], s[n:]; eat("<") {
+			t.name, s = s[:n], s[n:]
+			if eat("<") {
 				t.args = list()
 				eat(">")
 			}

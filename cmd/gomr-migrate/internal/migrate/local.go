@@ -50,7 +50,8 @@ func (b *body) declaration(statement, d *node) {
 		init = nil
 	}
 	if init == nil || init.Is("ternary_expression") {
-		if b.declare(v); !v.unused {
+		b.declare(v)
+		if !v.unused {
 			b.linef("var %s %s", v.goName, b.goType(v.typ))
 		}
 		if init != nil {
@@ -66,12 +67,14 @@ func (b *body) declaration(statement, d *node) {
 	}
 	if v.typ.is("int", "idx") { // a position stays Go's int, which spares conversions
 		position := !v.reassigned && x.typ.is("idx") || isCounter(statement, v, x)
-		if v.typ.class = lib("int"); position {
+		v.typ.class = lib("int")
+		if position {
 			v.typ.class = lib("idx")
 		}
 	}
 	x = b.convert(x, v.typ)
-	if v.constant = nil; x.konst != nil && statement.Has("final") && (x.typ.isPrimitive() || x.typ.is("String")) {
+	v.constant = nil
+	if x.konst != nil && statement.Has("final") && (x.typ.isPrimitive() || x.typ.is("String")) {
 		v.constant = &x
 	}
 	b.declare(v)
@@ -86,9 +89,11 @@ func (b *body) declaration(statement, d *node) {
 func isCounter(statement *node, v *variable, start value) bool {
 	loop := statement.Parent
 	return loop.Is("for_statement") && statement.Field == "init" && !assigns(loop.Get("body"), v.name) &&
-		(start.typ.is("idx") || strings.Contains(loop.Get("condition").Source(), ".length") || strings.Contains(loop.Get("condition").Source(), ".size()")) &&
+		(start.typ.is("idx") || strings.Contains(loop.Get("condition").Source(), ".length") ||
+			strings.Contains(loop.Get("condition").Source(), ".size()")) &&
 		!slices.ContainsFunc(loop.All("update"), func(u *node) bool {
-			small := (operator(u) == "+=" || operator(u) == "-=") && len(u.Get("right").Text) < 3 && u.Get("right").Is("decimal_integer_literal")
+			small := (operator(u) == "+=" || operator(u) == "-=") && len(u.Get("right").Text) < 3 &&
+				u.Get("right").Is("decimal_integer_literal")
 			return assigns(u, v.name) && !u.Is("update_expression") && !small
 		})
 }
@@ -99,14 +104,16 @@ func (b *body) initialize(v *variable, x value) {
 	failing, mayFail := unwrap(x.code, "java.Must")
 	switch {
 	case v.unused:
-		if x.typ.isPrimitive() || x.acts || !x.node.Is("object_creation_expression", "array_creation_expression", "null_literal") {
+		if x.typ.isPrimitive() || x.acts ||
+			!x.node.Is("object_creation_expression", "array_creation_expression", "null_literal") {
 			b.discard(x)
 		}
 	case v.constant != nil:
 		b.linef("const %s = %s", v.goName, x.code)
 	case mayFail && b.mayReturnError():
 		b.linef("%s, err := %s\nif err != nil {\nreturn err\n}", v.goName, failing)
-	case x.code == "nil" || x.code == t+"{}" && !strings.HasPrefix(t, "map") && !v.typ.is("Array") || x.code == "0" && t != "int" || x.code == "0.0":
+	case x.code == "nil" || x.code == t+"{}" && !strings.HasPrefix(t, "map") && !v.typ.is("Array") ||
+		x.code == "0" && t != "int" || x.code == "0.0":
 		b.linef("var %s %s", v.goName, t)
 	case t == "any" || v.typ.now().class.mixed || v.typ.now().class.isInterface() || v.typ.now().form().has("interface"):
 		b.linef("var %s %s = %s", v.goName, t, x.code)

@@ -66,13 +66,16 @@ func (t *translator) settleNames(code string) string {
 			locals[id.Name].id, _ = strconv.Atoi(number)
 		}
 		l := locals[id.Name]
-		if l.end = id.End(); !notRead[id] && t.names[l.id] != nil {
+		l.end = id.End()
+		if !notRead[id] && t.names[l.id] != nil {
 			t.read[t.names[l.id]] = true
 		}
 		return true
 	})
 	final := chooseNames(t.names, order, locals, outside)
-	return localPattern.ReplaceAllStringFunc(code, func(name string) string { return cmp.Or(final[name], stripNames(name)) })
+	return localPattern.ReplaceAllStringFunc(code, func(name string) string {
+		return cmp.Or(final[name], stripNames(name))
+	})
 }
 
 // classify notes the identifiers directly in n that are not reads, or not variables at all.
@@ -103,15 +106,24 @@ func classify(n ast.Node, notRead, notName map[ast.Node]bool) {
 
 // chooseNames lets Java's locals keep their names unless Go needs them, and then
 // fits the temporaries in. Those whose names end in _ live in a scope of their own.
-func chooseNames(variables []*variable, order []string, locals map[string]*local, outside map[string]bool) map[string]string {
+func chooseNames(
+	variables []*variable, order []string, locals map[string]*local, outside map[string]bool,
+) map[string]string {
 	final, used := map[string]string{}, map[string]bool{}
 	for _, l := range locals {
 		used[l.base] = used[l.base] || variables[l.id] != nil
 	}
 	for _, name := range order {
 		l := locals[name]
-		if final[name] = l.base; variables[l.id] != nil && (outside[l.base] || token.IsKeyword(l.base) || l.base == "_") {
-			want := cmp.Or(map[string]string{"conf": "cfg", "string": "str", "type": "kind", "len": "length", "split": "parts"}[l.base], l.base+"Value")
+		final[name] = l.base
+		if variables[l.id] != nil && (outside[l.base] || token.IsKeyword(l.base) || l.base == "_") {
+			want := cmp.Or(map[string]string{
+				"conf":   "cfg",
+				"string": "str",
+				"type":   "kind",
+				"len":    "length",
+				"split":  "parts",
+			}[l.base], l.base+"Value")
 			final[name] = unique(want, func(s string) bool { return outside[s] || used[s] })
 			outside[final[name]+nameMark] = true
 		}

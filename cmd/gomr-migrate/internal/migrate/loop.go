@@ -16,7 +16,8 @@ func (b *body) loop(n *node) {
 	default:
 		var declares bool
 		p := b.capture(func() { declares = b.forLoop(f) })
-		if b.dead = p.dead; declares { // they must end with the loop
+		b.dead = p.dead
+		if declares { // they must end with the loop
 			p.lines = []string{p.braces()}
 		}
 		b.lines = append(b.lines, p.lines...)
@@ -40,7 +41,8 @@ func (b *body) forLoop(f *frame) (declares bool) {
 		}
 	}
 	init := piece{lines: slices.Clone(b.lines[start:])}
-	if name, t, ok := strings.Cut(strings.TrimPrefix(init.String(), "var "), " "); ok && len(init.lines) == 1 && strings.HasPrefix(t, "int") {
+	if name, t, ok := strings.Cut(strings.TrimPrefix(init.String(), "var "), " "); ok && len(init.lines) == 1 &&
+		strings.HasPrefix(t, "int") {
 		init.lines[0] = name + " := " + t + "(0)"
 	}
 	if isSimple(init) && !strings.HasPrefix(init.String(), "var ") {
@@ -145,7 +147,9 @@ func (b *body) forEach(f *frame) {
 
 // rangeLoop writes a range loop. Bind is given a name for the element, and returns
 // the name that it prefers.
-func (b *body) rangeLoop(f *frame, source string, indexed bool, collection value, bind func(string) string, inside func()) {
+func (b *body) rangeLoop(
+	f *frame, source string, indexed bool, collection value, bind func(string) string, inside func(),
+) {
 	var names string
 	p := b.within(f, func() {
 		names = bind(b.temporary("item"))
@@ -178,7 +182,8 @@ func (b *body) rangeIdiom(f *frame) bool {
 		return false
 	}
 	next, first := uses(inside, it.Text)[0].Parent, statements(inside)[0]
-	around := next.Enclosing("ternary_expression", "lambda_expression", "expression_statement", "local_variable_declaration")
+	around := next.Enclosing("ternary_expression", "lambda_expression", "expression_statement",
+		"local_variable_declaration")
 	if !next.Calls("next") || around != first || strings.Contains(first.Text, "&&") || strings.Contains(first.Text, "||") {
 		return false
 	}
@@ -203,7 +208,8 @@ func (b *body) rangeIdiom(f *frame) bool {
 func (b *body) lineLoop(f *frame, read *node) bool {
 	name := read.Get("left").Text
 	i := slices.IndexFunc(b.locals, func(v *variable) bool { return v.name == name })
-	if i < 0 || len(uses(b.locals[i].typ.cell.scope, name)) != len(uses(f.node, name)) || b.locals[i].node.Is("formal_parameter") {
+	if i < 0 || len(uses(b.locals[i].typ.cell.scope, name)) != len(uses(f.node, name)) ||
+		b.locals[i].node.Is("formal_parameter") {
 		return false
 	}
 	reader := b.expr(read.Get("right").Get("object"), nil)
@@ -242,7 +248,9 @@ func (b *body) forEachCall(collection value, lambda *node) {
 		return
 	}
 	source, indexed, element := b.elements(collection)
-	b.rangeLoop(f, source, indexed, collection, func(string) string { return b.bindElement(params[0], lambda, element) }, inside)
+	b.rangeLoop(f, source, indexed, collection, func(string) string {
+		return b.bindElement(params[0], lambda, element)
+	}, inside)
 }
 
 // advancingKey returns the reducer's key if a loop over v must keep it up to date.

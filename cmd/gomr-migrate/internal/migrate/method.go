@@ -74,7 +74,15 @@ func (c *class) load() *class {
 	for _, n := range c.body() {
 		switch n.Kind {
 		case "enum_constant":
-			c.fields = append(c.fields, &variable{name: n.Name(), node: n, typ: c.typ(), class: c, static: true, final: true, index: len(c.fields) + 1})
+			c.fields = append(c.fields, &variable{
+				name:   n.Name(),
+				node:   n,
+				typ:    c.typ(),
+				class:  c,
+				static: true,
+				final:  true,
+				index:  len(c.fields) + 1,
+			})
 		case "field_declaration", "constant_declaration":
 			for _, d := range n.All("declarator") {
 				c.fields = append(c.fields, &variable{
@@ -89,7 +97,13 @@ func (c *class) load() *class {
 		}
 	}
 	if !slices.ContainsFunc(c.methods, (*method).isConstructor) {
-		implicit := &node{Kind: "constructor_declaration", Parent: c.node, File: c.node.File, Line: c.node.Line, Start: c.node.Start + 1}
+		implicit := &node{
+			Kind:   "constructor_declaration",
+			Parent: c.node,
+			File:   c.node.File,
+			Line:   c.node.Line,
+			Start:  c.node.Start + 1,
+		}
 		c.methods = append(c.methods, &method{name: "new", class: c, node: implicit})
 	}
 	return c
@@ -124,7 +138,8 @@ func (m *method) resolve() *method {
 		v.liveIn(m.node)
 		m.params = append(m.params, v)
 	}
-	if m.result = m.class.typ(); m.isConstructor() {
+	m.result = m.class.typ()
+	if m.isConstructor() {
 		return m
 	}
 	m.result = in.declared(m.node.Get("type"), m.node)
@@ -145,7 +160,8 @@ func (m *method) findOverridden() {
 		}
 		for _, e := range s.class.entries[m.name] {
 			if !e.static && m.fits(e, s) {
-				if m.fulfils = e; e.result.name == "idx" {
+				m.fulfils = e
+				if e.result.name == "idx" {
 					m.result = named("idx")
 				}
 				for i, p := range e.params {
@@ -190,7 +206,13 @@ func (m *method) instance(bound map[string]*typ) *method {
 		if m.instances == nil {
 			m.instances = map[string]*method{}
 		}
-		m.instances[key] = &method{name: m.name, class: m.class, node: m.node.Clone(), static: m.static, bound: bind(names, args)}
+		m.instances[key] = &method{
+			name:   m.name,
+			class:  m.class,
+			node:   m.node.Clone(),
+			static: m.static,
+			bound:  bind(names, args),
+		}
 	}
 	return m.instances[key].resolve()
 }

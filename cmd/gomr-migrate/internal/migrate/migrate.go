@@ -56,7 +56,8 @@ func Load(paths ...string) (*Tree, error) {
 		}
 	}
 	if len(t.roots) == 0 {
-		return nil, fmt.Errorf("%s holds no .java file; a jar's classes cannot be translated, only their source", strings.Join(paths, ", "))
+		return nil, fmt.Errorf("%s holds no .java file; a jar's classes cannot be translated, only their source",
+			strings.Join(paths, ", "))
 	}
 	return t, nil
 }
@@ -71,7 +72,8 @@ func mains(p *program) (found []*method) {
 	var visit func(c *class)
 	visit = func(c *class) {
 		for _, n := range c.body() {
-			if params := n.Get("parameters"); n.Name() == "main" && n.Has("static") && len(params.Children()) == 1 && strings.Contains(params.Text, "String") {
+			if params := n.Get("parameters"); n.Name() == "main" && n.Has("static") && len(params.Children()) == 1 &&
+				strings.Contains(params.Text, "String") {
 				found = append(found, &method{name: "main", class: c, node: n})
 			} else if isClassDeclaration(n) {
 				visit(c.nested[n.Name()])
@@ -120,7 +122,9 @@ func (t *Tree) Translate(main Main) (result *Result) {
 		}
 	}()
 	all := mains(newProgram(t.roots))
-	entry := all[slices.IndexFunc(all, func(m *method) bool { return m.class.full == main.Class && m.class.file.name == main.File })]
+	entry := all[slices.IndexFunc(all, func(m *method) bool {
+		return m.class.full == main.Class && m.class.file.name == main.File
+	})]
 	tr := newTranslator(entry.class.findMethod("main", func(m *method) bool { return m.node == entry.node }))
 	files := tr.run()
 	for c := range tr.initialized {

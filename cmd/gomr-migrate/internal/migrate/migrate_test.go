@@ -74,7 +74,8 @@ func build(t *testing.T, files map[string][]byte) string {
 	writeTree(dir, files)
 	mod := string(java.Must(os.ReadFile(filepath.Join(testenv.Root(), "go.mod"))))
 	writeTree(dir, map[string]string{
-		"go.mod": strings.Replace(mod, modulePath, "job", 1) + "require " + modulePath + " v0.0.0\nreplace " + modulePath + " => " + testenv.Root() + "\n",
+		"go.mod": strings.Replace(mod, modulePath, "job", 1) + "require " + modulePath + " v0.0.0\nreplace " + modulePath +
+			" => " + testenv.Root() + "\n",
 		"go.sum": string(java.Must(os.ReadFile(filepath.Join(testenv.Root(), "go.sum")))),
 	})
 	runCommand(t, dir, "go", "vet", "./...")
@@ -98,14 +99,23 @@ func compareTrees(t *testing.T, got, want map[string]string) {
 }
 
 func hadoopCommand(t *testing.T, classes string, args ...string) []string {
-	return append([]string{"java", "-XX:TieredStopAtLevel=1", "-cp", classes + string(os.PathListSeparator) + filepath.Join(testenv.Jars(t), "*")}, args...)
+	return append([]string{
+		"java",
+		"-XX:TieredStopAtLevel=1",
+		"-cp",
+		classes + string(os.PathListSeparator) + filepath.Join(testenv.Jars(t), "*"),
+	}, args...)
 }
 
 // compileJava compiles the sources in a folder, and returns the folder of the classes.
 func compileJava(t *testing.T, dir string) string {
 	classes := t.TempDir()
-	sources := slices.DeleteFunc(slices.Collect(maps.Keys(readTree(dir))), func(name string) bool { return filepath.Ext(name) != ".java" })
-	runCommand(t, dir, append([]string{"javac", "-nowarn", "-proc:none", "-d", classes, "-cp", filepath.Join(testenv.Jars(t), "*")}, sources...)...)
+	sources := slices.DeleteFunc(slices.Collect(maps.Keys(readTree(dir))), func(name string) bool {
+		return filepath.Ext(name) != ".java"
+	})
+	runCommand(t, dir, append([]string{
+		"javac", "-nowarn", "-proc:none", "-d", classes, "-cp", filepath.Join(testenv.Jars(t), "*"),
+	}, sources...)...)
 	return classes
 }
 
@@ -128,7 +138,8 @@ func TestJobs(t *testing.T) {
 			if len(r.Obstacles) > 0 != (job.NeedsEdits != "") {
 				t.Fatalf("obstacles: %v; expected: %q", r.Obstacles, job.NeedsEdits)
 			}
-			if program := build(t, r.Files); job.NeedsEdits == "" { // a partial translation must build too
+			program := build(t, r.Files)
+			if job.NeedsEdits == "" { // a partial translation must build too
 				compareTrees(t, runJob(t, in, append([]string{program}, job.Args...)...), readTree(want))
 			}
 		})
@@ -139,11 +150,15 @@ func TestHadoopExamples(t *testing.T) {
 	testenv.Java(t)
 	testenv.Need(t, "mvn")
 	dir := t.TempDir()
-	runCommand(t, dir, "mvn", "-q", "-B", "dependency:copy", "-DoutputDirectory=.", "-Dartifact=org.apache.hadoop:hadoop-mapreduce-examples:3.4.2:jar:sources")
+	runCommand(t, dir, "mvn", "-q", "-B", "dependency:copy", "-DoutputDirectory=.",
+		"-Dartifact=org.apache.hadoop:hadoop-mapreduce-examples:3.4.2:jar:sources")
 	jar := java.Must(zip.OpenReader(java.Must(filepath.Glob(filepath.Join(dir, "*.jar")))[0]))
 	defer jar.Close()
 	java.Check(os.CopyFS(filepath.Join(dir, "src"), java.Must(fs.Sub(jar, "org"))))
-	writeTree(filepath.Join(dir, "in"), map[string]string{"a": "3 20\n-7 5 1000\n3 -2\n\n41\n", "b": "3 20 é😀\n12 0 twelve\n"})
+	writeTree(filepath.Join(dir, "in"), map[string]string{
+		"a": "3 20\n-7 5 1000\n3 -2\n\n41\n",
+		"b": "3 20 é😀\n12 0 twelve\n",
+	})
 	tree := java.Must(Load(filepath.Join(dir, "src")))
 	for _, name := range []string{"WordCount", "WordMean", "WordMedian", "WordStandardDeviation", "SecondarySort"} {
 		t.Run(name, func(t *testing.T) {
@@ -167,14 +182,20 @@ func TestBadSyntax(t *testing.T) {
 	writeTree(dir, map[string]string{"M.java": "class M { public static void main(String[] args) {\nint x = ;\n} }"})
 	tree := java.Must(Load(dir))
 	found := tree.Translate(tree.Mains()[0]).Obstacles
-	if !slices.ContainsFunc(found, func(f Finding) bool { return f.Line == 2 && strings.Contains(f.Hint, "not valid Java") }) {
+	if !slices.ContainsFunc(found, func(f Finding) bool {
+		return f.Line == 2 && strings.Contains(f.Hint, "not valid Java")
+	}) {
 		t.Errorf("got %v", found)
 	}
 }
 
 // FuzzTranslate checks that no source makes the translator panic or hang.
 func FuzzTranslate(f *testing.F) {
-	for _, seed := range []string{"class M extends M {", "class M<T extends T> { M<M<T>> m = new M<>();", "enum M { A; int x = x;"} {
+	for _, seed := range []string{
+		"class M extends M {",
+		"class M<T extends T> { M<M<T>> m = new M<>();",
+		"enum M { A; int x = x;",
+	} {
 		f.Add(seed + " static void main(String[] a) { new M().m.m.m.toString(); for (;;) break x; } }")
 	}
 	f.Fuzz(func(t *testing.T, source string) {

@@ -64,10 +64,13 @@ func (c *class) member(want ...string) string {
 		c = c.parent()
 	}
 	taken := func(name string) bool {
-		return c.members[name] || token.IsKeyword(name) || name == "self" || name == "outer" || name == "_" || c.isEnum() && name == "name" ||
+		return c.members[name] || token.IsKeyword(name) || name == "self" || name == "outer" || name == "_" ||
+			c.isEnum() && name == "name" ||
 			slices.Contains([]string{"String", "HashCode", "Compare", "JavaClass", "SortKey", "Run"}, name)
 	}
-	name := unique(identifier(want[max(0, slices.IndexFunc(want, func(name string) bool { return !taken(identifier(name)) }))]), taken)
+	name := unique(identifier(want[max(0, slices.IndexFunc(want, func(name string) bool {
+		return !taken(identifier(name))
+	}))]), taken)
 	c.members[name] = true
 	return name
 }
@@ -103,7 +106,9 @@ func (t *translator) initName(m *method) string {
 func (t *translator) methodName(m *method) string {
 	c := m.class
 	switch {
-	case m.isConstructor() && len(m.params) == 0 && slices.ContainsFunc(c.methods, func(o *method) bool { return o != m && o.isConstructor() }):
+	case m.isConstructor() && len(m.params) == 0 && slices.ContainsFunc(c.methods, func(o *method) bool {
+		return o != m && o.isConstructor()
+	}):
 		return t.global(m, "newEmpty"+upperFirst(t.className(c)), "")
 	case m.isConstructor() && t.taken["new"+upperFirst(t.className(c))]:
 		return t.global(m, "new"+upperFirst(t.className(c))+"From"+overload(m), "")
@@ -116,14 +121,20 @@ func (t *translator) methodName(m *method) string {
 	}
 	root := m.root()
 	if e := root.fulfils; e != nil {
-		switch fixed := map[string]string{"toString": "String", "hashCode": "HashCode", "map": "Map", "reduce": "Reduce"}[e.name]; {
+		switch fixed := map[string]string{
+			"toString": "String",
+			"hashCode": "HashCode",
+			"map":      "Map",
+			"reduce":   "Reduce",
+		}[e.name]; {
 		case e.goName() != "" || fixed != "":
 			return cmp.Or(e.goName(), fixed)
 		case e.name == "compareTo" && (root.params[0].typ.class == root.class || root.params[0].typ.is("Object")):
 			return "Compare"
 		case e.name == "write":
 			return "EncodeWritable"
-		case e.name == "readFields" && root.class.parent() == nil && len(t.family(root.class)) == 1 && root.class.base() == nil &&
+		case e.name == "readFields" && root.class.parent() == nil && len(t.family(root.class)) == 1 &&
+			root.class.base() == nil &&
 			(root.class.defaultConstructor() == nil || root.class.defaultConstructor().empty):
 			return "DecodeWritable"
 		case e.name == "readFields":
@@ -131,10 +142,13 @@ func (t *translator) methodName(m *method) string {
 		}
 	}
 	if root.goName == "" {
-		if root.goName = root.name; token.IsKeyword(root.name) {
+		root.goName = root.name
+		if token.IsKeyword(root.name) {
 			root.goName = upperFirst(root.name)
 		}
-		if !root.class.isInterface() || slices.ContainsFunc(root.class.methods, func(o *method) bool { return o != root && o.goName == root.goName }) {
+		if !root.class.isInterface() || slices.ContainsFunc(root.class.methods, func(o *method) bool {
+			return o != root && o.goName == root.goName
+		}) {
 			root.goName = root.class.member(root.goName, root.goName+overload(root))
 		}
 	}

@@ -40,7 +40,9 @@ func isShown(n *node) bool {
 		s = n.Enclosing("expression_statement", "throw_statement", "local_variable_declaration")
 	}
 	if d := s.Get("declarator"); d != nil {
-		return !slices.ContainsFunc(uses(s.Parent, d.Name()), func(use *node) bool { return use.Start > s.End() && !isShown(use) })
+		return !slices.ContainsFunc(uses(s.Parent, d.Name()), func(use *node) bool {
+			return use.Start > s.End() && !isShown(use)
+		})
 	}
 	return s.Is("throw_statement") || strings.HasPrefix(s.Kid(0).Source(), "System.") ||
 		s.Kid(0).Calls("trace", "debug", "fine", "info", "warn", "warning", "error", "severe", "fatal", "log", "setStatus")
@@ -78,12 +80,15 @@ func (b *body) equals(u *use, _ string) value {
 	case x.typ.class.isKey():
 		return b.equalValues(x, y)
 	case x.typ.is("Double", "Float", "DoubleWritable", "FloatWritable") && !y.pointer:
-		if result.code = paren(x.code) + " == " + paren(y.code); x.typ.is("Double", "Float") {
+		result.code = paren(x.code) + " == " + paren(y.code)
+		if x.typ.is("Double", "Float") {
 			result.code = "java.CompareFloat(" + b.typed(x) + ", " + y.code + ") == 0"
 		}
 	case x.typ.is("Double", "Float", "DoubleWritable", "FloatWritable"):
 		return b.equalValues(x, y)
-	case x.typ.class.isOwn() && !slices.ContainsFunc(b.family(x.typ.class), func(k *class) bool { return k.override("equals", 1) != nil }):
+	case x.typ.class.isOwn() && !slices.ContainsFunc(b.family(x.typ.class), func(k *class) bool {
+		return k.override("equals", 1) != nil
+	}):
 		return b.identical("==", x, y)
 	default:
 		b.fail("equals of a %s has no translation", x.typ)
@@ -98,13 +103,15 @@ func (b *body) objectsEqual(u *use, _ string) value {
 	if x.typ.class.isKey() && x.typ.class == y.typ.boxed().class {
 		return b.equalValues(x, b.convert(y, y.typ.boxed()))
 	}
-	if b.note(x.typ.cell, tested); !b.mayBeNull(x) {
+	b.note(x.typ.cell, tested)
+	if !b.mayBeNull(x) {
 		return b.send(x, "equals", y)
 	}
 	x, y = b.stable(x), b.stable(y)
 	return value{
-		code: fmt.Sprintf("%s == nil && %s || %[1]s != nil && %[3]s", x.code, paren(b.nullTest(y, "==").code), paren(b.send(x, "equals", y).code)),
-		typ:  named("boolean"),
+		code: fmt.Sprintf("%s == nil && %s || %[1]s != nil && %[3]s",
+			x.code, paren(b.nullTest(y, "==").code), paren(b.send(x, "equals", y).code)),
+		typ: named("boolean"),
 	}
 }
 
@@ -118,7 +125,10 @@ func (b *body) hashAll(u *use, one string) value {
 	if one != "" {
 		return hashes[0]
 	}
-	return value{code: "java.HashSlice([]int32{" + strings.Join(codes(hashes), ", ") + "}, java.HashInt)", typ: named("int")}
+	return value{
+		code: "java.HashSlice([]int32{" + strings.Join(codes(hashes), ", ") + "}, java.HashInt)",
+		typ:  named("int"),
+	}
 }
 
 func (b *body) getClass(u *use, _ string) value {
@@ -149,7 +159,10 @@ func (b *body) sameClass(op string, x, y *node) value {
 			return b.expr(n, nil)
 		})
 	}
-	return value{code: "reflect.TypeOf(" + b.deref(types[0]).code + ") " + op + " reflect.TypeOf(" + b.deref(types[1]).code + ")", typ: named("boolean")}
+	return value{
+		code: "reflect.TypeOf(" + b.deref(types[0]).code + ") " + op + " reflect.TypeOf(" + b.deref(types[1]).code + ")",
+		typ:  named("boolean"),
+	}
 }
 
 func (b *body) classNameOf(u *use, kind string) value {
@@ -205,7 +218,8 @@ func (b *body) equal(x, y value) value {
 	if x.pointer && y.pointer && x.typ.class.isKey() && x.typ.class == y.typ.class {
 		return value{code: "java.Equal(" + x.code + ", " + y.code + ")", typ: named("boolean")}
 	}
-	options := slices.DeleteFunc(candidates(x.typ.now(), "equals"), func(c candidate) bool { // the library calls no overload
+	// the library calls no overload
+	options := slices.DeleteFunc(candidates(x.typ.now(), "equals"), func(c candidate) bool {
 		return c.method != nil && c.method.resolve().fulfils == nil
 	})
 	return b.sendTo(options, x, "equals", y)

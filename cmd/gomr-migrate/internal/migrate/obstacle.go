@@ -24,7 +24,9 @@ func (b *body) requireKnown(t *typ) {
 		if s.class.unknown {
 			b.fail("%s has no translation: its source is not in the tree, and gomr does not know it", s.class.full)
 		}
-		if slices.ContainsFunc([]string{"@Data", "@Value", "@ToString", "@EqualsAndHashCode", "@Getter", "@Setter"}, s.class.node.Has) {
+		if slices.ContainsFunc([]string{
+			"@Data", "@Value", "@ToString", "@EqualsAndHashCode", "@Getter", "@Setter",
+		}, s.class.node.Has) {
 			b.fail("Lombok writes some of the methods of %s; translate the source that delombok gives", s.class.name)
 		}
 	}
@@ -55,7 +57,8 @@ func (b *body) mark(o *obstacle, n *node) string {
 	b.line("// TODO(migrate): " + strings.ToValidUTF8(strings.Join(strings.Fields(o.hint), " "), "?"))
 	source := strings.Split(commentSafe(n.Source()), "\n")
 	indent := ""
-	if last := source[len(source)-1]; len(source) > 1 {
+	last := source[len(source)-1]
+	if len(source) > 1 {
 		indent = last[:len(last)-len(strings.TrimLeft(last, " \t"))]
 	}
 	for _, line := range source {

@@ -66,7 +66,8 @@ func (b *body) binary(n *node) value {
 		v = b.operands(n.Get("left"), n.Get("right"))
 	}
 	result := b.operate(op, v[0], v[1])
-	if p := n.Parent; op == "*" && result.typ.isFloat() && result.konst == nil && !p.Is("argument_list", "cast_expression") &&
+	if p := n.Parent; op == "*" && result.typ.isFloat() && result.konst == nil &&
+		!p.Is("argument_list", "cast_expression") &&
 		operator(p) != "*" && operator(p) != "/" && !isComparison(operator(p)) && operator(p) != "+" {
 		result.code = b.rounded(result)
 	}
@@ -203,7 +204,10 @@ func (b *body) eagerLogical(op string, x, y value) value {
 		}
 		return negation(x)
 	}
-	return value{code: paren(x.code) + " " + strings.Replace(op, "^", "!=", 1) + " " + paren(y.code), typ: named("boolean")}
+	return value{
+		code: paren(x.code) + " " + strings.Replace(op, "^", "!=", 1) + " " + paren(y.code),
+		typ:  named("boolean"),
+	}
 }
 
 func (b *body) shift(op string, x, y value) value {
@@ -244,7 +248,8 @@ func (b *body) concatenate(x, y value) value {
 	case y.code == `""`:
 		return x
 	}
-	sum := value{code: x.code + " + " + y.code, typ: named("String"), notNull: true} // only + can be at the top of a string
+	// only + can be at the top of a string
+	sum := value{code: x.code + " + " + y.code, typ: named("String"), notNull: true}
 	if x.konst != nil && y.konst != nil {
 		sum.konst = x.konst.(string) + y.konst.(string)
 	}
@@ -265,7 +270,8 @@ func (b *body) identical(op string, x, y value) value {
 		}
 		return v
 	case x.typ.class.isValue() || y.typ.class.isValue() || x.typ.is("Array") || x.typ.isPlain():
-		b.fail("%s on a %s asks whether two objects are the same, which Go's values cannot tell; equals is probably meant", op, x.typ)
+		b.fail("%s on a %s asks whether two objects are the same, which Go's values cannot tell; equals is probably meant",
+			op, x.typ)
 	}
 	return value{code: paren(x.code) + " " + op + " " + paren(y.code), typ: named("boolean")}
 }

@@ -154,7 +154,8 @@ func argumentCost(arg value, to *typ) int {
 	if arg.typ != nil {
 		return distance(arg.typ, to)
 	}
-	if e := functionalMethod(to); e != nil && (!arg.node.Is("lambda_expression") || len(lambdaParameters(arg.node)) == len(e.params)) {
+	if e := functionalMethod(to); e != nil &&
+		(!arg.node.Is("lambda_expression") || len(lambdaParameters(arg.node)) == len(e.params)) {
 		return 0
 	}
 	if to.class.isOwn() || to.class.unknown {

@@ -21,7 +21,9 @@ func (b *body) format(u *use, mode string) value {
 	if otherVerbs.MatchString(strings.ReplaceAll(pattern, "%%", "")) {
 		b.fail("the conversions %%a, %%h and %%t have no translation")
 	}
-	verbs := slices.DeleteFunc(plainVerbs.FindAllString(pattern, -1), func(v string) bool { return v == "%%" || v == "%n" })
+	verbs := slices.DeleteFunc(plainVerbs.FindAllString(pattern, -1), func(v string) bool {
+		return v == "%%" || v == "%n"
+	})
 	plain := known && !strings.Contains(plainVerbs.ReplaceAllString(pattern, ""), "%") && len(verbs) == len(args)-1
 	list := []value{b.convert(args[0], named("String"))}
 	for i, arg := range args[1:] {
@@ -47,7 +49,9 @@ func (b *body) format(u *use, mode string) value {
 	}
 	v := value{code: "java.Format(" + strings.Join(codes(list), ", ") + ")", typ: named("String")}
 	if plain {
-		list[0].code = quote(plainVerbs.ReplaceAllStringFunc(pattern, func(verb string) string { return strings.Replace(verb, "%n", "\n", 1) }))
+		list[0].code = quote(plainVerbs.ReplaceAllStringFunc(pattern, func(verb string) string {
+			return strings.Replace(verb, "%n", "\n", 1)
+		}))
 		v.code = "fmt.Sprintf(" + strings.Join(codes(list), ", ") + ")"
 	}
 	if mode == "print" {
@@ -65,7 +69,8 @@ func (b *body) console(u *use, function string) value {
 	text := strings.Join(args, "")
 	if inner, ok := unwrap(text, "fmt.Sprintf"); ok && function == "Print" {
 		function, args = "Printf", []string{inner}
-	} else if strings.Contains(text, "%") || strings.HasSuffix(text, `\n"`) || !isName(u.receiver.code) || !strings.HasPrefix(u.receiver.code, "java.") {
+	} else if strings.Contains(text, "%") || strings.HasSuffix(text, `\n"`) || !isName(u.receiver.code) ||
+		!strings.HasPrefix(u.receiver.code, "java.") {
 		b.linef("%s.%s(%s)", u.receiver.code, function, text) // go vet would suspect a mistake
 		return void()
 	}

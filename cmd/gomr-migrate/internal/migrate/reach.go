@@ -36,14 +36,16 @@ func (t *translator) mention(c *class) {
 }
 
 func (t *translator) create(c *class) {
-	if t.mention(c); !c.created {
+	t.mention(c)
+	if !c.created {
 		c.created, t.created, t.unsettled = true, append(t.created, c), true
 	}
 }
 
 // serialize readies a class for Hadoop to make, write and read.
 func (b *body) serialize(c *class) {
-	if c.serialized = true; c.isInterface() || c.node.Has("abstract") {
+	c.serialized = true
+	if c.isInterface() || c.node.Has("abstract") {
 		return
 	}
 	b.create(c)
@@ -66,7 +68,8 @@ func (t *translator) reachable(calls []call, roots ...*method) map[*method]bool 
 	found := map[*method]bool{}
 	for len(roots) > 0 {
 		m := roots[0]
-		if roots = roots[1:]; !found[m] {
+		roots = roots[1:]
+		if !found[m] {
 			found[m], roots = true, append(roots, callees[m]...)
 		}
 	}
@@ -76,7 +79,8 @@ func (t *translator) reachable(calls []call, roots ...*method) map[*method]bool 
 // firstIn returns the earliest of the places that lie in one of the methods, or nil.
 func firstIn(places map[*method]*node, methods map[*method]bool) (first *node) {
 	for m, n := range places {
-		if methods[m] && m != m.class.static && (first == nil || n.File < first.File || n.File == first.File && n.Start < first.Start) {
+		if methods[m] && m != m.class.static &&
+			(first == nil || n.File < first.File || n.File == first.File && n.Start < first.Start) {
 			first = n
 		}
 	}

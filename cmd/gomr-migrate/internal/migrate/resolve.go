@@ -50,7 +50,9 @@ func compact(s string) string { return strings.Join(strings.Fields(s), "") }
 // the one that lies nearest to f.
 func (f *file) lookup(path string) *class {
 	if found := f.program.byPath[path]; found != nil {
-		return slices.MaxFunc(found, func(a, b *class) int { return commonPrefix(a.file.name, f.name) - commonPrefix(b.file.name, f.name) })
+		return slices.MaxFunc(found, func(a, b *class) int {
+			return commonPrefix(a.file.name, f.name) - commonPrefix(b.file.name, f.name)
+		})
 	}
 	if c := loadLibrary().byPath[path]; c != nil {
 		return c

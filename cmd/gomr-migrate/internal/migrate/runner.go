@@ -11,7 +11,8 @@ import (
 // ownRun returns c's run method, unless all that it does is to call Hadoop's.
 func ownRun(c *class) *method {
 	m := c.override("run", 1)
-	if m != nil && m.overrides == nil && compact(strings.Join(apply(m.node.Get("body").Kids, (*node).Source), "")) == "super.run("+m.params[0].name+");" {
+	if m != nil && m.overrides == nil &&
+		compact(strings.Join(apply(m.node.Get("body").Kids, (*node).Source), "")) == "super.run("+m.params[0].name+");" {
 		return nil
 	}
 	return m
@@ -68,7 +69,8 @@ func (t *taskBuilder) standardRun() {
 	hook(t.hook("setup", "configure"))
 	inside := t.capture(func() {
 		t.refillRecord()
-		if key, val := t.args[0], t.currentValue(); t.step != nil {
+		key, val := t.args[0], t.currentValue()
+		if t.step != nil {
 			t.discard(t.invoke(candidate{method: t.step}, &t.object, t.arguments(key, val), nil))
 		} else {
 			t.identity(&use{entry: &entry{name: t.words().step}, args: []value{key, val, t.context}}, "")

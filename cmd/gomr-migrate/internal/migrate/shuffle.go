@@ -39,7 +39,8 @@ func (b *body) shuffle(s settings, types record, old bool) {
 	switch {
 	case order == nil:
 	case order == lib("KeyFieldBasedComparator"):
-		b.line(`reduce.SortKey = java.Must(gomr.KeyFieldOrder(c.Get("mapreduce.partition.keycomparator.options", ""), ` + fieldSeparator + "))")
+		b.line(`reduce.SortKey = java.Must(gomr.KeyFieldOrder(c.Get("mapreduce.partition.keycomparator.options", ""), ` +
+			fieldSeparator + "))")
 	case isReversal(order) && descending[key.class.name] != "":
 		b.line("reduce.SortKey = (*writable.Key)." + descending[key.class.name])
 	default:
@@ -54,7 +55,8 @@ func (b *body) shuffle(s settings, types record, old bool) {
 
 // descending has the method of writable.Key that sorts each class in reverse.
 var descending = map[string]string{
-	"Text": "TextDesc", "IntWritable": "Int32Desc", "LongWritable": "Int64Desc", "DoubleWritable": "Float64Desc", "FloatWritable": "Float32Desc",
+	"Text": "TextDesc", "IntWritable": "Int32Desc", "LongWritable": "Int64Desc", "DoubleWritable": "Float64Desc",
+	"FloatWritable": "Float32Desc",
 }
 
 const fieldSeparator = `c.Get("mapreduce.map.output.key.field.separator", "\t")`
@@ -70,7 +72,8 @@ func (b *body) partition(c *class, types record) {
 		if m := c.override("getPartition", 3); m != nil && b.changesOwnFields(m) {
 			b.fail("%s changes its fields as it goes, and a worker's partitioner serves many tasks", c.name)
 		}
-		b.line("reduce.Partition = " + b.function([]*typ{types[0], types[1], named("idx")}, named("idx"), func(args []value) value {
+		b.line("reduce.Partition = " + b.function([]*typ{types[0], types[1],
+			named("idx")}, named("idx"), func(args []value) value {
 			return b.send(partitioner, "getPartition", args...)
 		}))
 	}
@@ -80,7 +83,8 @@ func (b *body) partition(c *class, types record) {
 func (b *body) changesOwnFields(m *method) bool {
 	called := b.reachable(b.callsBefore, m)
 	return slices.ContainsFunc(m.class.fields, func(f *variable) bool {
-		return !f.static && firstIn(f.before.writes, called) != nil && f.node.Get("value").Source() != "new Random()" && !b.readAfterSet(f)
+		return !f.static && firstIn(f.before.writes, called) != nil && f.node.Get("value").Source() != "new Random()" &&
+			!b.readAfterSet(f)
 	})
 }
 
@@ -103,7 +107,8 @@ func isReversal(c *class) bool {
 		names := strings.Join(apply(m.resolve().params, func(p *variable) string { return p.name }), ",")
 		return compact(m.node.Get("body").Source()) != "{return-super.compare("+names+");}" || !c.base().class.has("orders")
 	}
-	return c.has("descending") || c.parent() == nil && slices.ContainsFunc(methods, seesBytes) && !slices.ContainsFunc(methods, doesMore)
+	return c.has("descending") ||
+		c.parent() == nil && slices.ContainsFunc(methods, seesBytes) && !slices.ContainsFunc(methods, doesMore)
 }
 
 // comparator returns a comparator class as a function. If raw is set, Hadoop calls
@@ -119,11 +124,14 @@ func (b *body) comparator(c *class, key *typ, raw bool) string {
 		return "hadoop.RawOrder[" + b.goType(key) + "](" + v.code + "." + b.methodName(m) + ")"
 	}
 	m := c.findMethod("compare", func(m *method) bool {
-		return len(m.params) == 2 && m.fulfils != nil && (!raw || !m.params[0].typ.is("Object") || !c.typ().extends("WritableComparator"))
+		return len(m.params) == 2 && m.fulfils != nil &&
+			(!raw || !m.params[0].typ.is("Object") || !c.typ().extends("WritableComparator"))
 	})
 	if m == nil || stock && raw {
 		return b.operation("cmp", key)
 	}
 	v := b.instance(c, "comparator")
-	return b.function([]*typ{key, key}, named("idx"), func(args []value) value { return b.invoke(candidate{method: m}, &v, args, nil) })
+	return b.function([]*typ{key, key}, named("idx"), func(args []value) value {
+		return b.invoke(candidate{method: m}, &v, args, nil)
+	})
 }

@@ -36,7 +36,8 @@ func (b *body) side(env string, name *value, key, val value, base *value) value 
 	}
 	var types []string
 	for _, v := range []*value{&key, &val} {
-		switch b.note(v.typ.cell, tested); {
+		b.note(v.typ.cell, tested)
+		switch {
 		case v.typ.is("null"):
 			*v = value{code: "writable.Null{}", typ: named("NullWritable")}
 		case v.typ.isPrimitive():
@@ -74,9 +75,12 @@ func (t *translator) emitSides() {
 		if f := t.sideFormats[s.goName]; f != "" && f != "format.TextOutput" {
 			format, t.needsClassNames = f+"["+s.types+"]{}", true
 		}
-		name := unique(cmp.Or(strings.Trim(s.name, "*"), "byPath"), func(name string) bool { return slices.Contains(names, name) })
+		name := unique(cmp.Or(strings.Trim(s.name, "*"), "byPath"), func(name string) bool {
+			return slices.Contains(names, name)
+		})
 		names = append(names, name)
-		t.emit(s.users[0].class.file, s.users[0].class.node.Start-1, fmt.Sprintf("var %s = gomr.Named[%s](%q, %s)", s.goName, s.types, name, format))
+		t.emit(s.users[0].class.file, s.users[0].class.node.Start-1,
+			fmt.Sprintf("var %s = gomr.Named[%s](%q, %s)", s.goName, s.types, name, format))
 	}
 }
 

@@ -41,7 +41,8 @@ func (f *variable) isScratch() bool {
 	init := f.node.Get("value")
 	fresh := init.Is("object_creation_expression") &&
 		!slices.ContainsFunc(init.Args(), func(n *node) bool { return !strings.HasSuffix(n.Kind, "_literal") })
-	if !fresh || !f.typ.class.has("scalar") || f.hasIdentity() || len(f.access.reads) != 1 || !f.class.isTask && !f.static {
+	if !fresh || !f.typ.class.has("scalar") || f.hasIdentity() || len(f.access.reads) != 1 ||
+		!f.class.isTask && !f.static {
 		return false
 	}
 	m := slices.Collect(maps.Keys(f.access.reads))[0]
@@ -50,7 +51,8 @@ func (f *variable) isScratch() bool {
 			return false
 		}
 	}
-	return m.node.Is("method_declaration") && len(uses(m.node, f.name)) > 0 && !usesOthers(m.node, f.name) && setBeforeUse(m.node, f.name)
+	return m.node.Is("method_declaration") && len(uses(m.node, f.name)) > 0 && !usesOthers(m.node, f.name) &&
+		setBeforeUse(m.node, f.name)
 }
 
 // isShared reports whether a task's field never changes, and starts from nothing of its object's.
@@ -58,7 +60,8 @@ func (t *translator) isShared(f *variable) bool {
 	init := f.node.Get("value")
 	return !f.static && f.class.isTask && init != nil && len(f.access.writes) == 0 && !f.changesUnseen() &&
 		init.Find(func(n *node) bool {
-			return n.Is("this") || n.Is("method_invocation") && n.Get("object") == nil || t.variables[n] != nil && !t.variables[n].static
+			return n.Is("this") || n.Is("method_invocation") && n.Get("object") == nil ||
+				t.variables[n] != nil && !t.variables[n].static
 		}) == nil
 }
 
@@ -90,14 +93,18 @@ func (c *class) hasState() bool {
 	}
 	return slices.ContainsFunc(c.fields, func(f *variable) bool {
 		writers := slices.Collect(maps.Keys(f.before.writes))
-		return !f.static && (f.before.leaks || slices.ContainsFunc(writers, func(m *method) bool { return !m.isConstructor() }))
+		return !f.static && (f.before.leaks || slices.ContainsFunc(writers, func(m *method) bool {
+			return !m.isConstructor()
+		}))
 	})
 }
 
 // checkStatics finds the statics that carry a value from one process to another,
 // which works only in Hadoop's local runner. It reports whether it found a new one.
 func (t *translator) checkStatics(main *method) (found bool) {
-	units := apply(append([]*method{main}, t.units...), func(m *method) map[*method]bool { return t.reachable(t.calls, m) })
+	units := apply(append([]*method{main}, t.units...), func(m *method) map[*method]bool {
+		return t.reachable(t.calls, m)
+	})
 	for _, f := range t.fields {
 		for i, reader := range units {
 			read := firstIn(f.access.reads, reader)
@@ -136,7 +143,8 @@ func (t *translator) checkInitializers(main *method) (found bool) {
 			write := firstIn(f.access.writes, running)
 			read := f.access.reads[c.static] != nil || firstIn(f.access.reads, initializing) != nil
 			if c != main.class && c != f.class && f.static && write != nil && read {
-				why := "the static initializer of another class reads " + f.name + ", and would not see this change; pass it as an argument"
+				why := "the static initializer of another class reads " + f.name +
+					", and would not see this change; pass it as an argument"
 				found = t.breakAt(write, why) || found
 			}
 		}
@@ -164,7 +172,9 @@ func (t *translator) emitStatics(main *file) {
 		}
 		reached := t.reachable(t.calls, c.static)
 		for _, f := range t.fields {
-			if f.static && slices.ContainsFunc(slices.Collect(maps.Keys(f.access.reads)), func(m *method) bool { return reached[m] }) {
+			if f.static && slices.ContainsFunc(slices.Collect(maps.Keys(f.access.reads)), func(m *method) bool {
+				return reached[m]
+			}) {
 				visit(f.class, append(path, c))
 			}
 		}
@@ -181,7 +191,8 @@ func (t *translator) emitStatics(main *file) {
 		if lines, resets := t.declareStatics(c); len(piece{lines: lines}.code()) > 0 {
 			name := t.global(c.static, "init"+upperFirst(c.name)+"Statics", "")
 			t.emit(c.file, t.sortedInitializers(c, true)[0].node.Start+1<<20, "func "+name+"() "+piece{lines: lines}.braces())
-			if all.lines = append(all.lines, name+"()"); resets {
+			all.lines = append(all.lines, name+"()")
+			if resets {
 				reset.lines = append(reset.lines, name+"()")
 			}
 		}
@@ -190,7 +201,9 @@ func (t *translator) emitStatics(main *file) {
 		t.emit(main, endOfFile, "func init() "+all.braces())
 	}
 	if t.resetBefore {
-		t.emit(main, endOfFile, "// resetStatics gives a task the statics of a new JVM, for a worker runs many tasks.\nfunc resetStatics() "+reset.braces())
+		t.emit(main, endOfFile,
+			"// resetStatics gives a task the statics of a new JVM, for a worker runs many tasks.\nfunc resetStatics() "+
+				reset.braces())
 	}
 }
 
@@ -239,7 +252,8 @@ func (t *translator) declareStatics(c *class) (lines []string, resets bool) {
 func (t *translator) needsType(init *initializer) bool {
 	x := init.field.typ
 	c, goType := x.now().class, t.goType(x)
-	literal := c.isValue() && !x.isPointer() && !isName(init.code) && !strings.Contains(init.code, "(") && goType != "string"
+	literal := c.isValue() && !x.isPointer() && !isName(init.code) && !strings.Contains(init.code, "(") &&
+		goType != "string"
 	number := x.isPrimitive() || x.class.has("scalar") && !x.is("Text")
 	return literal || number || init.isZero() || goType == "any" || c.mixed || c.isInterface()
 }

@@ -39,7 +39,8 @@ func (b *body) statement(n *node) {
 	start := len(b.lines)
 	b.line(b.trace(n))
 	o := b.attempt(func() {
-		if b.at = n; b.broken[n] != "" {
+		b.at = n
+		if b.broken[n] != "" {
 			b.fail("%s", b.broken[n])
 		}
 		b.translateStatement(n)
@@ -48,7 +49,8 @@ func (b *body) statement(n *node) {
 		b.linef("todo(%s)", b.mark(o, n))
 		for _, d := range n.All("declarator") {
 			if v := b.declarations[d]; v != nil && n.Is("local_variable_declaration") {
-				if b.declare(v); !v.unused {
+				b.declare(v)
+				if !v.unused {
 					b.linef("var %s %s", v.goName, b.goType(v.typ))
 				}
 			}
@@ -120,7 +122,8 @@ func (b *body) ifStatement(n *node) {
 			taken = n.Get("consequence")
 		}
 		p := b.nested(taken)
-		if b.dead = p.dead; slices.ContainsFunc(statements(taken), func(s *node) bool { return s.Is("local_variable_declaration") }) {
+		b.dead = p.dead
+		if slices.ContainsFunc(statements(taken), func(s *node) bool { return s.Is("local_variable_declaration") }) {
 			p.lines = []string{p.braces()}
 		}
 		b.lines = append(b.lines, p.lines...)
@@ -135,7 +138,9 @@ func (b *body) ifStatement(n *node) {
 
 func (b *body) ifElse(cond string, then, otherwise piece) {
 	code := "if (" + cond + ") " + then.braces()
-	chain := slices.DeleteFunc(slices.Clone(otherwise.lines), func(line string) bool { return strings.HasPrefix(line, statementMark) })
+	chain := slices.DeleteFunc(slices.Clone(otherwise.lines), func(line string) bool {
+		return strings.HasPrefix(line, statementMark)
+	})
 	switch {
 	case len(otherwise.code()) == 0:
 	case len(chain) == 1 && strings.HasPrefix(chain[0], "if "):

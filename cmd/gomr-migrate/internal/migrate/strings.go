@@ -11,8 +11,10 @@ func (b *body) bytes(u *use, _ string) value {
 func (b *body) cut(u *use, code string) value {
 	safe := len(u.args) > 0
 	for _, arg := range u.args {
-		safe = safe && (arg.konst == int64(0) || strings.Contains(arg.code, "Index") || arg.typ.is("idx") && isName(strings.TrimSuffix(arg.code, " + 1")) &&
-			strings.Contains(b.variables[arg.node.First("identifier")].declaration(), "ndexOf("))
+		safe = safe &&
+			(arg.konst == int64(0) || strings.Contains(arg.code, "Index") ||
+				arg.typ.is("idx") && isName(strings.TrimSuffix(arg.code, " + 1")) &&
+					strings.Contains(b.variables[arg.node.First("identifier")].declaration(), "ndexOf("))
 	}
 	b.cutsPairs = b.cutsPairs || !safe
 	v := b.expand(u, code)
@@ -30,7 +32,8 @@ func (v *variable) declaration() string {
 }
 
 func (b *body) equalsIgnoreCase(u *use, _ string) value {
-	if b.note(u.args[0].typ.cell, tested); !u.args[0].pointer {
+	b.note(u.args[0].typ.cell, tested)
+	if !u.args[0].pointer {
 		return b.expand(u, "java.EqualFold($0, $1)")
 	}
 	u.args[0] = b.stable(u.args[0])
@@ -50,7 +53,8 @@ func (b *body) withText(u *use, _ string) value {
 
 // orEmpty translates a helper that treats null as the empty string.
 func (b *body) orEmpty(u *use, code string) value {
-	if b.note(u.args[0].typ.cell, tested); u.args[0].pointer {
+	b.note(u.args[0].typ.cell, tested)
+	if u.args[0].pointer {
 		u.args[0] = value{code: "java.OrZero(" + u.args[0].code + ")", typ: named("String")}
 	}
 	return b.expand(u, code)
@@ -59,7 +63,8 @@ func (b *body) orEmpty(u *use, code string) value {
 // requireNotNull translates a helper that accepts null, where none can arrive.
 func (b *body) requireNotNull(u *use, code string) value {
 	for _, arg := range u.args {
-		if b.note(arg.typ.cell, tested); arg.pointer && b.mayBeNull(arg) {
+		b.note(arg.typ.cell, tested)
+		if arg.pointer && b.mayBeNull(arg) {
 			b.fail("%s.%s has no translation for a string that may be null; test for null first", u.class.javaName(), u.name)
 		}
 	}

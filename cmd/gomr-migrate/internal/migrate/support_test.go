@@ -39,7 +39,8 @@ func codeIn(pattern string) string {
 }
 
 // calledThroughInterfaces are the methods that Go's library and gomr call.
-var calledThroughInterfaces = strings.Fields("Error Unwrap String Read Write EncodeWritable DecodeWritable JavaClass Splits Open Create")
+var calledThroughInterfaces = strings.Fields("Error Unwrap String Read Write EncodeWritable DecodeWritable JavaClass " +
+	"Splits Open Create")
 
 // TestSupportIsUsed looks for dead code in java and java/hadoop. Tools cannot, since the
 // callers are translated programs. An exported name must be written by the translator,

@@ -15,7 +15,8 @@ func (b *body) switchStatement(n *node) {
 		isDefault := slices.Contains(labels, "")
 		for _, label := range group.All("switch_label") {
 			cases = append(cases, goComments(append(group.Before, label.Before...))...)
-			if group.Before = nil; label.Has("default") {
+			group.Before = nil
+			if label.Has("default") {
 				labels, isDefault, hasDefault = append(labels, ""), true, true
 			}
 			for _, k := range label.Kids {

@@ -58,7 +58,11 @@ func (b *body) stockTask(c *class, kind taskKind, in record) taskFunc {
 	case c.typ().is("TokenCountMapper"):
 		return taskFunc{code: "hadoop.TokenMapper" + key + ", int64]", out: record{named("Text"), named("LongWritable")}}
 	case c.typ().is("RegexMapper"):
-		return taskFunc{code: "hadoop.RegexMapper" + key + "]", suffix: "Task", out: record{named("Text"), named("LongWritable")}}
+		return taskFunc{
+			code:   "hadoop.RegexMapper" + key + "]",
+			suffix: "Task",
+			out:    record{named("Text"), named("LongWritable")},
+		}
 	case c.typ().is("IntSumReducer", "LongSumReducer"):
 		return taskFunc{code: "hadoop.SumReducer" + both, out: in, fold: "a + b"}
 	}
@@ -93,7 +97,8 @@ func (b *body) task(c *class, kind taskKind, in record) taskFunc {
 		b.fail("%s has no translation as a task: it extends a library class; see gomr.MapTask", c.name)
 	}
 	out := record{base.args[2], base.args[3]}
-	if c.override(step, -1) == nil && c.override("setup", 1) == nil && c.override("cleanup", 1) == nil && ownRun(c) == nil {
+	if c.override(step, -1) == nil && c.override("setup", 1) == nil && c.override("cleanup", 1) == nil &&
+		ownRun(c) == nil {
 		return b.stockTask(nil, kind, in)
 	}
 	key := fmt.Sprintf("%p %v %s", c, kind.combine && b.resetBefore, in)
@@ -109,7 +114,8 @@ func (b *body) task(c *class, kind taskKind, in record) taskFunc {
 		t.context.typ.class = lib("OutputCollector")
 	}
 	for i, x := range in {
-		if t.given[i] = x; !kind.ownReader {
+		t.given[i] = x
+		if !kind.ownReader {
 			t.given[i] = &typ{x.now().class, x.now().args, b.cellAt(c.node, key+strconv.Itoa(i))}
 			t.given[i].cell.reused = true
 			if cell := t.given[i].cell; x.now().class.isMutable() && !x.now().is("NullWritable") {
@@ -159,7 +165,9 @@ func (t *taskBuilder) hook(name, oldName string) *method {
 		name = oldName
 	}
 	m := t.task.override(name, -1)
-	if m != nil && m.overrides == nil && !slices.ContainsFunc(m.node.Get("body").Kids, func(s *node) bool { return !s.Kid(0).Get("object").Is("super") }) {
+	if m != nil && m.overrides == nil && !slices.ContainsFunc(m.node.Get("body").Kids, func(s *node) bool {
+		return !s.Kid(0).Get("object").Is("super")
+	}) {
 		return nil
 	}
 	return m
@@ -180,9 +188,10 @@ func (t *taskBuilder) refills(i int) bool {
 
 // advancesElsewhere reports whether the key may change where no loop can assign it.
 func (t *taskBuilder) advancesElsewhere() bool {
-	return t.keyVaries && t.step != nil && slices.ContainsFunc(uses(t.step.node.Get("body"), t.step.params[1].name), func(n *node) bool {
-		return !n.Parent.Is("enhanced_for_statement")
-	})
+	return t.keyVaries && t.step != nil &&
+		slices.ContainsFunc(uses(t.step.node.Get("body"), t.step.params[1].name), func(n *node) bool {
+			return !n.Parent.Is("enhanced_for_statement")
+		})
 }
 
 // resetsAll reports whether readFields leaves nothing of the record before.

@@ -14,7 +14,8 @@ import (
 // pseudoTypes are the parameter types of the library that are not Java's, with
 // the class that an argument must have. See library/README.md.
 var pseudoTypes = map[string]string{
-	"str": "", "any": "", "cp": "int", "text": "String", "number": "String", "regex": "String", "dates": "String", "decimals": "String",
+	"str": "", "any": "", "cp": "int", "text": "String", "number": "String", "regex": "String", "dates": "String",
+	"decimals": "String",
 }
 
 // literals returns the constants that a parameter stands for, or nil if it is a type.
@@ -38,11 +39,13 @@ func (b *body) match(s *spec, actual *typ, bound map[string]*typ, top bool) {
 		return
 	}
 	if s.isVariable() && bound[s.name] == nil {
-		if bound[s.name] = actual; top {
+		bound[s.name] = actual
+		if top {
 			t := actual.now().boxed()
 			bound[s.name] = &typ{t.class, t.args, b.cellAt(b.at, s.name)}
 		}
-	} else if t := bound[s.name]; s.variadic && t != nil && t.class.isOwn() && actual.class.isOwn() && t.cell == b.sites[site{b.at, s.name}] {
+	} else if t := bound[s.name]; s.variadic && t != nil && t.class.isOwn() && actual.class.isOwn() &&
+		t.cell == b.sites[site{b.at, s.name}] {
 		bound[s.name] = &typ{class: b.commonType(value{typ: t}, value{typ: actual}, nil).class, cell: t.cell}
 	} else if len(s.args) > 0 {
 		if seen := actual.now().as(lib(s.name)); seen != nil {
@@ -162,7 +165,8 @@ func (b *body) checkedText(kind string, v value) value {
 	case kind == "regex":
 		var p *java.Pattern
 		if p, err = java.ParsePattern(pattern, 0); err == nil && !b.at.Calls("matches") {
-			b.cutsPairs = b.cutsPairs || !known || !utf8.ValidString(p.Matcher("\U0001F600 \U0001F600a\U0001F600").ReplaceAll(" "))
+			b.cutsPairs = b.cutsPairs || !known ||
+				!utf8.ValidString(p.Matcher("\U0001F600 \U0001F600a\U0001F600").ReplaceAll(" "))
 		}
 	case kind == "dates":
 		_, err = java.ParseDateFormat(pattern)

@@ -82,7 +82,8 @@ func isSpare(p *ast.ParenExpr, stack []ast.Node) bool {
 	}
 	switch parent := stack[i].(type) {
 	case *ast.BinaryExpr:
-		return precedence > parent.Op.Precedence() || precedence == parent.Op.Precedence() && parent.X == child && precedence != token.EQL.Precedence()
+		return precedence > parent.Op.Precedence() ||
+			precedence == parent.Op.Precedence() && parent.X == child && precedence != token.EQL.Precedence()
 	case *ast.UnaryExpr, *ast.StarExpr, *ast.SelectorExpr, *ast.TypeAssertExpr:
 		return precedence == token.HighestPrec
 	case *ast.IndexExpr:

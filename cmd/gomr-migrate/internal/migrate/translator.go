@@ -104,17 +104,20 @@ func newTranslator(main *method) *translator {
 		main: main, declarations: map[*node]*variable{}, sites: map[site]*cell{}, spelled: map[*node]*typ{},
 		globals: map[any]string{}, taken: map[string]bool{}, runners: map[string]*method{}, broken: map[*node]string{},
 		harmless: map[*node]bool{}, varying: map[string]bool{}, inputs: map[*node]input{}, outputNames: map[*node]string{},
-		methodOnly: map[*method]bool{}, refilled: map[*method]bool{}, folds: map[*method]string{}, advancing: map[*method]bool{},
+		methodOnly: map[*method]bool{}, refilled: map[*method]bool{}, folds: map[*method]string{},
+		advancing: map[*method]bool{},
 	}
 }
 
 func newSheet() sheet {
 	return sheet{
 		graph: newGraph(), read: map[*variable]bool{}, selves: map[*class]string{},
-		reached: map[*method]bool{}, usesSelf: map[*method]bool{}, constructed: map[*method]bool{}, functions: map[*method]bool{},
+		reached: map[*method]bool{}, usesSelf: map[*method]bool{}, constructed: map[*method]bool{},
+		functions:   map[*method]bool{},
 		initialized: map[*class]bool{}, usesOuter: map[*class]bool{}, initializers: map[*class][]*initializer{},
-		constructors: map[*method][2]piece{}, written: map[string]bool{}, erased: map[string]map[*class]bool{}, sideFormats: map[string]string{},
-		variables: map[*node]*variable{}, enumConstants: map[*node]*variable{}, classes: map[*node]*class{},
+		constructors: map[*method][2]piece{}, written: map[string]bool{}, erased: map[string]map[*class]bool{},
+		sideFormats: map[string]string{},
+		variables:   map[*node]*variable{}, enumConstants: map[*node]*variable{}, classes: map[*node]*class{},
 		targets: map[*node]*method{}, callsAt: map[*node][]*method{}, entries: map[*node]*entry{},
 	}
 }
@@ -157,7 +160,8 @@ func (t *translator) run() map[string]string {
 }
 
 const unsettledHint = "the translator could not settle this program's types, so trust none of its output; " +
-	"declare exact classes in place of Object, Writable and raw collections, rewrite what else is marked, and translate again"
+	"declare exact classes in place of Object, Writable and raw collections, rewrite what else is marked, " +
+	"and translate again"
 
 // translate makes one pass.
 func (t *translator) translate() map[string]string {
@@ -237,7 +241,8 @@ func (t *translator) learn(cautious bool) bool {
 	}
 	t.calledBefore = map[*method]bool{}
 	for _, c := range t.calls {
-		t.calledBefore[c.callee] = t.calledBefore[c.callee] || c.at.Is("method_invocation") && t.targets[c.at] == c.callee && c.at.Name() == c.callee.name
+		t.calledBefore[c.callee] = t.calledBefore[c.callee] ||
+			c.at.Is("method_invocation") && t.targets[c.at] == c.callee && c.at.Name() == c.callee.name
 	}
 	changed = changed || !maps.Equal(t.functions, t.functionsBefore)
 	t.plan, t.targetsBefore, t.entriesBefore, t.erasedBefore = t.interpret(t.main), t.targets, t.entries, t.erased

@@ -36,7 +36,8 @@ func (b *body) mayReturnError() bool { return b.errors && innermostClosure(b.fra
 // leave jumps out of a closure. If the jump is where control goes next anyway,
 // returning is enough.
 func (b *body) leave(f *frame, e exit, anyway bool) {
-	if c := f.closure; !anyway {
+	c := f.closure
+	if !anyway {
 		if !slices.Contains(c.exits, e) {
 			c.exits = append(c.exits, e)
 		}
@@ -159,8 +160,10 @@ func (b *body) catchClauses(n *node) (clauses []catchClause, all []*typ) {
 			// Nothing in Go throws a class that is unknown, or that the library says is never thrown.
 			if t := b.head(name); !t.class.unknown && !t.class.has("never") {
 				types = append(types, t)
-				b.catchesNull = b.catchesNull || t.is("NullPointerException", "IndexOutOfBoundsException", "ArrayIndexOutOfBoundsException")
-				b.catchesRuntime = b.catchesRuntime || t.is("ArrayIndexOutOfBoundsException", "Exception", "RuntimeException", "Throwable")
+				b.catchesNull = b.catchesNull ||
+					t.is("NullPointerException", "IndexOutOfBoundsException", "ArrayIndexOutOfBoundsException")
+				b.catchesRuntime = b.catchesRuntime ||
+					t.is("ArrayIndexOutOfBoundsException", "Exception", "RuntimeException", "Throwable")
 			}
 		}
 		if types != nil {
@@ -181,7 +184,8 @@ func (b *body) catch(n *node) {
 		risks := b.risks
 		p := b.capture(func() { b.protected(n, false) })
 		b.harmless[n] = b.risks == risks
-		if b.dead = p.dead; n.Parent.Kid(-1) != n && strings.Contains(p.String(), ":=") {
+		b.dead = p.dead
+		if n.Parent.Kid(-1) != n && strings.Contains(p.String(), ":=") {
 			p.lines = []string{p.braces()}
 		}
 		b.lines = append(b.lines, p.lines...)

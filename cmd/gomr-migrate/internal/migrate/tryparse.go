@@ -6,7 +6,8 @@ import "strings"
 // date, if nothing else in the try can throw what it catches.
 func (b *body) soleParse(n *node, clauses []catchClause) (parse *node) {
 	first := n.Get("body").Kid(0)
-	if len(clauses) != 1 || len(clauses[0].types) != 1 || !clauses[0].types[0].is("NumberFormatException", "ParseException") ||
+	if len(clauses) != 1 || len(clauses[0].types) != 1 ||
+		!clauses[0].types[0].is("NumberFormatException", "ParseException") ||
 		n.Get("resources") != nil || !first.Is("expression_statement", "local_variable_declaration") {
 		return nil
 	}
@@ -19,9 +20,12 @@ func (b *body) soleParse(n *node, clauses []catchClause) (parse *node) {
 			parse = m
 		case e != nil && (strings.Contains(e.code, "java.Must(") || strings.Contains(e.code, "hadoop.Get")):
 			return nil
-		case first.Contains(m) && (m.Is("ternary_expression", "update_expression", "lambda_expression") || operator(m) == "&&" || operator(m) == "||"):
+		case first.Contains(m) &&
+			(m.Is("ternary_expression", "update_expression", "lambda_expression") || operator(m) == "&&" || operator(m) == "||"):
 			return nil
-		case first.Contains(m) && e != nil && e.changes && !m.Contains(parse) && !m.Contains(m.Find(func(k *node) bool { return k.Calls("parse") })) &&
+		case first.Contains(m) && e != nil && e.changes && !m.Contains(parse) && !m.Contains(m.Find(func(k *node) bool {
+			return k.Calls("parse")
+		})) &&
 			m != first.Kid(0) && !parse.Contains(m):
 			return nil
 		case m.Is("method_invocation") && e == nil && b.known[m].typ == nil:

@@ -70,7 +70,17 @@ func (t *typ) rank() int {
 	if !t.isPrimitive() {
 		return 0
 	}
-	return map[string]int{"byte": 1, "octet": 1, "short": 2, "char": 2, "int": 3, "idx": 3, "long": 4, "float": 5, "double": 6}[t.class.name]
+	return map[string]int{
+		"byte":   1,
+		"octet":  1,
+		"short":  2,
+		"char":   2,
+		"int":    3,
+		"idx":    3,
+		"long":   4,
+		"float":  5,
+		"double": 6,
+	}[t.class.name]
 }
 
 func (t *typ) isFloat() bool { return t.is("float", "double") }

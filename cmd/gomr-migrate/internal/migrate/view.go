@@ -25,7 +25,8 @@ func (b *body) view(u *use, code string) value {
 		source = source.Get("object")
 	}
 	if b.entriesBefore != nil && !b.replaces(source) && !b.onlyRead(b.at, source, 0) {
-		b.fail("the view %s has a translation only where neither it nor its collection changes while it is in use; copy it", u.name)
+		b.fail("the view %s has a translation only where neither it nor its collection changes while it is in use; copy it",
+			u.name)
 	}
 	return b.expand(u, code)
 }
@@ -33,10 +34,12 @@ func (b *body) view(u *use, code string) value {
 // replaces reports whether the present view is all that is left of its collection.
 func (b *body) replaces(source *node) bool {
 	v := b.variables[source]
-	if operator(b.at.Parent) == "=" && b.at.Parent.Kid(0).Text == source.Source() || source.Is("object_creation_expression") {
+	if operator(b.at.Parent) == "=" && b.at.Parent.Kid(0).Text == source.Source() ||
+		source.Is("object_creation_expression") {
 		return true
 	}
-	return v != nil && v.class == nil && v.node.Get("value").Is("object_creation_expression") && isLastUse(source, v.typ.cell)
+	return v != nil && v.class == nil && v.node.Get("value").Is("object_creation_expression") &&
+		isLastUse(source, v.typ.cell)
 }
 
 // onlyRead reports whether all that happens to the view n is that it is read, and
@@ -44,7 +47,9 @@ func (b *body) replaces(source *node) bool {
 func (b *body) onlyRead(n, source *node, depth int) bool {
 	p := n.Parent
 	all := func(scope *node, name string) bool {
-		return depth < maxCalls && !slices.ContainsFunc(uses(scope, name), func(use *node) bool { return isRead(use) && !b.onlyRead(use, source, depth+1) })
+		return depth < maxCalls && !slices.ContainsFunc(uses(scope, name), func(use *node) bool {
+			return isRead(use) && !b.onlyRead(use, source, depth+1)
+		})
 	}
 	switch {
 	case n.Field == "object" && p.Calls(viewMethods...):
@@ -55,7 +60,8 @@ func (b *body) onlyRead(n, source *node, depth int) bool {
 		return !setsEntries(p)
 	case p.Is("argument_list") && b.targetsBefore[p.Parent] != nil && b.entriesBefore[p.Parent] == nil:
 		m := b.targetsBefore[p.Parent]
-		return !m.variadic && !b.changesSource(p.Parent, source) && all(m.node.Get("body"), m.params[slices.Index(p.Kids, n)].name)
+		return !m.variadic && !b.changesSource(p.Parent, source) &&
+			all(m.node.Get("body"), m.params[slices.Index(p.Kids, n)].name)
 	case p.Is("argument_list"):
 		return !p.Parent.Calls("add", "put", "offer", "push")
 	case p.Is("variable_declarator") && p.Parent.Is("local_variable_declaration"):
@@ -67,7 +73,9 @@ func (b *body) onlyRead(n, source *node, depth int) bool {
 			}
 			end = max(end, use.End())
 		}
-		return all(scope, p.Name()) && scope.Find(func(m *node) bool { return m.Start > p.End() && m.Start < end && b.changesSource(m, source) }) == nil
+		return all(scope, p.Name()) && scope.Find(func(m *node) bool {
+			return m.Start > p.End() && m.Start < end && b.changesSource(m, source)
+		}) == nil
 	}
 	return p.Is("binary_expression")
 }
@@ -82,7 +90,9 @@ func (b *body) changesSource(n, source *node) bool {
 		return true
 	}
 	m, f := b.targetsBefore[n], b.variables[source]
-	return m != nil && (m.mutates && slices.ContainsFunc(n.Args(), func(arg *node) bool { return arg.Text == source.Source() }) ||
+	return m != nil && (m.mutates && slices.ContainsFunc(n.Args(), func(arg *node) bool {
+		return arg.Text == source.Source()
+	}) ||
 		f != nil && f.class != nil && firstIn(f.before.writes, b.reachable(b.callsBefore, m)) != nil)
 }
 
@@ -98,7 +108,8 @@ func (b *body) iterator(u *use, _ string) value {
 // goes through, and the loop goes on. Java mostly throws then, and a range loop cannot.
 func (b *body) checkUnchanged(list value) {
 	for _, f := range b.frames {
-		if !f.node.Is("enhanced_for_statement") || f.node.Get("value").Text != list.node.Source() || !b.at.Calls(collectionChanges...) {
+		if !f.node.Is("enhanced_for_statement") || f.node.Get("value").Text != list.node.Source() ||
+			!b.at.Calls(collectionChanges...) {
 			continue
 		}
 		last := b.at.Enclosing("block").Kid(-1)

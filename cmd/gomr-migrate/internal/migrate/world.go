@@ -53,7 +53,8 @@ func (w world) with(s slot, v any) world {
 		return w
 	}
 	w = maps.Clone(w)
-	if w[s] = v; v == nil {
+	w[s] = v
+	if v == nil {
 		delete(w, s)
 	}
 	return w

@@ -70,7 +70,8 @@ func (c *copier) children(n *Node, depth int) {
 		if comments == nil {
 			spaced = strings.Count(gap, "\n") > 1
 		}
-		switch kid, last := c.node(depth+1), n.Kid(-1); {
+		kid, last := c.node(depth+1), n.Kid(-1)
+		switch {
 		case kid.Is("line_comment", "block_comment"):
 			if last != nil && last.Beside == "" && comments == nil && !strings.Contains(gap+kid.Text, "\n") {
 				last.Beside = kid.Text

@@ -137,7 +137,8 @@ func (c *comparison) compareFiles(a, b string) error {
 		case x.Kind != y.Kind:
 			c.report("%q and %q are of different kinds\n< %q\n> %q\n", a, b, x.Kind, y.Kind)
 			return nil
-		case x.Key == y.Key && x.Value == y.Value || c.Tolerance > 0 && near(x.Kind, content(x), content(y), c.Tolerance) && content(x) != content(y):
+		case x.Key == y.Key && x.Value == y.Value ||
+			c.Tolerance > 0 && near(x.Kind, content(x), content(y), c.Tolerance) && content(x) != content(y):
 			continue
 		}
 		s, t := x.Text, y.Text

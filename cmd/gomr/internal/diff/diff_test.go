@@ -64,7 +64,10 @@ func table(t *testing.T, out format.Output[writable.Null, row], rows ...row) str
 
 func TestTables(t *testing.T) {
 	const big = 1 << 60
-	for name, out := range map[string]format.Output[writable.Null, row]{"Avro": avro.Output[row]{Codec: "deflate"}, "Parquet": parquet.Output[row]{}} {
+	for name, out := range map[string]format.Output[writable.Null, row]{
+		"Avro":    avro.Output[row]{Codec: "deflate"},
+		"Parquet": parquet.Output[row]{},
+	} {
 		base := []string{table(t, out, row{1, 3}, row{big, 0.1})}
 		for _, c := range []struct {
 			rows []row
@@ -82,7 +85,8 @@ func TestTables(t *testing.T) {
 			{[]row{{1, 3}, {big + 1, 0.1}}, Options{Tolerance: 1e-6}, "record 2"},
 			{[]row{{1, 3}, {big + 1, 0.1}}, Options{Unordered: true, Tolerance: 1e-6}, "1152921504606846976"},
 		} {
-			if same, out := compare(t, base, []string{table(t, out, c.rows...)}, c.o); same != (c.want == "") || !strings.Contains(out, c.want) {
+			if same, out := compare(t, base, []string{table(t, out, c.rows...)}, c.o); same != (c.want == "") ||
+				!strings.Contains(out, c.want) {
 				t.Errorf("%s, %v with %+v: got %v and %q, want %q", name, c.rows, c.o, same, out, c.want)
 			}
 		}
@@ -136,7 +140,8 @@ func TestLargerThanMemory(t *testing.T) {
 		t.Error(out)
 	}
 	changed := strings.Replace(b.String(), " 123456\n", " 12345x\n", 1)
-	if _, out := compare(t, []string{a.String()}, []string{changed}, o); out != "< \"record 123456\\n\"\n> \"record 12345x\\n\"\n" {
+	if _, out := compare(t, []string{a.String()}, []string{changed}, o); out != "< \"record 123456\\n\"\n"+
+		"> \"record 12345x\\n\"\n" {
 		t.Errorf("got %q", out)
 	}
 }

@@ -30,7 +30,8 @@ func (c *comparison) unordered(files [2]map[string]string) error {
 	}
 	for a, b := &sides[0], &sides[1]; (a.more || b.more) && !c.done() && a.Err() == nil && b.Err() == nil; {
 		switch both := a.more && b.more; {
-		case both && (a.key == b.key || c.Tolerance > 0 && a.record != b.record && near(a.kind(), a.record, b.record, c.Tolerance)):
+		case both &&
+			(a.key == b.key || c.Tolerance > 0 && a.record != b.record && near(a.kind(), a.record, b.record, c.Tolerance)):
 			a.advance()
 			b.advance()
 		case !b.more || both && a.key < b.key:

@@ -65,7 +65,8 @@ func touch(sh *shell) error {
 	if sh.has("t") {
 		var err error
 		if when, err = time.ParseInLocation("20060102:150405", sh.flags["t"], time.Local); err != nil {
-			return usageError("Unable to parse the specified timestamp " + sh.flags["t"] + ". The expected format is yyyyMMdd:HHmmss")
+			return usageError("Unable to parse the specified timestamp " + sh.flags["t"] +
+				". The expected format is yyyyMMdd:HHmmss")
 		}
 	}
 	accessed, modified := when, when
@@ -119,7 +120,8 @@ func (sh *shell) remove(it *item) error {
 	if !sh.has("skipTrash") {
 		moved, err := it.volume.Trash(sh.ctx, it.path)
 		if err != nil {
-			return fmt.Errorf("Failed to move to trash: %s: %s. Consider using -skipTrash option", it.uri, message(err)) //nolint:staticcheck // Hadoop's words
+			return fmt.Errorf("Failed to move to trash: %s: %s. Consider using -skipTrash option",
+				it.uri, message(err)) //nolint:staticcheck // Hadoop's words
 		} else if moved != "" {
 			fmt.Fprintf(sh.Err, "Moved: '%s' to trash at: %s\n", it.uri, fsys.Join(it.volume.URI()+"/", moved))
 			return nil
@@ -210,7 +212,8 @@ func truncate(sh *shell) error {
 	var misuse error
 	err = sh.eachFile(func(it *item) error {
 		if misuse == nil && it.size < size {
-			misuse = usageError(fmt.Sprintf("Cannot truncate to a larger file size. Current size: %d, truncate size: %d.", it.size, size))
+			misuse = usageError(fmt.Sprintf("Cannot truncate to a larger file size. Current size: %d, truncate size: %d.",
+				it.size, size))
 		}
 		if misuse != nil {
 			return nil

@@ -49,7 +49,9 @@ func (sh *shell) newCopier() (*copier, error) {
 	c := &copier{shell: sh, claimed: map[string]bool{}, stopProgress: func() {}}
 	if sh.has("p") {
 		if c.preserve = strings.ToLower(cmp.Or(sh.flags["p"], "top")); strings.Trim(c.preserve, "topa") != "" {
-			return nil, usageError("-p can keep times (t), owners (o), permissions (p) and ACLs (a), but not " + strings.Trim(c.preserve, "topa"))
+			return nil,
+				usageError("-p can keep times (t), owners (o), permissions (p) and ACLs (a), but not " + strings.Trim(c.preserve,
+					"topa"))
 		}
 	}
 	threads, err := strconv.Atoi(cmp.Or(sh.flags["t"], strconv.Itoa(defaultThreads)))
@@ -88,7 +90,8 @@ func (c *copier) finish() {
 	c.report(c.group.Wait())
 	c.stopProgress()
 	for _, f := range c.folders {
-		if src, target := f[0], f[1]; c.ctx.Err() == nil {
+		src, target := f[0], f[1]
+		if c.ctx.Err() == nil {
 			c.report(c.settle(src, target))
 		}
 	}

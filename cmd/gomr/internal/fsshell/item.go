@@ -34,7 +34,8 @@ func (it *item) has(problem string) error { return pathError{it.name, problem} }
 // isDevice reports whether an item is to be written in place. /dev/stdout is one
 // even when it leads to a plain file.
 func (it *item) isDevice() bool {
-	return it.exists() && (!it.mode.IsRegular() || it.linked && (strings.HasPrefix(it.path, "/dev/") || strings.HasPrefix(it.path, "/proc/")))
+	return it.exists() &&
+		(!it.mode.IsRegular() || it.linked && (strings.HasPrefix(it.path, "/dev/") || strings.HasPrefix(it.path, "/proc/")))
 }
 
 // sameFile reports whether two items are one file, perhaps through local links.
@@ -88,7 +89,8 @@ func (sh *shell) locate(ns *fsys.Namespace, name string) (*item, error) {
 	}
 	scheme, authority, inner := fsys.Split(uri)
 	root := scheme + "://" + authority
-	if it.path = path.Join("/", inner); sh.volumes[root] == nil {
+	it.path = path.Join("/", inner)
+	if sh.volumes[root] == nil {
 		switch scheme {
 		case "file":
 			sh.volumes[root] = localVolume{sh.conf}
@@ -206,7 +208,9 @@ var uriForm = func() *strings.Replacer {
 }()
 
 func sortByPath(items []*item) {
-	slices.SortStableFunc(items, func(a, b *item) int { return cmp.Compare(uriForm.Replace(a.uri), uriForm.Replace(b.uri)) })
+	slices.SortStableFunc(items, func(a, b *item) int {
+		return cmp.Compare(uriForm.Replace(a.uri), uriForm.Replace(b.uri))
+	})
 }
 
 // children yields a folder's entries. An error ends it.
@@ -225,7 +229,8 @@ func (sh *shell) children(dir *item) iter.Seq2[*item, error] {
 			if child, err = sh.locate(sh.names, e.Path); err != nil {
 				break
 			}
-			if child.name = dir.child(e.Name(), nil).name; sh.refresh(child) != nil || !child.exists() {
+			child.name = dir.child(e.Name(), nil).name
+			if sh.refresh(child) != nil || !child.exists() {
 				child.info = &info{mode: fs.ModeDir | 0o555} // a mount point is listed even when its target is away
 			}
 			if !yield(child, nil) {
@@ -253,7 +258,8 @@ func (sh *shell) sortedChildren(dir *item) (items []*item, err error) {
 func (sh *shell) expand() (items []*item) {
 	for _, arg := range sh.args {
 		matches, err := sh.glob(arg)
-		if sh.report(err); err == nil {
+		sh.report(err)
+		if err == nil {
 			items = append(items, matches...)
 		} else if errors.Is(err, hdfs.ErrUnreachable) {
 			return nil // and do not wait as long again for each

@@ -93,7 +93,8 @@ func (l *lister) print(items []*item) {
 	}
 	for _, it := range items {
 		l.copies, l.size = max(l.copies, len(strconv.Itoa(it.copies))), max(l.size, len(strconv.FormatInt(it.size, 10)))
-		l.owner, l.group, l.policy = max(l.owner, len(it.owner)), max(l.group, len(it.group)), max(l.policy, len(policyOf(it)))
+		l.owner, l.group, l.policy = max(l.owner, len(it.owner)), max(l.group, len(it.group)), max(l.policy,
+			len(policyOf(it)))
 	}
 	for _, it := range items {
 		if l.has("C") {
@@ -127,7 +128,8 @@ func (l *lister) printLine(it *item) {
 		}, name)
 	}
 	l.printf("%s%s%s%*s %s%s%s%*s %s %s\n", kind, permissions(it.mode), acl, l.copies, copies,
-		column(it.owner, l.owner), column(it.group, l.group), policy, l.size, l.amount(it.size), l.time(it).Format("2006-01-02 15:04"), name)
+		column(it.owner, l.owner), column(it.group, l.group), policy, l.size, l.amount(it.size),
+		l.time(it).Format("2006-01-02 15:04"), name)
 }
 
 func column(s string, width int) string {
@@ -157,7 +159,8 @@ func octal(mode fs.FileMode) fs.FileMode {
 func stat(sh *shell) error {
 	format := "%y"
 	if strings.Contains(sh.args[0], "%") {
-		if format = sh.shift(); len(sh.args) == 0 {
+		format = sh.shift()
+		if len(sh.args) == 0 {
 			return usageError("Not enough arguments: expected 1 but got 0")
 		}
 	}
@@ -174,7 +177,8 @@ func stat(sh *shell) error {
 		}
 		for rest := format; rest != ""; {
 			plain, after, _ := strings.Cut(rest, "%")
-			if sh.printf("%s", plain); after == "" {
+			sh.printf("%s", plain)
+			if after == "" {
 				break
 			}
 			sh.printf("%v", cmp.Or(facts[after[0]], any(after[:1])))

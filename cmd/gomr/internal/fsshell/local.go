@@ -46,7 +46,16 @@ func (localVolume) stat(_ context.Context, name string) (*info, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	i := &info{mode: fi.Mode(), size: fi.Size(), blockSize: 32 << 20, copies: 1, modified: fi.ModTime(), accessed: fi.ModTime(), linked: linked, local: fi}
+	i := &info{
+		mode:      fi.Mode(),
+		size:      fi.Size(),
+		blockSize: 32 << 20,
+		copies:    1,
+		modified:  fi.ModTime(),
+		accessed:  fi.ModTime(),
+		linked:    linked,
+		local:     fi,
+	}
 	addSystemInfo(i, native(name))
 	return i, nil
 }

@@ -126,7 +126,11 @@ func (sh *shell) setOwner(owner, group string) error {
 
 func getfacl(sh *shell) error {
 	return sh.each(sh.tree(sh.has("R"), func(it *item) (err error) {
-		entries := []hdfs.ACLEntry{{Type: hdfs.ACLUser, Perm: it.mode >> 6 & 7}, {Type: hdfs.ACLGroup, Perm: it.mode >> 3 & 7}, {Type: hdfs.ACLOther, Perm: it.mode & 7}}
+		entries := []hdfs.ACLEntry{
+			{Type: hdfs.ACLUser, Perm: it.mode >> 6 & 7},
+			{Type: hdfs.ACLGroup, Perm: it.mode >> 3 & 7},
+			{Type: hdfs.ACLOther, Perm: it.mode & 7},
+		}
 		if it.acl {
 			if entries, err = it.volume.(hdfsVolume).ACL(sh.ctx, it.path); err != nil {
 				return err
@@ -138,7 +142,9 @@ func getfacl(sh *shell) error {
 		}
 		for _, e := range entries {
 			sh.printf("%s", e)
-			mask := slices.IndexFunc(entries, func(m hdfs.ACLEntry) bool { return m.Type == hdfs.ACLMask && m.Default == e.Default })
+			mask := slices.IndexFunc(entries, func(m hdfs.ACLEntry) bool {
+				return m.Type == hdfs.ACLMask && m.Default == e.Default
+			})
 			if mask >= 0 && (e.Name != "" || e.Type == hdfs.ACLGroup) && e.Perm&^entries[mask].Perm != 0 {
 				sh.printf("\t#effective:%s", permissions(e.Perm & entries[mask].Perm)[6:])
 			}
@@ -167,7 +173,8 @@ func setfacl(sh *shell) error {
 			return usageError(err.Error())
 		}
 		for i, text := range strings.Split(spec, ",") {
-			if hasPerm := strings.HasSuffix(strings.TrimSpace(text), ":"+permissions(entries[i].Perm)[6:]); hasPerm == sh.has("x") {
+			if hasPerm := strings.HasSuffix(strings.TrimSpace(text),
+				":"+permissions(entries[i].Perm)[6:]); hasPerm == sh.has("x") {
 				return usageError("Invalid <aclSpec> : " + text)
 			}
 		}
@@ -176,7 +183,9 @@ func setfacl(sh *shell) error {
 	}
 	return sh.change(sh.has("R"), func(it *item) error {
 		client, err := it.onHDFS("ACLs")
-		entries := slices.DeleteFunc(slices.Clone(entries), func(e hdfs.ACLEntry) bool { return e.Default && sh.has("R") && !it.isDir() })
+		entries := slices.DeleteFunc(slices.Clone(entries), func(e hdfs.ACLEntry) bool {
+			return e.Default && sh.has("R") && !it.isDir()
+		})
 		switch {
 		case err != nil:
 			return err

@@ -114,7 +114,8 @@ func (sh *shell) parse(args []string) error {
 			sh.flags[flag], args = "", args[1:]
 			continue
 		case slices.Contains(known, flag+"="):
-			if sh.flags[flag], args = "", args[1:]; len(args) > c.min && !strings.HasPrefix(args[0], "-") {
+			sh.flags[flag], args = "", args[1:]
+			if len(args) > c.min && !strings.HasPrefix(args[0], "-") {
 				sh.flags[flag], args = args[0], args[1:]
 			}
 			continue
@@ -126,7 +127,8 @@ func (sh *shell) parse(args []string) error {
 		}
 		break
 	}
-	if sh.args = args; len(args) < c.min {
+	sh.args = args
+	if len(args) < c.min {
 		return usageError(fmt.Sprintf("Not enough arguments: expected %d but got %d", c.min, len(args)))
 	} else if c.max > 0 && len(args) > c.max {
 		return usageError(fmt.Sprintf("Too many arguments: expected %d but got %d", c.max, len(args)))

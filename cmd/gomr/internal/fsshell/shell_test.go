@@ -70,7 +70,8 @@ func runSteps(t *testing.T, steps []step) {
 	t.Helper()
 	for _, s := range steps {
 		var out strings.Builder
-		code := Run(t.Context(), conf.New(), strings.Fields(s.line), Streams{In: strings.NewReader("in"), Out: &out, Err: &out})
+		code := Run(t.Context(), conf.New(), strings.Fields(s.line),
+			Streams{In: strings.NewReader("in"), Out: &out, Err: &out})
 		if out.String() != s.want || (code != 0) != strings.Contains(s.want, "`") {
 			t.Errorf("%s: exit %d, %q", s.line, code, out.String())
 		}

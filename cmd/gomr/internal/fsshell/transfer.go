@@ -34,7 +34,8 @@ func (sh *shell) localSources() (items []*item) {
 		if decoded, bad := url.PathUnescape(name); err == nil && !it.exists() && bad == nil {
 			it, err = sh.item(sh.local, decoded)
 		}
-		if sh.report(err); err == nil {
+		sh.report(err)
+		if err == nil {
 			items = append(items, it)
 		}
 	}

@@ -81,7 +81,12 @@ func (sh *shell) usage(it *item) (hdfs.Usage, error) {
 }
 
 func add(a, b hdfs.Counts, sign int64) hdfs.Counts {
-	return hdfs.Counts{Files: a.Files + sign*b.Files, Folders: a.Folders + sign*b.Folders, Size: a.Size + sign*b.Size, Space: a.Space + sign*b.Space}
+	return hdfs.Counts{
+		Files:   a.Files + sign*b.Files,
+		Folders: a.Folders + sign*b.Folders,
+		Size:    a.Size + sign*b.Size,
+		Space:   a.Space + sign*b.Space,
+	}
 }
 
 func du(sh *shell) error {
@@ -162,7 +167,9 @@ func count(sh *shell) error {
 	}
 	if sh.has("v") {
 		line([]any{"QUOTA", "REM_QUOTA", "SPACE_QUOTA", "REM_SPACE_QUOTA"}, []any{"DIR_COUNT", "FILE_COUNT", "CONTENT_SIZE"},
-			"ERASURECODING_POLICY", []any{"SNAPSHOT_LENGTH", "SNAPSHOT_FILE_COUNT", "SNAPSHOT_DIR_COUNT", "SNAPSHOT_SPACE_CONSUMED"}, "PATHNAME")
+			"ERASURECODING_POLICY", []any{
+				"SNAPSHOT_LENGTH", "SNAPSHOT_FILE_COUNT", "SNAPSHOT_DIR_COUNT", "SNAPSHOT_SPACE_CONSUMED",
+			}, "PATHNAME")
 	}
 	amounts := func(numbers ...int64) (cells []any) {
 		for _, n := range numbers {

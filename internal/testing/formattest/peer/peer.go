@@ -30,7 +30,13 @@ func (p Program) Run(t testing.TB, stdin string, args ...string) string {
 	for _, artifact := range p.Jars {
 		path = append(path, jar(t, artifact))
 	}
-	options := []string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dfile.encoding=UTF-8", "-cp", strings.Join(path, string(os.PathListSeparator))}
+	options := []string{
+		"-XX:TieredStopAtLevel=1",
+		"-XX:+UseSerialGC",
+		"-Dfile.encoding=UTF-8",
+		"-cp",
+		strings.Join(path, string(os.PathListSeparator)),
+	}
 	if p.Native {
 		options = append(options, "-Djava.library.path="+libhadoop(t))
 	}
@@ -52,7 +58,8 @@ func jar(t testing.TB, artifact string) string {
 	path := filepath.Join(dir, parts[1]+"-"+parts[2]+".jar")
 	if _, err := os.Stat(path); err != nil {
 		testenv.Need(t, "mvn")
-		if out, err := exec.Command("mvn", "-q", "-B", "dependency:copy", "-Dartifact="+artifact, "-DoutputDirectory="+dir).CombinedOutput(); err != nil {
+		if out, err := exec.Command("mvn", "-q", "-B", "dependency:copy", "-Dartifact="+artifact,
+			"-DoutputDirectory="+dir).CombinedOutput(); err != nil {
 			t.Fatalf("fetch %s: %v\n%s", artifact, err, out)
 		}
 	}
@@ -72,7 +79,8 @@ func libhadoop(t testing.TB) string {
 	}
 	defer archive.Close()
 	dir := t.TempDir()
-	library, err := fs.ReadFile(archive, "nativelib/Linux-"+strings.Replace(runtime.GOARCH, "arm64", "aarch64", 1)+"/libhadoop.so")
+	library, err := fs.ReadFile(archive,
+		"nativelib/Linux-"+strings.Replace(runtime.GOARCH, "arm64", "aarch64", 1)+"/libhadoop.so")
 	if err == nil {
 		err = os.WriteFile(filepath.Join(dir, "libhadoop.so"), library, 0o666)
 	}

@@ -85,11 +85,13 @@ func (s *Stage) Fit(r yarn.Resource, memoryKey, coresKey string) error {
 	}
 	switch {
 	case r.MemoryMB > s.largest.MemoryMB:
-		return fmt.Errorf("%s asks for %d MB, and the cluster grants at most %d MB: lower it", memoryKey, r.MemoryMB, s.largest.MemoryMB)
+		return fmt.Errorf("%s asks for %d MB, and the cluster grants at most %d MB: lower it",
+			memoryKey, r.MemoryMB, s.largest.MemoryMB)
 	case node > 0 && r.MemoryMB > node: // a cluster with no nodes may be about to grow
 		return fmt.Errorf("%s asks for %d MB, and the largest node has %d MB: lower it", memoryKey, r.MemoryMB, node)
 	case r.Cores > s.largest.Cores:
-		return fmt.Errorf("%s asks for %d cores, and the cluster grants at most %d: lower it", coresKey, r.Cores, s.largest.Cores)
+		return fmt.Errorf("%s asks for %d cores, and the cluster grants at most %d: lower it",
+			coresKey, r.Cores, s.largest.Cores)
 	}
 	return nil
 }
@@ -125,7 +127,8 @@ func (s *Stage) makePrivate(ctx context.Context, dir string) error {
 	case err != nil:
 		return err
 	case info.Owner() != h.User():
-		return fmt.Errorf("staging folder %s belongs to %s, not to %s: have it removed, or set yarn.app.mapreduce.am.staging-dir", dir, info.Owner(), h.User())
+		return fmt.Errorf("staging folder %s belongs to %s, not to %s: have it removed, "+
+			"or set yarn.app.mapreduce.am.staging-dir", dir, info.Owner(), h.User())
 	case info.Mode().Perm() != 0o700:
 		return h.Chmod(ctx, path, 0o700)
 	}
@@ -167,14 +170,16 @@ func (s *Stage) Cache(ctx context.Context, cache []plan.CacheFile) (map[string]y
 	for i, f := range cache {
 		g.Go(func() error {
 			var err error
-			if files[i], err = s.file(ctx, f.URI, yarn.VisibleToUser); err == nil && !strings.HasPrefix(files[i].URI, "hdfs://") {
+			if files[i], err = s.file(ctx, f.URI, yarn.VisibleToUser); err == nil &&
+				!strings.HasPrefix(files[i].URI, "hdfs://") {
 				// The name keeps its suffix, which says how to unpack it.
 				uri := fsys.Join(s.Dir, "cache", strconv.Itoa(i)+plainName.ReplaceAllString(path.Base(f.URI), "_"))
 				if err = s.copy(ctx, f.URI, uri); err == nil {
 					files[i], err = s.file(ctx, uri, yarn.VisibleToApplication)
 				}
 			}
-			if files[i].Archive = f.Archive; err != nil {
+			files[i].Archive = f.Archive
+			if err != nil {
 				return fmt.Errorf("cache file %s: %w", f.URI, err)
 			}
 			return nil
@@ -222,7 +227,10 @@ func (s *Stage) write(ctx context.Context, uri string, r io.Reader) error {
 func (s *Stage) MasterResource() (yarn.Resource, error) {
 	const memoryKey, coresKey = "yarn.app.mapreduce.am.resource.mb", "yarn.app.mapreduce.am.resource.cpu-vcores"
 	r := &plan.Reader{Config: s.conf}
-	size := yarn.Resource{MemoryMB: max(r.Int(memoryKey, 0, 0, math.MaxInt32), plan.ProcessMB), Cores: r.Int(coresKey, 1, 1, math.MaxInt16)}
+	size := yarn.Resource{
+		MemoryMB: max(r.Int(memoryKey, 0, 0, math.MaxInt32), plan.ProcessMB),
+		Cores:    r.Int(coresKey, 1, 1, math.MaxInt16),
+	}
 	return size, cmp.Or(r.Bad, s.Fit(size, memoryKey, coresKey))
 }
 
@@ -234,7 +242,8 @@ func (s *Stage) Application(ctx context.Context, name, kind string) (*yarn.Appli
 	c, r := s.conf, &plan.Reader{Config: s.conf}
 	get := func(key string) string { return strings.TrimSpace(c.Get(key, "")) }
 	app := &yarn.Application{
-		ID: s.ID, Name: name, Type: kind, Queue: get("mapreduce.job.queuename"), Tags: append(c.Strings("mapreduce.job.tags"), Tag),
+		ID: s.ID, Name: name, Type: kind, Queue: get("mapreduce.job.queuename"),
+		Tags:        append(c.Strings("mapreduce.job.tags"), Tag),
 		MaxAttempts: r.Int("mapreduce.am.max-attempts", 2, 1, 100),
 		Label:       get("mapreduce.job.node-label-expression"), MasterLabel: get("mapreduce.job.am.node-label-expression"),
 		KeepTokens: auth.InContainer() || !c.Bool("mapreduce.job.complete.cancel.delegation.tokens", true),

@@ -34,7 +34,8 @@ func short(importPath string) string {
 }
 
 func (p pkg) public() bool {
-	return short(p.ImportPath) != "" && p.Name != "main" && !regexp.MustCompile(`internal|^(integration|conformance|examples)`).MatchString(short(p.ImportPath))
+	return short(p.ImportPath) != "" && p.Name != "main" &&
+		!regexp.MustCompile(`internal|^(integration|conformance|examples)`).MatchString(short(p.ImportPath))
 }
 
 // packages lists the module's packages and all that they import.
@@ -56,7 +57,9 @@ var packages = sync.OnceValue(func() map[string]pkg {
 
 var (
 	fset    = token.NewFileSet()
-	imports = importer.ForCompiler(fset, "gc", func(path string) (io.ReadCloser, error) { return os.Open(packages()[path].Export) })
+	imports = importer.ForCompiler(fset, "gc", func(path string) (io.ReadCloser, error) {
+		return os.Open(packages()[path].Export)
+	})
 )
 
 func load(t *testing.T, p pkg) *types.Package {
@@ -77,33 +80,33 @@ func read(t *testing.T, name string) string {
 	return string(data)
 }
 
-func TestImportsFollowTheFloors(t *testing.T) {
+func TestImportsFollowTheLayers(t *testing.T) {
 	_, table, _ := strings.Cut(read(t, "docs/architecture.md"), "## Packages")
 	table, _, _ = strings.Cut(table, "\n## ")
-	floors := map[string]int{} // counted from the top
+	layers := map[string]int{} // counted from the top
 	for i, line := range strings.Split(table, "\n") {
 		if cells := strings.Split(line, "|"); len(cells) > 2 {
 			for _, m := range regexp.MustCompile("`(.+?)`").FindAllStringSubmatch(cells[2], -1) {
 				if _, err := os.Stat(filepath.Join(testenv.Root(), m[1])); err != nil {
 					t.Errorf("the table names %s: %v", m[1], err)
 				}
-				floors[m[1]] = i
+				layers[m[1]] = i
 			}
 		}
 	}
-	floor := func(name string) int {
+	layer := func(name string) int {
 		for dir := name; ; {
-			if n, ok := floors[dir]; ok {
+			if n, ok := layers[dir]; ok {
 				return n
 			}
 			if dir = path.Dir(dir); dir == "." {
-				t.Fatalf("%s is on no floor", name)
+				t.Fatalf("%s is on no layer", name)
 			}
 		}
 	}
 	for _, p := range packages() {
 		for _, imported := range p.Imports {
-			if from, to := short(p.ImportPath), short(imported); from != "" && to != "" && floor(to) < floor(from) {
+			if from, to := short(p.ImportPath), short(imported); from != "" && to != "" && layer(to) < layer(from) {
 				t.Errorf("%s imports %s, which is above it", from, to)
 			}
 		}
