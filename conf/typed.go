@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gomr-project/gomr/java"
+	"github.com/gomr-project/gomr/internal/base/javalang"
 )
 
 // Bool returns key's value if it is true or false in any letter case, and def
@@ -39,7 +39,7 @@ func (c *Config) Int64(key string, def int64) (int64, error) {
 // Float returns key's value as a number in Java's syntax, or def if it has none.
 func (c *Config) Float(key string, def float64) (float64, error) {
 	return parse(c, key, def, "a number", func(s string) (float64, bool) {
-		f, err := java.ParseDouble(s)
+		f, err := javalang.ParseFloat(s, 64)
 		return f, err == nil
 	})
 }

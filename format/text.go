@@ -9,7 +9,7 @@ import (
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/internal/base/chunked"
-	"github.com/gomr-project/gomr/java"
+	"github.com/gomr-project/gomr/internal/base/javalang"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 )
@@ -92,7 +92,7 @@ func (t KeyValueText) Open(env *task.Env, s split.Split) (Reader[string, string]
 		if set == "" {
 			return nil, errors.New(key + " is empty")
 		}
-		separator = string([]byte{byte(java.CharAt(set, 0))})
+		separator = string([]byte{byte(javalang.FirstUnit(set))})
 	}
 	header, err := headerLines(env, t.SkipHeader)
 	if err != nil {

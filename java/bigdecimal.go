@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+
+	"github.com/gomr-project/gomr/internal/base/javalang"
 )
 
 // A RoundingMode is a java.math.RoundingMode.
@@ -60,7 +62,7 @@ func ExactBigDecimal(f float64) *BigDecimal {
 	}
 	r := new(big.Rat).SetFloat64(f)
 	scale := r.Denom().BitLen() - 1
-	return &BigDecimal{new(big.Int).Mul(r.Num(), bigPow(scale, 0)), scale}
+	return &BigDecimal{new(big.Int).Mul(r.Num(), javalang.BigPow(scale, 0)), scale}
 }
 
 // Sign is signum.
@@ -102,7 +104,7 @@ func shift(n *big.Int, places int) *big.Int {
 	if places <= 0 {
 		return n
 	}
-	p := bigPow(places, places)
+	p := javalang.BigPow(places, places)
 	return p.Mul(p, n)
 }
 

@@ -1,6 +1,10 @@
 package java
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/gomr-project/gomr/internal/base/javalang"
+)
 
 // A StringBuilder is a java.lang.StringBuilder, for code that edits its text in
 // place. Code that only appends is better served by a [strings.Builder].
@@ -10,7 +14,7 @@ type StringBuilder struct {
 
 // Append adds s at the end, and returns b.
 func (b *StringBuilder) Append(s string) *StringBuilder {
-	for c := range units(s) {
+	for c := range javalang.Units(s) {
 		b.chars = append(b.chars, c)
 	}
 	return b

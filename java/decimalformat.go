@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/gomr-project/gomr/internal/base/javalang"
 )
 
 // A DecimalFormat is a java.text.DecimalFormat for formatting, in the en_US
@@ -117,19 +119,19 @@ func (f *DecimalFormat) Format(x float64) string {
 	case x == 0:
 		return f.layout(math.Signbit(x), "0")
 	}
-	var d decimal
-	d.set(math.Abs(x), 64, false)
-	for d.digits[d.n-1] == '0' {
-		d.n--
+	var d javalang.Decimal
+	d.Set(math.Abs(x), 64, false)
+	for d.Digits[d.N-1] == '0' {
+		d.N--
 	}
-	switch places := d.n - d.point; {
+	switch places := d.N - d.Point; {
 	case places <= f.maxFraction:
-		return f.layout(x < 0, d.fixed(max(places, 0)))
-	case d.point < -f.maxFraction: // in Java even when rounding up
+		return f.layout(x < 0, d.Fixed(max(places, 0)))
+	case d.Point < -f.maxFraction: // in Java even when rounding up
 		return f.layout(x < 0, "0")
 	case f.Rounding != RoundHalfEven && f.Rounding != RoundHalfUp && f.Rounding != RoundHalfDown:
 		return f.round(Must(ParseBigDecimal(FormatDouble(x))))
-	case f.Rounding == RoundHalfEven && d.point == -f.maxFraction && d.n == 1 && d.digits[0] == '5' && d.point < -2:
+	case f.Rounding == RoundHalfEven && d.Point == -f.maxFraction && d.N == 1 && d.Digits[0] == '5' && d.Point < -2:
 		return f.layout(x < 0, "0") // Java takes 5.0E-4 and the like for exact halves
 	case f.Rounding == RoundHalfEven:
 		return f.layout(x < 0, strconv.FormatFloat(math.Abs(x), 'f', f.maxFraction, 64))

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/gomr-project/gomr/internal/base/javalang"
 )
 
 // ValueOf is String.valueOf. A uint16 is a char, and a nil pointer is null.
@@ -219,54 +221,24 @@ func (v *verb) floating(f float64, letter byte) string {
 	case math.IsInf(f, 0):
 		return v.signed(f < 0, "", "Infinity")
 	}
-	d := decimal{point: 1}
+	d := javalang.Decimal{Point: 1}
 	if f != 0 {
-		d.set(math.Abs(f), 64, true)
+		d.Set(math.Abs(f), 64, true)
 	}
 	places := v.places()
 	if letter == 'g' {
 		places = max(places, 1) - 1
-		d.roundHalfUp(places + 1)
-		if d.point > -4 && d.point <= places+1 {
-			letter, places = 'f', places+1-d.point
+		d.RoundHalfUp(places + 1)
+		if d.Point > -4 && d.Point <= places+1 {
+			letter, places = 'f', places+1-d.Point
 		}
 	}
 	if letter == 'f' {
-		d.roundHalfUp(d.point + places)
-		return v.signed(math.Signbit(f), "", d.fixed(places))
+		d.RoundHalfUp(d.Point + places)
+		return v.signed(math.Signbit(f), "", d.Fixed(places))
 	}
-	d.roundHalfUp(places + 1)
-	exp := d.point - 1
-	d.point = 1
-	return v.signed(math.Signbit(f), "", fmt.Sprintf("%se%+03d", d.fixed(places), exp))
-}
-
-// roundHalfUp keeps n digits.
-func (d *decimal) roundHalfUp(n int) {
-	if n >= d.n {
-		return
-	}
-	up := n >= 0 && d.digits[n] >= '5'
-	d.n = max(n, 0)
-	if up && n == 0 {
-		d.digits[0], d.n, d.point = '1', 1, d.point+1
-	} else if up {
-		d.increment()
-	}
-}
-
-// fixed writes d with the given number of places after the point.
-func (d *decimal) fixed(places int) string {
-	b := make([]byte, 0, 32)
-	for i := min(0, d.point-1); i < d.point+places; i++ {
-		if i == d.point {
-			b = append(b, '.')
-		}
-		if 0 <= i && i < d.n {
-			b = append(b, d.digits[i])
-		} else {
-			b = append(b, '0')
-		}
-	}
-	return string(b)
+	d.RoundHalfUp(places + 1)
+	exp := d.Point - 1
+	d.Point = 1
+	return v.signed(math.Signbit(f), "", fmt.Sprintf("%se%+03d", d.Fixed(places), exp))
 }

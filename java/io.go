@@ -10,6 +10,8 @@ import (
 	"os"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gomr-project/gomr/internal/base/javalang"
 )
 
 // A Reader stands for Java's input streams and readers alike, so that wrapping
@@ -211,7 +213,7 @@ func (w *Writer) Println(s string) { w.Print(s + "\n") }
 // PutUTF is DataOutput.writeUTF.
 func (w *Writer) PutUTF(s string) {
 	b := []byte{0, 0}
-	for c := range units(s) {
+	for c := range javalang.Units(s) {
 		if c == 0 {
 			b = append(b, 0xC0, 0x80)
 		} else {

@@ -44,12 +44,12 @@ func (m *Map[K, V]) ValueIterator() *Iterator[V] {
 
 func iterateMap[K, V, T any](m *Map[K, V], pick func(*Entry[K, V]) T) *Iterator[T] {
 	var last *Entry[K, V]
-	next, changes := m.table.after(nil), m.changes
+	next, changes := m.table.After(nil), m.changes
 	return &Iterator[T]{
 		more: func() bool { return next != nil },
 		next: func() T {
 			m.checkUnchanged(changes)
-			last, next = next, m.table.after(next)
+			last, next = next, m.table.After(next)
 			return pick(last)
 		},
 		remove: func() {

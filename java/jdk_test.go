@@ -16,6 +16,8 @@ import (
 	_ "time/tzdata"
 
 	"github.com/gomr-project/gomr/internal/testing/testenv"
+
+	"github.com/gomr-project/gomr/internal/base/javalang"
 )
 
 // A quiz is a list of questions for testdata/Oracle.java, with our answers.
@@ -56,7 +58,7 @@ func (q *quiz) text(most int, pieces ...string) (s string) {
 }
 
 func (q *quiz) double() float64 {
-	digits := float64(q.Int64N(int64(pow5(1+q.IntN(8)))) * pick[int64](q, 1, 5, -1))
+	digits := float64(q.Int64N(int64(javalang.BigPow(1+q.IntN(8), 0).Uint64())) * pick[int64](q, 1, 5, -1))
 	return pick(q, math.Float64frombits(q.Uint64()), digits/math.Pow10(q.IntN(9)), digits*math.Pow10(q.IntN(25)),
 		digits/float64(1+q.IntN(999)), math.Ldexp(1, q.IntN(2098)-1074), math.Ldexp(digits, q.IntN(160)-80))
 }

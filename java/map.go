@@ -1,6 +1,10 @@
 package java
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/gomr-project/gomr/internal/base/javalang"
+)
 
 // A Map is a java.util.Map that yields its entries in Java's order. Make one
 // with [NewHashMap], [NewLinkedHashMap] or [NewTreeMap]. A Go map is the better
@@ -9,46 +13,30 @@ import "iter"
 // Methods that return null in Java for a missing entry return a nil pointer,
 // and otherwise a pointer to a copy.
 type Map[K, V any] struct {
-	table   table[K, V]
+	table   javalang.Table[K, V]
 	size    int
 	changes int // counts insertions and removals, to catch one during a loop
 }
 
-// An Entry is one key of a [Map] and its value. Assigning Value changes the map.
-type Entry[K, V any] struct {
-	Key   K
-	Value V
-
-	hash         uint32
-	next         *Entry[K, V] // in its bucket
-	older, newer *Entry[K, V] // in a LinkedHashMap
-	node         *treeNode[K, V]
-}
-
-// A table is the layout behind a Map.
-type table[K, V any] interface {
-	find(K) *Entry[K, V]
-	// insert finds or adds a key. Computed is set for Java's compute and merge.
-	insert(key K, computed bool) (e *Entry[K, V], added bool)
-	remove(e *Entry[K, V], iterating bool)
-	// after returns the entry that follows e, or the first if e is nil.
-	after(e *Entry[K, V]) *Entry[K, V]
-	prepare()
-	expect(n int)
-	clear()
-}
+// An Entry is one key of a [Map] and its value, in the fields Key and Value. Assigning Value changes the map.
+type Entry[K, V any] = javalang.Entry[K, V]
 
 // NewHashMap returns an empty java.util.HashMap whose keys have the given
 // hashCode and equals, such as [HashCode] and [Same] for strings.
 func NewHashMap[K, V any](hash func(K) int32, equal func(a, b K) bool) *Map[K, V] {
-	return &Map[K, V]{table: &hashTable[K, V]{hash: hash, equal: equal}}
+	return &Map[K, V]{table: &javalang.HashTable[K, V]{Hash: hash, Equal: equal}}
 }
 
 // NewLinkedHashMap is like [NewHashMap], but keeps the order of insertion.
 func NewLinkedHashMap[K, V any](hash func(K) int32, equal func(a, b K) bool) *Map[K, V] {
-	t := &linkedTable[K, V]{hashTable: hashTable[K, V]{hash: hash, equal: equal}}
-	t.clear()
+	t := &javalang.LinkedTable[K, V]{HashTable: javalang.HashTable[K, V]{Hash: hash, Equal: equal}}
+	t.Clear()
 	return &Map[K, V]{table: t}
+}
+
+// NewHashtable is like [NewHashMap], but has the order of a java.util.Hashtable.
+func NewHashtable[K, V any](hash func(K) int32, equal func(a, b K) bool) *Map[K, V] {
+	return &Map[K, V]{table: javalang.NewLegacyTable[K, V](hash, equal)}
 }
 
 // Same reports whether a == b.
@@ -57,8 +45,8 @@ func Same[T comparable](a, b T) bool { return a == b }
 // WithCapacity gives a new hash map Java's initial capacity, which bears on its
 // order, and returns it.
 func (m *Map[K, V]) WithCapacity(n int) *Map[K, V] {
-	if t, ok := m.table.(*hashTable[K, V]); ok {
-		t.initial = powerOfTwo(n)
+	if t, ok := m.table.(*javalang.HashTable[K, V]); ok {
+		t.SetCapacity(n)
 	}
 	return m
 }
@@ -67,11 +55,11 @@ func (m *Map[K, V]) WithCapacity(n int) *Map[K, V] {
 func (m *Map[K, V]) Len() int { return m.size }
 
 // Has reports whether m holds key.
-func (m *Map[K, V]) Has(key K) bool { return m.table.find(key) != nil }
+func (m *Map[K, V]) Has(key K) bool { return m.table.Find(key) != nil }
 
 // Lookup returns key's value, and whether there is one.
 func (m *Map[K, V]) Lookup(key K) (value V, ok bool) {
-	if e := m.table.find(key); e != nil {
+	if e := m.table.Find(key); e != nil {
 		return e.Value, true
 	}
 	return value, false
@@ -79,14 +67,14 @@ func (m *Map[K, V]) Lookup(key K) (value V, ok bool) {
 
 // GetOr returns key's value, or def.
 func (m *Map[K, V]) GetOr(key K, def V) V {
-	if e := m.table.find(key); e != nil {
+	if e := m.table.Find(key); e != nil {
 		return e.Value
 	}
 	return def
 }
 
 func (m *Map[K, V]) insert(key K, computed bool) (*Entry[K, V], bool) {
-	e, added := m.table.insert(key, computed)
+	e, added := m.table.Insert(key, computed)
 	if added {
 		m.size++
 		m.changes++
@@ -95,7 +83,7 @@ func (m *Map[K, V]) insert(key K, computed bool) (*Entry[K, V], bool) {
 }
 
 func (m *Map[K, V]) remove(e *Entry[K, V], iterating bool) {
-	m.table.remove(e, iterating)
+	m.table.Remove(e, iterating)
 	m.size--
 	m.changes++
 }
@@ -129,7 +117,7 @@ func (m *Map[K, V]) PutIfAbsent(key K, value V) *V {
 // PutAll copies the entries of other into m, and returns m.
 func (m *Map[K, V]) PutAll(other *Map[K, V]) *Map[K, V] {
 	if other.size > 0 {
-		m.table.expect(other.size)
+		m.table.Expect(other.size)
 	}
 	for k, v := range other.All() {
 		m.Put(k, v)
@@ -140,8 +128,8 @@ func (m *Map[K, V]) PutAll(other *Map[K, V]) *Map[K, V] {
 // ComputeIfAbsent returns key's value, which it first sets to create(key) if
 // there is none.
 func (m *Map[K, V]) ComputeIfAbsent(key K, create func(K) V) V {
-	m.table.prepare()
-	e := m.table.find(key)
+	m.table.Prepare()
+	e := m.table.Find(key)
 	if e == nil {
 		value := create(key)
 		e, _ = m.insert(key, true)
@@ -153,7 +141,7 @@ func (m *Map[K, V]) ComputeIfAbsent(key K, create func(K) V) V {
 // Compute sets key's value to update(key, old), where old may be nil, and
 // returns it.
 func (m *Map[K, V]) Compute(key K, update func(K, *V) V) V {
-	m.table.prepare()
+	m.table.Prepare()
 	value := update(key, Ptr(m.Lookup(key)))
 	e, _ := m.insert(key, true)
 	e.Value = value
@@ -163,7 +151,7 @@ func (m *Map[K, V]) Compute(key K, update func(K, *V) V) V {
 // Merge sets key's value to value, or to merge(old, value) if it has one, and
 // returns the result.
 func (m *Map[K, V]) Merge(key K, value V, merge func(V, V) V) V {
-	m.table.prepare()
+	m.table.Prepare()
 	e, added := m.insert(key, true)
 	if !added {
 		value = merge(e.Value, value)
@@ -174,7 +162,7 @@ func (m *Map[K, V]) Merge(key K, value V, merge func(V, V) V) V {
 
 // Remove deletes key and returns its value, or nil.
 func (m *Map[K, V]) Remove(key K) *V {
-	e := m.table.find(key)
+	e := m.table.Find(key)
 	if e == nil {
 		return nil
 	}
@@ -184,7 +172,7 @@ func (m *Map[K, V]) Remove(key K) *V {
 
 // Clear removes every entry.
 func (m *Map[K, V]) Clear() {
-	m.table.clear()
+	m.table.Clear()
 	m.size = 0
 	m.changes++
 }
@@ -194,9 +182,9 @@ func (m *Map[K, V]) Clear() {
 func (m *Map[K, V]) Entries() iter.Seq[*Entry[K, V]] {
 	return func(yield func(*Entry[K, V]) bool) {
 		changes := m.changes
-		for e := m.table.after(nil); e != nil; {
+		for e := m.table.After(nil); e != nil; {
 			m.checkUnchanged(changes)
-			next := m.table.after(e)
+			next := m.table.After(e)
 			if !yield(e) {
 				return
 			}

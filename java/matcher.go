@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gomr-project/gomr/internal/base/javalang"
 )
 
 // A Matcher is a java.util.regex.Matcher: a search for a [Pattern] in a string.
@@ -186,7 +188,7 @@ func (m *Matcher) replace(replacement string, limit int) string {
 	}
 	b = append(b, m.Tail()...)
 	if m.cut {
-		return FromChars(slices.Collect(units(string(b)))...) // joins halves that have met again
+		return FromChars(slices.Collect(javalang.Units(string(b)))...) // joins halves that have met again
 	}
 	return string(b)
 }

@@ -3,6 +3,8 @@ package java
 import (
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/gomr-project/gomr/internal/base/javalang"
 )
 
 // Java's search moves on by UTF-16 units, so a match may start between the halves of a
@@ -37,7 +39,7 @@ func (m *Matcher) wideAt(i int) (rune, int) {
 		_, low := utf16.EncodeRune(pair)
 		return low, midPair
 	}
-	return decodeUnit(m.text[i:])
+	return javalang.DecodeUnit(m.text[i:])
 }
 
 // before returns the character that ends at i and its size.
@@ -46,8 +48,8 @@ func (m *Matcher) before(i int) (rune, int) {
 		high, _ := utf16.EncodeRune(pair)
 		return high, midPair
 	}
-	if i >= halfLen && isHalf(m.text[i-halfLen:]) {
-		return decodeUnit(m.text[i-halfLen:])
+	if i >= javalang.HalfLen && javalang.IsHalf(m.text[i-javalang.HalfLen:]) {
+		return javalang.DecodeUnit(m.text[i-javalang.HalfLen:])
 	}
 	return utf8.DecodeLastRuneInString(m.text[:i])
 }

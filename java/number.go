@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/gomr-project/gomr/internal/base/javalang"
 	"github.com/gomr-project/gomr/internal/base/scan"
 )
 
@@ -107,7 +108,7 @@ func CompareFloat[F float32 | float64](a, b F) int {
 }
 
 // CompareBool is Boolean.compare.
-func CompareBool(a, b bool) int { return cmp.Compare(HashBool(b), HashBool(a)) }
+func CompareBool(a, b bool) int { return javalang.CompareBool(a, b) }
 
 // HashInt is hashCode for an Integer, Short, Byte or Character, and for a
 // LongWritable, which takes the low half.

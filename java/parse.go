@@ -1,11 +1,11 @@
 package java
 
 import (
-	"errors"
 	"math"
 	"strconv"
 	"strings"
 
+	"github.com/gomr-project/gomr/internal/base/javalang"
 	"github.com/gomr-project/gomr/internal/base/scan"
 )
 
@@ -20,32 +20,9 @@ func ParseFloat(s string) (float32, error) {
 }
 
 func parseFloating(s string, bits int) (float64, error) {
-	s = Trim(s)
-	if s == "" {
-		return 0, &Exception{Class: "NumberFormatException", Message: "empty String"}
-	}
-	switch s {
-	case "NaN", "+NaN", "-NaN":
-		return math.NaN(), nil
-	case "Infinity", "+Infinity":
-		return math.Inf(1), nil
-	case "-Infinity":
-		return math.Inf(-1), nil
-	}
-	digits := s
-	if c := s[len(s)-1] | 0x20; c == 'd' || c == 'f' {
-		digits = s[:len(s)-1]
-	}
-	if digits == "" || digits[len(digits)-1] > '9' || strings.IndexByte(digits, '_') >= 0 {
-		digits = "" // Go alone would take inf, nan and 1_000
-	}
-	f, err := strconv.ParseFloat(digits, bits)
-	if err != nil && !errors.Is(err, strconv.ErrRange) {
-		if lead := len(s) - len(strings.TrimLeft(strings.TrimLeft(s, "+-"), "0123456789.")); strings.Count(s[:lead],
-			".") > 1 {
-			return 0, NewException("NumberFormatException", "multiple points")
-		}
-		return 0, numberError(s)
+	f, err := javalang.ParseFloat(s, bits)
+	if err != nil {
+		return 0, NewException("NumberFormatException", err.Error())
 	}
 	return f, nil
 }

@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/gomr-project/gomr/internal/base/javalang"
 )
 
 // A regexParser reads a pattern. After an error it has no more input.
@@ -99,7 +101,7 @@ func (p *regexParser) next() rune {
 		p.fail("Unexpected end")
 		return 0
 	}
-	r, n := decodePoint(p.rest)
+	r, n := javalang.DecodePoint(p.rest)
 	p.rest = p.rest[n:]
 	return r
 }

@@ -3,6 +3,8 @@ package java
 import (
 	"iter"
 	"slices"
+
+	"github.com/gomr-project/gomr/internal/base/javalang"
 )
 
 // A Set is a java.util.Set that yields its elements in Java's order. Make one
@@ -93,12 +95,14 @@ func (s *Set[T]) With(elements []T) *Set[T] {
 // KeySet returns a copy of m's keys, in their order.
 func (m *Map[K, V]) KeySet() *Set[K] {
 	switch t := m.table.(type) {
-	case *treeTable[K, V]:
-		return NewTreeSet(t.compare).With(slices.Collect(m.Keys()))
-	case interface {
-		functions() (func(K) int32, func(a, b K) bool)
-	}:
-		return NewLinkedHashSet(t.functions()).With(slices.Collect(m.Keys()))
+	case *javalang.TreeTable[K, V]:
+		return NewTreeSet(t.Compare).With(slices.Collect(m.Keys()))
+	case *javalang.HashTable[K, V]:
+		return NewLinkedHashSet(t.Hash, t.Equal).With(slices.Collect(m.Keys()))
+	case *javalang.LegacyTable[K, V]:
+		return NewLinkedHashSet(t.Hash, t.Equal).With(slices.Collect(m.Keys()))
+	case *javalang.LinkedTable[K, V]:
+		return NewLinkedHashSet(t.Hash, t.Equal).With(slices.Collect(m.Keys()))
 	}
 	panic("unreachable")
 }

@@ -10,35 +10,12 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
+	"github.com/gomr-project/gomr/internal/base/javalang"
 	"github.com/gomr-project/gomr/internal/base/scan"
 )
 
-// Length is String.length.
-func Length(s string) int {
-	if scan.IsASCII(s) {
-		return len(s)
-	}
-	n := scan.ASCIIPrefix(s)
-	for range units(s[n:]) {
-		n++
-	}
-	return n
-}
-
 // Chars is String.toCharArray.
-func Chars(s string) []uint16 { return slices.AppendSeq(make([]uint16, 0, len(s)), units(s)) }
-
-// FromChars returns the string of the given UTF-16 units.
-func FromChars(chars ...uint16) string {
-	if len(chars) == 1 && chars[0] < utf8.RuneSelf {
-		return string([]byte{byte(chars[0])}) // Go has these ready
-	}
-	b := make([]byte, 0, 32)
-	for _, c := range chars {
-		b = appendUnit(b, c)
-	}
-	return string(b)
-}
+func Chars(s string) []uint16 { return slices.AppendSeq(make([]uint16, 0, len(s)), javalang.Units(s)) }
 
 // CharAt is String.charAt.
 func CharAt(s string, i int) uint16 {
@@ -47,7 +24,7 @@ func CharAt(s string, i int) uint16 {
 			return uint16(s[i])
 		}
 		n := scan.ASCIIPrefix(s)
-		for c := range units(s[n:]) {
+		for c := range javalang.Units(s[n:]) {
 			n++
 			if n > i {
 				return c
@@ -60,7 +37,7 @@ func CharAt(s string, i int) uint16 {
 // CodePointAt is String.codePointAt.
 func CodePointAt(s string, i int) rune {
 	CharAt(s, i)
-	r, _ := decodePoint(SubstringFrom(s, i))
+	r, _ := javalang.DecodePoint(SubstringFrom(s, i))
 	return r
 }
 
@@ -133,51 +110,10 @@ func LastIndexFrom(s, sub string, from int) int {
 // splitPairs spells every pair as two halves if sub holds a half, so that a
 // search by bytes can find it.
 func splitPairs(s, sub string) (string, string) {
-	if len(sub) < halfLen || strings.IndexByte(sub, 0xED) < 0 {
+	if len(sub) < javalang.HalfLen || strings.IndexByte(sub, 0xED) < 0 {
 		return s, sub
 	}
-	return cutPairs(s), cutPairs(sub)
-}
-
-// Trim is String.trim: it removes spaces and control characters up to U+0020
-// from both ends.
-func Trim(s string) string {
-	for s != "" && s[0] <= ' ' {
-		s = s[1:]
-	}
-	for s != "" && s[len(s)-1] <= ' ' {
-		s = s[:len(s)-1]
-	}
-	return s
-}
-
-// HashCode is String.hashCode.
-func HashCode(s string) int32 {
-	var h int32
-	for ; s != "" && s[0] < utf8.RuneSelf; s = s[1:] {
-		h = 31*h + int32(s[0])
-	}
-	for c := range units(s) {
-		h = 31*h + int32(c)
-	}
-	return h
-}
-
-// Compare is String.compareTo: the difference of the first UTF-16 units that
-// differ, or else of the lengths.
-func Compare(a, b string) int {
-	i := 0
-	for i < len(a) && i < len(b) && a[i] == b[i] && a[i] < utf8.RuneSelf {
-		i++
-	}
-	a, b = a[i:], b[i:]
-	switch {
-	case a == "" || b == "":
-		return Length(a) - Length(b)
-	case a[0]|b[0] < utf8.RuneSelf:
-		return int(a[0]) - int(b[0])
-	}
-	return compareUnits(a, b, func(c uint16) rune { return rune(c) })
+	return javalang.CutPairs(s), javalang.CutPairs(sub)
 }
 
 // CompareFold is String.compareToIgnoreCase.
@@ -186,7 +122,7 @@ func CompareFold(a, b string) int {
 	if strings.ContainsFunc(a+b, func(r rune) bool { return r > 0xFFFF }) {
 		a, b = strings.Map(fold, a), strings.Map(fold, b)
 	}
-	return compareUnits(a, b, func(c uint16) rune { return fold(rune(c)) })
+	return javalang.CompareUnits(a, b, func(c uint16) rune { return fold(rune(c)) })
 }
 
 // EqualFold is String.equalsIgnoreCase.
@@ -195,17 +131,6 @@ func EqualFold(a, b string) bool {
 		return strings.EqualFold(a, b)
 	}
 	return CompareFold(a, b) == 0
-}
-
-func compareUnits(a, b string, key func(uint16) rune) int {
-	x := slices.AppendSeq(make([]uint16, 0, 64), units(a))
-	y := slices.AppendSeq(make([]uint16, 0, 64), units(b))
-	for i := range min(len(x), len(y)) {
-		if d := key(x[i]) - key(y[i]); d != 0 {
-			return int(d)
-		}
-	}
-	return len(x) - len(y)
 }
 
 // ToLower is String.toLowerCase, which knows of the final sigma and the dotted I.
@@ -263,7 +188,7 @@ func Reverse(s string) string {
 		if r > 0xFFFF {
 			b = utf8.AppendRune(b, r)
 		} else {
-			b = appendUnit(b, uint16(r))
+			b = javalang.AppendUnit(b, uint16(r))
 		}
 	}
 	return string(b)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gomr-project/gomr/internal/base/javalang"
 	"github.com/gomr-project/gomr/internal/base/scan"
 )
 
@@ -65,7 +66,7 @@ func (t *Tokenizer) at(i int) (bool, int) {
 	if c := t.rest[i]; c < utf8.RuneSelf {
 		return t.has(c), 1
 	}
-	_, n := decodeUnit(t.rest[i:])
+	_, n := javalang.DecodeUnit(t.rest[i:])
 	return strings.Contains(t.delimiters, t.rest[i:i+n]), n
 }
 

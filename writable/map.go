@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/gomr-project/gomr/internal/base/alias"
-	"github.com/gomr-project/gomr/java"
+	"github.com/gomr-project/gomr/internal/base/javalang"
 )
 
 // Map is MapWritable: keys and values of any Writable types, mixed freely. It
@@ -191,13 +191,16 @@ func rangeEntries(list []entry) iter.Seq2[any, any] {
 
 // ordered returns the entries as a HashMap would.
 func (m *Map) ordered() []entry {
-	table := java.NewHashMap[int, entry](func(i int) int32 { return hashOf(m.list[i].key) }, java.Same[int])
-	for i, kv := range m.list {
-		table.Put(i, kv)
+	table := javalang.HashTable[int, struct{}]{
+		Hash:  func(i int) int32 { return hashOf(m.list[i].key) },
+		Equal: func(i, j int) bool { return i == j },
+	}
+	for i := range m.list {
+		table.Insert(i, false)
 	}
 	list := make([]entry, 0, len(m.list))
-	for _, kv := range table.All() {
-		list = append(list, kv)
+	for e := table.After(nil); e != nil; e = table.After(e) {
+		list = append(list, m.list[e.Key])
 	}
 	return list
 }

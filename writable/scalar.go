@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/internal/base/alias"
-	"github.com/gomr-project/gomr/java"
+	"github.com/gomr-project/gomr/internal/base/javalang"
 )
 
 type (
@@ -228,7 +228,7 @@ func boolOps() ops {
 func floatOps() ops {
 	return scalar[float32]{
 		class: "FloatWritable", encode: (*Encoder).Float32, decode: (*Decoder).Float32,
-		hash: func(v float32) int32 { return int32(floatBits(v)) }, text: java.AppendFloat,
+		hash: func(v float32) int32 { return int32(floatBits(v)) }, text: javalang.AppendFloat,
 		compare: func(a, b float32) int { return cmp.Compare(floatRank(a), floatRank(b)) },
 		key:     (*Key).Float32,
 		unkey:   func(d *Decoder) float32 { return math.Float32frombits(uint32(flip32(d.Int32() ^ math.MinInt32))) },
@@ -238,7 +238,7 @@ func floatOps() ops {
 func doubleOps() ops {
 	return scalar[float64]{
 		class: "DoubleWritable", encode: (*Encoder).Float64, decode: (*Decoder).Float64,
-		hash: func(v float64) int32 { return int32(doubleBits(v)) }, text: java.AppendDouble,
+		hash: func(v float64) int32 { return int32(doubleBits(v)) }, text: javalang.AppendDouble,
 		compare: func(a, b float64) int { return cmp.Compare(doubleRank(a), doubleRank(b)) },
 		key:     (*Key).Float64,
 		unkey:   func(d *Decoder) float64 { return math.Float64frombits(uint64(flip64(d.Int64() ^ math.MinInt64))) },

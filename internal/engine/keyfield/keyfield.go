@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gomr-project/gomr/java"
+	"github.com/gomr-project/gomr/internal/base/javalang"
 )
 
 // A Spec is a parsed list of options. It is safe for concurrent use.
@@ -128,9 +128,9 @@ func (s *Spec) cut(key string, p *part) (string, bool) {
 
 // Hash returns the hash that picks key's reducer.
 func (s *Spec) Hash(key string) int32 {
-	key = java.Decode(key)
+	key = javalang.Decode(key)
 	if len(s.parts) == 0 {
-		return java.HashCode(key)
+		return javalang.HashCode(key)
 	}
 	var h int32
 	for i := range s.parts {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/gomr-project/gomr/java"
+	"github.com/gomr-project/gomr/internal/base/javalang"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -113,7 +113,7 @@ func (n number) compare(m number) int {
 		return cmp.Or(cmp.Compare(n.sign, m.sign), cmp.Compare(n.rank(), m.rank()))
 	}
 	return n.sign * cmp.Or(cmp.Compare(len(n.whole), len(m.whole)), strings.Compare(n.whole, m.whole),
-		strings.Compare(n.fraction, m.fraction), java.CompareBool(m.padded, n.padded))
+		strings.Compare(n.fraction, m.fraction), javalang.CompareBool(m.padded, n.padded))
 }
 
 func (n number) sortKey(k *writable.Key, reverse bool) {

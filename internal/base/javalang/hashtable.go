@@ -1,19 +1,19 @@
-package java
+package javalang
 
 import (
 	"cmp"
 	"math/bits"
 )
 
-// A hashTable lays out its entries as java.util.HashMap does, so that it
+// A HashTable lays out its entries as java.util.HashMap does, so that it
 // yields them in the same order: bucket by bucket, along each bucket's chain.
 //
 // Java turns a chain of more than eight into a tree, and then keeps the root
 // first in the chain and each new entry behind its parent. The trees here
 // serve only to reproduce that.
-type hashTable[K, V any] struct {
-	hash    func(K) int32
-	equal   func(a, b K) bool
+type HashTable[K, V any] struct {
+	Hash    func(K) int32
+	Equal   func(a, b K) bool
 	buckets []*Entry[K, V]
 	trees   map[int]*tree[K, V] // by bucket
 	initial int                 // number of buckets to start with
@@ -26,38 +26,40 @@ const (
 	minTreeBuckets = 64 // a smaller table grows instead
 )
 
-func (t *hashTable[K, V]) spread(key K) uint32 {
-	h := uint32(t.hash(key))
+func (t *HashTable[K, V]) spread(key K) uint32 {
+	h := uint32(t.Hash(key))
 	return h ^ h>>16
 }
 
-func (t *hashTable[K, V]) bucket(hash uint32) int { return int(hash) & (len(t.buckets) - 1) }
+func (t *HashTable[K, V]) bucket(hash uint32) int { return int(hash) & (len(t.buckets) - 1) }
 
-func (t *hashTable[K, V]) full() bool { return t.size > len(t.buckets)*3/4 }
+func (t *HashTable[K, V]) full() bool { return t.size > len(t.buckets)*3/4 }
 
-func (t *hashTable[K, V]) find(key K) *Entry[K, V] {
+// Find implements [Table].
+func (t *HashTable[K, V]) Find(key K) *Entry[K, V] {
 	if t.size == 0 {
 		return nil
 	}
 	return t.findHashed(key, t.spread(key))
 }
 
-func (t *hashTable[K, V]) findHashed(key K, hash uint32) *Entry[K, V] {
+func (t *HashTable[K, V]) findHashed(key K, hash uint32) *Entry[K, V] {
 	e := t.buckets[t.bucket(hash)]
-	for e != nil && (e.hash != hash || !t.equal(key, e.Key)) {
+	for e != nil && (e.hash != hash || !t.Equal(key, e.Key)) {
 		e = e.next
 	}
 	return e
 }
 
-// prepare grows the table as Java's compute and merge do before they look.
-func (t *hashTable[K, V]) prepare() {
+// Prepare grows the table as Java's compute and merge do before they look.
+func (t *HashTable[K, V]) Prepare() {
 	if t.buckets == nil || t.full() {
 		t.grow()
 	}
 }
 
-func (t *hashTable[K, V]) insert(key K, computed bool) (e *Entry[K, V], added bool) {
+// Insert implements [Table].
+func (t *HashTable[K, V]) Insert(key K, computed bool) (e *Entry[K, V], added bool) {
 	if t.buckets == nil {
 		t.grow()
 	}
@@ -93,7 +95,8 @@ func (t *hashTable[K, V]) insert(key K, computed bool) (e *Entry[K, V], added bo
 	return e, true
 }
 
-func (t *hashTable[K, V]) remove(e *Entry[K, V], iterating bool) {
+// Remove implements [Table].
+func (t *HashTable[K, V]) Remove(e *Entry[K, V], iterating bool) {
 	i := t.bucket(e.hash)
 	t.unlink(i, e)
 	t.size--
@@ -101,8 +104,8 @@ func (t *hashTable[K, V]) remove(e *Entry[K, V], iterating bool) {
 	if tr == nil {
 		return
 	}
-	l, r := tr.root.child[left], tr.root.child[right]
-	if t.buckets[i] == nil || !iterating && (l == nil || r == nil || l.child[left] == nil) {
+	l, r := tr.root.child[Left], tr.root.child[Right]
+	if t.buckets[i] == nil || !iterating && (l == nil || r == nil || l.child[Left] == nil) {
 		delete(t.trees, i)
 		return
 	}
@@ -112,7 +115,7 @@ func (t *hashTable[K, V]) remove(e *Entry[K, V], iterating bool) {
 	}
 }
 
-func (t *hashTable[K, V]) unlink(i int, e *Entry[K, V]) {
+func (t *HashTable[K, V]) unlink(i int, e *Entry[K, V]) {
 	link := &t.buckets[i]
 	for *link != e {
 		link = &(*link).next
@@ -120,12 +123,14 @@ func (t *hashTable[K, V]) unlink(i int, e *Entry[K, V]) {
 	*link = e.next
 }
 
-func (t *hashTable[K, V]) clear() {
+// Clear implements [Table].
+func (t *HashTable[K, V]) Clear() {
 	clear(t.buckets)
 	t.trees, t.size = nil, 0
 }
 
-func (t *hashTable[K, V]) after(e *Entry[K, V]) *Entry[K, V] {
+// After implements [Table].
+func (t *HashTable[K, V]) After(e *Entry[K, V]) *Entry[K, V] {
 	i := 0
 	if e != nil {
 		if e.next != nil {
@@ -141,8 +146,8 @@ func (t *hashTable[K, V]) after(e *Entry[K, V]) *Entry[K, V] {
 	return nil
 }
 
-// expect makes room for n entries as Java's putAll does.
-func (t *hashTable[K, V]) expect(n int) {
+// Expect makes room for n entries as Java's putAll does.
+func (t *HashTable[K, V]) Expect(n int) {
 	if t.buckets == nil {
 		t.initial = max(t.initial, powerOfTwo(int(float32(n)/0.75+1)))
 		return
@@ -152,10 +157,13 @@ func (t *hashTable[K, V]) expect(n int) {
 	}
 }
 
+// SetCapacity gives a new table Java's initial capacity.
+func (t *HashTable[K, V]) SetCapacity(n int) { t.initial = powerOfTwo(n) }
+
 func powerOfTwo(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
 
 // grow doubles the table, splitting each chain in two without reordering it.
-func (t *hashTable[K, V]) grow() {
+func (t *HashTable[K, V]) grow() {
 	old, trees := t.buckets, t.trees
 	t.buckets, t.trees = make([]*Entry[K, V], cmp.Or(2*len(old), t.initial, 16)), nil
 	for i, e := range old {
@@ -180,14 +188,14 @@ func (t *hashTable[K, V]) grow() {
 	}
 }
 
-func (t *hashTable[K, V]) setTree(i int, tr *tree[K, V]) {
+func (t *HashTable[K, V]) setTree(i int, tr *tree[K, V]) {
 	if t.trees == nil {
 		t.trees = make(map[int]*tree[K, V])
 	}
 	t.trees[i] = tr
 }
 
-func (t *hashTable[K, V]) treeify(i int) {
+func (t *HashTable[K, V]) treeify(i int) {
 	tr := new(tree[K, V])
 	for e := t.buckets[i]; e != nil; e = e.next {
 		plant(tr, e)
@@ -196,7 +204,7 @@ func (t *hashTable[K, V]) treeify(i int) {
 	t.rootFirst(i)
 }
 
-func (t *hashTable[K, V]) rootFirst(i int) {
+func (t *HashTable[K, V]) rootFirst(i int) {
 	root := t.trees[i].root.entry
 	t.unlink(i, root)
 	root.next, t.buckets[i] = t.buckets[i], root
@@ -205,12 +213,12 @@ func (t *hashTable[K, V]) rootFirst(i int) {
 // plant adds e to a bucket's tree, and returns the entry that it was hung on.
 func plant[K, V any](tr *tree[K, V], e *Entry[K, V]) *Entry[K, V] {
 	var parent *treeNode[K, V]
-	side := left
+	side := Left
 	for n := tr.root; n != nil; n = n.child[side] {
-		parent, side = n, left
+		parent, side = n, Left
 		order := cmp.Compare(int32(e.hash), int32(n.entry.hash))
 		if order > 0 || order == 0 && naturalOrder(e.Key, n.entry.Key) > 0 {
-			side = right
+			side = Right
 		}
 	}
 	tr.insert(e, parent, side)
@@ -237,14 +245,16 @@ func naturalOrder(a, b any) int {
 	return 0
 }
 
-// A linkedTable is a hashTable that yields entries in the order of insertion.
-type linkedTable[K, V any] struct {
-	hashTable[K, V]
+// A LinkedTable is a HashTable that yields entries in the order of insertion.
+// It is ready once Clear has been called.
+type LinkedTable[K, V any] struct {
+	HashTable[K, V]
 	ring Entry[K, V] // stands before the oldest entry and after the newest
 }
 
-func (t *linkedTable[K, V]) insert(key K, computed bool) (*Entry[K, V], bool) {
-	e, added := t.hashTable.insert(key, computed)
+// Insert implements [Table].
+func (t *LinkedTable[K, V]) Insert(key K, computed bool) (*Entry[K, V], bool) {
+	e, added := t.HashTable.Insert(key, computed)
 	if added {
 		e.older, e.newer = t.ring.older, &t.ring
 		e.older.newer, t.ring.older = e, e
@@ -252,17 +262,20 @@ func (t *linkedTable[K, V]) insert(key K, computed bool) (*Entry[K, V], bool) {
 	return e, added
 }
 
-func (t *linkedTable[K, V]) remove(e *Entry[K, V], iterating bool) {
-	t.hashTable.remove(e, iterating)
+// Remove implements [Table].
+func (t *LinkedTable[K, V]) Remove(e *Entry[K, V], iterating bool) {
+	t.HashTable.Remove(e, iterating)
 	e.older.newer, e.newer.older = e.newer, e.older
 }
 
-func (t *linkedTable[K, V]) clear() {
-	t.hashTable.clear()
+// Clear implements [Table].
+func (t *LinkedTable[K, V]) Clear() {
+	t.HashTable.Clear()
 	t.ring.older, t.ring.newer = &t.ring, &t.ring
 }
 
-func (t *linkedTable[K, V]) after(e *Entry[K, V]) *Entry[K, V] {
+// After implements [Table].
+func (t *LinkedTable[K, V]) After(e *Entry[K, V]) *Entry[K, V] {
 	if e = cmp.Or(e, &t.ring).newer; e == &t.ring {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package java
+package javalang
 
 // A tree is a red-black tree of entries, balanced as in Cormen et al. Java's
 // trees are too, so it has their shape, on which a HashMap's order depends.
@@ -9,20 +9,21 @@ type tree[K, V any] struct {
 type treeNode[K, V any] struct {
 	entry  *Entry[K, V]
 	parent *treeNode[K, V]
-	child  [2]*treeNode[K, V] // left, right
+	child  [2]*treeNode[K, V] // by side
 	red    bool
 }
 
-const left, right = 0, 1
+// The sides of a tree: lesser keys are to the left.
+const Left, Right = 0, 1
 
 func (n *treeNode[K, V]) isRed() bool { return n != nil && n.red }
 
 // side says which child of its parent n is.
 func (n *treeNode[K, V]) side() int {
-	if n.parent.child[left] == n {
-		return left
+	if n.parent.child[Left] == n {
+		return Left
 	}
-	return right
+	return Right
 }
 
 // end returns the outermost node on one side of n.
@@ -97,8 +98,8 @@ func (t *tree[K, V]) insert(e *Entry[K, V], parent *treeNode[K, V], side int) {
 // remove deletes n's entry. If n has two children, it stays in the tree and
 // takes over its successor's entry.
 func (t *tree[K, V]) remove(n *treeNode[K, V]) {
-	if n.child[left] != nil && n.child[right] != nil {
-		next := n.step(right)
+	if n.child[Left] != nil && n.child[Right] != nil {
+		next := n.step(Right)
 		n.entry, next.entry.node = next.entry, n
 		n = next
 	}
@@ -123,7 +124,7 @@ func (t *tree[K, V]) rebalance(n *treeNode[K, V]) {
 			t.rotate(parent, side)
 			sibling = parent.child[1-side]
 		}
-		if !sibling.child[left].isRed() && !sibling.child[right].isRed() {
+		if !sibling.child[Left].isRed() && !sibling.child[Right].isRed() {
 			sibling.red, n = true, parent
 			continue
 		}

@@ -1,4 +1,4 @@
-package java
+package javalang
 
 import (
 	"math"
@@ -37,19 +37,19 @@ func appendFloating(dst []byte, f float64, size int) []byte {
 	case math.IsInf(f, 0):
 		return append(dst, "Infinity"...)
 	}
-	var d decimal
-	d.set(f, size, false)
-	digits := d.digits[:d.n]
+	var d Decimal
+	d.Set(f, size, false)
+	digits := d.Digits[:d.N]
 	switch {
-	case d.point <= -3 || d.point >= 8:
+	case d.Point <= -3 || d.Point >= 8:
 		dst = appendFraction(append(dst, digits[0]), digits[1:])
-		return strconv.AppendInt(append(dst, 'E'), int64(d.point-1), 10)
-	case d.point <= 0:
-		return append(append(dst, "0.00"[:2-d.point]...), digits...)
-	case d.point >= d.n:
-		return append(append(append(dst, digits...), "0000000"[:d.point-d.n]...), ".0"...)
+		return strconv.AppendInt(append(dst, 'E'), int64(d.Point-1), 10)
+	case d.Point <= 0:
+		return append(append(dst, "0.00"[:2-d.Point]...), digits...)
+	case d.Point >= d.N:
+		return append(append(append(dst, digits...), "0000000"[:d.Point-d.N]...), ".0"...)
 	}
-	return appendFraction(append(dst, digits[:d.point]...), digits[d.point:])
+	return appendFraction(append(dst, digits[:d.Point]...), digits[d.Point:])
 }
 
 func appendFraction(dst, digits []byte) []byte {
@@ -59,21 +59,21 @@ func appendFraction(dst, digits []byte) []byte {
 	return append(append(dst, '.'), digits...)
 }
 
-// A decimal is the number 0.digits[:n] × 10^point.
-type decimal struct {
-	digits [32]byte
-	n      int
-	point  int
+// A Decimal is the number 0.Digits[:N] × 10^Point.
+type Decimal struct {
+	Digits [32]byte
+	N      int
+	Point  int
 }
 
-// set gives d the digits that Java finds for f, which is positive and finite.
+// Set gives d the digits that Java finds for f, which is positive and finite.
 //
 // Java prints a small integer whole. For any other number it follows Steele
 // and White: f/10^k is a fraction r/s, known to within a margin m/s, and
 // digits are peeled off until the rest lies within the margin of 0 or 1. The
 // result depends on the width of the integers that hold r, s and m, because
 // the narrow ones overflow, so the choice of width below is part of the rule.
-func (d *decimal) set(f float64, size int, twoDigits bool) {
+func (d *Decimal) Set(f float64, size int, twoDigits bool) {
 	frac, exp := math.Frexp(f)
 	exp-- // 2^exp <= f < 2^(exp+1)
 	precision := min(53, exp+1075)
@@ -97,7 +97,7 @@ func (d *decimal) set(f float64, size int, twoDigits bool) {
 	least := min(r2, s2, m2)
 	r2, s2, m2 = r2-least, s2-least, m2-least
 
-	d.point = k + 1
+	d.Point = k + 1
 	switch need := max(width+r2+bitsOfPow5(r5), s2+1+bitsOfPow5(s5+1)); {
 	case need < 32:
 		peel(d, int32(odd*pow5(r5)<<r2), int32(pow5(s5)<<s2), int32(pow5(r5)<<m2), twoDigits)
@@ -106,39 +106,39 @@ func (d *decimal) set(f float64, size int, twoDigits bool) {
 	case exp < 0 && width > 1 && precision >= 24 && (size == 32 || precision == 53):
 		d.setShortest(f, size) // no quirk applies, and this is far faster
 	default:
-		r := bigPow(r5, r2)
-		d.peelBig(r.Mul(r, new(big.Int).SetUint64(odd)), bigPow(s5, s2), bigPow(r5, m2), twoDigits)
+		r := BigPow(r5, r2)
+		d.peelBig(r.Mul(r, new(big.Int).SetUint64(odd)), BigPow(s5, s2), BigPow(r5, m2), twoDigits)
 	}
 }
 
 // setInteger sets d to n, less the digits that its lowest noise bits cover.
-func (d *decimal) setInteger(n uint64, noise int) {
+func (d *Decimal) setInteger(n uint64, noise int) {
 	dropped, unit := 0, uint64(1)
 	for noise > 1 && unit*10 <= 1<<noise {
 		dropped, unit = dropped+1, unit*10
 	}
-	d.n = len(strconv.AppendUint(d.digits[:0], (n+unit/2)/unit, 10))
-	d.point = d.n + dropped
-	for d.digits[d.n-1] == '0' {
-		d.n--
+	d.N = len(strconv.AppendUint(d.Digits[:0], (n+unit/2)/unit, 10))
+	d.Point = d.N + dropped
+	for d.Digits[d.N-1] == '0' {
+		d.N--
 	}
 }
 
-func (d *decimal) setShortest(f float64, size int) {
+func (d *Decimal) setShortest(f float64, size int) {
 	var buf [32]byte
 	text := strconv.AppendFloat(buf[:0], f, 'e', -1, size)
 	i := 0
 	for ; text[i] != 'e'; i++ {
 		if text[i] != '.' {
-			d.digits[d.n] = text[i]
-			d.n++
+			d.Digits[d.N] = text[i]
+			d.N++
 		}
 	}
 	exp, _ := strconv.Atoi(string(text[i+1:]))
-	d.point = exp + 1
+	d.Point = exp + 1
 }
 
-func peel[T int32 | int64](d *decimal, r, s, m T, twoDigits bool) {
+func peel[T int32 | int64](d *Decimal, r, s, m T, twoDigits bool) {
 	for first := true; ; first = false {
 		digit := byte(r / s)
 		r, m = r%s*10, m*10
@@ -153,7 +153,7 @@ func peel[T int32 | int64](d *decimal, r, s, m T, twoDigits bool) {
 	}
 }
 
-func (d *decimal) peelBig(r, s, m *big.Int, twoDigits bool) {
+func (d *Decimal) peelBig(r, s, m *big.Int, twoDigits bool) {
 	var digit, sum big.Int
 	ten := big.NewInt(10)
 	one := new(big.Int).Mul(s, ten)
@@ -171,37 +171,37 @@ func (d *decimal) peelBig(r, s, m *big.Int, twoDigits bool) {
 
 // push adds a digit and reports whether it is the last. Low and high say that
 // the rest is within the margin of 0 and of 1.
-func (d *decimal) push(digit byte, first, low, high, twoDigits bool) bool {
+func (d *Decimal) push(digit byte, first, low, high, twoDigits bool) bool {
 	if first && digit == 0 && !high {
-		d.point-- // the estimate was one too high
+		d.Point-- // the estimate was one too high
 	} else {
-		d.digits[d.n] = '0' + digit
-		d.n++
+		d.Digits[d.N] = '0' + digit
+		d.N++
 	}
-	if first && (twoDigits || d.point < -2 || d.point > 8) {
+	if first && (twoDigits || d.Point < -2 || d.Point > 8) {
 		return false
 	}
 	return low || high
 }
 
 // round settles the last digit; excess has the sign of the rest minus one half.
-func (d *decimal) round(low, high bool, excess int64) {
-	if high && (!low || excess > 0 || excess == 0 && d.digits[d.n-1]%2 == 1) {
+func (d *Decimal) round(low, high bool, excess int64) {
+	if high && (!low || excess > 0 || excess == 0 && d.Digits[d.N-1]%2 == 1) {
 		d.increment()
 	}
 }
 
 // increment adds one to the last digit.
-func (d *decimal) increment() {
-	i := d.n - 1
-	for ; i > 0 && d.digits[i] == '9'; i-- {
-		d.digits[i] = '0'
+func (d *Decimal) increment() {
+	i := d.N - 1
+	for ; i > 0 && d.Digits[i] == '9'; i-- {
+		d.Digits[i] = '0'
 	}
-	if d.digits[i] == '9' {
-		d.digits[0] = '1'
-		d.point++
+	if d.Digits[i] == '9' {
+		d.Digits[0] = '1'
+		d.Point++
 	} else {
-		d.digits[i]++
+		d.Digits[i]++
 	}
 }
 
@@ -221,7 +221,38 @@ func bitsOfPow5(n int) int {
 	return bits.Len64(pow5(n) - 1)
 }
 
-func bigPow(fives, twos int) *big.Int {
+// BigPow returns 5^fives × 2^twos.
+func BigPow(fives, twos int) *big.Int {
 	p := new(big.Int).Exp(big.NewInt(5), big.NewInt(int64(fives)), nil)
 	return p.Lsh(p, uint(twos))
+}
+
+// RoundHalfUp keeps n digits.
+func (d *Decimal) RoundHalfUp(n int) {
+	if n >= d.N {
+		return
+	}
+	up := n >= 0 && d.Digits[n] >= '5'
+	d.N = max(n, 0)
+	if up && n == 0 {
+		d.Digits[0], d.N, d.Point = '1', 1, d.Point+1
+	} else if up {
+		d.increment()
+	}
+}
+
+// Fixed writes d with the given number of places after the point.
+func (d *Decimal) Fixed(places int) string {
+	b := make([]byte, 0, 32)
+	for i := min(0, d.Point-1); i < d.Point+places; i++ {
+		if i == d.Point {
+			b = append(b, '.')
+		}
+		if 0 <= i && i < d.N {
+			b = append(b, d.Digits[i])
+		} else {
+			b = append(b, '0')
+		}
+	}
+	return string(b)
 }

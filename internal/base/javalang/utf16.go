@@ -1,4 +1,4 @@
-package java
+package javalang
 
 import (
 	"iter"
@@ -18,8 +18,8 @@ func Decode(s string) string {
 	b := make([]byte, 0, len(s)+8)
 	for s != "" {
 		r, n := utf8.DecodeRuneInString(s)
-		if isHalf(s) {
-			n = halfLen
+		if IsHalf(s) {
+			n = HalfLen
 		} else if r == utf8.RuneError && n == 1 {
 			n = malformedLen(s)
 		}
@@ -57,36 +57,36 @@ func Encode(s string) string {
 	return string(b)
 }
 
-// halfLen is the size of half a surrogate pair.
-const halfLen = 3
+// HalfLen is the size of half a surrogate pair.
+const HalfLen = 3
 
-// cutPairs returns s with each surrogate pair as two halves.
-func cutPairs(s string) string {
+// CutPairs returns s with each surrogate pair as two halves.
+func CutPairs(s string) string {
 	var b strings.Builder
-	for c := range units(s) {
+	for c := range Units(s) {
 		b.WriteString(FromChars(c))
 	}
 	return b.String()
 }
 
-// isHalf reports whether s starts with half a surrogate pair.
-func isHalf(s string) bool {
-	return len(s) >= halfLen && s[0] == 0xED && s[1]&0xE0 == 0xA0 && s[2]&0xC0 == 0x80
+// IsHalf reports whether s starts with half a surrogate pair.
+func IsHalf(s string) bool {
+	return len(s) >= HalfLen && s[0] == 0xED && s[1]&0xE0 == 0xA0 && s[2]&0xC0 == 0x80
 }
 
-// decodeUnit is utf8.DecodeRuneInString for a string that may hold halves.
-func decodeUnit(s string) (rune, int) {
-	if isHalf(s) {
-		return 0xD000 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F), halfLen
+// DecodeUnit is utf8.DecodeRuneInString for a string that may hold halves.
+func DecodeUnit(s string) (rune, int) {
+	if IsHalf(s) {
+		return 0xD000 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F), HalfLen
 	}
 	return utf8.DecodeRuneInString(s)
 }
 
-// decodePoint is like decodeUnit, but joins two halves.
-func decodePoint(s string) (rune, int) {
-	r, n := decodeUnit(s)
-	if utf16.IsSurrogate(r) && isHalf(s[n:]) {
-		low, _ := decodeUnit(s[n:])
+// DecodePoint is like DecodeUnit, but joins two halves.
+func DecodePoint(s string) (rune, int) {
+	r, n := DecodeUnit(s)
+	if utf16.IsSurrogate(r) && IsHalf(s[n:]) {
+		low, _ := DecodeUnit(s[n:])
 		if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
 			return pair, 6
 		}
@@ -94,14 +94,14 @@ func decodePoint(s string) (rune, int) {
 	return r, n
 }
 
-// appendUnit appends c, and joins it to a half that b ends in.
-func appendUnit(b []byte, c uint16) []byte {
+// AppendUnit appends c, and joins it to a half that b ends in.
+func AppendUnit(b []byte, c uint16) []byte {
 	if !utf16.IsSurrogate(rune(c)) {
 		return utf8.AppendRune(b, rune(c))
 	}
 	b = append(b, 0xED, 0x80|byte(c>>6)&0x3F, 0x80|byte(c)&0x3F)
 	if len(b) >= 6 {
-		if r, n := decodePoint(string(b[len(b)-6:])); n == 6 {
+		if r, n := DecodePoint(string(b[len(b)-6:])); n == 6 {
 			return utf8.AppendRune(b[:len(b)-6], r)
 		}
 	}
@@ -112,7 +112,7 @@ func appendUnit(b []byte, c uint16) []byte {
 func CodePoints(s string) iter.Seq[rune] {
 	return func(yield func(rune) bool) {
 		for s := s; s != ""; {
-			r, n := decodePoint(s)
+			r, n := DecodePoint(s)
 			s = s[n:]
 			if !yield(r) {
 				return
@@ -121,13 +121,13 @@ func CodePoints(s string) iter.Seq[rune] {
 	}
 }
 
-// units yields the UTF-16 units of s.
-func units(s string) iter.Seq[uint16] {
+// Units yields the UTF-16 units of s.
+func Units(s string) iter.Seq[uint16] {
 	return func(yield func(uint16) bool) {
 		for s := s; s != ""; {
 			r, n := rune(s[0]), 1
 			if r >= utf8.RuneSelf {
-				r, n = decodeUnit(s)
+				r, n = DecodeUnit(s)
 			}
 			if r > 0xFFFF {
 				var high rune
