@@ -24,6 +24,7 @@ lint:
 
 golden:
 	go test ./cmd/gomr -run TestReference -update
+	go test ./internal/base/settings -run TestManual -update
 
 bench:
 	go run ./bench

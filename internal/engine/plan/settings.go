@@ -3,12 +3,11 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"strings"
 	"time"
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/settings"
 )
 
 // Settings is what the engine takes from a job's configuration. The client
@@ -46,7 +45,7 @@ type Phase struct {
 const ProcessMB = 1024
 
 // MaxReduces bounds mapreduce.job.reduces.
-const MaxReduces = 100_000
+const MaxReduces = settings.MaxReduces
 
 // A Reader reads numbers from a configuration and remembers the first bad one.
 type Reader struct {
@@ -67,49 +66,56 @@ func (r *Reader) Int(key string, def, lo, hi int) int {
 	return n
 }
 
-// ReadSettings reads and checks the engine's settings.
+// maxMergeWidth bounds the files in one merge, since each is open.
+const maxMergeWidth = 512
+
+// ReadSettings checks a job's configuration, and reads the engine's settings from it.
 func ReadSettings(c *conf.Config, local bool) (Settings, error) {
-	r := &Reader{Config: c}
-	s := Settings{
-		Reduces:       r.Int("mapreduce.job.reduces", 1, 0, MaxReduces),
-		MergeWidth:    min(r.Int("mapreduce.task.io.sort.factor", 512, 2, math.MaxInt32), 512), // each is an open file
-		CombinePasses: r.Int("gomr.combine.passes", 1, 0, 10),
-		Encrypt:       c.Bool("mapreduce.job.encrypted-intermediate-data", false),
-		Timeout:       time.Duration(r.Int("mapreduce.task.timeout", 600_000, 0, math.MaxInt)) * time.Millisecond,
-		NodeFailures:  r.Int("mapreduce.job.maxtaskfailures.per.tracker", 3, 1, math.MaxInt32),
-		Reuse:         c.Bool("gomr.worker.reuse", true),
-		MarkSuccess:   c.Bool("mapreduce.fileoutputcommitter.marksuccessfuljobs", true),
-		Profile:       c.Bool("mapreduce.task.profile", false),
-		Basename:      c.Get("mapreduce.output.basename", "part"),
+	if _, err := settings.Check(c); err != nil {
+		return Settings{}, err
 	}
-	if c.Bool("mapreduce.map.output.compress", false) {
-		s.MapCodec = strings.TrimSpace(c.Get("mapreduce.map.output.compress.codec", codec.Deflate.Class()))
-		if z, err := codec.ForClass(s.MapCodec); err != nil {
-			return s, fmt.Errorf("mapreduce.map.output.compress.codec: %w", err)
-		} else if !z.Writes() {
+	s := Settings{
+		Reduces:       settings.Reduces.Get(c),
+		Phases:        [2]Phase{readPhase(c, MapTask, local), readPhase(c, ReduceTask, local)},
+		TaskBytes:     min(settings.TaskBytes.Get(c), 1<<40),
+		MergeWidth:    min(settings.SortFactor.Get(c), maxMergeWidth),
+		CombinePasses: settings.CombinePasses.Get(c),
+		Encrypt:       settings.EncryptIntermediate.Get(c),
+		Timeout:       settings.TaskTimeout.Get(c),
+		NodeFailures:  settings.NodeFailures.Get(c),
+		Reuse:         settings.WorkerReuse.Get(c),
+		MarkSuccess:   settings.MarkSuccess.Get(c),
+		Profile:       settings.Profile.Get(c),
+		Basename:      settings.Basename.Get(c),
+	}
+	if settings.CompressMapOutput.Get(c) {
+		s.MapCodec = settings.MapOutputCodec.Get(c)
+		z, err := codec.ForClass(s.MapCodec)
+		if err != nil {
+			return s, fmt.Errorf("%s: %w", settings.MapOutputCodec.Key, err)
+		}
+		if !z.Writes() {
 			s.MapCodec = codec.LZ4.Class() // for a cluster's default of LZO; only gomr reads map output
 		}
 	}
-	sortMB := r.Int("mapreduce.task.io.sort.mb", 100, 1, 2047)
-	for kind, who := range [...]string{MapTask: "mapper", ReduceTask: "reducer"} {
-		prefix := "mapreduce." + Kind(kind).String() + "."
-		memory := max(r.Int(prefix+"memory.mb", -1, -1, math.MaxInt32), ProcessMB)
-		s.Phases[kind] = Phase{
-			MemoryMB: memory,
-			Cores:    r.Int(prefix+"cpu.vcores", 1, 1, math.MaxInt16),
-			// A map may hold nearly three times this, and the rest is the user's.
-			SortBytes:     min(sortMB, memory/6) << 20,
-			OldAPI:        !c.Bool("mapred."+who+".new-api", true),
-			Attempts:      r.Int(prefix+"maxattempts", 4, 1, 100),
-			FailedPercent: r.Int(prefix+"failures.maxpercent", 0, 0, 100),
-			Limit:         max(r.Int("mapreduce.job.running."+Kind(kind).String()+".limit", 0, math.MinInt32, math.MaxInt32), 0),
-			Speculate:     c.Bool(prefix+"speculative", !local), // one machine has no faster node
-		}
+	return s, c.Err()
+}
+
+func readPhase(c *conf.Config, kind Kind, local bool) Phase {
+	newAPI := settings.NewMapperAPI
+	if kind == ReduceTask {
+		newAPI = settings.NewReducerAPI
 	}
-	var err error
-	if s.TaskBytes, err = c.Bytes("gomr.map.task.bytes", 0); err == nil && s.TaskBytes < 0 {
-		err = fmt.Errorf("gomr.map.task.bytes is %d: it cannot be negative", s.TaskBytes)
+	memory := max(settings.MemoryMB[kind].Get(c), ProcessMB)
+	return Phase{
+		MemoryMB: memory,
+		Cores:    settings.Cores[kind].Get(c),
+		// A map may hold nearly three times this, and the rest is the user's.
+		SortBytes:     min(settings.SortMB.Get(c), memory/6) << 20,
+		OldAPI:        !newAPI.Get(c),
+		Attempts:      settings.MaxAttempts[kind].Get(c),
+		FailedPercent: settings.FailedPercent[kind].Get(c),
+		Limit:         max(settings.RunningLimit[kind].Get(c), 0),
+		Speculate:     settings.Speculative[kind].Or(!local).Get(c), // one machine has no faster node
 	}
-	s.TaskBytes = min(s.TaskBytes, 1<<40)
-	return s, cmp.Or(r.Bad, err, c.Err())
 }

@@ -67,15 +67,3 @@ func TestHadoopsDefaultsDrawNoWarning(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
-
-func TestUnhonouredSettingsAreDocumented(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "settings.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, u := range unhonoured {
-		if !strings.Contains(string(page), "`"+u.key+"`") {
-			t.Errorf("docs/settings.md lacks %s", u.key)
-		}
-	}
-}
