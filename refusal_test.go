@@ -172,48 +172,6 @@ func TestInputWarnings(t *testing.T) {
 	}
 }
 
-func TestUTF16IsPointedOut(t *testing.T) {
-	job := define(func(failing string) *gomr.Job {
-		fail := func(phase string) error {
-			if phase == failing {
-				return errors.New("cannot parse")
-			}
-			return nil
-		}
-		return gomr.NewJob(gomr.Map(format.Text{}, func(t *gomr.Task[string, string], _ int64, line string) error {
-			t.Emit(line, "")
-			return fail("map")
-		}, "export.txt"), gomr.Reduce(func(*gomr.Task[string, string], string, *gomr.Values[string, string]) error {
-			return fail("reduce")
-		}, nil), "out")
-	})
-	for text, want := range map[string]bool{
-		"\xff\xfea\x00b\x00":                     true,
-		"\xfe\xff\x00a\x00b":                     true,
-		"\xff\xfe\xe5\x65\x2c\x67\x9e\x8a\n\x00": true, // Japanese
-		"\xff\xfe\x81\x13\x92\x07":               false,
-		"\xef\xbb\xbfa\n":                        false,
-		"a\x00b\x00":                             false,
-		"\xff":                                   false,
-	} {
-		for _, failing := range []string{"", "map", "reduce"} {
-			c, _ := inMemory(t, "mapreduce.map.maxattempts=1", "mapreduce.reduce.maxattempts=1")
-			if err := fsys.New(c.Conf).WriteFile(t.Context(), "export.txt", []byte(text)); err != nil {
-				t.Fatal(err)
-			}
-			result, err := job.Run(t.Context(), c, failing)
-			said := fmt.Sprint(err)
-			if err == nil {
-				said = strings.Join(result.Advice, "\n")
-			}
-			if got := strings.Contains(said, "UTF-16") && strings.Contains(said, "/export.txt"); got != want ||
-				(failing == "") != (err == nil) {
-				t.Errorf("%q: got %q", text, said)
-			}
-		}
-	}
-}
-
 func TestUsage(t *testing.T) {
 	for args, want := range map[string]int{"--help": 0, "-D a=b -h": 0, "": 2, "-x in out": 2} {
 		cmd := exec.Command(os.Args[0], strings.Fields(args)...)

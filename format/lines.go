@@ -10,7 +10,6 @@ import (
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/internal/base/chunked"
-	"github.com/gomr-project/gomr/internal/base/meter"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 )
@@ -104,9 +103,6 @@ func (r *lineReader) startFile(env *task.Env, o lineOptions) error {
 	if err := r.refuseORC(env, head); err != nil {
 		return err
 	}
-	if r.isUTF16(head) { // Hadoop reads its bytes all the same, so the master only advises.
-		env.Counter(meter.Group, meter.UTF16Files).Add(1)
-	}
 	if err := skipLines(r.lines, o.header); err != nil {
 		return err
 	}
@@ -114,19 +110,6 @@ func (r *lineReader) startFile(env *task.Env, o lineOptions) error {
 		return errors.New("the header reaches into the next split: raise mapreduce.input.fileinputformat.split.minsize")
 	}
 	return nil
-}
-
-// isUTF16 looks for a byte order mark. Binary data may begin so by chance, so it
-// also wants a line end, or the zero bytes of Latin letters.
-func (r *lineReader) isUTF16(head string) bool {
-	lineEnd := "\n\x00"
-	if strings.HasPrefix(head, "\xfe\xff") {
-		lineEnd = "\x00\n"
-	} else if !strings.HasPrefix(head, "\xff\xfe") {
-		return false
-	}
-	head, _ = r.lines.Peek(512) // A failure comes up again.
-	return strings.Contains(head, lineEnd) || strings.Count(head, "\x00") > len(head)/4
 }
 
 func skipLines(lines *chunked.Lines, n int) error {

@@ -12,9 +12,6 @@ import (
 // Group holds the counters that Hadoop does not have.
 const Group = "gomr"
 
-// UTF16Files counts the input files that are in UTF-16, and were read as lines of UTF-8.
-const UTF16Files = "UTF16_INPUT_FILES"
-
 // Traffic is the bytes moved through one kind of file system.
 type Traffic struct{ Read, Written atomic.Int64 }
 

@@ -5,35 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gomr-project/gomr/internal/base/meter"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/report"
-	"github.com/gomr-project/gomr/task"
 )
 
 // advise returns what a finished job's numbers suggest changing.
 func (b *book) advise() []string {
 	advice := []string{
-		b.adviseEncoding(), b.adviseSkew(), b.adviseSpills(), b.adviseSplits(), b.adviseMemory(plan.MapTask),
+		b.adviseSkew(), b.adviseSpills(), b.adviseSplits(), b.adviseMemory(plan.MapTask),
 		b.adviseMemory(plan.ReduceTask),
 	}
 	return slices.DeleteFunc(advice, func(s string) bool { return s == "" })
 }
-
-func (b *book) adviseEncoding() string {
-	if !readUTF16(b.totals) {
-		return ""
-	}
-	i := slices.IndexFunc(b.tasks[plan.MapTask], func(r *Record) bool { return r != nil && readUTF16(r.Counters()) })
-	if i < 0 { // a reducer read it
-		return convertUTF16
-	}
-	return fmt.Sprintf("%s One such file is in %s.", convertUTF16, describe(b.plan.Maps[i]))
-}
-
-const convertUTF16 = "input in UTF-16 was read as UTF-8. Convert it, as with iconv -f UTF-16 -t UTF-8."
-
-func readUTF16(c task.Counters) bool { return c.Get(meter.Group, meter.UTF16Files) > 0 }
 
 func (b *book) adviseSkew() string {
 	var worst *Record

@@ -57,7 +57,6 @@ type run struct {
 	activity int64
 	counters task.Counters
 	result   protocol.Result
-	utf16    bool // it has ended, and read such a file
 }
 
 func (r *run) update(from *protocol.Report) {
@@ -209,7 +208,6 @@ func (b *book) end(id plan.Attempt, outcome schedule.Outcome) *run {
 	if r.Failure != nil && id.Kind == plan.MapTask {
 		r.Failure.Input = cmp.Or(r.Failure.Input, describe(b.plan.Maps[id.Task]))
 	}
-	r.utf16 = readUTF16(r.counters)
 	r.counters, r.result = nil, protocol.Result{}
 	return r
 }

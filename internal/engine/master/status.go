@@ -161,9 +161,6 @@ func (m *Master) explain(err error) *report.Failure {
 		if r != nil && m.LogsCommand != nil {
 			f.Logs = m.LogsCommand(r.Worker)
 		}
-		if r != nil && r.utf16 || readUTF16(m.book.totals) { // a likely cause, and a failed job gets no advice
-			f.Cause += "\n" + cmp.Or(m.book.adviseEncoding(), convertUTF16)
-		}
 	}
 	if e, ok := errors.AsType[*cleanupError](err); ok {
 		f.Cause += fmt.Sprintf("\nand cleaning up failed, so remove the output yourself: %v", e.cleanup)
