@@ -1,7 +1,10 @@
 // Package java keeps Java's rules where Go's differ, so that a job ported from
 // Java writes the same bytes: how numbers are parsed and printed, how strings
-// are measured, split, hashed and ordered, and the order of hash tables. The programs
-// that "gomr migrate" writes call it, and so may a port made by hand.
+// are measured, split, hashed and ordered, and the order of hash tables.
+//
+// It is the run-time library of the code that "gomr migrate" generates, and is shaped for that: it has what the
+// translator writes, in the form that suits it. A port made by hand may call it too. What a released translator can
+// write stays in every later release.
 //
 // The reference is OpenJDK 17 with UTF-8 and the en_US locale.
 //

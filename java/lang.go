@@ -31,17 +31,11 @@ func HashCode(s string) int32 { return javalang.HashCode(s) }
 // Compare is String.compareTo: the difference of the first UTF-16 units that differ, or else of the lengths.
 func Compare(a, b string) int { return javalang.Compare(a, b) }
 
-// AppendDouble appends f as Double.toString writes it: 1.0, 0.001, 1.0E-4, 1.0E7, NaN, Infinity.
+// FormatDouble is Double.toString: 1.0, 0.001, 1.0E-4, 1.0E7, NaN, Infinity.
 //
 // The digits are those of Java 8 to 18, the versions that Hadoop runs on. They always read back as f, but are not
 // always the fewest that do: 2e23 is 1.9999999999999998E23.
-func AppendDouble(dst []byte, f float64) []byte { return javalang.AppendDouble(dst, f) }
-
-// AppendFloat appends f as Float.toString writes it. See [AppendDouble].
-func AppendFloat(dst []byte, f float32) []byte { return javalang.AppendFloat(dst, f) }
-
-// FormatDouble is Double.toString. See [AppendDouble].
 func FormatDouble(f float64) string { return javalang.FormatDouble(f) }
 
-// FormatFloat is Float.toString. See [AppendDouble].
+// FormatFloat is Float.toString. See [FormatDouble].
 func FormatFloat(f float32) string { return javalang.FormatFloat(f) }

@@ -1,7 +1,9 @@
 // Package hadoop holds what programs translated by "gomr migrate" need of Hadoop's
 // Java API beyond package gomr: a job that a driver sets up step by step, its file
-// system, and adapters for record readers and comparators. A program written in Go
-// from the start needs none of it.
+// system, and adapters for record readers and comparators.
+//
+// It is for generated code. A program written in Go from the start needs none of it. What a released translator can
+// write stays in every later release.
 //
 // Where Java throws, these functions panic with a [java.Exception].
 package hadoop

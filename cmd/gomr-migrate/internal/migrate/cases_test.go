@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/java"
 )
@@ -28,11 +29,11 @@ func TestCases(t *testing.T) {
 	tree := java.Must(Load(dir))
 	files, imports, entries := map[string][]byte{}, "", ""
 	var names []string
-	for _, main := range mains(newProgram(tree.roots)) {
-		name := main.class.name
-		r := tree.Translate(Main{main.class.full, main.class.file.name})
-		checkMarks(t, main.class, r.Obstacles)
-		if r.Obstacles != nil || markedLine.MatchString(main.class.node.Text) {
+	for _, main := range mains(types.NewProgram(tree.roots)) {
+		name := main.Class.Name
+		r := tree.Translate(Main{main.Class.Full, main.Class.File.Name})
+		checkMarks(t, main.Class, r.Obstacles)
+		if r.Obstacles != nil || markedLine.MatchString(main.Class.Node.Text) {
 			continue
 		}
 		for file, source := range r.Files { // one program holds them all, for linking is slow
@@ -56,21 +57,21 @@ func TestCases(t *testing.T) {
 }
 
 // checkMarks compares what was reported of a class with the comments in it.
-func checkMarks(t *testing.T, c *class, found []Finding) {
+func checkMarks(t *testing.T, c *types.Class, found []Finding) {
 	t.Helper()
 	expected := false
-	for i, line := range strings.Split(c.node.Text, "\n") {
+	for i, line := range strings.Split(c.Node.Text, "\n") {
 		if m := markedLine.FindStringSubmatch(line); m != nil {
 			expected = true
 			if !slices.ContainsFunc(found, func(f Finding) bool {
-				return f.Line == c.node.Line+i && strings.Contains(f.Hint, m[1])
+				return f.Line == c.Node.Line+i && strings.Contains(f.Hint, m[1])
 			}) {
-				t.Errorf("%s:%d is not marked with %q: %v", c.file.name, c.node.Line+i, m[1], found)
+				t.Errorf("%s:%d is not marked with %q: %v", c.File.Name, c.Node.Line+i, m[1], found)
 			}
 		}
 	}
 	if !expected && found != nil || slices.ContainsFunc(found, func(f Finding) bool { return f.Hint == unsettledHint }) {
-		t.Errorf("%s is marked: %v", c.name, found)
+		t.Errorf("%s is marked: %v", c.Name, found)
 	}
 }
 

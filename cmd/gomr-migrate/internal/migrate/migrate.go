@@ -1,19 +1,14 @@
-// Package migrate translates the Java source of a MapReduce program into Go.
+// Package migrate translates the Java source of a MapReduce program into Go. What it cannot translate exactly it
+// marks with a call that panics, and reports.
 //
-// It parses the source, resolves names and types against the tree and a table of the
-// JDK and Hadoop (library/), and writes Go for all that a main method reaches. What
-// it cannot translate exactly it marks with a call that panics, and reports.
+// It runs the passes, each of which is a package with a result of its own:
 //
-//	class.go, method.go, resolve.go, types.go  Java's declarations, names and types
-//	body.go, effect.go, obstacle.go            a function being written, and its marks
-//	expr.go, call.go, stmt.go, try.go          expressions and statements
-//	template.go, handlers.go, idiom.go         calls of the library
-//	assigned.go, guard.go, view.go             proofs that a null or a copy cannot be noticed
-//	flow.go, alias.go                          which values need a pointer
-//	driver.go, job.go, build.go, task.go       from a driver's setters to gomr's jobs
-//	reach.go, declare.go, statics.go           classes and their state, in Go
-//	faster.go, fold.go                         rewritings for speed
-//	translator.go, check.go, tidy.go           the passes, and the check of their result
+//	syntax   source              -> a tree of nodes
+//	library  tables              -> the classes of the JDK and Hadoop, and their Go
+//	types    trees, library      -> classes, methods, fields and overloads
+//	emit     types, facts        -> a draft: Go text, and the usage that it saw
+//	analyze  usage               -> facts: what may be null or shared, and what each job is made of
+//	gocode   Go text             -> the compiler's complaints, and tidy files
 package migrate
 
 import (
@@ -25,11 +20,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/lists"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 )
 
 // A Tree is the parsed Java files of a folder.
-type Tree struct{ roots []*node }
+type Tree struct{ roots []*syntax.Node }
 
 // Load parses Java files, and all those in folders. Places are reported under the
 // names given.
@@ -68,20 +66,20 @@ type Main struct {
 	File  string
 }
 
-func mains(p *program) (found []*method) {
-	var visit func(c *class)
-	visit = func(c *class) {
-		for _, n := range c.body() {
+func mains(p *types.Program) (found []*types.Method) {
+	var visit func(c *types.Class)
+	visit = func(c *types.Class) {
+		for _, n := range c.Body() {
 			if params := n.Get("parameters"); n.Name() == "main" && n.Has("static") && len(params.Children()) == 1 &&
 				strings.Contains(params.Text, "String") {
-				found = append(found, &method{name: "main", class: c, node: n})
-			} else if isClassDeclaration(n) {
-				visit(c.nested[n.Name()])
+				found = append(found, &types.Method{Name: "main", Class: c, Node: n})
+			} else if syntax.IsClassDeclaration(n) {
+				visit(c.Nested[n.Name()])
 			}
 		}
 	}
-	for _, f := range p.files {
-		for _, c := range f.classes {
+	for _, f := range p.Files {
+		for _, c := range f.Classes {
 			visit(c)
 		}
 	}
@@ -90,7 +88,9 @@ func mains(p *program) (found []*method) {
 
 // Mains lists the classes that have a main method.
 func (t *Tree) Mains() []Main {
-	return apply(mains(newProgram(t.roots)), func(m *method) Main { return Main{m.class.full, m.class.file.name} })
+	return lists.Map(mains(types.NewProgram(t.roots)), func(m *types.Method) Main {
+		return Main{m.Class.Full, m.Class.File.Name}
+	})
 }
 
 // A Finding is something to tell about a place in the Java source.
@@ -115,38 +115,37 @@ func (t *Tree) Translate(main Main) (result *Result) {
 	result = &Result{Files: map[string][]byte{}}
 	defer func() { // declarations that make no sense can trip the translator outside any statement
 		if v := recover(); v != nil {
-			if o, ok := v.(obstacle); ok {
-				v = o.hint
+			if o, ok := v.(syntax.Obstacle); ok {
+				v = o.Hint
 			}
 			result.Obstacles = []Finding{{main.File, 1, fmt.Sprint("the translator failed; does the Java compile? (", v, ")")}}
 		}
 	}()
-	all := mains(newProgram(t.roots))
-	entry := all[slices.IndexFunc(all, func(m *method) bool {
-		return m.class.full == main.Class && m.class.file.name == main.File
+	all := mains(types.NewProgram(t.roots))
+	entry := all[slices.IndexFunc(all, func(m *types.Method) bool {
+		return m.Class.Full == main.Class && m.Class.File.Name == main.File
 	})]
-	tr := newTranslator(entry.class.findMethod("main", func(m *method) bool { return m.node == entry.node }))
-	files := tr.run()
-	for c := range tr.initialized {
-		if n := c.file.root.First("ERROR"); n != nil {
-			tr.obstacles = append(tr.obstacles, obstacle{node: n, hint: "this is not valid Java"})
+	d := newPipeline(entry.Class.FindMethod("main", func(m *types.Method) bool { return m.Node == entry.Node })).run()
+	for c := range d.Usage.Initialized {
+		if n := c.File.Root.First("ERROR"); n != nil {
+			d.Obstacles = append(d.Obstacles, syntax.Obstacle{Node: n, Hint: "this is not valid Java"})
 		}
 	}
-	for name, source := range files {
-		result.Files[name] = tidy(source)
+	for name, source := range d.Files {
+		result.Files[name] = gocode.Tidy(source)
 	}
-	result.Obstacles, result.Notes = findings(tr.obstacles), findings(tr.notes)
-	for m := range tr.reached {
-		result.Submits = result.Submits || m.node.Find(func(n *node) bool {
+	result.Obstacles, result.Notes = findings(d.Obstacles), findings(d.Notes)
+	for _, m := range d.Usage.Methods {
+		result.Submits = result.Submits || m.Node.Find(func(n *syntax.Node) bool {
 			return n.Calls("waitForCompletion", "runJob", "submit", "submitJob", "setJob", "addJob", "addJobCollection")
 		}) != nil
 	}
 	return result
 }
 
-func findings(obstacles []obstacle) (list []Finding) {
+func findings(obstacles []syntax.Obstacle) (list []Finding) {
 	for _, o := range obstacles {
-		list = append(list, Finding{o.node.File, o.node.Line, o.hint})
+		list = append(list, Finding{o.Node.File, o.Node.Line, o.Hint})
 	}
 	slices.SortFunc(list, func(a, b Finding) int {
 		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(a.Hint, b.Hint))

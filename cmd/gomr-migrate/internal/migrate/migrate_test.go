@@ -5,6 +5,7 @@ package migrate
 import (
 	"archive/zip"
 	"encoding/json"
+	"flag"
 	"io/fs"
 	"maps"
 	"os"
@@ -14,9 +15,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gomr-project/gomr/internal/base/release"
 	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/java"
 )
+
+var recordJobs = flag.Bool("record", false, "run the jobs in testdata with Hadoop, and keep their output")
 
 // A testJob is a folder of testdata/jobs: src/, in/, job.json, and in want/ the files
 // that Hadoop's local runner wrote for it. "go test -run TestJobs -record" renews those.
@@ -74,7 +78,8 @@ func build(t *testing.T, files map[string][]byte) string {
 	writeTree(dir, files)
 	mod := string(java.Must(os.ReadFile(filepath.Join(testenv.Root(), "go.mod"))))
 	writeTree(dir, map[string]string{
-		"go.mod": strings.Replace(mod, modulePath, "job", 1) + "require " + modulePath + " v0.0.0\nreplace " + modulePath +
+		"go.mod": strings.Replace(mod, release.Module, "job", 1) + "require " + release.Module + " v0.0.0\nreplace " +
+			release.Module +
 			" => " + testenv.Root() + "\n",
 		"go.sum": string(java.Must(os.ReadFile(filepath.Join(testenv.Root(), "go.sum")))),
 	})
@@ -205,4 +210,23 @@ func FuzzTranslate(f *testing.F) {
 			tree.Translate(tree.Mains()[0])
 		}
 	})
+}
+
+// TestReleasedPrograms runs what the first release's translator wrote for some of the jobs.
+func TestReleasedPrograms(t *testing.T) {
+	testenv.Need(t, "go")
+	for _, program := range java.Must(os.ReadDir("testdata/released")) {
+		t.Run(program.Name(), func(t *testing.T) {
+			t.Parallel()
+			files := map[string][]byte{}
+			for name, text := range readTree(filepath.Join("testdata/released", program.Name())) {
+				files[strings.TrimSuffix(name, ".txt")] = []byte(text)
+			}
+			dir := filepath.Join("testdata/jobs", program.Name())
+			var job testJob
+			java.Check(json.Unmarshal(java.Must(os.ReadFile(filepath.Join(dir, "job.json"))), &job))
+			got := runJob(t, filepath.Join(dir, "in"), append([]string{build(t, files)}, job.Args...)...)
+			compareTrees(t, got, readTree(filepath.Join(dir, "want")))
+		})
+	}
 }

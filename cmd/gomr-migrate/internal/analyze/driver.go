@@ -1,0 +1,383 @@
+package analyze
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/lists"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
+)
+
+// A Java driver builds a job by calling setters, in any order and from any method,
+// whereas a gomr job is one typed expression. So the driver is run here in the
+// abstract, along every path, keeping track only of jobs and classes. That gives the
+// classes that a job can have at each place where one is submitted.
+
+// An outcome is a world after an expression, and the expression's value.
+type outcome struct {
+	world
+	value any
+}
+
+// These bound the interpreter's work.
+const (
+	maxWorlds = 512
+	maxTurns  = 8  // of a loop
+	maxStack  = 40 // calls
+)
+
+// A plan is what the interpreter found.
+type plan struct {
+	Submits  map[*syntax.Node][]Settings
+	Visited  map[*syntax.Node]bool
+	Problems map[*syntax.Node]string
+	Inputs   map[*syntax.Node]Input // of each call of MultipleInputs
+}
+
+// An interpreter runs a driver in the abstract.
+type interpreter struct {
+	*Usage
+	plan
+	stack    []*syntax.Node         // the calls in progress
+	relevant map[*types.Method]bool // the methods that touch a job, or call one that does
+	returned []outcome              // from the present call
+	jumped   []world                // out of the present loop or switch
+}
+
+// followDriver finds the classes that a job can have at each place where one is submitted.
+func (u *Usage) followDriver(main *types.Method) plan {
+	in := &interpreter{
+		Usage: u,
+		plan: plan{
+			map[*syntax.Node][]Settings{},
+			map[*syntax.Node]bool{},
+			map[*syntax.Node]string{},
+			map[*syntax.Node]Input{},
+		},
+		relevant: map[*types.Method]bool{},
+	}
+	for _, m := range u.Methods {
+		in.relevant[m] = m.Node.Find(func(n *syntax.Node) bool {
+			return isJobCall(u.Entries[n]) || u.ClassLiterals[n] != nil
+		}) != nil ||
+			m.Result != nil && m.Result.Is("Job", "JobConf", "Configuration") ||
+			slices.ContainsFunc(m.Params, func(p *types.Variable) bool { return p.Type.Is("Job", "JobConf", "Class") })
+	}
+	for again := true; again; {
+		again = false
+		for _, c := range u.Calls {
+			if in.relevant[c.Callee] && !in.relevant[c.Caller] {
+				in.relevant[c.Caller], again = true, true
+			}
+		}
+	}
+	in.exec(main.Node.Get("body"), []world{{}})
+	return in.plan
+}
+
+// jobVerbs are the handlers of the calls that make, set up or submit a job.
+var jobVerbs = []string{"@job", "@set", "@submit", "@inputs", "@chain", "@namedOutput", "@reducers", "@launch"}
+
+func isJobCall(e *types.Entry) bool {
+	if e == nil {
+		return false
+	}
+	verb, _, _ := strings.Cut(e.Template, " ")
+	return slices.Contains(jobVerbs, verb)
+}
+
+// union returns the distinct worlds of some sets.
+func (in *interpreter) union(at *syntax.Node, sets ...[]world) (all []world) {
+	for _, w := range slices.Concat(sets...) {
+		if !slices.ContainsFunc(all, func(other world) bool { return maps.Equal(w, other) }) {
+			all = append(all, w)
+		}
+		if len(all) > maxWorlds {
+			in.Problems[at] = "the driver sets up its jobs in too many ways; split it into several programs"
+			break
+		}
+	}
+	return all
+}
+
+// exec returns the worlds in which a statement completes.
+func (in *interpreter) exec(n *syntax.Node, worlds []world) []world {
+	if n == nil || worlds == nil {
+		return worlds
+	}
+	switch n.Kind {
+	case "if_statement":
+		worlds = in.exec(n.Get("condition"), worlds)
+		return in.union(n, in.exec(n.Get("consequence"), worlds), in.exec(n.Get("alternative"), worlds))
+	case "for_statement", "enhanced_for_statement", "while_statement", "do_statement", "switch_expression":
+		return in.repeat(n, worlds)
+	case "break_statement", "continue_statement":
+		in.jumped = append(in.jumped, worlds...)
+		return nil
+	case "return_statement":
+		for _, w := range worlds {
+			in.returned = append(in.returned, in.eval(n.Kid(0), w)...)
+		}
+		return nil
+	case "throw_statement":
+		return nil
+	case "try_statement", "try_with_resources_statement":
+		worlds = in.exec(n.Get("body"), in.exec(n.Get("resources"), worlds))
+		for _, c := range n.All("catch_clause") { // what follows a failure is not followed
+			in.exec(c.Get("body"), worlds)
+		}
+		return in.exec(n.Get("finally_clause"), worlds)
+	case "block", "constructor_body", "labeled_statement", "synchronized_statement", "finally_clause",
+		"switch_block_statement_group", "switch_rule":
+		for _, s := range n.Kids {
+			worlds = in.exec(s, worlds)
+		}
+		return worlds
+	}
+	var after []world
+	for _, w := range worlds {
+		for _, o := range in.eval(n, w) {
+			after = append(after, o.world)
+		}
+	}
+	return in.union(n, after)
+}
+
+// repeat runs a switch, or a loop until it finds no new world. A loop is taken to
+// run at least once.
+func (in *interpreter) repeat(n *syntax.Node, worlds []world) (after []world) {
+	outer := in.jumped
+	in.jumped = nil
+	if n.Is("switch_expression") {
+		for _, group := range n.Get("body").Kids {
+			after = in.exec(group, in.union(n, worlds, after))
+			if group.Is("switch_rule") {
+				in.jumped, after = append(in.jumped, after...), nil
+			}
+		}
+		if !strings.Contains(n.Text, "default") {
+			after = append(after, worlds...)
+		}
+	} else {
+		for round, size := 0, -1; len(after) != size && round < maxTurns; round++ {
+			size = len(after)
+			for _, part := range n.Kids {
+				worlds = in.exec(part, worlds)
+			}
+			after = in.union(n, after, worlds, in.jumped)
+			worlds = after
+		}
+	}
+	after, in.jumped = in.union(n, after, in.jumped), outer
+	return after
+}
+
+// eval returns what an expression may come to.
+func (in *interpreter) eval(n *syntax.Node, w world) (results []outcome) {
+	switch {
+	case n == nil || n.Is("lambda_expression", "class_body"):
+		return []outcome{{w, nil}}
+	case n.Is("null_literal"):
+		return []outcome{{w, false}}
+	case in.ClassLiterals[n] != nil:
+		return []outcome{{w, in.ClassLiterals[n]}}
+	case n.Is("identifier", "field_access"):
+		return in.load(in.Variables[n], w)
+	case n.Is("ternary_expression"):
+		for _, o := range in.eval(n.Get("condition"), w) {
+			results = slices.Concat(results, in.eval(n.Get("consequence"), o.world), in.eval(n.Get("alternative"), o.world))
+		}
+		return results
+	case n.Is("cast_expression"):
+		return in.eval(n.Get("value"), w)
+	case n.Is("variable_declarator", "assignment_expression") && len(n.Kids) > 1:
+		v := in.Variables[n]
+		if v == nil {
+			v = in.Variables[n.Kid(0)]
+		}
+		for _, o := range in.eval(n.Kid(-1), w) {
+			if v != nil {
+				o.world = o.with(slot{variable: v}, o.value)
+			}
+			results = append(results, o)
+		}
+		return results
+	}
+	parts := n.Kids
+	if n.Get("arguments") != nil {
+		parts = append([]*syntax.Node{n.Get("object")}, n.Args()...)
+	}
+	in.each(parts, w, nil, func(w world, values []any) { results = append(results, in.apply(n, w, values)...) })
+	return results
+}
+
+// load reads a variable. A field's initializer runs when it is first read.
+func (in *interpreter) load(v *types.Variable, w world) (results []outcome) {
+	if v == nil || v.Class == nil || w[slot{variable: v}] != nil || v.Node.Get("value") == nil ||
+		slices.Contains(in.stack, v.Node) {
+		return []outcome{{w, w[slot{variable: v}]}}
+	}
+	in.stack = append(in.stack, v.Node)
+	for _, o := range in.eval(v.Node.Get("value"), w) {
+		results = append(results, outcome{o.with(slot{variable: v}, o.value), o.value})
+	}
+	in.stack = in.stack[:len(in.stack)-1]
+	return results
+}
+
+// each evaluates parts in order, and calls then for each way that they may come out.
+func (in *interpreter) each(parts []*syntax.Node, w world, values []any, then func(world, []any)) {
+	if len(parts) == 0 {
+		then(w, values)
+		return
+	}
+	for _, o := range in.eval(parts[0], w) {
+		in.each(parts[1:], o.world, append(slices.Clip(values), o.value), then)
+	}
+}
+
+// apply makes the call n, whose receiver and arguments have the given values.
+func (in *interpreter) apply(n *syntax.Node, w world, values []any) (results []outcome) {
+	e := in.Entries[n]
+	switch {
+	case n.Calls("exit"):
+		return nil
+	case e != nil && (isJobCall(e) || strings.HasPrefix(e.Template, "@same")):
+		in.Visited[n] = true
+		if values[0] == false || e.Static && len(values) > 1 && values[1] == false {
+			return nil // the job is null on this path, so the driver must have left it
+		}
+		return []outcome{in.jobCall(n, e, w, values)}
+	case n.Calls("getConf", "setConf"):
+		return []outcome{{w, nil}}
+	case len(values) > 0 && e != nil && e.Class.Name == "ToolRunner" && e.Name == "run":
+		values = make([]any, 2) // the tool's run method does not take these arguments
+	}
+	for _, c := range in.CallsAt[n] {
+		if in.relevant[c] && !slices.Contains(in.stack, n) && len(in.stack) < maxStack && !c.IsAbstract() {
+			results = append(results, in.call(n, c, w, values[min(1, len(values)):])...)
+		}
+	}
+	if results == nil && !slices.ContainsFunc(in.CallsAt[n], func(c *types.Method) bool {
+		return in.relevant[c] && !c.IsAbstract()
+	}) {
+		return []outcome{{w, nil}}
+	}
+	return results
+}
+
+func (in *interpreter) call(n *syntax.Node, m *types.Method, w world, args []any) (results []outcome) {
+	for i, p := range m.Params[:min(len(m.Params), len(args))] {
+		w = w.with(slot{variable: p}, args[i])
+	}
+	returned, jumped := in.returned, in.jumped
+	in.stack, in.returned = append(in.stack, n), nil
+	for _, end := range in.exec(m.Node.Get("body"), []world{w}) {
+		in.returned = append(in.returned, outcome{end, nil})
+	}
+	for _, o := range in.returned {
+		o.world = maps.Clone(o.world)
+		maps.DeleteFunc(o.world, func(s slot, _ any) bool { return s.variable != nil && m.Node.Contains(s.variable.Node) })
+		if !slices.ContainsFunc(results, func(r outcome) bool { return r.value == o.value && maps.Equal(r.world, o.world) }) {
+			results = append(results, o)
+		}
+	}
+	in.stack, in.returned, in.jumped = in.stack[:len(in.stack)-1], returned, jumped
+	return results
+}
+
+// jobCall does what a call of the library does to a job.
+func (in *interpreter) jobCall(n *syntax.Node, e *types.Entry, w world, values []any) outcome {
+	verb, role, _ := strings.Cut(e.Template, " ")
+	var job jobID
+	var classes []*types.Class
+	for _, v := range values {
+		if id, ok := v.(jobID); ok && job == "" {
+			job = id
+		} else if c, ok := v.(*types.Class); ok {
+			classes = append(classes, c)
+		}
+	}
+	if e.Name == "setJob" {
+		job, _ = values[1].(jobID)
+	}
+	set := func(role string, v any) outcome { return outcome{w.with(slot{job: job, role: role}, v), nil} }
+	switch {
+	case verb == "@launch":
+		for s, at := range w {
+			if s.role == "taken" {
+				in.submitted(at.(*syntax.Node), w.settings(s.job))
+			}
+		}
+		return outcome{w, nil}
+	case verb == "@job":
+		return in.newJob(n, e.Class, w, job)
+	case verb == "@same":
+		return outcome{w, values[0]}
+	case job == "" && (e.Name != "new" || verb != "@submit"):
+		in.Problems[n] = "cannot tell which job this is; keep each job in a variable, and not in an array or collection"
+		return outcome{w, nil}
+	case verb == "@submit":
+		if e.Class.Name == "ControlledJob" && e.Params[0].Name == "Job" { // it may still change
+			return set("taken", n)
+		}
+		in.submitted(n, w.settings(cmp.Or(job, "none")))
+		return outcome{w, nil}
+	case verb == "@reducers" && n.Args()[0].Text == "0":
+		return set("mapOnly", true)
+	case verb == "@reducers":
+		return set("mapOnly", nil)
+	case len(classes) == 0 || verb == "@inputs" && len(classes) < len(e.Params)-2:
+		if role != "key" && role != "value" && role != "mapKey" && role != "mapValue" {
+			in.Problems[n] = "cannot tell which class this is; name it as X.class"
+		}
+		return outcome{w, nil}
+	case verb == "@inputs":
+		one := Input{Format: classes[0], Mapper: append(classes, nil)[1]}
+		in.Inputs[n] = one
+		return set("input/"+one.String(), one)
+	case verb == "@namedOutput":
+		return set("named/"+in.OutputNames[n], classes[0])
+	case verb == "@chain" && role != "reducer":
+		role += "/" + fmt.Sprintf("%03d", len(w.settings(job).List(role)))
+	case role == "output":
+		w = w.with(slot{job: job, role: "lazy"}, nil)
+	}
+	return set(role, classes[0])
+}
+
+// newJob makes a job or configuration of class c, with the settings of another unless from is "".
+func (in *interpreter) newJob(n *syntax.Node, c *types.Class, w world, from jobID) outcome {
+	made := jobID(fmt.Sprint(lists.Map(append(in.stack, n), func(n *syntax.Node) string { return fmt.Sprintf("%p", n) })))
+	inherited := w.settings(from)
+	w = maps.Clone(w)
+	maps.DeleteFunc(w, func(s slot, _ any) bool { return s.job == made })
+	for role, v := range inherited {
+		if from != "" && role != "taken" {
+			w[slot{job: made, role: role}] = v
+		}
+	}
+	switch c.Name {
+	case "JobConf":
+		w[slot{job: made, role: "old"}] = true
+	case "Job":
+		delete(w, slot{job: made, role: "old"})
+	}
+	return outcome{w, made}
+}
+
+func (in *interpreter) submitted(at *syntax.Node, s Settings) {
+	delete(s, "taken")
+	if !slices.ContainsFunc(in.Submits[at], func(other Settings) bool { return maps.Equal(s, other) }) {
+		in.Submits[at] = append(in.Submits[at], s)
+	}
+}
+
+func (p plan) equal(other plan) bool {
+	return maps.Equal(p.Problems, other.Problems) && maps.Equal(p.Inputs, other.Inputs) &&
+		maps.EqualFunc(p.Submits, other.Submits, func(a, b []Settings) bool { return len(a) == len(b) })
+}

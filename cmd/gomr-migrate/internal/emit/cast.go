@@ -1,0 +1,97 @@
+package emit
+
+import (
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
+)
+
+// cast is Java's (to) v.
+func (b operatorWriter) cast(v value, to *types.Type) value {
+	b.requireKnown(to)
+	from := v.typ
+	switch {
+	case to.IsPrimitive():
+		v = b.convert(v, to)
+	case from.Is("null") && to.Is("String"): // it picks an overload
+		return b.null(to)
+	case from.Is("null"):
+	case from.IsPrimitive() || types.Distance(from, to) >= 0 || from.Class.IsThrowable():
+		if from.IsPrimitive() {
+			v = b.convert(v, v.typ.Boxed())
+		} else if !to.Class.Has("abstract") {
+			b.UnifyArgs(from, to)
+		}
+	case from.Class.InLibrary() && from.Class.Form() == to.Class.Form():
+		v.typ = (&types.Type{Class: to.Class, Args: from.Args, Cell: from.Cell})
+		if len(from.Args) != len(to.Args) {
+			v.typ.Args = to.Args
+		}
+	default:
+		b.assertable(from, to)
+		t := to.Bare()
+		if t.Class.IsMutableValue() {
+			t.Cell = b.copyCell(b.at, "cast")
+		}
+		code := gocode.Paren(v.code) + ".(" + b.valueType(t) + ")"
+		if b.mayBeNull(v) && !t.Class.IsValue() {
+			code = "java.Cast[" + b.valueType(t) + "](" + v.code + ")"
+		} else if b.mayBeNull(v) {
+			return value{
+				code:    "java.Unbox[" + b.valueType(t) + "](" + v.code + ")",
+				typ:     t.Bare(),
+				pointer: true,
+				absent:  true,
+				acts:    v.acts,
+			}
+		}
+		return value{code: code, typ: t, acts: v.acts, fields: v.fields, origin: v.origin, absent: b.mayBeNull(v)}
+	}
+	return v
+}
+
+func (b operatorWriter) instanceOf(n *syntax.Node) value {
+	v, to := b.expr(n.Get("left"), nil), b.typeAt(n.Get("right"))
+	b.requireKnown(to)
+	if n.Get("name") != nil || n.Get("right") == nil {
+		b.fail("a pattern in instanceof is not supported; test, then cast")
+	}
+	from := v.typ
+	switch open := from.IsAny() || from.Class.IsInterface() || from.Class.Mixed; {
+	case types.Distance(from, to) >= 0 || from.Class.Form() == to.Class.Form() && to.Is("FileSplit"):
+		return b.nullTest(v, "!=")
+	case from.Class.IsThrowable():
+		return value{
+			code: gocode.Paren(v.code) + ".InstanceOf(" + b.exceptionClasses([]*types.Type{to}) + ")",
+			typ:  types.Named("boolean"),
+		}
+	case !open && (from.Class.IsOwn() || types.Distance(to, from) < 0):
+		b.discard(v)
+		return boolConstant(false)
+	}
+	b.assertable(from, to)
+	return value{code: "java.InstanceOf[" + b.valueType(to) + "](" + v.code + ")", typ: types.Named("boolean")}
+}
+
+// assertable fails unless a Go type assertion can tell whether a from is a to.
+func (b operatorWriter) assertable(from, to *types.Type) {
+	b.requireKnown(from)
+	if !from.IsAny() && !from.Class.Mixed && !from.Class.IsInterface() && !from.Class.Has("interface") {
+		if from.Class.IsOwn() && types.Distance(to, from) >= 0 {
+			from.Class.Mixed = true
+			return
+		}
+		b.fail("this %s is never a %s", from, to)
+	}
+	if c := to.Class; c.IsOwn() && len(b.family(c)) > 1 {
+		if c.IsInterface() {
+			b.fail("a test for the interface %s is not supported; test for its classes", c.Name)
+		}
+		c.Mixed, c.Exposed = true, true
+	}
+	for c := range b.last.erased[b.valueType(to)] {
+		if c.Form() != to.Class.Form() {
+			b.fail("Go cannot tell %s from %s once both are held as Object", to, c.Name)
+		}
+	}
+}

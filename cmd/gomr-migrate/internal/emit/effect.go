@@ -1,0 +1,108 @@
+package emit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/analyze"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
+)
+
+// Java evaluates operands from left to right, and Go leaves much of that order open.
+// This file keeps track of what code does, and evaluates ahead what could be disturbed.
+
+// spill evaluates v now, into a temporary.
+func (b *body) spill(v value, name string) value {
+	if v.constant != nil || v.typ.Is("null", "void") || v.code == "" {
+		return v
+	}
+	temp := b.temporary(name)
+	b.linef("%s := %s", temp, b.typed(v))
+	v.code, v.untyped, v.acts, v.fields, v.place = temp, false, false, false, v.place && v.pointer
+	return v
+}
+
+// stable returns v in a form that may be evaluated twice.
+func (b *body) stable(v value) value {
+	if v.acts ||
+		strings.Contains(strings.ReplaceAll(v.code, "(*", ""), "(") && (!v.place || v.pointer) && !gocode.IsCheap(v.code) {
+		return b.spill(v, "v")
+	}
+	return v
+}
+
+// then evaluates one more operand after others. Java evaluates from left to right,
+// so those that the new one could disturb or overtake are evaluated first.
+func (b *body) then(earlier []value, next func() value) []value {
+	var v value
+	effects, touched, mutations := b.effects, len(b.touched), b.mutations
+	locals := b.locals
+	hoisted := b.capture(func() { v = next(); locals = b.locals })
+	b.locals = locals
+	for i, old := range earlier {
+		if old.typ == nil || old.typ.Class.IsMutableValue() && !old.pointer && old.place {
+			continue // Java passes the reference, so it sees the change too
+		}
+		overtaken := len(hoisted.lines) > 0 &&
+			(old.acts || b.effects > effects && strings.Contains(old.code, "(") && !gocode.IsCheap(old.code))
+		disturbed := slices.ContainsFunc(b.touched[touched:], func(place string) bool {
+			return mentionsPlace(old.code, place) && (len(hoisted.lines) > 0 || !old.acts && old.code != place)
+		})
+		changeable := old.fields && (old.origin == nil || !old.origin.Final) || old.node.First("array_access") != nil
+		if overtaken || disturbed || b.mutations > mutations && changeable {
+			earlier[i] = b.spill(old, "v")
+		}
+	}
+	b.lines = append(b.lines, hoisted.lines...)
+	return append(earlier, v)
+}
+
+func mentionsPlace(code, place string) bool {
+	_, after, found := strings.Cut(code, place)
+	return found && (after == "" || after[0] < '0' || after[0] > '9' || mentionsPlace(after, place))
+}
+
+func (b *body) operands(nodes ...*syntax.Node) (values []value) {
+	for _, n := range nodes {
+		values = b.then(values, func() value { return b.expr(n, nil) })
+	}
+	return values
+}
+
+// discard evaluates v for its effects, which include an exception.
+func (b *body) discard(v value) {
+	code := strings.TrimPrefix(v.code, "*")
+	switch {
+	case v.code == "" || v.constant != nil || !v.acts && gocode.IsCheap(v.code):
+	case v.typ.Is("void") || gocode.IsStatementCall(code) && (v.acts || strings.HasPrefix(code, "java.Must(")):
+		b.line(code)
+	default:
+		b.linef("_ = %s", b.typed(v))
+	}
+}
+
+// changes records that the object in v is modified.
+func (b *body) changes(v value) {
+	b.effects++
+	b.touched = append(slices.Clip(b.touched), strings.Trim(v.code, "(*)"))
+	if v.origin != nil {
+		b.writes(v.origin)
+	} else if c := v.typ.Cell; c == nil || c.Scope == nil || c.Decl.Is("formal_parameter") {
+		b.Method.Mutates = true
+	}
+}
+
+// modifies tells the flow graph that the object in c changes at n.
+func (b *body) modifies(c *types.Cell, n *syntax.Node) {
+	b.Graph.Changes = append(b.Graph.Changes, analyze.Change{Cell: c, At: n, In: b.Method})
+}
+
+// writes records that the present method changes a field.
+func (b *body) writes(f *types.Variable) {
+	if f.Access.Writes[b.Method] == nil {
+		f.Access.Writes[b.Method] = b.at
+	}
+	b.Method.Mutates = b.Method.Mutates || !b.Method.IsConstructor() || f.Static
+}

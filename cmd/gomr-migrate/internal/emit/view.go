@@ -1,0 +1,52 @@
+package emit
+
+import (
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/analyze"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
+)
+
+func callView(b *body, u *use, code string) value {
+	source := b.at.Get("object")
+	for source.Calls(analyze.ViewMethods...) {
+		source = source.Get("object")
+	}
+	if !b.facts.IsEmpty() && !b.replaces(source) && !b.facts.OnlyRead(b.at, source, 0) {
+		b.fail("the view %s has a translation only where neither it nor its collection changes while it is in use; copy it",
+			u.Name)
+	}
+	return b.templates.expand(u, code)
+}
+
+// replaces reports whether the present view is all that is left of its collection.
+func (b *body) replaces(source *syntax.Node) bool {
+	v := b.Variables[source]
+	if syntax.Operator(b.at.Parent) == "=" && b.at.Parent.Kid(0).Text == source.Source() ||
+		source.Is("object_creation_expression") {
+		return true
+	}
+	return v != nil && v.Class == nil && v.Node.Get("value").Is("object_creation_expression") &&
+		analyze.IsLastUse(source, v.Type.Cell)
+}
+
+// callIterator translates a list's, which needs the list's address if it may remove.
+func callIterator(b *body, u *use, _ string) value {
+	if b.removes {
+		return b.templates.expand(u, "java.Iterate($&)")
+	}
+	return b.templates.expand(u, "java.Iterate(new($0))")
+}
+
+// checkUnchanged fails if a statement changes the length of a list that a loop around it
+// goes through, and the loop goes on. Java mostly throws then, and a range loop cannot.
+func (b *body) checkUnchanged(list value) {
+	for _, f := range b.frames {
+		if !f.node.Is("enhanced_for_statement") || f.node.Get("value").Text != list.node.Source() ||
+			!b.at.Calls(analyze.CollectionChanges...) {
+			continue
+		}
+		last := b.at.Enclosing("block").Kid(-1)
+		if !f.node.Contains(last) || !syntax.Jumps(last) || last.Is("continue_statement") {
+			b.fail("%s is changed in a loop over it, which mostly throws in Java; use an Iterator or removeIf", list.node.Text)
+		}
+	}
+}

@@ -1,0 +1,176 @@
+package gocode
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Quote returns s as a Go literal, raw if that saves escapes.
+func Quote(s string) string {
+	if strings.ContainsAny(s, `\"`) && strconv.CanBackquote(s) && !strings.ContainsAny(s, "\t"+NameMark) {
+		return "`" + s + "`"
+	}
+	return strings.ReplaceAll(strconv.Quote(s), NameMark, `\u01c2`)
+}
+
+// The translator builds Go as text, with parentheses wherever they could be
+// needed; tidy removes the spare ones. These functions inspect such text.
+
+var (
+	namePattern  = regexp.MustCompile(`^[\pL_][\pL\pN_]*(\.[\pL_][\pL\pN_]*)*$`)
+	atomPattern  = regexp.MustCompile(`^[\pL\pN_.]+$`)
+	cheapPattern = regexp.MustCompile(`^(len\(|int32\(|int\(|[\pL\pN_.*&()\[\]])*$`)
+	callPattern  = regexp.MustCompile(`[\pL\pN_\]]\(`)
+)
+
+func IsName(code string) bool { return namePattern.MatchString(code) }
+
+// IsFunctionName reports whether code names a function that can be passed around.
+func IsFunctionName(code string) bool {
+	return IsName(code) && types.Universe.Lookup(code) == nil && !strings.HasPrefix(code, "fmt.") &&
+		!strings.Contains(code, NameMark) && !looselyTyped[code]
+}
+
+// looselyTyped are the functions whose Go type is wider than their Java method's.
+var looselyTyped = map[string]bool{
+	"java.Abs": true, "java.Compile": true, "java.Concat": true, "java.FromChars": true,
+	"java.HashIdentity": true, "java.Int": true, "java.Long": true, "java.ValueOf": true,
+}
+
+// IsCheap reports whether code only reads variables, and so may be repeated or dropped.
+func IsCheap(code string) bool {
+	return cheapPattern.MatchString(code) && !strings.Contains(code, "[") &&
+		!callPattern.MatchString(strings.NewReplacer("len(", "(", "int32(", "(", "int(", "(").Replace(code))
+}
+
+func ParseExpr(code string) ast.Expr {
+	e, _ := parser.ParseExpr(code)
+	return e
+}
+
+// Paren returns code in a form that can be any operator's operand.
+func Paren(code string) string {
+	if atomPattern.MatchString(code) {
+		return code
+	}
+	switch ParseExpr(code).(type) {
+	case *ast.CallExpr, *ast.IndexExpr, *ast.SelectorExpr, *ast.ParenExpr, *ast.BasicLit:
+		return code
+	}
+	return "(" + code + ")"
+}
+
+// source returns the text of e, a part of the expression code.
+func source(code string, e ast.Node) string { return code[e.Pos()-1 : e.End()-1] }
+
+// callParts returns the function and the arguments of e, a part of code, or "" if it is no call.
+func callParts(code string, e ast.Expr) (function string, args []ast.Expr) {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
+		return source(code, call.Fun), call.Args
+	}
+	return "", nil
+}
+
+// Unwrap returns x if code is function(x).
+func Unwrap(code, function string) (string, bool) {
+	if !strings.HasPrefix(strings.TrimLeft(code, "("), function+"(") {
+		return "", false
+	}
+	call, ok := ast.Unparen(ParseExpr(code)).(*ast.CallExpr)
+	if !ok || source(code, call.Fun) != function {
+		return "", false
+	}
+	return code[call.Lparen : call.Rparen-1], true
+}
+
+// IsStatementCall reports whether code is a call that Go allows as a statement.
+func IsStatementCall(code string) bool {
+	call, ok := ParseExpr(code).(*ast.CallExpr)
+	return ok &&
+		(types.Universe.Lookup(source(code, call.Fun)) == nil || strings.HasPrefix(code, "delete(") ||
+			strings.HasPrefix(code, "clear("))
+}
+
+// Negate returns the opposite of a condition.
+func Negate(code string) string {
+	switch e := ast.Unparen(ParseExpr(code)).(type) {
+	case *ast.UnaryExpr:
+		if e.Op == token.NOT {
+			return source(code, e.X)
+		}
+	case *ast.BinaryExpr:
+		op := map[token.Token]string{token.EQL: "!=", token.NEQ: "=="}[e.Op]
+		if strings.HasPrefix(source(code, e.X), "len(") { // with NaN, < is not the opposite of >=
+			op = map[token.Token]string{
+				token.EQL: "!=",
+				token.NEQ: "==",
+				token.GTR: "<=",
+				token.GEQ: "<",
+				token.LSS: ">=",
+				token.LEQ: ">",
+			}[e.Op]
+		}
+		if op != "" {
+			return source(code, e.X) + " " + op + " " + source(code, e.Y)
+		}
+	}
+	return "!" + Paren(code)
+}
+
+// Identifier returns a Java name as Go allows it.
+func Identifier(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) && r != 'ǂ' || unicode.IsDigit(r) {
+			return r
+		}
+		return '_'
+	}, name)
+}
+
+func UpperFirst(s string) string {
+	r, n := utf8.DecodeRuneInString(s)
+	return string(unicode.ToUpper(r)) + s[n:]
+}
+
+// LowerFirst turns a class's name into a function's: URLMapper becomes urlMapper.
+func LowerFirst(s string) string {
+	n := len(s) - len(strings.TrimLeftFunc(s, unicode.IsUpper))
+	if n > 1 && n < len(s) && s[n-1] < utf8.RuneSelf && unicode.IsLower(rune(s[n])) {
+		n--
+	}
+	return strings.ToLower(s[:n]) + s[n:]
+}
+
+const modulePath = "github.com/gomr-project/gomr"
+
+// packages are those that translated code may use, by name.
+var packages = func() map[string]string {
+	all := map[string]string{"gomr": modulePath}
+	for _, path := range strings.Fields(`bytes cmp compress/gzip crypto/md5 crypto/sha1 crypto/sha256 crypto/sha512
+		encoding/base64 encoding/hex fmt hash hash/crc32 io log/slog maps math math/big math/bits math/rand/v2
+		net/url os path/filepath reflect slices strconv strings time unicode`) {
+		all[packageName(path)] = path
+	}
+	for _, path := range strings.Fields("codec conf format fsys java java/hadoop split task writable") {
+		all[packageName(path)] = modulePath + "/" + path
+	}
+	return all
+}()
+
+func packageName(path string) string {
+	path = strings.TrimSuffix(path, "/v2")
+	return path[strings.LastIndexByte(path, '/')+1:]
+}
+
+// IsReserved reports whether a package-level declaration may not have a name.
+func IsReserved(name string) bool {
+	return token.IsKeyword(name) || types.Universe.Lookup(name) != nil || packages[name] != "" ||
+		strings.Contains(" _ main init todo todoValue resetStatics reduce c p t ", " "+name+" ")
+}

@@ -1,0 +1,35 @@
+package gocode
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestNegate(t *testing.T) {
+	for code, want := range map[string]string{
+		"!ok": "ok", "a == b": "a != b", "len(s) < 2": "len(s) >= 2", "x < y": "!(x < y)", "f(a)": "!f(a)",
+	} {
+		if got := Negate(code); got != want {
+			t.Errorf("the opposite of %s is %s, want %s", code, got, want)
+		}
+	}
+}
+
+func TestTidy(t *testing.T) {
+	for code, want := range map[string]string{
+		"((a) + (b * c))": "a + b*c", "a - (b - c)": "a - (b - c)", "(*p).x": "(*p).x", "(a == b) == c": "(a == b) == c",
+	} {
+		got := string(Tidy("package p\nvar v = " + code))
+		if got != "package p\n\nvar v = "+want+"\n" {
+			t.Errorf("%s became %s", code, got)
+		}
+	}
+}
+
+func TestCheckNamesTheStatement(t *testing.T) {
+	source := WithImports("", "func main() {\n"+StatementMark+"4\nfmt.Println()\n"+StatementMark+"7\njava.Trim(1)\n}")
+	found := Check(map[string]string{"a.go": source})
+	if len(found) != 1 || found[0].Statement != 7 || !strings.Contains(found[0].Message, "java.Trim") {
+		t.Errorf("got %+v", found)
+	}
+}
