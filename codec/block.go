@@ -3,6 +3,7 @@ package codec
 import (
 	"bufio"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -34,6 +35,7 @@ type blockReader struct {
 	src, dst []byte
 	out      []byte // the unread part of dst
 	left     int    // bytes that the block still owes
+	started  bool   // a block with data has been read
 }
 
 // Neither LZ4 nor LZO can say more with a byte than "255 more".
@@ -69,7 +71,7 @@ func (b *blockReader) Reset(r io.Reader) {
 		b.in = bufio.NewReader(nil)
 	}
 	b.in.Reset(r)
-	b.out, b.left = nil, 0
+	b.out, b.left, b.started = nil, 0, false
 }
 
 func (b *blockReader) Read(p []byte) (int, error) {
@@ -83,10 +85,31 @@ func (b *blockReader) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-func (b *blockReader) nextChunk() (err error) {
-	// Hadoop stops at an empty block, and so loses the rest of joined files.
-	for b.left == 0 {
-		if b.left, err = readLength(b.in, 1<<31-1); err != nil {
+// maxEmptyBlocks is more empty blocks in a row than joining empty files explains.
+const maxEmptyBlocks = 1024
+
+// nextBlock reads the length of the next block that is not empty.
+//
+// An empty block is four zero bytes, and one alone is an empty file. Hadoop stops at the first, and so loses the rest
+// of files that were joined. Zeros are also what a crash leaves, so a file of nothing else is damaged, and so is one
+// with a long run of them.
+func (b *blockReader) nextBlock() (err error) {
+	for empty := 0; empty < maxEmptyBlocks; empty++ {
+		b.left, err = readLength(b.in, 1<<31-1)
+		if err == io.EOF && !b.started && empty > 1 {
+			break
+		}
+		if err != nil || b.left > 0 {
+			b.started = true
+			return err
+		}
+	}
+	return errors.New("there are only zeros where blocks should be")
+}
+
+func (b *blockReader) nextChunk() error {
+	if b.left == 0 {
+		if err := b.nextBlock(); err != nil {
 			return err
 		}
 	}

@@ -32,6 +32,7 @@ type property struct {
 	Present bool // false if only Final is known
 	Final   bool // later files cannot change it
 	Pinned  bool // given to Set, so no file can change it
+	Literal bool // given to SetLiteral, so it holds no variables
 }
 
 // New returns an empty configuration.
@@ -54,11 +55,11 @@ func (c *Config) Lookup(key string) (string, bool) {
 }
 
 func (c *Config) lookup(key string) (string, bool, error) {
-	raw, ok := c.Raw(key)
-	if !ok {
-		return "", false, nil
+	p := c.property(key)
+	if !p.Present || p.Literal {
+		return p.Value, p.Present, nil
 	}
-	v, err := c.expand(key, raw)
+	v, err := c.expand(key, p.Value)
 	if err != nil {
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -71,8 +72,13 @@ func (c *Config) lookup(key string) (string, bool, error) {
 
 // Raw is like [Config.Lookup] but leaves variables unexpanded.
 func (c *Config) Raw(key string) (string, bool) {
+	p := c.property(key)
+	return p.Value, p.Present
+}
+
+func (c *Config) property(key string) property {
 	if c == nil {
-		return "", false
+		return property{}
 	}
 	key = trim(key)
 	if names := currentNames()[key]; names != nil {
@@ -80,8 +86,7 @@ func (c *Config) Raw(key string) (string, bool) {
 	}
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	p := c.props[key]
-	return p.Value, p.Present
+	return c.props[key]
 }
 
 // Err returns the first failure to expand a value that was read, such as two
@@ -98,7 +103,15 @@ func (c *Config) Err() error {
 // Set gives key a value that overrides every file, final or not, whether it
 // was added before or is added later.
 func (c *Config) Set(key, value string) {
-	c.update(trim(key), func(p *property) { p.Value, p.Present, p.Pinned = value, true, true })
+	c.update(trim(key), func(p *property) { *p = property{Value: value, Present: true, Final: p.Final, Pinned: true} })
+}
+
+// SetLiteral is like [Config.Set] for a value that is data, such as a file's
+// name: a ${name} in it is never expanded.
+func (c *Config) SetLiteral(key, value string) {
+	c.update(trim(key), func(p *property) {
+		*p = property{Value: value, Present: true, Final: p.Final, Pinned: true, Literal: true}
+	})
 }
 
 // Unset removes key's value.
@@ -145,10 +158,14 @@ func (c *Config) All() iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		props := c.snapshot()
 		for _, key := range slices.Sorted(maps.Keys(props)) {
-			if !props[key].Present {
+			p := props[key]
+			if !p.Present {
 				continue
 			}
-			if v, _ := c.expand(key, props[key].Value); !yield(key, v) {
+			if !p.Literal {
+				p.Value, _ = c.expand(key, p.Value)
+			}
+			if !yield(key, p.Value) {
 				return
 			}
 		}

@@ -193,3 +193,18 @@ func FuzzRoundTrip(f *testing.F) {
 		}
 	})
 }
+
+func TestLiteralIsNeverExpanded(t *testing.T) {
+	c := New()
+	c.Set("x", "1")
+	c.SetLiteral("file", "/in/${x}${file}")
+	c.Set("note", "${x} ${file} ${x}")
+	all := maps.Collect(c.Clone().All())
+	if c.Get("file", "") != "/in/${x}${file}" || all["file"] != "/in/${x}${file}" || all["note"] != "1 /in/${x}${file} 1" {
+		t.Errorf("got %q and %q", c.Get("file", ""), all)
+	}
+	c.Set("file", "${x}")
+	if got := c.Get("file", ""); got != "1" {
+		t.Errorf("after Set: %q", got)
+	}
+}

@@ -16,20 +16,23 @@ const maxSubstitutions = 20
 // As in Hadoop, it stops at the first unknown name, and gives up altogether on
 // a variable whose value mentions itself.
 func (c *Config) expand(key, raw string) (string, error) {
-	s := raw
+	done, s := "", raw // nothing in done is expanded again
 	for range maxSubstitutions {
 		start, end := findVariable(s)
 		if start < 0 {
-			return s, nil
+			return done + s, nil
 		}
-		v, ok := c.variable(s[start+2 : end-1])
-		if !ok {
-			return s, nil
-		}
-		if strings.Contains(v, s[start:end]) {
+		p := c.variable(s[start+2 : end-1])
+		switch {
+		case !p.Present:
+			return done + s, nil
+		case p.Literal && strings.Contains(p.Value, "${"):
+			done, s = done+s[:start]+p.Value, s[end:]
+		case strings.Contains(p.Value, s[start:end]):
 			return raw, nil
+		default:
+			s = s[:start] + p.Value + s[end:]
 		}
-		s = s[:start] + v + s[end:]
 	}
 	return raw, fmt.Errorf("%s: value %s needs %d or more substitutions; look for variables that refer to each other",
 		key, c.quote(key, raw), maxSubstitutions)
@@ -50,15 +53,15 @@ func findVariable(s string) (start, end int) {
 	}
 }
 
-func (c *Config) variable(name string) (string, bool) {
+func (c *Config) variable(name string) property {
 	lookup := systemProperty
 	if len(name) > len("env.") && strings.HasPrefix(name, "env.") {
 		lookup = environment
 	}
 	if v, ok := lookup(name); ok {
-		return v, true
+		return property{Value: v, Present: true}
 	}
-	return c.Raw(name)
+	return c.property(name)
 }
 
 // environment evaluates env.NAME, env.NAME-default or env.NAME:-default.

@@ -9,15 +9,10 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
-)
-
-const (
-	minSizeKey = "mapreduce.input.fileinputformat.split.minsize"
-	maxSizeKey = "mapreduce.input.fileinputformat.split.maxsize"
 )
 
 // Combined is CombineFileInputFormat: it joins the splits of another format, by
@@ -32,28 +27,25 @@ type Combined[K, V any] struct {
 	MaxSize int64
 }
 
-// with returns env with some settings changed.
-func with(env *task.Env, settings map[string]string) *task.Env {
-	c := env.Conf().Clone()
-	for key, value := range settings {
-		c.Set(key, value)
-	}
-	return task.With(env.Context(), env, c)
+// withOwnSettings returns env with a copy of its settings, to be changed.
+func withOwnSettings(env *task.Env) *task.Env {
+	return task.With(env.Context(), env, env.Conf().Clone())
 }
 
 // Splits implements [Input].
 func (c Combined[K, V]) Splits(env *task.Env, paths []string) ([]split.Split, error) {
-	size, err := env.Conf().Int64(maxSizeKey, 0)
+	size, err := settings.SplitMaxSize.Read(env.Conf())
 	if err != nil {
 		return nil, err
 	}
-	if size = cmp.Or(c.MaxSize, size); size <= 0 {
+	size = cmp.Or(c.MaxSize, size)
+	if size <= 0 {
 		size = math.MaxInt64
 	}
-	pieces, err := c.Input.Splits(with(env, map[string]string{
-		maxSizeKey:              strconv.FormatInt(size, 10),
-		"mapred.mapper.new-api": "true",
-	}), paths)
+	env = withOwnSettings(env)
+	settings.SplitMaxSize.Set(env.Conf(), size)
+	settings.NewMapperAPI.Set(env.Conf(), true)
+	pieces, err := c.Input.Splits(env, paths)
 	if err != nil {
 		return nil, err
 	}
@@ -113,8 +105,10 @@ func groupByHost(pieces []split.Split, size int64) (groups [][]split.Split) {
 // bundle returns a split that stands for several. Its hosts are the three that
 // hold most of it.
 func bundle(pieces []split.Split) (split.Split, error) {
-	s, held := split.Split{Path: pieces[0].Path}, make(map[string]int64)
+	var s split.Split
+	held := make(map[string]int64)
 	for i, p := range pieces {
+		s.Path = cmp.Or(s.Path, p.Path)
 		for _, host := range p.Hosts {
 			held[host] += p.Length
 		}
@@ -172,9 +166,9 @@ func (r *combinedReader[K, V]) Read() (key K, value V, err error) {
 		}
 		r.piece, r.pieces = r.pieces[0], r.pieces[1:]
 		c := r.env.Conf()
-		c.Set("mapreduce.map.input.file", r.piece.Path)
-		c.Set("mapreduce.map.input.start", strconv.FormatInt(r.piece.Start, 10))
-		c.Set("mapreduce.map.input.length", strconv.FormatInt(r.piece.Length, 10))
+		settings.InputFile.Set(c, r.piece.Path)
+		settings.InputStart.Set(c, r.piece.Start)
+		settings.InputLength.Set(c, r.piece.Length)
 		r.env.Progress()
 		next, err := r.input.Open(r.env, r.piece)
 		if err != nil {

@@ -90,10 +90,16 @@ func (r *csvReader) start(env *task.Env, header int) (err error) {
 	}
 	if r.split.Start == 0 {
 		r.rows.in = chunked.NewReader(src, 0, expect)
-		if err := r.rows.skipHeader(header); err != nil {
-			return err
-		}
-		return r.refuseORC(env, r.rows.in.Window())
+	}
+	decoded, err := r.examine(env, r.rows.in)
+	if err != nil {
+		return err
+	}
+	if decoded != nil {
+		r.rows.in, r.last = decoded, math.MaxInt64
+	}
+	if r.rows.in != nil {
+		return r.rows.skipHeader(header)
 	}
 	first, err := r.firstRow()
 	if err != nil {
@@ -189,9 +195,6 @@ type csvScanner struct {
 // skipHeader skips a byte order mark and n rows, at the start of a file.
 func (s *csvScanner) skipHeader(n int) error {
 	head, _ := s.in.Peek(len(bom)) // A failure comes up again.
-	if strings.HasPrefix(head, "\xff\xfe") || strings.HasPrefix(head, "\xfe\xff") {
-		return errors.New("the file is in UTF-16: save it as UTF-8")
-	}
 	if s.marked = head == bom; s.marked {
 		s.in.Advance(len(bom))
 	}

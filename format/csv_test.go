@@ -91,7 +91,6 @@ func TestCSVFaults(t *testing.T) {
 	for text, phrase := range map[string]string{
 		"a\n\"b\nc":                         "byte 2: a quoted CSV field is not closed",
 		"a,\"b\"c\n":                        "closing quote of CSV field 2",
-		"\xff\xfea\x00":                     "UTF-16",
 		"\"" + strings.Repeat("x\n", 1<<17): "longer than 100000 bytes",
 		filler + "\"stray\n" + filler:       "closing quote",
 	} {

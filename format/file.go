@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 )
@@ -24,7 +24,7 @@ type inFile struct {
 }
 
 func openSplit(env *task.Env, s split.Split) (*inFile, error) {
-	f, err := env.FS().Open(env.Context(), s.Path)
+	f, err := split.Open(env, s)
 	if err != nil {
 		return nil, err
 	}
@@ -51,6 +51,9 @@ func (f *inFile) Seek(offset int64, whence int) (_ int64, err error) {
 func (f *inFile) decompress(c *codec.Codec) (io.Reader, error) {
 	if f.split.Start != 0 {
 		return nil, fmt.Errorf("a %s file cannot be read from the middle: the input format must leave it whole", c)
+	}
+	if f.codec != nil { // the file is being read anew
+		f.codec.Close()
 	}
 	r := c.NewReader(f)
 	f.codec = r
@@ -86,26 +89,6 @@ func (f *inFile) abandon(err error) error {
 	return f.fail(f.split.Start, err)
 }
 
-// refuseORC keeps a file that begins with head from being taken for text. ORC
-// has its name at both ends.
-func (f *inFile) refuseORC(env *task.Env, head string) error {
-	if !strings.HasPrefix(head, "ORC") {
-		return nil
-	}
-	info, err := env.FS().Stat(env.Context(), f.split.Path)
-	if err != nil || info.Size < 16 {
-		return err
-	}
-	var tail [5]byte
-	if _, err := f.ReadAt(tail[:], info.Size-int64(len(tail))); err != nil && err != io.EOF {
-		return err
-	}
-	if string(tail[:4]) == "\x03ORC" {
-		return errors.New("this is an ORC file, which gomr cannot read: convert it to Parquet or Avro")
-	}
-	return nil
-}
-
 // Open opens a file, and decompresses it if its suffix names a codec. It is
 // for input formats that leave files whole.
 func Open(env *task.Env, path string) (io.ReadCloser, error) {
@@ -128,9 +111,10 @@ const compressKey = "mapreduce.output.fileoutputformat.compress"
 
 // outputCodec returns chosen, or else the codec that the settings ask for, or nil.
 func outputCodec(env *task.Env, chosen *codec.Codec) (c *codec.Codec, err error) {
-	if c = chosen; c == nil && env.Conf().Bool(compressKey, false) {
-		if c, err = codec.ForClass(env.Conf().Get(compressKey+".codec", codec.Deflate.Class())); err != nil {
-			return nil, fmt.Errorf("%s.codec: %w", compressKey, err)
+	c = chosen
+	if c == nil && settings.Compress.Get(env.Conf()) {
+		if c, err = codec.ForClass(settings.OutputCodec.Get(env.Conf())); err != nil {
+			return nil, fmt.Errorf("%s: %w", settings.OutputCodec.Key, err)
 		}
 	}
 	if c != nil && !c.Writes() {

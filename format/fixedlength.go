@@ -9,6 +9,7 @@ import (
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/internal/base/chunked"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 )
@@ -22,10 +23,11 @@ type FixedLength[V []byte | string] struct {
 }
 
 func (f FixedLength[V]) length(env *task.Env) (int, error) {
-	const key = "fixedlengthinputformat.record.length"
-	n, err := env.Conf().Int(key, 0)
-	if n = cmp.Or(f.Length, n); err == nil && (n < 1 || n > chunked.MaxRecord) {
-		err = fmt.Errorf("the fixed record length is %d: set %s to between 1 and %d", n, key, chunked.MaxRecord)
+	n, err := settings.RecordLength.Read(env.Conf())
+	n = cmp.Or(f.Length, n)
+	if err == nil && (n < 1 || n > chunked.MaxRecord) {
+		err = fmt.Errorf("the fixed record length is %d: set %s to between 1 and %d",
+			n, settings.RecordLength.Key, chunked.MaxRecord)
 	}
 	return n, err
 }

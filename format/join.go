@@ -7,17 +7,20 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strconv"
 
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
 )
 
 // Join is CompositeInputFormat: it joins inputs by key as it reads them, with no
-// shuffle. Each path is one input. All must have as many files, be partitioned
-// alike and be sorted by key, as the outputs of jobs with the same number of
-// reducers are. A file that is out of order is an error.
+// shuffle. Each path is one input. All must be partitioned alike and be sorted by
+// key, as the outputs of jobs with the same number of reducers are. A file that
+// is out of order is an error.
+//
+// Parts are paired by the numbers in their names, so a part that [Lazy] left out
+// counts as empty. Files with other names are paired in order.
 //
 // A key gives a record for each way to pick one of its values from each input,
 // so its values must fit in memory. For inputs with different types of value,
@@ -30,27 +33,27 @@ type Join[K, V any] struct {
 	Compare func(a, b K) int
 }
 
-// Splits implements [Input]. Split n has the nth file of each input.
+// Splits implements [Input]. A split has one file of each input.
 func (j Join[K, V]) Splits(env *task.Env, paths []string) ([]split.Split, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no input paths were given")
 	}
-	env = with(env, map[string]string{minSizeKey: strconv.FormatInt(math.MaxInt64, 10)})
-	var rows [][]split.Split
+	if err := settings.Refuse(env.Conf(), settings.JoinExpression, settings.JoinComparator); err != nil {
+		return nil, err
+	}
+	env = withOwnSettings(env)
+	settings.SplitMinSize.Set(env.Conf(), math.MaxInt64)
+	inputs := make([]joinInput, len(paths))
 	for i, path := range paths {
 		files, err := j.Input.Splits(env, []string{path})
 		if err != nil {
 			return nil, err
 		}
-		if i == 0 {
-			rows = make([][]split.Split, len(files))
-		} else if len(files) != len(rows) {
-			return nil, fmt.Errorf("cannot join %s, with %d files, to %s, with %d: sort both with the same number of reducers",
-				paths[0], len(rows), path, len(files))
-		}
-		for n, file := range files {
-			rows[n] = append(rows[n], file)
-		}
+		inputs[i] = joinInput{path, files, partNumbers(files)}
+	}
+	rows, err := pairFiles(inputs)
+	if err != nil {
+		return nil, err
 	}
 	splits := make([]split.Split, len(rows))
 	for n, row := range rows {
@@ -110,6 +113,12 @@ type side[K, V any] struct {
 	blank  V   // the zero value, even inside an interface
 }
 
+type noRecords[K, V any] struct{}
+
+func (noRecords[K, V]) Read() (key K, value V, err error) { return key, value, io.EOF }
+func (noRecords[K, V]) Progress() float64                 { return 1 }
+func (noRecords[K, V]) Close() error                      { return nil }
+
 func (s *side[K, V]) next() (err error) {
 	s.key, s.value, err = s.Read()
 	s.more = err == nil
@@ -136,6 +145,10 @@ func openMerge[K, V any](
 }
 
 func (m *merge[K, V]) add(input Input[K, V], file split.Split) error {
+	if file.Path == "" { // this input has no such part
+		m.sides = append(m.sides, &side[K, V]{Reader: noRecords[K, V]{}})
+		return nil
+	}
 	r, err := input.Open(m.env, file)
 	if err != nil {
 		return err

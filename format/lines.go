@@ -10,6 +10,7 @@ import (
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/internal/base/chunked"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 )
@@ -47,7 +48,7 @@ type lineReader struct {
 }
 
 func openLines(env *task.Env, s split.Split, o lineOptions) (*lineReader, error) {
-	maxLine, err := env.Conf().Int("mapreduce.input.linerecordreader.line.maxlength", math.MaxInt32)
+	maxLine, err := settings.MaxLineLength.Read(env.Conf())
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +58,7 @@ func openLines(env *task.Env, s split.Split, o lineOptions) (*lineReader, error)
 	}
 	r := &lineReader{
 		inFile: f, maxLine: int64(maxLine), slack: int64(max(len(o.delimiter)-1, 0)),
-		oldAPI: !env.Conf().Bool("mapred.mapper.new-api", true),
+		oldAPI: !settings.NewMapperAPI.Get(env.Conf()),
 	}
 	if err := r.start(env, o); err != nil && err != io.EOF {
 		return nil, f.abandon(err)
@@ -84,8 +85,20 @@ func (r *lineReader) start(env *task.Env, o lineOptions) (err error) {
 		return err
 	}
 	r.lines = chunked.NewLines(chunked.NewReader(src, from, expect), o.delimiter)
+	var fileStart *chunked.Reader
 	if s.Start == 0 && !o.midFile {
-		return r.startFile(env, o)
+		fileStart = r.lines.Reader
+	}
+	decoded, err := r.examine(env, fileStart)
+	if err != nil {
+		return err
+	}
+	if decoded != nil {
+		r.lines = chunked.NewLines(decoded, o.delimiter)
+		r.blocks, r.last = nil, math.MaxInt64
+	}
+	if fileStart != nil {
+		return r.skipHeader(o)
 	}
 	for r.lines.Offset() <= s.Start+r.slack || r.lines.Offset() < headerEnd {
 		if _, err := r.lines.NextUpTo(0); err != nil {
@@ -95,19 +108,12 @@ func (r *lineReader) start(env *task.Env, o lineOptions) (err error) {
 	return nil
 }
 
-func (r *lineReader) startFile(env *task.Env, o lineOptions) error {
-	head, err := r.lines.Peek(len(bom))
-	if err != nil && err != io.EOF && err != io.ErrUnexpectedEOF { //nolint:errorlint // A codec wraps its own.
-		return err
-	}
-	if err := r.refuseORC(env, head); err != nil {
-		return err
-	}
+func (r *lineReader) skipHeader(o lineOptions) error {
 	if err := skipLines(r.lines, o.header); err != nil {
 		return err
 	}
 	if r.blocks != nil && r.lines.Offset() > r.blocks.Owned() && o.header > 1 {
-		return errors.New("the header reaches into the next split: raise mapreduce.input.fileinputformat.split.minsize")
+		return errors.New("the header reaches into the next split: raise " + settings.SplitMinSize.Key)
 	}
 	return nil
 }
@@ -230,13 +236,12 @@ func (r *lineReader) updateLast() {
 
 func (r *lineReader) Location() (string, int64) { return r.split.Path, r.at }
 
-const headerKey = "gomr.input.header.lines"
-
 // headerLines returns n, or if that is 0 the setting.
 func headerLines(env *task.Env, n int) (int, error) {
-	set, err := env.Conf().Int(headerKey, 0)
-	if n = cmp.Or(n, set); n < 0 {
-		return 0, fmt.Errorf("cannot skip %d header lines: see SkipHeader and %s", n, headerKey)
+	set, err := settings.HeaderLines.Read(env.Conf())
+	n = cmp.Or(n, set)
+	if n < 0 {
+		return 0, fmt.Errorf("cannot skip %d header lines: see SkipHeader and %s", n, settings.HeaderLines.Key)
 	}
 	return n, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/sequencefile"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
@@ -20,6 +21,9 @@ type SequenceFile[K, V any] struct{}
 
 // Splits implements [Input].
 func (SequenceFile[K, V]) Splits(env *task.Env, paths []string) ([]split.Split, error) {
+	if err := settings.Refuse(env.Conf(), settings.SequenceFileFilter); err != nil {
+		return nil, err
+	}
 	files := split.Files{MinSize: 102_400, FolderFile: sequencefile.MapData}
 	list, err := files.List(env, paths)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/internal/base/chunked"
 	"github.com/gomr-project/gomr/internal/base/javalang"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 )
@@ -17,6 +18,8 @@ import (
 // Text is TextInputFormat: each line is a record, whose key is its offset.
 // Lines end in LF, CRLF or CR, and a byte order mark is dropped. A file is
 // decompressed if its suffix names a codec; of such files only bzip2's are split.
+// Text that starts with UTF-16's byte order mark is decoded, and a file in a
+// binary format is an error, unless gomr.input.raw is set.
 //
 // A line shares memory with its neighbours, 256 KiB in all. Use strings.Clone on
 // a small part that you keep for long.
@@ -32,7 +35,7 @@ type Text struct {
 func (t Text) options(env *task.Env) (lineOptions, error) {
 	header, err := headerLines(env, t.SkipHeader)
 	return lineOptions{
-		delimiter: cmp.Or(t.Delimiter, env.Conf().Get("textinputformat.record.delimiter", "")),
+		delimiter: cmp.Or(t.Delimiter, settings.RecordDelimiter.Get(env.Conf())),
 		header:    header,
 	}, err
 }
@@ -85,12 +88,11 @@ func (KeyValueText) Splits(env *task.Env, paths []string) ([]split.Split, error)
 
 // Open implements [Input].
 func (t KeyValueText) Open(env *task.Env, s split.Split) (Reader[string, string], error) {
-	const key = "mapreduce.input.keyvaluelinerecordreader.key.value.separator"
 	separator := t.Separator
 	if separator == "" {
-		set := env.Conf().Get(key, "\t")
+		set := settings.KeyValueSeparator.Get(env.Conf())
 		if set == "" {
-			return nil, errors.New(key + " is empty")
+			return nil, errors.New(settings.KeyValueSeparator.Key + " is empty")
 		}
 		separator = string([]byte{byte(javalang.FirstUnit(set))})
 	}
@@ -117,7 +119,8 @@ func (r *keyValueReader) Read() (key, value string, err error) {
 }
 
 // NLine is NLineInputFormat: like [Text], but each split has the same number of
-// lines. It suits small files that list work. A compressed file is one split.
+// lines. It suits small files that list work. A compressed file is one split,
+// and so is one in UTF-16.
 type NLine struct {
 	// Lines defaults to mapreduce.input.lineinputformat.linespermap, or 1.
 	Lines int
@@ -125,13 +128,13 @@ type NLine struct {
 
 // Splits implements [Input]. It reads every file.
 func (n NLine) Splits(env *task.Env, paths []string) ([]split.Split, error) {
-	const key = "mapreduce.input.lineinputformat.linespermap"
-	lines, err := env.Conf().Int(key, 1)
+	lines, err := settings.LinesPerMap.Read(env.Conf())
 	if err != nil {
 		return nil, err
 	}
-	if lines = cmp.Or(n.Lines, lines); lines < 1 {
-		return nil, fmt.Errorf("a split cannot have %d lines: see %s", lines, key)
+	lines = cmp.Or(n.Lines, lines)
+	if lines < 1 {
+		return nil, fmt.Errorf("a split cannot have %d lines: see %s", lines, settings.LinesPerMap.Key)
 	}
 	files, err := textFiles(nil).List(env, paths)
 	if err != nil {
@@ -139,7 +142,7 @@ func (n NLine) Splits(env *task.Env, paths []string) ([]split.Split, error) {
 	}
 	var splits []split.Split
 	for _, file := range files {
-		whole := split.Split{Path: file.Path, Length: file.Size}
+		whole := split.Split{Path: file.Path, Length: file.Size, Version: split.VersionOf(file)}
 		if codec.ForPath(file.Path) != nil {
 			splits = append(splits, whole)
 		} else if splits, err = appendLineSplits(env, splits, whole, lines); err != nil {
@@ -155,7 +158,15 @@ func appendLineSplits(env *task.Env, splits []split.Split, whole split.Split, n 
 		return nil, err
 	}
 	defer f.Close()
-	for lines := chunked.NewLines(chunked.NewReader(f, 0, whole.Length), ""); ; {
+	lines := chunked.NewLines(chunked.NewReader(f, 0, whole.Length), "")
+	decoded, err := f.examine(env, lines.Reader)
+	if err != nil {
+		return nil, f.fail(0, err)
+	}
+	if decoded != nil {
+		return append(splits, whole), nil
+	}
+	for {
 		begin := lines.Offset()
 		if err := skipLines(lines, n); err != nil && err != io.EOF {
 			return nil, f.fail(begin, err)
@@ -164,7 +175,7 @@ func appendLineSplits(env *task.Env, splits []split.Split, whole split.Split, n 
 			return splits, nil
 		}
 		// A split runs from the last byte before its lines to their last byte.
-		s := split.Split{Path: whole.Path, Start: max(begin-1, 0)}
+		s := split.Split{Path: whole.Path, Start: max(begin-1, 0), Version: whole.Version}
 		s.Length = lines.Offset() - 1 - s.Start
 		if begin == 1 {
 			s.Data = []byte("after an empty first line")

@@ -145,7 +145,7 @@ func TestTextFaults(t *testing.T) {
 	ft.EveryTruncation(t, format.Text{}, gz, func(string, int) bool { return false })
 
 	_, err := ft.Read(env, format.Text{}, ft.File(t, "table", "ORC"+strings.Repeat("\x00", 20)+"\x03ORC\x17"))
-	ft.WantError(t, err, "table", "ORC file")
+	ft.WantError(t, err, "table", "ORC format")
 	if got, err := ft.Read(env, format.Text{}, ft.File(t, "plants", "ORCHID\nFERN\nand some more")); len(got) != 3 {
 		t.Errorf("text that starts with ORC: %v, %v", got, err)
 	}

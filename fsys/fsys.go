@@ -56,6 +56,8 @@ type Info struct {
 	Size      int64
 	IsDir     bool
 	ModTime   time.Time
+	ID        uint64 // tells a file from one that takes its name, as an inode number does; 0 if unknown
+	Dangling  bool   // from List and Glob only: a symbolic link whose target is missing
 	BlockSize int64
 	Blocks    []Block // from List and Glob only; nil where data has no location
 }

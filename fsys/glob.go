@@ -95,6 +95,8 @@ func walk(ctx context.Context, f FS, dir string, elems []string) ([]Info, error)
 		case !doublestar.MatchUnvalidated(elems[0], e.Name()):
 		case len(elems) == 1:
 			matches = append(matches, e)
+		case e.Dangling && !strings.HasPrefix(e.Name(), "."): // it may have led to a folder with matches
+			return nil, fmt.Errorf("%s is a symbolic link whose target is missing", e.Path)
 		case e.IsDir:
 			below, err := walk(ctx, f, e.Path, elems[1:])
 			if err != nil {

@@ -12,22 +12,29 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/crcfile"
+	"github.com/gomr-project/gomr/internal/base/settings"
 )
 
 func init() { Register("file", openLocal) }
 
-// local is this machine's files. Unlike Hadoop's LocalFileSystem, it neither
-// writes nor checks .crc files.
+// local is this machine's files. It checks a file against the .crc file that
+// Hadoop left beside it, and writes none itself.
 type local struct {
 	dir       string
 	blockSize int64
+	verify    bool
 }
 
 func openLocal(_ context.Context, c *conf.Config, authority string) (FS, error) {
 	if authority != "" && authority != "localhost" {
 		return nil, fmt.Errorf("a local URI has no host: begin it with file:///%s", authority)
 	}
-	size, err := c.Int64("fs.local.block.size", 32<<20)
+	size, err := settings.LocalBlockSize.Read(c)
+	if err != nil {
+		return nil, err
+	}
+	verify, err := settings.VerifyChecksums.Read(c)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +42,7 @@ func openLocal(_ context.Context, c *conf.Config, authority string) (FS, error) 
 	if err != nil {
 		return nil, err
 	}
-	return local{parse(dir).path, size}, nil
+	return local{parse(dir).path, size, verify}, nil
 }
 
 // native turns /C:/x into C:\x on Windows.
@@ -48,7 +55,10 @@ func native(name string) string {
 
 func (l local) WorkDir() string { return l.dir }
 
-func (local) Open(_ context.Context, name string) (File, error) {
+func (l local) Open(_ context.Context, name string) (File, error) {
+	if l.verify {
+		return crcfile.Open(native(name))
+	}
 	f, err := os.Open(native(name))
 	if err != nil {
 		return nil, err
@@ -60,6 +70,7 @@ func (l local) Create(ctx context.Context, name string) (io.WriteCloser, error) 
 	if err := l.MkdirAll(ctx, path.Dir(name)); err != nil {
 		return nil, err
 	}
+	crcfile.Remove(native(name))
 	f, err := os.Create(native(name))
 	if err != nil {
 		return nil, err
@@ -72,7 +83,9 @@ func (l local) Stat(_ context.Context, name string) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	return Info{Path: name, Size: fi.Size(), IsDir: fi.IsDir(), ModTime: fi.ModTime(), BlockSize: l.blockSize}, nil
+	return Info{
+		Path: name, Size: fi.Size(), IsDir: fi.IsDir(), ModTime: fi.ModTime(), ID: inode(fi), BlockSize: l.blockSize,
+	}, nil
 }
 
 func (l local) List(ctx context.Context, name string) ([]Info, error) {
@@ -90,13 +103,14 @@ func (l local) List(ctx context.Context, name string) ([]Info, error) {
 	infos := make([]Info, 0, len(entries))
 	for _, e := range entries {
 		info, err := l.Stat(ctx, path.Join(name, e.Name()))
-		if os.IsNotExist(err) {
-			continue // just removed, or a dangling link: Hadoop skips both
-		}
-		if err != nil {
+		switch {
+		case err == nil:
+			infos = append(infos, info)
+		case !os.IsNotExist(err):
 			return nil, err
+		case e.Type() == fs.ModeSymlink: // anything else has just been removed
+			infos = append(infos, Info{Path: path.Join(name, e.Name()), Dangling: true})
 		}
-		infos = append(infos, info)
 	}
 	return infos, nil
 }
@@ -109,9 +123,10 @@ func (local) Rename(_ context.Context, from, to string) error {
 	if _, err := os.Lstat(native(to)); err == nil {
 		return &os.LinkError{Op: "rename", Old: from, New: to, Err: fs.ErrExist}
 	}
-	return os.Rename(native(from), native(to))
+	return crcfile.Rename(native(from), native(to))
 }
 
 func (local) RemoveAll(_ context.Context, name string) error {
+	crcfile.Remove(native(name))
 	return os.RemoveAll(native(name))
 }

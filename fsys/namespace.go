@@ -13,6 +13,7 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/base/meter"
+	"github.com/gomr-project/gomr/internal/base/settings"
 )
 
 // A Namespace is every file system that a configuration can reach. It connects
@@ -86,10 +87,10 @@ func (ns *Namespace) resolve(ctx context.Context, name string) (FS, uri, error) 
 	}
 	u := parse(name)
 	// A task runs in a folder of its own, but its relative names are the client's.
-	if wd := ns.conf.Get("mapreduce.job.working.dir", ""); wd != "" && !path.IsAbs(u.path) {
+	if wd := settings.WorkingDir.Get(ns.conf); wd != "" && !path.IsAbs(u.path) {
 		u = parse(Join(wd, u.path))
 	}
-	def := parse(strings.TrimSpace(ns.conf.Get("fs.defaultFS", "file:///")))
+	def := parse(settings.DefaultFS.Get(ns.conf))
 	switch {
 	case def.scheme != "":
 	case def.path == "local" || def.path == "":

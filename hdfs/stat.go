@@ -39,6 +39,9 @@ func (i *FileInfo) ModTime() time.Time { return time.UnixMilli(i.status.GetModif
 // AccessTime returns when a file was last read, by default to the hour.
 func (i *FileInfo) AccessTime() time.Time { return time.UnixMilli(i.status.GetAccessed()) }
 
+// ID returns the number that the file keeps when it is renamed or appended to, and that no other file ever has.
+func (i *FileInfo) ID() uint64 { return i.status.GetId() }
+
 // Sys returns i.
 func (i *FileInfo) Sys() any { return i }
 

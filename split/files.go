@@ -15,22 +15,19 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/task"
 )
 
 const (
-	prefix       = "mapreduce.input.fileinputformat."
-	recursiveKey = prefix + "input.dir.recursive"
-	ignoreKey    = prefix + "input.dir.nonrecursive.ignore.subdirs"
-
 	listers   = 8
 	maxDepth  = 1000
 	maxSplits = 10_000_000
 )
 
 // Files is the part of an input format that lists and cuts files. A format of
-// your own can embed it for its Splits method. The zero value takes every file
-// that is not hidden, and cuts anywhere.
+// your own can embed it for its Splits method, and read with [Open].
+// The zero value takes every file that is not hidden, and cuts anywhere.
 type Files struct {
 	// Filter, if set, says which files and folders to take, by full URI.
 	// Names that begin with _ or . are never taken.
@@ -70,6 +67,9 @@ func (f Files) List(env *task.Env, paths []string) ([]fsys.Info, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no input paths were given")
 	}
+	if err := settings.Refuse(env.Conf(), settings.PathFilter); err != nil {
+		return nil, err
+	}
 	matches, err := gather(paths, func(path string) ([]fsys.Info, error) { return f.match(env, path) })
 	if err != nil {
 		return nil, err
@@ -80,9 +80,15 @@ func (f Files) List(env *task.Env, paths []string) ([]fsys.Info, error) {
 		}
 		return f.listFolder(env, m.Path, 0)
 	})
-	if i := slices.IndexFunc(files, isStream); i >= 0 {
-		return nil, fmt.Errorf("input %s is a pipe or a device, which cannot be split or read again: "+
-			"save it to a file first", files[i].Path)
+	for _, file := range files {
+		switch {
+		case file.Dangling:
+			return nil, fmt.Errorf("input %s is a symbolic link whose target is missing: restore that, or remove the link",
+				file.Path)
+		case isStream(file):
+			return nil, fmt.Errorf("input %s is a pipe or a device, which cannot be split or read again: "+
+				"save it to a file first", file.Path)
+		}
 	}
 	return files, err
 }
@@ -171,7 +177,7 @@ func (f Files) listFolder(env *task.Env, path string, depth int) ([]fsys.Info, e
 		inner := []fsys.Info{e}
 		switch {
 		case !e.IsDir:
-		case env.Conf().Bool(recursiveKey, false):
+		case settings.Recursive.Get(env.Conf()):
 			inner, err = f.listFolder(env, e.Path, depth+1)
 		case f.FolderFile != "":
 			inner, err = env.FS().List(env.Context(), fsys.Join(e.Path, f.FolderFile))
@@ -181,8 +187,9 @@ func (f Files) listFolder(env *task.Env, path string, depth int) ([]fsys.Info, e
 			fallthrough
 		default:
 			inner, err = nil, nil
-			if !env.Conf().Bool(ignoreKey, false) {
-				err = fmt.Errorf("not a file: %s; to read folders within folders, set %s=true", e.Path, recursiveKey)
+			if !settings.IgnoreSubdirs.Get(env.Conf()) {
+				err = fmt.Errorf("not a file: %s; to read folders within folders, set %s=true",
+					e.Path, settings.Recursive.Key)
 			}
 		}
 		if err != nil {
@@ -211,17 +218,17 @@ func (f Files) Splits(env *task.Env, paths []string) ([]Split, error) {
 // gives an empty split. If mapred.mapper.new-api is false, the input's size
 // over mapreduce.job.maps takes the place of maxsize.
 func (f Files) Cut(c *conf.Config, files []fsys.Info) ([]Split, error) {
-	least, err := c.Int64(prefix+"split.minsize", 0)
+	least, err := settings.SplitMinSize.Read(c)
 	if err != nil {
 		return nil, err
 	}
-	oldAPI := !c.Bool("mapred.mapper.new-api", true)
+	oldAPI := !settings.NewMapperAPI.Get(c)
 	most, hosts := int64(0), hostsAtStart
 	if oldAPI {
 		most, err = goalSize(c, files)
 		hosts = hostsByBytes
 	} else {
-		most, err = c.Int64(prefix+"split.maxsize", math.MaxInt64)
+		most, err = settings.SplitMaxSize.Read(c)
 	}
 	if err != nil {
 		return nil, err
@@ -233,15 +240,19 @@ func (f Files) Cut(c *conf.Config, files []fsys.Info) ([]Split, error) {
 			size = math.MaxInt64
 		}
 		if int64(len(splits))+file.Size/size > maxSplits {
-			return nil, fmt.Errorf("the input gives more than %d splits of %d bytes: raise %ssplit.minsize",
-				maxSplits, size, prefix)
+			return nil, fmt.Errorf("the input gives more than %d splits of %d bytes: raise %s",
+				maxSplits, size, settings.SplitMinSize.Key)
+		}
+		version := VersionOf(file)
+		piece := func(start, length int64) Split {
+			near := hosts(file.Blocks, start, length)
+			return Split{Path: file.Path, Start: start, Length: length, Hosts: near, Version: version}
 		}
 		var start int64
 		for ; float64(file.Size-start)/float64(size) > 1.1; start += size {
-			splits = append(splits, Split{Path: file.Path, Start: start, Length: size, Hosts: hosts(file.Blocks, start, size)})
+			splits = append(splits, piece(start, size))
 		}
-		rest := file.Size - start
-		splits = append(splits, Split{Path: file.Path, Start: start, Length: rest, Hosts: hosts(file.Blocks, start, rest)})
+		splits = append(splits, piece(start, file.Size-start))
 	}
 	return splits, nil
 }
@@ -251,11 +262,11 @@ func goalSize(c *conf.Config, files []fsys.Info) (int64, error) {
 	for _, file := range files {
 		total += file.Size
 	}
-	if strings.TrimSpace(c.Get("mapreduce.framework.name", "local")) == "local" {
+	if settings.Framework.Get(c) == "local" {
 		return total, nil // Hadoop's local runner overrides the setting with 1.
 	}
-	n, err := c.Int64("mapreduce.job.maps", 2)
-	return total / max(n, 1), err
+	n, err := settings.Maps.Read(c)
+	return total / int64(max(n, 1)), err
 }
 
 // blocksFrom returns the blocks that end after offset.

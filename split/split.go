@@ -7,11 +7,12 @@ import "fmt"
 // A Split is one mapper's share of the input. The client makes it and a worker
 // reads it, so it is plain data.
 type Split struct {
-	Path   string   // a full URI, or any description if the input is not a file
-	Start  int64    // offset of the first byte
-	Length int64    // bytes, or an estimate of the work: longer splits start first
-	Hosts  []string // where reading is cheapest
-	Data   []byte   // for the input format's own use
+	Path    string   // a full URI, or any description if the input is not a file
+	Start   int64    // offset of the first byte
+	Length  int64    // bytes, or an estimate of the work: longer splits start first
+	Hosts   []string // where reading is cheapest
+	Data    []byte   // for the input format's own use
+	Version Version  // of the file, when it was listed; zero if that is unknown
 }
 
 // String returns path:start+length, as Hadoop prints a FileSplit.

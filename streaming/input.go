@@ -74,16 +74,12 @@ func (p *plan) recordReader() (format.Input[any, any], error) {
 type autoInput struct{ format.Text }
 
 func (autoInput) Open(env *task.Env, s split.Split) (format.Reader[any, any], error) {
-	f, err := env.FS().Open(env.Context(), s.Path)
+	f, err := split.Open(env, s)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	head, err := io.ReadAll(io.LimitReader(f, 4))
-	if err != nil {
-		return nil, err
-	}
-	if len(head) == 4 && string(head[:3]) == "SEQ" && head[3] < '\t' {
+	if chunked.Identify(chunked.NewReader(f, 0, 0)) == "SequenceFile" {
 		return format.SequenceFile[any, any]{}.Open(env, s)
 	}
 	return format.Untyped(format.Text{}).Open(env, s)
@@ -98,13 +94,12 @@ func (markedInput) Splits(env *task.Env, paths []string) ([]split.Split, error) 
 }
 
 func (m markedInput) Open(env *task.Env, s split.Split) (format.Reader[any, any], error) {
-	if codec.ForPath(s.Path) != nil {
-		f, err := format.Open(env, s.Path)
-		return &markedReader{m, f, chunked.NewReader(f, 0, -1), s, math.MaxInt64, 0}, err
-	}
-	f, err := env.FS().Open(env.Context(), s.Path)
+	f, err := split.Open(env, s)
 	if err != nil {
 		return nil, err
+	}
+	if c := codec.ForPath(s.Path); c != nil {
+		return &markedReader{m, f, chunked.NewReader(c.NewReader(f), 0, -1), s, math.MaxInt64, 0}, nil
 	}
 	if _, err := f.Seek(s.Start, io.SeekStart); err != nil {
 		return nil, errors.Join(err, f.Close())

@@ -36,5 +36,5 @@ var (
 	FailoverTimeout = HDFS.duration("gomr.hdfs.failover.timeout", 3*time.Minute, 0,
 		"How long a call waits for a NameNode that is failing over, restarting or in safe mode.")
 	VerifyChecksums = HDFS.boolean("gomr.hdfs.verify.checksums", true,
-		"`gomr fs -ignoreCrc` turns this off, to salvage a damaged file.")
+		"False, or `gomr fs -ignoreCrc`, salvages a damaged file. It also covers local `.crc` files.")
 )

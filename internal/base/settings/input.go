@@ -28,9 +28,9 @@ var (
 			"format's signature.")
 	KeyValueSeparator = input.text("mapreduce.input.keyvaluelinerecordreader.key.value.separator", "\t",
 		"What ends the key of `format.KeyValueText`.").shown("A tab")
-	LinesPerMap = input.integer("mapreduce.input.lineinputformat.linespermap", 1, 1, maxInt,
+	LinesPerMap = input.integer("mapreduce.input.lineinputformat.linespermap", 1, minInt, maxInt,
 		"The lines in a split of `format.NLine`.")
-	RecordLength = input.integer("fixedlengthinputformat.record.length", 0, 1, maxInt,
+	RecordLength = input.integer("fixedlengthinputformat.record.length", 0, minInt, maxInt,
 		"The bytes in a record of `format.FixedLength`.").shown("")
 	Codecs = input.list("io.compression.codecs",
 		"gomr always has all of its codecs, and warns of one in this list that it lacks.")

@@ -100,7 +100,7 @@ func (s *Setting[T]) Or(def T) *Setting[T] {
 	return &other
 }
 
-// Set gives the setting a value in c.
+// Set gives the setting a value in c. It is read back as it was given: a ${name} in it is never expanded.
 func (s *Setting[T]) Set(c *conf.Config, value T) {
-	c.Set(s.Key, format(value))
+	c.SetLiteral(s.Key, format(value))
 }

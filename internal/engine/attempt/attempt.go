@@ -168,7 +168,7 @@ func (a *Attempt) EachSplit() iter.Seq2[plan.Split, *task.Env] {
 			a.stepStart, a.stepSize = a.stepStart+a.stepSize, float64(s.Length+1)/total
 			c := a.Env.Conf().Clone()
 			a.identify(c, s.Number)
-			c.Set("mapreduce.map.input.file", s.Path)
+			c.SetLiteral("mapreduce.map.input.file", s.Path)
 			c.Set("mapreduce.map.input.start", strconv.FormatInt(s.Start, 10))
 			c.Set("mapreduce.map.input.length", strconv.FormatInt(s.Length, 10))
 			if !yield(s, task.With(a.Env.Context(), a.Env, c)) {

@@ -116,7 +116,10 @@ func (h hdfsFS) List(ctx context.Context, path string) ([]fsys.Info, error) {
 }
 
 func info(fi *hdfs.FileInfo) fsys.Info {
-	i := fsys.Info{Path: fi.Path(), Size: fi.Size(), IsDir: fi.IsDir(), ModTime: fi.ModTime(), BlockSize: fi.BlockSize()}
+	i := fsys.Info{
+		Path: fi.Path(), Size: fi.Size(), IsDir: fi.IsDir(), ModTime: fi.ModTime(), ID: fi.ID(),
+		BlockSize: fi.BlockSize(),
+	}
 	for _, b := range fi.Blocks() {
 		i.Blocks = append(i.Blocks, fsys.Block{Offset: b.Offset, Length: b.Length, Hosts: b.Hosts})
 	}
