@@ -103,7 +103,7 @@ func (d *Def[P]) start(ctx context.Context, c *Client, params P) (_ *Run, err er
 			return err
 		}
 		if !isLocal {
-			if err := staging.CheckBinary(settings, binary); err != nil {
+			if binary, err = staging.Program(ctx, settings, binary, c.Log); err != nil {
 				return err
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/internal/engine/worker"
 	"github.com/gomr-project/gomr/internal/runner/appmaster"
 	"github.com/gomr-project/gomr/submit"
@@ -111,7 +112,7 @@ func MainFunc(run func(ctx context.Context, c *Client, args []string) error) {
 		os.Exit(0)
 	}
 	if !misused || err.Error() != usage.Error() {
-		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
+		fmt.Fprintf(os.Stderr, "%s: %v\n", name, report.Printable(err.Error()))
 	}
 	if !misused {
 		os.Exit(1)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/gomr-project/gomr/conf"
@@ -73,7 +72,7 @@ func (r *Run) saveReport(name string) error {
 	if name == "" {
 		return nil
 	}
-	f, err := os.Create(name)
+	f, err := page.CreateFile(name)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 
@@ -40,6 +41,9 @@ func (m *members) Read(p []byte) (n int, err error) {
 			} else if err != nil {
 				return 0, noEOF(err)
 			}
+			if err := m.refusePadding(); err != nil {
+				return 0, err
+			}
 			if m.current, err = m.open(m.in); err != nil {
 				return 0, noEOF(err)
 			}
@@ -52,6 +56,29 @@ func (m *members) Read(p []byte) (n int, err error) {
 		}
 	}
 	return n, nil
+}
+
+// ErrPadding is matched by the error for whole streams that are followed by nothing but zeros or line ends. All of
+// their content has been read by then. A crash may have left such zeros in place of more streams, so it is an error.
+var ErrPadding = errors.New("zeros or line ends follow the end of the stream")
+
+// refusePadding returns an error if padding follows a stream.
+func (m *members) refusePadding() error {
+	for padded := false; m.started; padded = true {
+		next, err := m.in.ReadByte()
+		switch {
+		case err == io.EOF:
+			return ErrPadding
+		case err != nil:
+			return err
+		case next == 0 || next == '\r' || next == '\n':
+		case padded:
+			return errors.New("there are zeros or line ends between two streams")
+		default:
+			return m.in.UnreadByte()
+		}
+	}
+	return nil
 }
 
 func newZlibReader() decompressor {

@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -98,6 +98,8 @@ func (n *node) attr(name string) (string, bool) {
 	return "", false
 }
 
+var version11 = regexp.MustCompile(`^(<\?xml\s+version\s*=\s*["'])1\.1`)
+
 var entityDecl = regexp.MustCompile(`<!ENTITY\s+([\w.-]+)\s+(?:"([^"&<]*)"|'([^'&<]*)')\s*>`)
 
 func (l *loader) file(path string) error {
@@ -126,13 +128,14 @@ func parseXML(data []byte) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := xml.NewDecoder(bytes.NewReader(text))
+	// The decoder refuses XML 1.1, which differs in nothing that a configuration has.
+	d := xml.NewDecoder(bytes.NewReader(version11.ReplaceAll(text, []byte("${1}1.0"))))
 	d.CharsetReader = func(name string, r io.Reader) (io.Reader, error) {
 		if !bytes.Equal(text, data) { // the byte order mark has settled it
 			return r, nil
 		}
-		enc, err := ianaindex.IANA.Encoding(name)
-		if enc == nil || err != nil {
+		enc, err := htmlindex.Get(name) // It knows the spellings that people use, such as utf8.
+		if err != nil {
 			return nil, errors.New("unknown encoding; save the file as UTF-8")
 		}
 		return enc.NewDecoder().Reader(r), nil
@@ -144,6 +147,8 @@ func parseXML(data []byte) (*node, error) {
 	var root node
 	if err := d.Decode(&root); errors.Is(err, io.EOF) {
 		return nil, errors.New("no <configuration> element")
+	} else if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		return nil, explainSyntax(syntax)
 	} else if err != nil {
 		return nil, err
 	}
@@ -152,6 +157,23 @@ func parseXML(data []byte) (*node, error) {
 		return nil, fmt.Errorf("line %d: more follows </%s>", line, root.XMLName.Local)
 	}
 	return &root, nil
+}
+
+// explainSyntax words an error anew, since the decoder's own words quote the text at fault. That is often a part of a
+// password that holds & or <.
+func explainSyntax(e *xml.SyntaxError) error {
+	problem := "a tag is malformed or is not closed; in a value, write < as &lt;"
+	switch {
+	case strings.Contains(e.Msg, "entity"):
+		problem = "an & begins no known entity; in a value, write it as &amp;"
+	case strings.Contains(e.Msg, "EOF"):
+		problem = "unexpected end of the file"
+	case strings.Contains(e.Msg, "UTF-8"):
+		problem = "the text is not in UTF-8; save it so, or declare its encoding"
+	case strings.Contains(e.Msg, "illegal character"):
+		problem = "XML cannot hold a control character"
+	}
+	return fmt.Errorf("XML syntax error on line %d: %s", e.Line, problem)
 }
 
 func (l *loader) walk(n *node) error {
@@ -202,7 +224,8 @@ func (l *loader) include(n *node) error {
 	}
 	paths := []string{localPath(href)}
 	if strings.Contains(paths[0], "://") {
-		return fmt.Errorf("include %q: only local files can be included", href)
+		shown, _ := redactInside(href)
+		return fmt.Errorf("include %q: only local files can be included", shown)
 	}
 	if !filepath.IsAbs(paths[0]) {
 		paths = []string{filepath.Join(l.dir, href)}

@@ -7,16 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"strings"
 
 	"github.com/gomr-project/gomr/hdfs/internal/datanode"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 // A Checksum is a digest of a file's stored checksums, as "hadoop fs -checksum" prints it.
 type Checksum struct {
-	Algorithm string // such as "MD5-of-0MD5-of-512CRC32C"
-	Sum       []byte
+	Algorithm string // such as "MD5-of-0MD5-of-512CRC32C", or "NONE" for a file that is stored without checksums
+	Sum       []byte // nil for NONE
 }
 
 // Checksum has the DataNodes digest a file. By default the result depends on the
@@ -32,7 +32,7 @@ func (c *Client) Checksum(ctx context.Context, name string) (Checksum, error) {
 	}
 	const byMD5, byCRC = 1, 2
 	options := &pb.ChecksumOptions{Type: byMD5}
-	if strings.EqualFold(strings.TrimSpace(c.conf.Get("dfs.checksum.combine.mode", "")), "COMPOSITE_CRC") {
+	if settings.ChecksumMode.Get(c.conf) == "COMPOSITE_CRC" {
 		options.Type = byCRC
 	}
 	var sums []*pb.BlockChecksum
@@ -44,6 +44,9 @@ func (c *Client) Checksum(ctx context.Context, name string) (Checksum, error) {
 		}
 		if err != nil {
 			return Checksum{}, pathError("checksum", name, err)
+		}
+		if sum.GetType() == datanode.NoCRC {
+			return Checksum{Algorithm: "NONE"}, nil
 		}
 		sums = append(sums, sum)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/hdfs/internal/datanode"
 	"github.com/gomr-project/gomr/hdfs/internal/kms"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
@@ -23,7 +24,7 @@ import (
 
 // A Client talks to one HDFS namespace. It is safe for concurrent use.
 type Client struct {
-	settings
+	options
 	conf      *conf.Config
 	id        *auth.Identity
 	authority string
@@ -42,7 +43,7 @@ type Client struct {
 // a nameservice, a host with or without a port, or empty for fs.defaultFS.
 // It connects on first use.
 func New(c *conf.Config, authority string) (*Client, error) {
-	s, err := readSettings(c)
+	s, err := readOptions(c)
 	if err != nil {
 		return nil, err
 	}
@@ -63,13 +64,13 @@ func New(c *conf.Config, authority string) (*Client, error) {
 		return nil, err
 	}
 	cl := &Client{
-		settings: s, conf: c, id: id, authority: authority, logical: logical,
-		home: path.Join("/", c.Get("dfs.user.home.dir.prefix", "/user"), id.User),
+		options: s, conf: c, id: id, authority: authority, logical: logical,
+		home: path.Join("/", settings.HomePrefix.Get(c), id.User),
 	}
 	cl.dataNodes = &datanode.Dialer{
 		Client:      "DFSClient_gomr_" + rand.Text(),
-		UseHostname: c.Bool("dfs.client.use.datanode.hostname", false),
-		Unverified:  !c.Bool("gomr.hdfs.verify.checksums", true),
+		UseHostname: settings.UseDataNodeHostname.Get(c),
+		Unverified:  !settings.VerifyChecksums.Get(c),
 		Timeout:     s.socketTimeout,
 		Key:         cl.currentTransferKey,
 	}
@@ -78,7 +79,8 @@ func New(c *conf.Config, authority string) (*Client, error) {
 	}
 	cl.nameNode, err = rpc.New(c, id, rpc.Service{
 		Name: "NameNode", Protocol: "org.apache.hadoop.hdfs.protocol.ClientProtocol", Addrs: addrs,
-		Token: cl.heldToken, PrincipalKey: "dfs.namenode.kerberos.principal", PrincipalPattern: "*", Patience: s.patience,
+		Token: cl.heldToken, PrincipalKey: settings.NameNodePrincipal.Key, PrincipalPattern: "*",
+		Patience: s.patience,
 	})
 	if err != nil {
 		return nil, err
@@ -117,14 +119,16 @@ func checkName(name string) error {
 	return nil
 }
 
-// call calls the NameNode, and waits for it to leave the safe mode in which it starts.
+// call calls the NameNode, and waits for it to leave safe mode, be that the one of its start or an administrator's.
 func (c *Client) call(ctx context.Context, method string, req, reply proto.Message) error {
 	start := time.Now()
 	for step := 5; ; step++ {
 		err := c.nameNode.Call(ctx, method, req, reply)
-		starting := rpc.Threw(err, "SafeModeException") && strings.Contains(err.Error(), "turned off automatically")
-		if !starting && !rpc.Threw(err, "NotReplicatedYetException") || time.Since(start) > c.patience {
+		if !rpc.Threw(err, "SafeModeException", "NotReplicatedYetException") || time.Since(start) > c.patience {
 			return err
+		}
+		if rpc.Threw(err, "SafeModeException") {
+			rpc.Notify(ctx, fmt.Sprintf("the NameNode is in safe mode: waiting for up to %s", c.patience))
 		}
 		if err := rpc.Backoff(ctx, step); err != nil {
 			return err

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/hdfs/internal/kms"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
@@ -23,12 +24,12 @@ var errNoKMS = errors.New("the file is encrypted, but neither the NameNode nor h
 
 func (c *Client) kms(ctx context.Context) (*kms.Client, error) {
 	return c.keyServer.get(nil, func() (*kms.Client, error) {
-		uri := c.conf.Get("hadoop.security.key.provider.path", c.conf.Get("dfs.encryption.key.provider.uri", ""))
+		uri := settings.KeyProvider.Or(settings.OldKeyProvider.Get(c.conf)).Get(c.conf)
 		d, err := c.serverDefaults(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if d.GetKeyProvider() != "" && !c.conf.Bool("dfs.client.ignore.namenode.default.kms.uri", false) {
+		if d.GetKeyProvider() != "" && !settings.IgnoreNameNodeKMS.Get(c.conf) {
 			uri = d.GetKeyProvider()
 		}
 		if uri = strings.TrimSpace(uri); !strings.HasPrefix(uri, "kms:") {

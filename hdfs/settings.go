@@ -1,7 +1,6 @@
 package hdfs
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"net"
@@ -13,11 +12,13 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/hdfs/internal/datanode"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 	"github.com/gomr-project/gomr/internal/hadoop/sasl"
 )
 
-type settings struct {
+// options are the settings that a Client reads once.
+type options struct {
 	blockSize     int64
 	replication   int
 	umask         fs.FileMode
@@ -29,42 +30,37 @@ type settings struct {
 	exclusion     time.Duration // how long a writer avoids a node that has failed
 }
 
-func readSettings(c *conf.Config) (s settings, err error) {
-	keep := func(e error) { err = errors.Join(err, e) }
-	var e error
-	s.blockSize, e = c.Bytes("dfs.blocksize", 128<<20)
-	keep(e)
-	s.replication, e = c.Int("dfs.replication", 3)
-	keep(e)
-	s.socketTimeout, e = c.Duration("dfs.client.socket-timeout", time.Minute, time.Millisecond)
-	keep(e)
-	s.patience, e = c.Duration("gomr.hdfs.failover.timeout", 3*time.Minute, time.Millisecond)
-	keep(e)
-	s.minPipeline, e = c.Int(replacePrefix+"min-replication", 0)
-	keep(e)
-	s.exclusion, e = c.Duration("dfs.client.write.exclude.nodes.cache.expiry.interval.millis", 10*time.Minute,
-		time.Millisecond)
-	keep(e)
-	s.umask, e = parseUmask(strings.TrimSpace(c.Get("fs.permissions.umask-mode", "022")))
-	keep(e)
+var checksumTypes = map[string]int32{"NULL": datanode.NoCRC, "CRC32": datanode.CRC32, "CRC32C": datanode.CRC32C}
 
-	chunk, e := c.Bytes("dfs.bytes-per-checksum", 512)
-	keep(e)
-	name := strings.ToUpper(strings.TrimSpace(c.Get("dfs.checksum.type", "CRC32C")))
-	kind, ok := map[string]int32{"NULL": datanode.NoCRC, "CRC32": datanode.CRC32, "CRC32C": datanode.CRC32C}[name]
-	if !ok || chunk < 1 || chunk > 1<<20 {
-		keep(fmt.Errorf("dfs.checksum.type is %s and dfs.bytes-per-checksum %d: want NULL, CRC32 or CRC32C, "+
-			"and 1 to 1048576", name, chunk))
+func readOptions(c *conf.Config) (options, error) {
+	if err := settings.HDFS.Check(c); err != nil {
+		return options{}, err
 	}
-	s.checksum = &pb.ChecksumSpec{Type: &kind, Chunk: uint32(chunk)}
-
-	const protection = "dfs.data.transfer.protection"
-	if levels := c.Strings(protection); len(levels) > 0 {
-		policy, e := sasl.ParsePolicy(protection, levels)
-		keep(e)
-		s.protection = &policy
+	umask, err := parseUmask(settings.Umask.Get(c))
+	if err != nil {
+		return options{}, err
 	}
-	return s, err
+	o := options{
+		blockSize:   settings.BlockSize.Get(c),
+		replication: settings.Replication.Get(c),
+		umask:       umask,
+		checksum: &pb.ChecksumSpec{
+			Type:  new(checksumTypes[settings.ChecksumType.Get(c)]),
+			Chunk: uint32(settings.BytesPerChecksum.Get(c)),
+		},
+		socketTimeout: settings.SocketTimeout.Get(c),
+		patience:      settings.FailoverTimeout.Get(c),
+		minPipeline:   settings.MinPipeline.Get(c),
+		exclusion:     settings.ExcludeNodesFor.Get(c),
+	}
+	if levels := settings.TransferProtection.Get(c); len(levels) > 0 {
+		policy, err := sasl.ParsePolicy(settings.TransferProtection.Key, levels)
+		if err != nil {
+			return options{}, err
+		}
+		o.protection = &policy
+	}
+	return o, nil
 }
 
 var symbolicUmask = regexp.MustCompile(`^([ugoa]*)([+=-])([rwx]*)$`)
@@ -99,7 +95,7 @@ func parseUmask(s string) (fs.FileMode, error) {
 
 // defaultAuthority returns the NameNode or nameservice in fs.defaultFS.
 func defaultAuthority(c *conf.Config) (string, error) {
-	uri := strings.TrimSpace(c.Get("fs.defaultFS", "file:///"))
+	uri := settings.DefaultFS.Get(c)
 	scheme, rest, ok := strings.Cut(uri, "://")
 	if !ok && !strings.Contains(uri, "/") && uri != "local" { // the old form, host:port
 		return uri, nil
@@ -113,9 +109,9 @@ func defaultAuthority(c *conf.Config) (string, error) {
 
 // nameNodes returns the addresses behind an authority, and whether it is a nameservice with failover.
 func nameNodes(c *conf.Config, authority string) (addrs []string, logical bool, err error) {
-	const addressKey = "dfs.namenode.rpc-address."
+	addressKey := settings.NameNodeAddress
 	name := strings.TrimSuffix(authority, ":8020")
-	for _, id := range c.Strings("dfs.ha.namenodes." + name) {
+	for _, id := range c.Strings(settings.NameNodesOf + name) {
 		addr := strings.TrimSpace(c.Get(addressKey+name+"."+id, ""))
 		if addr == "" {
 			return nil, false, fmt.Errorf("the nameservice %s lists %s, but %s%[1]s.%[2]s is not set", name, id, addressKey)
@@ -125,7 +121,7 @@ func nameNodes(c *conf.Config, authority string) (addrs []string, logical bool, 
 	if len(addrs) > 0 {
 		return addrs, true, nil
 	}
-	if slices.Contains(c.Strings("dfs.nameservices"), name) {
+	if slices.Contains(settings.Nameservices.Get(c), name) {
 		authority = strings.TrimSpace(c.Get(addressKey+name, authority))
 	}
 	return []string{withPort(authority)}, false, nil

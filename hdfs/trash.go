@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
@@ -72,7 +73,7 @@ func (c *Client) trashRoot(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if interval, err := c.conf.Float("fs.trash.interval", 0); err != nil || interval <= 0 && d.GetTrashInterval() == 0 {
+	if interval, err := settings.TrashInterval.Read(c.conf); err != nil || interval <= 0 && d.GetTrashInterval() == 0 {
 		return "", err
 	}
 	if info.Encrypted() { // nothing can be moved out of a zone

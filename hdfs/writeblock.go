@@ -4,16 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/gomr-project/gomr/hdfs/internal/datanode"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
 
 const (
-	replacePrefix = "dfs.client.block.write.replace-datanode-on-failure."
 	// placements is how often to have a new block placed, and breaks how often
 	// to mend a pipeline that makes no progress.
 	placements = 6
@@ -172,10 +171,10 @@ func (b *replicatedBlock) drop(failure error) error {
 	if enough <= 0 {
 		enough = 2
 	}
-	if err := b.replace(); err != nil && len(rest) < enough && !c.conf.Bool(replacePrefix+"best-effort", false) {
+	if err := b.replace(); err != nil && len(rest) < enough && !settings.ReplaceBestEffort.Get(c.conf) {
 		return fmt.Errorf("%w; that leaves %d of %d replicas, and no other node can be added (%w); to go on so, "+
 			"set %sbest-effort=true",
-			failure, len(rest), b.w.status.GetReplication(), err, replacePrefix)
+			failure, len(rest), b.w.status.GetReplication(), err, settings.ReplacePrefix)
 	}
 	return nil
 }
@@ -187,8 +186,8 @@ func sameNode(a *pb.Datanode) func(*pb.Datanode) bool {
 // wantsReplacement is Hadoop's policy.
 func (b *replicatedBlock) wantsReplacement() bool {
 	c, want, have := b.w.client.conf, int(b.w.status.GetReplication()), len(b.located.GetNodes())
-	switch policy := strings.ToUpper(strings.TrimSpace(c.Get(replacePrefix+"policy", "DEFAULT"))); {
-	case !c.Bool(replacePrefix+"enable", true) || policy == "NEVER" || have >= want:
+	switch policy := settings.ReplacePolicy.Get(c); {
+	case !settings.ReplaceDataNode.Get(c) || policy == "NEVER" || have >= want:
 		return false
 	case policy == "ALWAYS":
 		return true

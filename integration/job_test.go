@@ -196,7 +196,7 @@ func testRefusals(t *testing.T, c *Cluster) {
 		"unknown queue: nowhere":                         {"-Dmapreduce.job.queuename=nowhere"},
 		"mapreduce.reduce.memory.mb asks for 999999 MB":  {"-Dmapreduce.reduce.memory.mb=999999"},
 		"cannot run on the cluster: it needs .* C lib":   {"-Dgomr.job.binary=/bin/sh"},
-		"cannot run on the cluster: it is built for EM_": {"-Dgomr.cluster.arch=s390x"},
+		"cannot run on the cluster: it is built for EM_": {"-Dgomr.cluster.arch=s390x", "-Dgomr.job.binary=/bin/sh"},
 		"cannot run on the cluster: it is not a Linux":   {"-Dgomr.job.binary=" + script().Path},
 		`(?s)its master failed.*port-range has "many".*logs: +gomr job logs`: {
 			"-Dyarn.app.mapreduce.am.job.client.port-range=many",

@@ -36,6 +36,14 @@ const (
 var foreignArch = cmp.Or(map[string]string{"arm64": "amd64"}[runtime.GOARCH], "arm64")
 
 var plainBlocks = []block{
+	{ // With a C compiler these commands make dynamic programs, each of which must build its static twin.
+		page: "README.md", holding: "make test", edits: []string{"make test", "", "myjob", `"$WORK/myjob"`},
+		before: `unset CGO_ENABLED; export GOBIN=$WORK/bin GOCACHE=$(go env GOCACHE) XDG_CACHE_HOME=$WORK PATH=$WORK/bin:$PATH
+			cd "$GOMR_SOURCE"; gomr fs -put "$WORK/logs/2024-01" README.md; hash -r`,
+		after: counted + `
+			gomr fs -rm -r out README.md; gomr example wordcount in out;` + counted + `
+			gomr fs -rm -r out; cd "$WORK/myjob"; go run . in out;` + counted,
+	},
 	{
 		page: "docs/clusters.md", holding: "./myjob in", before: "gomr new myjob", after: counted,
 		edits: []string{"./myjob", "./myjob -Dgomr.cluster.arch=" + runtime.GOARCH},
@@ -102,7 +110,6 @@ var benchBlock = block{
 }
 
 var blocksRunElsewhere = []block{
-	{page: "README.md", holding: "make test"},                // by TestReadme, in internal/testing/repocheck
 	{page: "docs/clusters.md", holding: "docker/cluster up"}, // by .ci/run
 }
 

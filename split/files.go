@@ -145,18 +145,26 @@ func (f Files) match(env *task.Env, pattern string) ([]fsys.Info, error) {
 	}
 	matches, err := env.FS().Glob(env.Context(), pattern)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, missingError("input path does not exist: " + uri)
+		return nil, missingError("input path does not exist: " + uri + clusterHint(env.Conf(), pattern))
 	} else if err != nil {
 		return nil, err
 	}
 	if len(matches) == 0 {
-		return nil, missingError("input pattern " + uri + " matches 0 files")
+		return nil, missingError("input pattern " + uri + " matches 0 files" + clusterHint(env.Conf(), pattern))
 	}
 	if matches = slices.DeleteFunc(matches, f.skips); len(matches) == 0 {
 		return nil,
 			missingError("input " + uri + " matches only hidden or filtered files: names that begin with _ or . are never read")
 	}
 	return matches, nil
+}
+
+// clusterHint explains a missing absolute path that may have been meant for HDFS.
+func clusterHint(c *conf.Config, path string) string {
+	if !strings.HasPrefix(path, "/") || settings.DefaultFS.IsSet(c) {
+		return ""
+	}
+	return "; for a path on HDFS, set HADOOP_CONF_DIR to the cluster's client configuration"
 }
 
 func (f Files) skips(info fsys.Info) bool {

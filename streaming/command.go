@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/java"
 	"github.com/gomr-project/gomr/task"
 )
@@ -32,19 +33,17 @@ type command struct {
 func newCommand(p *plan, line string) (*command, error) {
 	c := &command{
 		args: splitArgs(line), env: p.Env,
-		reportPrefix: p.conf.Get("stream.stderr.reporter.prefix", "reporter:"),
-		anyExit:      !p.conf.Bool("stream.non.zero.exit.is.failure", true),
+		reportPrefix: settings.ReporterPrefix.Get(p.conf),
+		anyExit:      !settings.ExitIsFailure.Get(p.conf),
 	}
 	if len(c.args) == 0 {
 		return nil, fmt.Errorf("the command %q is empty", line)
 	}
 	var errTruncate, errEnough error
-	c.truncate, errTruncate = p.conf.Int("stream.jobconf.truncate.limit", -1)
-	c.enough, errEnough = p.conf.Int64(enoughKey, -1)
+	c.truncate, errTruncate = settings.TruncateLimit.Read(p.conf)
+	c.enough, errEnough = settings.EnoughRecords.Read(p.conf)
 	return c, cmp.Or(errTruncate, errEnough)
 }
-
-const enoughKey = "stream.minRecWrittenToEnableSkip_"
 
 // splitArgs cuts a command line as Hadoop does, which is not as a shell does: a
 // quote also ends a word, empty words vanish, and nothing is escaped or expanded.
@@ -90,9 +89,9 @@ func variableName(key string) string {
 
 // environment returns the worker's variables, then every setting, then -cmdenv.
 // The last of a name wins. It also returns the longest setting's name.
-func (c *command) environment(settings *conf.Config) (env []string, longest string) {
+func (c *command) environment(config *conf.Config) (env []string, longest string) {
 	env = append(os.Environ(), "TMPDIR="+os.TempDir())
-	all := maps.Collect(settings.All())
+	all := maps.Collect(config.All())
 	for _, key := range slices.Sorted(maps.Keys(all)) {
 		value, _, _ := strings.Cut(all[key], "\x00")
 		if c.truncate >= 0 && java.Length(value) > c.truncate {

@@ -10,6 +10,7 @@ import (
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/internal/base/chunked"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
@@ -46,7 +47,7 @@ func (p *plan) inputClasses() (classes, bool) {
 
 // recordReader returns the format that -inputreader describes.
 func (p *plan) recordReader() (format.Input[any, any], error) {
-	const prefix = "stream.recordreader."
+	prefix := settings.RecordReader
 	words := strings.Split(p.InputReader, ",")
 	if p.InputReader != "" {
 		p.conf.Set(prefix+"class", words[0])

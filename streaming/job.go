@@ -8,6 +8,7 @@ import (
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -43,13 +44,14 @@ func newPlan(c *conf.Config, o Options) (_ *plan, err error) {
 	p := &plan{Options: o, conf: c}
 	p.textInput = o.InputReader == "" && (o.InputFormat == "" || simpleName(o.InputFormat) == "TextInputFormat")
 	if o.Reducer == "NONE" {
-		c.Set("mapreduce.job.reduces", "0")
+		settings.Reduces.Set(c, 0)
 	}
-	n, err := c.Int("mapreduce.job.reduces", 1)
+	n, err := settings.Reduces.Read(c)
 	if err != nil {
 		return nil, err
 	}
-	if p.reduces = n != 0; !p.reduces {
+	p.reduces = n != 0
+	if !p.reduces {
 		p.Combiner, p.Reducer = "", ""
 	}
 	for name, proto := range map[string]*protocol{
@@ -62,7 +64,7 @@ func newPlan(c *conf.Config, o Options) (_ *plan, err error) {
 			return nil, err
 		}
 	}
-	p.mapIn.omitKey = c.Bool("stream.map.input.ignoreKey", p.textInput)
+	p.mapIn.omitKey = settings.IgnoreKey.Or(p.textInput).Get(c)
 	p.mapped, p.written = p.classes()
 	return p, nil
 }
@@ -107,6 +109,9 @@ func (p *plan) allText() bool {
 
 // build makes the job, with keys and values of type T: string or any.
 func build[T any](p *plan) (job *gomr.Job, err error) {
+	if _, err := p.input(); err != nil {
+		return nil, fmt.Errorf("-inputformat: %w", err)
+	}
 	m, err := newMapper[T](p)
 	if err != nil {
 		return nil, fmt.Errorf("-mapper: %w", err)

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/split"
 )
 
@@ -159,8 +160,8 @@ func applySettings(c *conf.Config, given map[string][]string) error {
 		}
 		add("tmpfiles", files.Strings("tmpfiles")...)
 	}
-	add("mapreduce.job.cache.files", given["cacheFile"]...)
-	add("mapreduce.job.cache.archives", given["cacheArchive"]...)
+	add(settings.CacheFiles.Key, given["cacheFile"]...)
+	add(settings.CacheArchives.Key, given["cacheArchive"]...)
 	for _, setting := range given["jobconf"] {
 		key, value, ok := strings.Cut(setting, "=")
 		if !ok {
@@ -174,8 +175,8 @@ func applySettings(c *conf.Config, given map[string][]string) error {
 		}
 	}
 	for flag, keys := range map[string][]string{
-		"dfs":            {"fs.defaultFS"},
-		"numReduceTasks": {"mapreduce.job.reduces"},
+		"dfs":            {settings.DefaultFS.Key},
+		"numReduceTasks": {settings.Reduces.Key},
 		"io":             {"stream.map.input", "stream.map.output", "stream.reduce.input", "stream.reduce.output"},
 		"mapdebug":       {"mapreduce.map.debug.script"},
 		"reducedebug":    {"mapreduce.reduce.debug.script"},
@@ -192,7 +193,7 @@ func applySettings(c *conf.Config, given map[string][]string) error {
 		}
 	}
 	if given["background"] != nil {
-		c.Set("gomr.detach", "true")
+		settings.Detach.Set(c, true)
 	}
 	return nil
 }

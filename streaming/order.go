@@ -7,12 +7,13 @@ import (
 
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/writable"
 )
 
-const (
-	partitionerKey = "mapreduce.job.partitioner.class"
-	comparatorKey  = "mapreduce.job.output.key.comparator.class"
+var (
+	partitionerKey = settings.Partitioner.Key
+	comparatorKey  = settings.Comparator.Key
 )
 
 // Configure gives r the partitioner and the order whose Java classes are named by
@@ -31,7 +32,7 @@ func Configure[K, V any](c *conf.Config, r *gomr.Reducer[K, V]) error {
 }
 
 func fieldSeparator(c *conf.Config) string {
-	return c.Get("mapreduce.map.output.key.field.separator", "\t")
+	return settings.KeyFieldSeparator.Get(c)
 }
 
 // toString is Java's, for any Writable.
@@ -47,11 +48,11 @@ func setPartitioner[K, V any](c *conf.Config, r *gomr.Reducer[K, V], keyClass st
 	case "HashPartitioner":
 		return nil
 	case "TotalOrderPartitioner":
-		r.TotalOrder = &gomr.Sampling{File: c.Get("mapreduce.totalorderpartitioner.path", "_partition.lst")}
+		r.TotalOrder = &gomr.Sampling{File: settings.PartitionFile.Get(c)}
 		return nil
 	case "KeyFieldBasedPartitioner":
 		const legacyKey = "num.key.fields.for.partition"
-		options := c.Get("mapreduce.partition.keypartitioner.options", "")
+		options := settings.PartitionFields.Get(c)
 		if n, err := c.Int(legacyKey, -1); err != nil {
 			return err
 		} else if n > 0 {
@@ -66,8 +67,8 @@ func setPartitioner[K, V any](c *conf.Config, r *gomr.Reducer[K, V], keyClass st
 		if keyClass != writable.TextClass && keyClass != writable.BytesClass && keyClass != typedBytesClass {
 			return fmt.Errorf("%s needs keys of Text or BytesWritable, not %s", class, keyClass)
 		}
-		left, errLeft := c.Int("mapreduce.partition.binarypartitioner.left.offset", 0)
-		right, errRight := c.Int("mapreduce.partition.binarypartitioner.right.offset", -1)
+		left, errLeft := settings.LeftOffset.Read(c)
+		right, errRight := settings.RightOffset.Read(c)
 		partition := gomr.BinaryPartitioner[string, V](left, right)
 		r.Partition = func(key K, value V, n int) int { return partition(content(key), value, n) }
 		return cmp.Or(errLeft, errRight)
@@ -83,7 +84,7 @@ func setOrder[K, V any](c *conf.Config, r *gomr.Reducer[K, V], keyClass string) 
 	case "", simpleName(keyClass) + "$Comparator":
 		return nil
 	case "KeyFieldBasedComparator":
-		sortKey, err := gomr.KeyFieldOrder(c.Get("mapreduce.partition.keycomparator.options", ""), fieldSeparator(c))
+		sortKey, err := gomr.KeyFieldOrder(settings.OrderFields.Get(c), fieldSeparator(c))
 		if err != nil {
 			return err
 		}

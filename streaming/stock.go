@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/java"
 	"github.com/gomr-project/gomr/writable"
 )
@@ -58,7 +59,7 @@ func regexMapper(p *plan) (mapFunc, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", key, err)
 	}
-	group, err := p.conf.Int("mapreduce.mapper.regexmapper..group", 0)
+	group, err := settings.RegexGroup.Read(p.conf)
 	if err == nil && (group < 0 || group > pattern.Matcher("").GroupCount()) {
 		err = fmt.Errorf("%s has no group %d", key, group)
 	}
@@ -120,7 +121,7 @@ type selection struct {
 
 func readSelection(p *plan, stage string) (s selection, err error) {
 	setting := "mapreduce.fieldsel." + stage + ".output.key.value.fields.spec"
-	s.separator = p.conf.Get("mapreduce.fieldsel.data.field.separator", "\t")
+	s.separator = settings.SelectionSeparator.Get(p.conf)
 	if s.pattern, err = java.ParsePattern(s.separator, 0); err != nil {
 		return s, fmt.Errorf("the field separator: %w", err)
 	}

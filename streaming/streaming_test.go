@@ -140,15 +140,57 @@ func waitForFile(t *testing.T, path string) {
 	}
 }
 
-func TestLeftoverProcessDoesNotHoldTheJob(t *testing.T) {
+func TestChildrenThatOutliveTheCommand(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it waits for the pipe to fall silent")
+		t.Skip("it waits for the children")
 	}
-	flag := ft.File(t, "flag", "") // The leftover process runs until the test removes this.
-	got, err := run(t.Context(), t, "a\n", "-cmdenv", "FLAG="+flag, "-mapper",
-		`sh -c 'while [ -e "$FLAG" ]; do sleep 0.2; done & cat'`)
-	if got != "a\t\n" {
-		t.Errorf("got %q, %v", got, err)
+	const chatter = `while [ -e "$FLAG" ]; do echo reporter:counter:a,b,1 >&2; sleep 0.05; done`
+	for name, c := range map[string]struct{ timeout, script, output, failure string }{
+		"late output":  {"600000", `exec 3<&0; (sleep 4; cat <&3) &`, "a\t\n", ""},
+		"only stderr":  {"600000", chatter + ` >/dev/null & cat`, "a\t\n", ""},
+		"never closed": {"4000", chatter + ` & cat`, "", "mapreduce.task.timeout"},
+		"failed":       {"600000", chatter + ` & exit 3`, "", "exit status 3"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			flag := ft.File(t, "flag", "") // The child runs until the test removes this.
+			got, err := run(t.Context(), t, "a\n", "-D", "mapreduce.task.timeout="+c.timeout, "-cmdenv", "FLAG="+flag,
+				"-mapper", "sh -c '"+c.script+"'")
+			if c.failure != "" {
+				ft.WantError(t, err, c.failure)
+			} else if got != c.output {
+				t.Errorf("got %q, %v", got, err)
+			}
+		})
+	}
+}
+
+func TestUnreadInputIsReported(t *testing.T) {
+	in := ft.File(t, "in", strings.Repeat("line\n", 20_000))
+	for mapper, want := range map[string]int64{"cat": 0, "true": 100_000, "sh -c 'read one'": 99_995} {
+		var log strings.Builder
+		options := streaming.Options{Inputs: []string{in}, Output: filepath.Join(t.TempDir(), "out"), Mapper: mapper}
+		result, err := streaming.Job.Run(t.Context(), &gomr.Client{Conf: conf.New(), Log: &log}, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := result.Counters.Get("gomr", "UNREAD_INPUT_BYTES")
+		if got != want || strings.Contains(log.String(), "input unread") != (want > 0) {
+			t.Errorf("%s: %d bytes were counted, want %d\n%s", mapper, got, want, &log)
+		}
+	}
+}
+
+func TestFileNameIsNotExpanded(t *testing.T) {
+	in, out := ft.File(t, "${user.name}", "a\n"), filepath.Join(t.TempDir(), "out")
+	options := streaming.Options{
+		Inputs: []string{filepath.Dir(in)}, Output: out, Mapper: "sh -c 'cat >&2; printenv map_input_file'",
+	}
+	if _, err := streaming.Job.Run(t.Context(), &gomr.Client{Conf: conf.New()}, options); err != nil {
+		t.Fatal(err)
+	}
+	if got := ft.Content(t, filepath.Join(out, "part-00000")); got != "file:"+in+"\t\n" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/runner/launcher"
 )
@@ -43,9 +44,9 @@ func (c *Client) StartJar(ctx context.Context, jar Jar) (*App, error) {
 			return err
 		}
 		if jar.LauncherQueue != "" {
-			l.conf.Set("mapreduce.job.queuename", jar.LauncherQueue)
+			settings.Queue.Set(l.conf, jar.LauncherQueue)
 		}
-		framework := strings.TrimSpace(l.conf.Get("mapreduce.application.framework.path", ""))
+		framework := settings.FrameworkPath.Get(l.conf)
 		if framework == "" {
 			return nil
 		}
@@ -85,7 +86,7 @@ func (l *launch) define(ctx context.Context, setting string) string {
 		l.conf.Set(key, value)
 		l.mention(ctx, value)
 	}
-	if key == "mapreduce.job.tags" {
+	if key == settings.Tags.Key {
 		return setting + "," + launcher.Tag(l.id)
 	}
 	return setting

@@ -15,7 +15,6 @@ import (
 	"errors"
 	"io"
 	"maps"
-	"math"
 	"os"
 	"path"
 	"strings"
@@ -24,6 +23,7 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/runner/launcher"
 	"github.com/gomr-project/gomr/internal/runner/staging"
@@ -90,40 +90,41 @@ type launch struct {
 }
 
 func (c *Client) start(ctx context.Context, describe func(*launch) error) (_ *App, err error) {
-	settings := c.Conf.Clone()
+	config := c.Conf.Clone()
 	if c.Conf == nil {
-		if settings, err = conf.FromEnv(); err != nil {
+		if config, err = conf.FromEnv(); err != nil {
 			return nil, err
 		}
 	}
-	if !strings.HasPrefix(strings.ToLower(strings.TrimSpace(settings.Get("mapreduce.framework.name", ""))), "yarn") {
+	if !strings.HasPrefix(strings.ToLower(settings.Framework.Get(config)), "yarn") {
 		return nil,
 			errors.New("no YARN cluster is configured: set HADOOP_CONF_DIR to its client configuration, " +
 				"which has mapreduce.framework.name=yarn")
 	}
-	binary := cmp.Or(c.Binary, staging.ClusterBinary(settings))
+	binary := cmp.Or(c.Binary, staging.ClusterBinary(config))
 	if binary == "" && !initialized.Load() {
 		return nil, errors.New("call submit.Init or gomr.Init first in main: this program is also the launcher")
 	} else if binary == "" {
-		binary, err = os.Executable()
+		if binary, err = os.Executable(); err != nil {
+			return nil, err
+		}
 	}
-	if err := cmp.Or(err, staging.CheckBinary(settings, binary)); err != nil {
+	if binary, err = staging.Program(ctx, config, binary, c.Stderr); err != nil {
 		return nil, err
 	}
-	client, err := yarn.NewClient(settings)
+	client, err := yarn.NewClient(config)
 	if err != nil {
 		return nil, err
 	}
 	defer client.Close()
-	l := &launch{conf: settings, fs: fsys.New(settings), spec: launcher.Spec{Conf: settings.Clone()}}
+	l := &launch{conf: config, fs: fsys.New(config), spec: launcher.Spec{Conf: config.Clone()}}
 	defer l.fs.Close()
-	s, err := staging.New(ctx, settings, l.fs, client)
+	s, err := staging.New(ctx, config, l.fs, client)
 	if err != nil {
 		return nil, err
 	}
 	l.id, l.spec.Dir = s.ID, s.Dir
-	l.spec.Conf.Set("mapreduce.job.tags",
-		strings.Join(append(settings.Strings("mapreduce.job.tags"), launcher.Tag(s.ID)), ","))
+	settings.Tags.Set(l.spec.Conf, append(settings.Tags.Get(config), launcher.Tag(s.ID)))
 	if err := describe(l); err != nil {
 		return nil, err
 	}
@@ -133,14 +134,19 @@ func (c *Client) start(ctx context.Context, describe func(*launch) error) (_ *Ap
 		_ = s.Remove(ctx) // err is the news
 		return nil, err
 	}
-	return &App{id: s.ID, conf: settings, dir: s.Dir, nodes: len(s.Nodes), stdout: c.Stdout, stderr: c.Stderr}, nil
+	return &App{id: s.ID, conf: config, dir: s.Dir, nodes: len(s.Nodes), stdout: c.Stdout, stderr: c.Stderr}, nil
 }
 
 func (l *launch) submit(ctx context.Context, s *staging.Stage, client *yarn.Client, binary string) error {
-	const memoryKey = "gomr.launcher.memory.mb"
-	r := &plan.Reader{Config: l.conf}
-	size := yarn.Resource{MemoryMB: r.Int(memoryKey, 2048, plan.ProcessMB, math.MaxInt32), Cores: 1}
-	if err := cmp.Or(r.Bad, s.Fit(size, memoryKey, ""), s.Create(ctx)); err != nil {
+	memory, err := settings.LauncherMemoryMB.Read(l.conf)
+	if err != nil {
+		return err
+	}
+	size := yarn.Resource{MemoryMB: memory, Cores: 1}
+	if err := s.Fit(size, settings.LauncherMemoryMB.Key, ""); err != nil {
+		return err
+	}
+	if err := s.Create(ctx); err != nil {
 		return err
 	}
 	l.spec.MemoryMB = size.MemoryMB

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/hdfs"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/viewfs"
 	"github.com/gomr-project/gomr/yarn/internal/tfile"
 )
@@ -42,9 +43,9 @@ func (c *Client) eachAggregatedLog(
 func (c *Client) eachUploadedLog(
 	ctx context.Context, id ApplicationID, user string, f LogFilter, visit func(Log) error,
 ) error {
-	const own = "yarn.log-aggregation.TFile.remote-app-log-dir"
-	root := c.conf.Get(own, c.conf.Get("yarn.nodemanager.remote-app-log-dir", "/tmp/logs"))
-	suffix := c.conf.Get("yarn.nodemanager.remote-app-log-dir-suffix", "logs")
+	own := settings.TFileLogDir.Key
+	root := c.conf.Get(own, settings.LogDir.Get(c.conf))
+	suffix := settings.LogDirSuffix.Get(c.conf)
 	named := c.conf.Get(own+"-suffix", suffix+"-tfile")
 	files, home, err := c.openHDFS(ctx, fsys.Join(strings.TrimSpace(root), user))
 	if err != nil {
@@ -72,7 +73,7 @@ func (c *Client) eachUploadedLog(
 func (c *Client) openHDFS(ctx context.Context, uri string) (*hdfs.Client, string, error) {
 	scheme, authority, dir := fsys.Split(uri)
 	if scheme == "" {
-		scheme, authority, _ = fsys.Split(strings.TrimSpace(c.conf.Get("fs.defaultFS", "file:///")))
+		scheme, authority, _ = fsys.Split(settings.DefaultFS.Get(c.conf))
 	}
 	if scheme == "viewfs" {
 		table, err := viewfs.Open(ctx, c.conf, authority)

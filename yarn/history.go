@@ -8,6 +8,7 @@ import (
 	"net"
 	"strings"
 
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 )
@@ -24,13 +25,13 @@ func (c *Client) HistoryURL(id ApplicationID) string {
 }
 
 func (c *Client) historyServer() string {
-	scheme, key, def := "http://", "mapreduce.jobhistory.webapp.address", "0.0.0.0:19888"
-	if strings.EqualFold(strings.TrimSpace(c.conf.Get("mapreduce.jobhistory.http.policy", "")), "HTTPS_ONLY") {
-		scheme, key, def = "https://", "mapreduce.jobhistory.webapp.https.address", "0.0.0.0:19890"
+	scheme, web := "http://", settings.HistoryWeb
+	if settings.HistoryHTTPPolicy.Get(c.conf) == "HTTPS_ONLY" {
+		scheme, web = "https://", settings.HistoryWebHTTPS
 	}
-	addr := strings.TrimSpace(c.conf.Get(key, def))
+	addr := web.Get(c.conf)
 	if port, ok := strings.CutPrefix(addr, "0.0.0.0:"); ok { // then it shares a host with the RPC service
-		host, _, _ := net.SplitHostPort(strings.TrimSpace(c.conf.Get("mapreduce.jobhistory.address", "0.0.0.0:10020")))
+		host, _, _ := net.SplitHostPort(settings.HistoryAddress.Or("0.0.0.0:10020").Get(c.conf))
 		addr = net.JoinHostPort(host, port)
 	}
 	return scheme + addr
@@ -42,7 +43,7 @@ func (c *Client) historyAPI() string { return c.historyServer() + "/ws/v1/histor
 // server about its jobs: nothing without Kerberos or mapreduce.jobhistory.address.
 // A client that itself runs on a token returns that one.
 func (c *Client) HistoryTokens(ctx context.Context, renewer string) ([]Token, error) {
-	addr := strings.TrimSpace(c.conf.Get("mapreduce.jobhistory.address", ""))
+	addr := settings.HistoryAddress.Get(c.conf)
 	if !c.id.Secure || addr == "" {
 		return nil, nil
 	}
@@ -52,7 +53,7 @@ func (c *Client) HistoryTokens(ctx context.Context, renewer string) ([]Token, er
 	}
 	server, err := rpc.New(c.conf, c.id, rpc.Service{
 		Name: "history server", Protocol: "org.apache.hadoop.mapreduce.v2.api.HSClientProtocolPB", Addrs: []string{addr},
-		PrincipalKey: "mapreduce.jobhistory.principal", Patience: nodePatience,
+		PrincipalKey: settings.HistoryPrincipal.Key, Patience: nodePatience,
 	})
 	if err != nil {
 		return nil, err

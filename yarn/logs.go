@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 	"github.com/gomr-project/gomr/internal/hadoop/web"
 )
@@ -96,7 +97,7 @@ func (c *Client) everRan(ctx context.Context, id ApplicationID) bool {
 
 func (c *Client) nodeLogURL(httpAddr string, id ContainerID) string {
 	scheme := "http://"
-	if strings.EqualFold(strings.TrimSpace(c.conf.Get("yarn.http.policy", "")), "HTTPS_ONLY") {
+	if settings.YARNHTTPPolicy.Get(c.conf) == "HTTPS_ONLY" {
 		scheme = "https://"
 	}
 	return scheme + httpAddr + "/ws/v1/node/containers/" + id.String() + "/logs"

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
@@ -115,8 +116,8 @@ func (m *Master) register(ctx context.Context) (Resource, error) {
 	err := m.rm.Call(ctx, "registerApplicationMaster", req, &reply)
 	if rpc.Threw(err, "InvalidApplicationMasterRequestException") && strings.Contains(err.Error(), "already registered") {
 		// The reply to an earlier try was lost, and with it the limit.
-		mb, err := m.conf.Int("yarn.scheduler.maximum-allocation-mb", 8192)
-		cores, coresErr := m.conf.Int("yarn.scheduler.maximum-allocation-vcores", 4)
+		mb, err := settings.MaxContainerMB.Read(m.conf)
+		cores, coresErr := settings.MaxContainerCores.Read(m.conf)
 		m.responseID = 0
 		return Resource{mb, cores}, errors.Join(err, coresErr)
 	}

@@ -11,8 +11,6 @@ import (
 	"github.com/gomr-project/gomr/yarn"
 )
 
-func init() { commands = append(commands, newClusterCommand) }
-
 type nodeInfo struct {
 	ID         string   `json:"id"`
 	State      string   `json:"state"`

@@ -11,8 +11,6 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 )
 
-func init() { commands = append(commands, newDiffCommand) }
-
 func newDiffCommand() *cobra.Command {
 	var o diff.Options
 	trouble := func(cmd *cobra.Command, err error) error { // status 1 means a difference

@@ -18,13 +18,12 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/examples/wordcount"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/yarn"
 )
-
-func init() { commands = append(commands, newDoctorCommand) }
 
 // A doctor holds what its checks have found so far.
 type doctor struct {
@@ -105,7 +104,7 @@ func (d *doctor) configuration(context.Context) (_ string, err error) {
 		return "", err
 	}
 	d.fs = fsys.New(d.conf)
-	fs, framework := d.conf.Get("fs.defaultFS", ""), d.conf.Get("mapreduce.framework.name", "local")
+	fs, framework := settings.DefaultFS.Or("").Get(d.conf), settings.Framework.Get(d.conf)
 	switch {
 	case fs == "" && os.Getenv("HADOOP_CONF_DIR") == "":
 		return "", errors.New("HADOOP_CONF_DIR is not set, so jobs run on this machine")
@@ -119,7 +118,7 @@ func (d *doctor) configuration(context.Context) (_ string, err error) {
 
 func (d *doctor) names(ctx context.Context) (string, error) {
 	var addrs, hosts []string
-	if _, authority, _ := fsys.Split(strings.TrimSpace(d.conf.Get("fs.defaultFS", ""))); strings.Contains(authority, ":") {
+	if _, authority, _ := fsys.Split(settings.DefaultFS.Get(d.conf)); strings.Contains(authority, ":") {
 		addrs = append(addrs, authority) // without a port it may be a nameservice
 	}
 	for key, value := range d.conf.All() {
@@ -200,7 +199,7 @@ func (d *doctor) yarn(ctx context.Context) (_ string, err error) {
 }
 
 func (d *doctor) queue(ctx context.Context) (string, error) {
-	name := cmp.Or(strings.TrimSpace(d.conf.Get("mapreduce.job.queuename", "")), "default")
+	name := cmp.Or(settings.Queue.Get(d.conf), "default")
 	switch q, err := d.client.Queue(ctx, name); {
 	case err != nil:
 		return "", err
@@ -215,10 +214,10 @@ func (d *doctor) queue(ctx context.Context) (string, error) {
 
 func (d *doctor) job(ctx context.Context) (string, error) {
 	c := d.conf.Clone()
-	c.Set("mapreduce.job.name", "gomr doctor")
-	c.Set("mapreduce.job.reduces", "1")
-	c.Set("mapreduce.output.fileoutputformat.compress", "false")
-	c.Set("gomr.master.worker", "false") // so that a worker has to reach its master
+	settings.JobName.Set(c, "gomr doctor")
+	settings.Reduces.Set(c, 1)
+	settings.Compress.Set(c, false)
+	settings.MasterWorker.Set(c, false) // so that a worker has to reach its master
 	start := time.Now()
 	result, err := wordcount.Job.Run(ctx, &gomr.Client{Conf: c}, gomr.Paths{
 		In:  []string{fsys.Join(d.scratch, "in")},

@@ -23,12 +23,11 @@ import (
 	"github.com/gomr-project/gomr/examples/urls"
 	"github.com/gomr-project/gomr/examples/wordcount"
 	"github.com/gomr-project/gomr/examples/wordstats"
+	"github.com/gomr-project/gomr/internal/base/settings"
 )
 
-func init() { commands = append(commands, newExampleCommand) }
-
 // An exampleFunc runs an example on the arguments after the generic options.
-type exampleFunc func(cmd *cobra.Command, settings *conf.Config, args []string) error
+type exampleFunc func(cmd *cobra.Command, config *conf.Config, args []string) error
 
 const (
 	oneInput   = "IN OUT"
@@ -143,14 +142,14 @@ func runExample(cmd *cobra.Command, run exampleFunc, args []string) error {
 	if len(args) > 0 && wantsHelp(args) {
 		return cmd.Help()
 	}
-	settings, err := conf.FromEnv()
+	config, err := conf.FromEnv()
 	if err != nil {
 		return err
 	}
-	if args, err = settings.ParseArgs(args); err != nil {
+	if args, err = config.ParseArgs(args); err != nil {
 		return err
 	}
-	err = run(cmd, settings, args)
+	err = run(cmd, config, args)
 	usage, misused := errors.AsType[gomr.UsageError](err)
 	if !misused {
 		return err
@@ -163,19 +162,19 @@ func runExample(cmd *cobra.Command, run exampleFunc, args []string) error {
 }
 
 func singleJob[P any](job *gomr.Def[P], parse func([]string) (P, error)) exampleFunc {
-	return func(cmd *cobra.Command, settings *conf.Config, args []string) error {
+	return func(cmd *cobra.Command, config *conf.Config, args []string) error {
 		params, err := parse(args)
 		if err != nil {
 			return err
 		}
-		return runJob(cmd, settings, job, params)
+		return runJob(cmd, config, job, params)
 	}
 }
 
 // runJob runs a job to its end, or with gomr.detach starts it and prints its ID.
-func runJob[P any](cmd *cobra.Command, settings *conf.Config, job *gomr.Def[P], params P) error {
-	client := &gomr.Client{Conf: settings, Log: cmd.ErrOrStderr()}
-	if !settings.Bool("gomr.detach", false) {
+func runJob[P any](cmd *cobra.Command, config *conf.Config, job *gomr.Def[P], params P) error {
+	client := &gomr.Client{Conf: config, Log: cmd.ErrOrStderr()}
+	if !settings.Detach.Get(config) {
 		_, err := job.Run(cmd.Context(), client, params)
 		return err
 	}
@@ -187,10 +186,10 @@ func runJob[P any](cmd *cobra.Command, settings *conf.Config, job *gomr.Def[P], 
 }
 
 func driver(run func(context.Context, *gomr.Client, []string, io.Writer) error) exampleFunc {
-	return func(cmd *cobra.Command, settings *conf.Config, args []string) error {
-		if settings.Bool("gomr.detach", false) {
+	return func(cmd *cobra.Command, config *conf.Config, args []string) error {
+		if settings.Detach.Get(config) {
 			return errors.New("this example has work to do after its job, so it cannot detach")
 		}
-		return run(cmd.Context(), &gomr.Client{Conf: settings, Log: cmd.ErrOrStderr()}, args, cmd.OutOrStdout())
+		return run(cmd.Context(), &gomr.Client{Conf: config, Log: cmd.ErrOrStderr()}, args, cmd.OutOrStdout())
 	}
 }

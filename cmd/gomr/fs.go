@@ -14,12 +14,11 @@ import (
 	"github.com/gomr-project/gomr/conf"
 )
 
-func init() { commands = append(commands, newFsCommand) }
-
 func newFsCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "fs COMMAND [ARG...]",
-		Short: `Work with files, as "hadoop fs" does`,
+		Use:     "fs COMMAND [ARG...]",
+		Aliases: []string{"dfs"}, // for a link named hdfs
+		Short:   `Work with files, as "hadoop fs" does`,
 		Long: "Work with HDFS and local files, with the flags, output and exit codes of \"hadoop fs\".\n\n" +
 			fsshell.Usage(),
 		Example: `  gomr fs -ls -h /data
@@ -36,10 +35,11 @@ func newFsCommand() *cobra.Command {
 				return err
 			}
 			streams := fsshell.Streams{
-				In:       cmd.InOrStdin(),
-				Out:      cmd.OutOrStdout(),
-				Err:      cmd.ErrOrStderr(),
-				Terminal: term.IsTerminal(int(os.Stderr.Fd())),
+				In:          cmd.InOrStdin(),
+				Out:         cmd.OutOrStdout(),
+				Err:         cmd.ErrOrStderr(),
+				Terminal:    term.IsTerminal(int(os.Stderr.Fd())),
+				OutTerminal: term.IsTerminal(int(os.Stdout.Fd())),
 			}
 			if code := fsshell.Run(cmd.Context(), c, args, streams); code != 0 {
 				return exitCode(code)

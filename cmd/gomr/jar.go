@@ -12,8 +12,6 @@ import (
 	"github.com/gomr-project/gomr/submit"
 )
 
-func init() { commands = append(commands, newJarCommand) }
-
 func newJarCommand() *cobra.Command {
 	var jar submit.Jar
 	var detach bool

@@ -21,8 +21,6 @@ import (
 	"github.com/gomr-project/gomr/yarn"
 )
 
-func init() { commands = append(commands, newJobCommand) }
-
 // A jobCall is one "gomr job" command at work.
 type jobCall struct {
 	ctx    context.Context

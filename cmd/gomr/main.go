@@ -13,10 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gomr-project/gomr"
+	"github.com/gomr-project/gomr/internal/engine/report"
+	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 )
-
-// commands holds a constructor for each sub-command; their files add them.
-var commands []func() *cobra.Command
 
 // exitCode ends the program with that status and no further message.
 type exitCode int
@@ -35,9 +34,20 @@ configuration HADOOP_CONF_DIR names.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	for _, command := range commands {
-		root.AddCommand(command())
-	}
+	root.AddCommand(
+		newClusterCommand(),
+		newDiffCommand(),
+		newDoctorCommand(),
+		newExampleCommand(),
+		newFsCommand(),
+		newJarCommand(),
+		newJobCommand(),
+		newMigrateCommand(),
+		newNewCommand(),
+		newRunCommand(),
+		newStreamingCommand(),
+		newVersionCommand(),
+	)
 	return root
 }
 
@@ -45,12 +55,13 @@ func main() {
 	gomr.Init()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	ctx = rpc.WithNotices(ctx, func(text string) { fmt.Fprintln(os.Stderr, "gomr:", text) })
 	err := newRootCommand().ExecuteContext(ctx)
 	if code, ok := errors.AsType[exitCode](err); ok {
 		os.Exit(int(code))
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "gomr:", err)
+		fmt.Fprintln(os.Stderr, "gomr:", report.Printable(err.Error()))
 		os.Exit(1)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/yarn"
 )
@@ -37,13 +38,13 @@ func settingsFlags(cmd *cobra.Command) func() (*conf.Config, error) {
 }
 
 // connect returns a client of the cluster that the settings name.
-func connect(settings func() (*conf.Config, error)) (*conf.Config, *yarn.Client, error) {
-	c, err := settings()
+func connect(load func() (*conf.Config, error)) (*conf.Config, *yarn.Client, error) {
+	c, err := load()
 	if err != nil {
 		return nil, nil, err
 	}
 	for key := range c.All() {
-		if strings.HasPrefix(key, "yarn.resourcemanager.") {
+		if strings.HasPrefix(key, settings.ResourceManager) {
 			client, err := yarn.NewClient(c)
 			return c, client, err
 		}

@@ -9,8 +9,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newMigrateCommand) }
-
 func newMigrateCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "migrate SRC... -o DIR",

@@ -11,8 +11,6 @@ import (
 	"github.com/gomr-project/gomr/internal/base/release"
 )
 
-func init() { commands = append(commands, newNewCommand) }
-
 // The template is a package of this module, so it is built and tested with it.
 var (
 	//go:embed template/main.go

@@ -15,9 +15,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/settings"
 )
-
-func init() { commands = append(commands, newRunCommand) }
 
 func newRunCommand() *cobra.Command {
 	var tags string
@@ -38,7 +37,7 @@ taken to be amd64, unless gomr.cluster.arch says otherwise.`,
 				return err
 			}
 			_, _ = c.ParseArgs(args[1:]) // mistakes in them are for the job to report
-			arch := strings.ToLower(strings.TrimSpace(c.Get("gomr.cluster.arch", "amd64")))
+			arch := strings.ToLower(settings.ClusterArch.Get(c))
 			return buildAndRun(cmd.Context(), args[0], args[1:], arch, tags)
 		},
 	}

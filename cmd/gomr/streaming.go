@@ -9,10 +9,9 @@ import (
 
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/streaming"
 )
-
-func init() { commands = append(commands, newStreamingCommand) }
 
 func newStreamingCommand() *cobra.Command {
 	return &cobra.Command{
@@ -70,7 +69,7 @@ func runStreaming(cmd *cobra.Command, args []string) error {
 	}
 	err = runJob(cmd, settings, streaming.Job, options)
 	if _, ran := errors.AsType[*gomr.JobError](err); err != nil && !ran && cmd.Context().Err() == nil {
-		cmd.PrintErrln("gomr:", err)
+		cmd.PrintErrln("gomr:", report.Printable(err.Error()))
 		return exitCode(5)
 	}
 	return err

@@ -9,8 +9,6 @@ import (
 	"github.com/gomr-project/gomr/internal/base/release"
 )
 
-func init() { commands = append(commands, newVersionCommand) }
-
 func newVersionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "version",

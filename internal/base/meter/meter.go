@@ -12,6 +12,9 @@ import (
 // Group holds the counters that Hadoop does not have.
 const Group = "gomr"
 
+// UnreadInput counts the bytes that Streaming's commands were sent and did not read.
+const UnreadInput = "UNREAD_INPUT_BYTES"
+
 // Traffic is the bytes moved through one kind of file system.
 type Traffic struct{ Read, Written atomic.Int64 }
 

@@ -28,6 +28,9 @@ func Version() string {
 	return version
 }
 
+// Archived reports whether this program came in a release archive, beside its source.
+func Archived() bool { return version != "" }
+
 // Source returns the folder of gomr's source: $GOMR_SOURCE, the one that came in
 // this program's archive, or the one that it was built from.
 func Source() (string, error) {

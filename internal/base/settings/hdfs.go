@@ -2,6 +2,9 @@ package settings
 
 import "time"
 
+// ReplacePrefix begins the keys that say when a writer replaces a DataNode.
+const ReplacePrefix = "dfs.client.block.write.replace-datanode-on-failure."
+
 // HDFS is what a client of HDFS reads.
 var HDFS = &Group{
 	title: "HDFS",
@@ -27,8 +30,14 @@ var (
 		"How long a DataNode may be silent.")
 	ExcludeNodesFor = HDFS.duration("dfs.client.write.exclude.nodes.cache.expiry.interval.millis", 10*time.Minute, 0,
 		"How long a writer avoids a DataNode that has failed.")
-	ReplaceDataNode = HDFS.boolean("dfs.client.block.write.replace-datanode-on-failure.enable", true,
+	ReplaceDataNode = HDFS.boolean(ReplacePrefix+"enable", true,
 		"Replace a DataNode that fails during a write.")
+	ReplacePolicy = HDFS.choice(ReplacePrefix+"policy", []string{"DEFAULT", "ALWAYS", "NEVER"},
+		"When to do so.")
+	ReplaceBestEffort = HDFS.boolean(ReplacePrefix+"best-effort", false,
+		"Go on writing if no replacement is found.")
+	MinPipeline = HDFS.integer(ReplacePrefix+"min-replication", 0, minInt, maxInt,
+		"Go on writing if at least this many DataNodes are left.").shown("2")
 	TrashInterval = HDFS.number("fs.trash.interval", 0,
 		"Above 0, here or on the NameNode, what is removed goes to the trash.")
 	SafeDeleteLimit = HDFS.size("hadoop.shell.safely.delete.limit.num.files", 100, minSize, maxSize,

@@ -71,6 +71,6 @@ var (
 		"Who may kill the job.")
 	_ = Security.list("hadoop.security.sensitive-config-keys",
 		"Patterns for more keys whose values are hidden on the page, in reports and in history.")
-	RedactedKeys = Security.list("mapreduce.job.redacted-properties",
+	_ = Security.list("mapreduce.job.redacted-properties",
 		"The names of more such keys.")
 )

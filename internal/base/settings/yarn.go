@@ -20,7 +20,7 @@ var (
 		return onYARN.name(key, "",
 			"The nodes that these tasks run on.")
 	})
-	MasterMemoryMB = onYARN.integer("yarn.app.mapreduce.am.resource.mb", 1024, 1, maxInt,
+	MasterMemoryMB = onYARN.integer("yarn.app.mapreduce.am.resource.mb", 1024, 0, maxInt,
 		"The size of the master's container, which is never under 1024.")
 	MasterCores = onYARN.integer("yarn.app.mapreduce.am.resource.cpu-vcores", 1, 1, 32767,
 		"The cores of the master's container.")
@@ -40,7 +40,7 @@ var (
 		"Ship a program that needs C libraries, which the nodes must then have.")
 	ClusterArch = onYARN.name("gomr.cluster.arch", "amd64",
 		"The nodes' `GOARCH`.")
-	LauncherMemoryMB = onYARN.integer("gomr.launcher.memory.mb", 2048, 1, maxInt,
+	LauncherMemoryMB = onYARN.integer("gomr.launcher.memory.mb", 2048, 1024, maxInt,
 		"The container of `gomr jar`'s driver, half of which is heap.")
 	LauncherJavaOptions = onYARN.text("gomr.launcher.java.opts", "",
 		"More options for that JVM.")

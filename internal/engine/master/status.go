@@ -86,21 +86,8 @@ func (m *Master) addDetail(s *report.Status) {
 		}
 		s.Attempts = append(s.Attempts, a)
 	}
-	s.Settings = map[string]string{}
-	c := m.Plan.Conf.Clone()
-	secret := c.Strings("mapreduce.job.redacted-properties")
-	for key := range c.All() {
-		if c.IsSecret(key) {
-			secret = append(secret, key)
-		}
-	}
-	for _, key := range secret { // first, since another value may refer to it
-		if _, ok := c.Raw(key); ok {
-			c.Set(key, "<redacted>")
-		}
-	}
-	for key := range c.All() {
-		value, _ := c.Raw(key) // expanding could reveal a variable of the environment
+	s.Settings = m.Plan.Conf.Redacted()
+	for key, value := range s.Settings {
 		s.Settings[key] = report.Clip(value, 2000)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/gomr-project/gomr/internal/base/meter"
 	"github.com/gomr-project/gomr/task"
 )
 
@@ -75,6 +76,9 @@ func (p *Printer) End(s *Status) {
 	p.Printf("%s", s.Counters)
 	for _, f := range s.Skipped {
 		p.Printf("Left out: %s", f.Error())
+	}
+	if unread := s.Counters.Get(meter.Group, meter.UnreadInput); unread > 0 {
+		p.Printf("Warning: the job's commands ended with %s of their input unread", Bytes(unread))
 	}
 	for _, advice := range s.Advice {
 		p.Printf("Advice: %s", advice)

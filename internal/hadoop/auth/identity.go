@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/kerberos"
 )
 
@@ -33,20 +34,20 @@ func InContainer() bool { return os.Getenv("CONTAINER_ID") != "" }
 
 // Current returns the identity that a configuration and the environment give, by Hadoop's rules.
 func Current(c *conf.Config) (*Identity, error) {
+	if err := settings.Security.Check(c); err != nil { // every client of a cluster begins here
+		return nil, err
+	}
 	creds, err := loadCredentials(c)
 	if err != nil {
 		return nil, err
 	}
 	id := &Identity{Credentials: creds, login: sync.OnceValues(func() (*kerberos.Login, error) { return login(c) })}
 
-	switch method := strings.TrimSpace(c.Get("hadoop.security.authentication", "simple")); strings.ToLower(method) {
-	case "simple":
-		id.User, err = simpleUser()
-	case "kerberos":
-		id.Secure = true
+	id.Secure = settings.Authentication.Get(c) == "kerberos"
+	if id.Secure {
 		id.User, err = id.secureUser(c)
-	default:
-		err = fmt.Errorf("hadoop.security.authentication: %q is not simple or kerberos", method)
+	} else {
+		id.User, err = simpleUser()
 	}
 	if err != nil {
 		return nil, err
@@ -84,7 +85,7 @@ func (id *Identity) secureUser(c *conf.Config) (string, error) {
 	if name := containerUser(); name != "" && len(id.Credentials.Tokens) > 0 {
 		return name, nil
 	}
-	rules := c.Get("hadoop.security.auth_to_local", "DEFAULT")
+	rules := settings.AuthToLocal.Get(c)
 	l, err := id.Kerberos()
 	if err == nil {
 		return shortName(l.Principal(), rules, l.DefaultRealm())
@@ -99,8 +100,8 @@ func (id *Identity) secureUser(c *conf.Config) (string, error) {
 }
 
 func login(c *conf.Config) (*kerberos.Login, error) {
-	keytab := cmp.Or(strings.TrimSpace(c.Get("gomr.kerberos.keytab", "")), os.Getenv("KRB5KEYTAB"))
-	principal := cmp.Or(strings.TrimSpace(c.Get("gomr.kerberos.principal", "")), os.Getenv("KRB5PRINCIPAL"))
+	keytab := cmp.Or(settings.Keytab.Get(c), os.Getenv("KRB5KEYTAB"))
+	principal := cmp.Or(settings.Principal.Get(c), os.Getenv("KRB5PRINCIPAL"))
 	if strings.Contains(principal, hostPattern) {
 		host, err := os.Hostname()
 		if err != nil {
@@ -127,8 +128,8 @@ func loadCredentials(c *conf.Config) (*Credentials, error) {
 	fromEnv := func(name string) []string {
 		return strings.FieldsFunc(os.Getenv(name), func(r rune) bool { return r == ',' })
 	}
-	files := append(c.Strings("hadoop.token.files"), fromEnv("HADOOP_TOKEN_FILE_LOCATION")...)
-	if path := c.Get("mapreduce.job.credentials.binary", ""); path != "" && !InContainer() {
+	files := append(settings.TokenFiles.Get(c), fromEnv("HADOOP_TOKEN_FILE_LOCATION")...)
+	if path := settings.CredentialsFile.Get(c); path != "" && !InContainer() {
 		// a container was given its contents
 		if u, err := url.Parse(path); err == nil && u.Scheme == "file" { // as -tokenCacheFile records it
 			path = u.Path

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/settings"
 )
 
 const hostPattern = "_HOST"
@@ -52,7 +53,7 @@ func Services(c *conf.Config, addr string) []string {
 	switch {
 	case ip == "":
 		return []string{byName}
-	case c.Bool("hadoop.security.token.service.use_ip", true):
+	case settings.TokensUseIP.Get(c):
 		return []string{ip + ":" + port, byName}
 	default:
 		return []string{byName, ip + ":" + port}

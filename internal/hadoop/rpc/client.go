@@ -18,6 +18,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 	"github.com/gomr-project/gomr/internal/hadoop/sasl"
@@ -74,9 +75,9 @@ func New(c *conf.Config, id *auth.Identity, s Service) (*Client, error) {
 		wait = 10 * time.Second
 	}
 	var errs [3]error
-	cl.firstContact, errs[0] = c.Duration("gomr.ipc.first-contact.timeout", wait, time.Millisecond)
-	cl.replyTimeout, errs[1] = c.Duration("ipc.client.rpc-timeout.ms", 2*time.Minute, time.Millisecond)
-	cl.policy, errs[2] = sasl.ParsePolicy("hadoop.rpc.protection", c.Strings("hadoop.rpc.protection"))
+	cl.firstContact, errs[0] = settings.FirstContactTimeout.Or(wait).Read(c)
+	cl.replyTimeout, errs[1] = settings.RPCTimeout.Read(c)
+	cl.policy, errs[2] = sasl.ParsePolicy(settings.RPCProtection.Key, settings.RPCProtection.Get(c))
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}

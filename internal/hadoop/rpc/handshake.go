@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/kerberos"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
@@ -123,7 +124,7 @@ func (h *handshake) authenticate(offers []*pb.Sasl_Offer) (*pb.ConnectionContext
 	if simple == nil && len(offers) > 0 {
 		return nil, errors.New("it requires a token, and this process has none for it")
 	}
-	if id.Secure && !h.conf.Bool("ipc.client.fallback-to-simple-auth-allowed", false) {
+	if id.Secure && !settings.FallBackToSimple.Get(h.conf) {
 		return nil, errors.New("it offers no Kerberos; to go on without, set ipc.client.fallback-to-simple-auth-allowed=true")
 	}
 	user := &pb.ConnectionContext_User{Effective: id.User, Real: id.RealUser}

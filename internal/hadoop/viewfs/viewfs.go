@@ -15,6 +15,7 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 )
 
@@ -28,8 +29,8 @@ type FS struct {
 
 // Open is the fsys.Driver for viewfs.
 func Open(_ context.Context, c *conf.Config, table string) (fsys.FS, error) {
-	table = cmp.Or(table, c.Get("fs.viewfs.mounttable.default.name.key", "default"))
-	prefix := "fs.viewfs.mounttable." + table + "."
+	table = cmp.Or(table, c.Get(settings.MountTables+"default.name.key", "default"))
+	prefix := settings.MountTables + table + "."
 	id, err := auth.Current(c)
 	if err != nil {
 		return nil, err

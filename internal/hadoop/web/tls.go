@@ -12,12 +12,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"software.sslmate.com/src/go-pkcs12"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 )
 
@@ -32,15 +32,13 @@ func NewTransport(config *tls.Config) *http.Transport {
 	}
 }
 
-const trustStore = "ssl.client.truststore.location"
-
 // TLSConfig trusts the certificates in ssl.client.truststore.location, or else
 // the system's. That property comes from c, or as in Hadoop from ssl-client.xml
 // in HADOOP_CONF_DIR. The store may be JKS, PKCS #12 or PEM.
 func TLSConfig(c *conf.Config) (*tls.Config, error) {
-	given, ok := c.Lookup(trustStore)
+	given, ok := c.Lookup(settings.TrustStore.Key)
 	if _, err := os.Stat(given); !ok || err != nil && auth.InContainer() { // a job's setting may name the client's file
-		path := c.Get("hadoop.ssl.client.conf", "ssl-client.xml")
+		path := settings.SSLClientFile.Get(c)
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(os.Getenv("HADOOP_CONF_DIR"), path)
 		}
@@ -49,13 +47,13 @@ func TLSConfig(c *conf.Config) (*tls.Config, error) {
 			return nil, err
 		}
 	}
-	path := strings.TrimSpace(c.Get(trustStore, ""))
+	path := settings.TrustStore.Get(c)
 	if path == "" {
 		return new(tls.Config), nil
 	}
 	store, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", trustStore, err)
+		return nil, fmt.Errorf("%s: %w", settings.TrustStore.Key, err)
 	}
 	roots := x509.NewCertPool()
 	if roots.AppendCertsFromPEM(store) {
@@ -65,10 +63,10 @@ func TLSConfig(c *conf.Config) (*tls.Config, error) {
 	if bytes.HasPrefix(store, []byte(jksMagic)) {
 		certs, err = parseJKS(store)
 	} else {
-		certs, err = pkcs12.DecodeTrustStore(store, c.Get("ssl.client.truststore.password", ""))
+		certs, err = pkcs12.DecodeTrustStore(store, settings.TrustStorePassword.Get(c))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %s: %w", trustStore, path, err)
+		return nil, fmt.Errorf("%s: %s: %w", settings.TrustStore.Key, path, err)
 	}
 	for _, cert := range certs {
 		roots.AddCert(cert)
@@ -78,7 +76,7 @@ func TLSConfig(c *conf.Config) (*tls.Config, error) {
 
 func explainTLS(err error) error {
 	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
-		return fmt.Errorf("%w: set %s to the cluster's trust store, or to a PEM file", err, trustStore)
+		return fmt.Errorf("%w: set %s to the cluster's trust store, or to a PEM file", err, settings.TrustStore.Key)
 	}
 	return err
 }

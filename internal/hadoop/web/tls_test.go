@@ -27,12 +27,12 @@ func TestTrustStores(t *testing.T) {
 	}
 	get := func(store string) (caller string, err error) {
 		c := conf.New()
-		c.Set(trustStore, store)
+		c.Set("ssl.client.truststore.location", store)
 		c.Set("ssl.client.truststore.password", "secret")
 		err = New(c, &auth.Identity{User: "a&b"}).JSON(t.Context(), Request{URL: server.URL}, &caller)
 		return caller, err
 	}
-	if _, err := get(""); err == nil || !strings.Contains(err.Error(), trustStore) {
+	if _, err := get(""); err == nil || !strings.Contains(err.Error(), "ssl.client.truststore.location") {
 		t.Errorf("without a store: %v", err)
 	}
 	for _, kind := range []string{"PEM", "JKS", "PKCS12"} {

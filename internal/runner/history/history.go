@@ -27,6 +27,7 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/hdfs"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/master"
 	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/internal/files/mount"
@@ -49,8 +50,7 @@ type Job struct {
 
 // Dir returns the folder that the server watches.
 func Dir(c *conf.Config) string {
-	return strings.TrimSpace(c.Get("mapreduce.jobhistory.intermediate-done-dir",
-		fsys.Join(staging.Root(c), "history", "done_intermediate")))
+	return settings.HistoryDir.Or(fsys.Join(staging.Root(c), "history", "done_intermediate")).Get(c)
 }
 
 // Write writes a job's history. It fails if no history server has ever made its
@@ -75,12 +75,12 @@ func Write(ctx context.Context, ns *fsys.Namespace, j *Job) error {
 		}
 		return cmp.Or(errors.Join(write(f), f.Close()), h.Chmod(ctx, name, perm))
 	}
-	settings := conf.New()
+	shown := conf.New()
 	for key, value := range j.Settings { // its secrets are hidden
-		settings.Set(report.Printable(key), report.Printable(value)) // XML cannot hold a separator such as ^A
+		shown.Set(report.Printable(key), report.Printable(value)) // XML cannot hold a separator such as ^A
 	}
 	confErr := make(chan error)
-	go func() { confErr <- put(path.Join(dir, j.ID+"_conf.xml"), settings.WriteXML) }()
+	go func() { confErr <- put(path.Join(dir, j.ID+"_conf.xml"), shown.WriteXML) }()
 	aside := path.Join(dir, j.ID+".jhist_tmp")
 	if err := errors.Join(h.Chmod(ctx, dir, perm), put(aside, j.writeEvents), <-confErr); err != nil {
 		return err
@@ -125,9 +125,9 @@ func (j *Job) writeEvents(out io.Writer) error {
 		}{kind, object{recordName(reflect.TypeOf(event)): event}}))
 	}
 	host, port := splitNode(j.MasterNode)
-	acls := map[string]string{}
-	for _, key := range []string{"mapreduce.job.acl-view-job", "mapreduce.job.acl-modify-job"} {
-		acls[key] = j.Conf.Get(key, " ")
+	acls := map[string]string{
+		settings.ViewACL.Key:   settings.ViewACL.Get(j.Conf),
+		settings.ModifyACL.Key: settings.ModifyACL.Get(j.Conf),
 	}
 	emit("AM_STARTED", aMStarted{
 		j.Master.Attempt.String(), j.Start.UnixMilli(), j.Master.String(), host, port, j.HTTPPorts[j.MasterNode],

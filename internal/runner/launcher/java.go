@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 )
 
@@ -34,8 +35,8 @@ func (s *Spec) javaCommand(confDir string) []string {
 	// NodeManagers do not pass this one on by default, and it is usually the same.
 	os.Setenv("HADOOP_MAPRED_HOME", cmp.Or(os.Getenv("HADOOP_MAPRED_HOME"), os.Getenv("HADOOP_YARN_HOME")))
 	lists := []string{
-		s.Conf.Get("mapreduce.application.classpath", mapReducePath),
-		s.Conf.Get("yarn.application.classpath", yarnPath),
+		settings.MapReduceClasspath.Or(mapReducePath).Get(s.Conf),
+		settings.YARNClasspath.Or(yarnPath).Get(s.Conf),
 	}
 	path := []string{confDir}
 	for entry := range strings.FieldsFuncSeq(strings.Join(lists, ","), func(r rune) bool { return r == ',' || r == ':' }) {
@@ -55,7 +56,7 @@ func (s *Spec) javaCommand(confDir string) []string {
 		"-Djava.net.preferIPv4Stack=true",
 		"-Djava.io.tmpdir=" + filepath.Join(wd, "tmp"),
 	}
-	args = append(args, strings.Fields(s.Conf.Get("gomr.launcher.java.opts", ""))...)
+	args = append(args, strings.Fields(settings.LauncherJavaOptions.Get(s.Conf))...)
 	return append(append(args, "-cp", strings.Join(path, ":"), "org.apache.hadoop.util.RunJar", JarLink), s.Args...)
 }
 

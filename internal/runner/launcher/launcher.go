@@ -18,6 +18,7 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/yarn"
 )
@@ -125,7 +126,7 @@ func (s *Spec) run() error {
 	if err != nil {
 		return err
 	}
-	plan.SetEnv(s.Conf, "yarn.app.mapreduce.am.admin.user.env", "yarn.app.mapreduce.am.env")
+	plan.SetEnv(s.Conf, settings.MasterAdminEnv.Key, settings.MasterEnv.Key)
 	args := s.Args
 	if s.Jar {
 		args = s.javaCommand(confDir)
@@ -164,8 +165,8 @@ func (s *Spec) writeConf(dir string) error {
 	}
 	c := s.Conf.Clone()
 	if len(credentials.Tokens) > 0 {
-		c.Set("mapreduce.job.credentials.binary", filepath.Join(dir, tokensName))
-		c.Set("mapreduce.job.complete.cancel.delegation.tokens", "false") // the next job needs them too
+		settings.CredentialsFile.Set(c, filepath.Join(dir, tokensName))
+		settings.CancelTokens.Set(c, false) // the next job needs them too
 	}
 	err = errors.Join(os.WriteFile(filepath.Join(dir, tokensName), tokens, 0o600),
 		os.WriteFile(filepath.Join(dir, "log4j.properties"), []byte(log4j), 0o600))

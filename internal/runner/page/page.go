@@ -10,6 +10,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"os"
 	"sync"
 	"time"
 
@@ -29,6 +30,18 @@ var tmpl = sync.OnceValue(func() *template.Template {
 // Write draws a detailed status. A live page reloads itself until the job ends.
 func Write(w io.Writer, s *report.Status, live bool) error {
 	return tmpl().Execute(w, newView(s, live))
+}
+
+// CreateFile makes or empties a file for a page, which only its owner may read.
+func CreateFile(name string) (*os.File, error) {
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() { // it may have been there before
+		_ = f.Chmod(0o600) // some disks have no permissions
+	}
+	return f, nil
 }
 
 // Handler serves the page of a job whose status it is given.

@@ -1,6 +1,7 @@
 package staging
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"debug/elf"
@@ -15,6 +16,8 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/settings"
+	"github.com/gomr-project/gomr/internal/runner/staging/internal/rebuild"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -29,33 +32,54 @@ var machines = map[string]elf.Machine{
 // ClusterBinary returns the program that the user has named to run on the
 // cluster in place of this one, or "". "gomr run" sets the variable.
 func ClusterBinary(c *conf.Config) string {
-	return c.Get("gomr.job.binary", os.Getenv("GOMR_JOB_BINARY"))
+	return settings.JobBinary.Or(os.Getenv("GOMR_JOB_BINARY")).Get(c)
 }
 
-// CheckBinary refuses a program that the cluster's nodes could not run.
-func CheckBinary(c *conf.Config, path string) error {
-	arch := strings.ToLower(strings.TrimSpace(c.Get("gomr.cluster.arch", "amd64")))
+// Program returns the file that the cluster's nodes are to run for the program at path. That is path itself, if they
+// can run it. If they cannot and it is the running program, it is a static build of the same source, and log is told
+// of the wait. So whatever the go command builds can run jobs.
+func Program(ctx context.Context, c *conf.Config, path string, log io.Writer) (string, error) {
+	arch := strings.ToLower(settings.ClusterArch.Get(c))
 	if _, ok := machines[arch]; !ok {
-		return fmt.Errorf("gomr.cluster.arch is %q: set it to the nodes' GOARCH, such as amd64 or arm64", arch)
+		return "", fmt.Errorf("%s is %q: set it to the nodes' GOARCH, such as amd64 or arm64", settings.ClusterArch.Key, arch)
 	}
+	allowDynamic, err := settings.DynamicBinary.Read(c)
+	if err != nil {
+		return "", err
+	}
+	fault, err := inspect(path, arch, allowDynamic)
+	if err != nil || fault == "" {
+		return path, err
+	}
+	refusal := fmt.Sprintf("%s cannot run on the cluster: it %s.\n", path, fault)
+	if self, err := os.Executable(); err == nil && self == path {
+		static, err := rebuild.ForLinux(ctx, arch, cmp.Or(log, io.Discard))
+		if err == nil {
+			return static, nil
+		}
+		refusal += fmt.Sprintf("A static one could not be built: %v\n", err)
+	}
+	return "", fmt.Errorf(`%sUse "gomr run", or build it with: CGO_ENABLED=0 GOOS=linux GOARCH=%s go build`, refusal, arch)
+}
+
+// inspect says why nodes of that architecture could not run a program, or returns "".
+func inspect(path, arch string, allowDynamic bool) (fault string, err error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return fmt.Errorf("the job's binary: %w", err)
+		return "", fmt.Errorf("the job's binary: %w", err)
 	}
 	defer file.Close()
-	var fault string
 	switch f, err := elf.NewFile(file); {
 	case err != nil || f.OSABI != elf.ELFOSABI_NONE && f.OSABI != elf.ELFOSABI_LINUX:
-		fault = "is not a Linux program"
+		return "is not a Linux program", nil
 	case f.Machine != machines[arch]:
-		fault = fmt.Sprintf("is built for %s, and the nodes are %s (if they are not, set gomr.cluster.arch)", f.Machine, arch)
-	case dynamic(f) && !c.Bool("gomr.job.binary.dynamic", false):
-		fault = "needs this machine's C libraries (if the nodes have the same, set gomr.job.binary.dynamic=true)"
-	default:
-		return nil
+		return fmt.Sprintf("is built for %s, and the nodes are %s (if they are not, set %s)",
+			f.Machine, arch, settings.ClusterArch.Key), nil
+	case dynamic(f) && !allowDynamic:
+		return fmt.Sprintf("needs this machine's C libraries (if the nodes have the same, set %s=true)",
+			settings.DynamicBinary.Key), nil
 	}
-	return fmt.Errorf("%s cannot run on the cluster: it %s.\nUse \"gomr run\", or build it with: "+
-		"CGO_ENABLED=0 GOOS=linux GOARCH=%s go build", path, fault, arch)
+	return "", nil
 }
 
 func dynamic(f *elf.File) bool {

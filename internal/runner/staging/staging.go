@@ -15,7 +15,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path"
 	"regexp"
@@ -27,6 +26,7 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/files/mount"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
@@ -38,7 +38,7 @@ const Tag = "gomr"
 
 // Root returns the folder that all users stage in.
 func Root(c *conf.Config) string {
-	return strings.TrimSpace(c.Get("yarn.app.mapreduce.am.staging-dir", "/tmp/hadoop-yarn/staging"))
+	return settings.StagingDir.Get(c)
 }
 
 // Dir returns an application's staging folder.
@@ -225,43 +225,59 @@ func (s *Stage) write(ctx context.Context, uri string, r io.Reader) error {
 
 // MasterResource returns the master's size, as the settings give it.
 func (s *Stage) MasterResource() (yarn.Resource, error) {
-	const memoryKey, coresKey = "yarn.app.mapreduce.am.resource.mb", "yarn.app.mapreduce.am.resource.cpu-vcores"
-	r := &plan.Reader{Config: s.conf}
-	size := yarn.Resource{
-		MemoryMB: max(r.Int(memoryKey, 0, 0, math.MaxInt32), plan.ProcessMB),
-		Cores:    r.Int(coresKey, 1, 1, math.MaxInt16),
+	if err := settings.Refuse(s.conf, settings.MasterHTTPS); err != nil {
+		return yarn.Resource{}, err
 	}
-	return size, cmp.Or(r.Bad, s.Fit(size, memoryKey, coresKey))
+	memory, memoryErr := settings.MasterMemoryMB.Read(s.conf)
+	cores, coresErr := settings.MasterCores.Read(s.conf)
+	if err := errors.Join(memoryErr, coresErr); err != nil {
+		return yarn.Resource{}, err
+	}
+	size := yarn.Resource{MemoryMB: max(memory, plan.ProcessMB), Cores: cores}
+	return size, s.Fit(size, settings.MasterMemoryMB.Key, settings.MasterCores.Key)
 }
 
 var priorities = map[string]int{"DEFAULT": 0, "VERY_LOW": 1, "LOW": 2, "NORMAL": 3, "HIGH": 4, "VERY_HIGH": 5}
 
+func priority(c *conf.Config) (int, error) {
+	given := cmp.Or(settings.Priority.Get(c), "DEFAULT")
+	if n, named := priorities[strings.ToUpper(given)]; named {
+		return n, nil
+	}
+	n, err := strconv.ParseUint(given, 10, 31)
+	if err != nil {
+		return 0, fmt.Errorf("%s is %q: set it to a number from 0, or to VERY_LOW, LOW, NORMAL, HIGH or VERY_HIGH",
+			settings.Priority.Key, given)
+	}
+	return int(n), nil
+}
+
 // Application returns an application with the queue, priority, tags, labels and
 // ACLs that the settings name, and the tokens of every file system used so far.
 func (s *Stage) Application(ctx context.Context, name, kind string) (*yarn.Application, error) {
-	c, r := s.conf, &plan.Reader{Config: s.conf}
-	get := func(key string) string { return strings.TrimSpace(c.Get(key, "")) }
+	c := s.conf
+	attempts, attemptsErr := settings.MasterAttempts.Read(c)
+	level, levelErr := priority(c)
+	if err := errors.Join(attemptsErr, levelErr); err != nil {
+		return nil, err
+	}
 	app := &yarn.Application{
-		ID: s.ID, Name: name, Type: kind, Queue: get("mapreduce.job.queuename"),
-		Tags:        append(c.Strings("mapreduce.job.tags"), Tag),
-		MaxAttempts: r.Int("mapreduce.am.max-attempts", 2, 1, 100),
-		Label:       get("mapreduce.job.node-label-expression"), MasterLabel: get("mapreduce.job.am.node-label-expression"),
-		KeepTokens: auth.InContainer() || !c.Bool("mapreduce.job.complete.cancel.delegation.tokens", true),
+		ID: s.ID, Name: name, Type: kind,
+		Queue:       settings.Queue.Get(c),
+		Priority:    level,
+		Tags:        append(settings.Tags.Get(c), Tag),
+		MaxAttempts: attempts,
+		Label:       settings.JobLabel.Get(c),
+		MasterLabel: settings.MasterLabel.Get(c),
+		KeepTokens:  auth.InContainer() || !settings.CancelTokens.Get(c),
 		Launch: yarn.Launch{
-			ViewACL: c.Get("mapreduce.job.acl-view-job", " "), ModifyACL: c.Get("mapreduce.job.acl-modify-job", " "),
+			ViewACL: settings.ViewACL.Get(c), ModifyACL: settings.ModifyACL.Get(c),
 			Credentials: new(yarn.Credentials), Env: map[string]string{"TMPDIR": "$PWD/tmp"},
 		},
 	}
-	var named bool
-	if app.Priority, named = priorities[strings.ToUpper(cmp.Or(get("mapreduce.job.priority"), "default"))]; !named {
-		app.Priority = r.Int("mapreduce.job.priority", 0, 0, math.MaxInt32)
-	}
-	if r.Bad != nil {
-		return nil, r.Bad
-	}
-	for _, server := range c.Strings("mapreduce.job.hdfs-servers") {
+	for _, server := range settings.HDFSServers.Get(c) {
 		if _, _, err := s.fs.Resolve(ctx, server); err != nil {
-			return nil, fmt.Errorf("mapreduce.job.hdfs-servers: %w", err)
+			return nil, fmt.Errorf("%s: %w", settings.HDFSServers.Key, err)
 		}
 	}
 	tokens, err := mount.Tokens(ctx, s.fs, s.client.Renewer())

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/hdfs"
+	"github.com/gomr-project/gomr/internal/base/settings"
 )
 
 func mkdir(sh *shell) error {
@@ -42,7 +43,7 @@ func (sh *shell) makeEmpty(it *item) error {
 			return err
 		}
 	}
-	w, err := it.volume.create(sh.ctx, it.path, 0)
+	w, err := it.volume.create(sh.ctx, it.path, hdfs.CreateOptions{})
 	if err != nil {
 		return err
 	}
@@ -123,7 +124,8 @@ func (sh *shell) remove(it *item) error {
 			return fmt.Errorf("Failed to move to trash: %s: %s. Consider using -skipTrash option",
 				it.uri, message(err)) //nolint:staticcheck // Hadoop's words
 		} else if moved != "" {
-			fmt.Fprintf(sh.Err, "Moved: '%s' to trash at: %s\n", it.uri, fsys.Join(it.volume.URI()+"/", moved))
+			fmt.Fprintf(sh.Err, "Moved: '%s' to trash at: %s\n",
+				printable(it.uri), printable(fsys.Join(it.volume.URI()+"/", moved)))
 			return nil
 		}
 	}
@@ -152,7 +154,7 @@ func (sh *shell) movable(it *item) error {
 }
 
 func (sh *shell) confirmRemoval(it *item) (bool, error) {
-	limit, err := sh.conf.Int64("hadoop.shell.safely.delete.limit.num.files", 100)
+	limit, err := settings.SafeDeleteLimit.Read(sh.conf)
 	if err != nil || limit <= 0 {
 		return err == nil, err
 	}

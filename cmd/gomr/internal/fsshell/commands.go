@@ -90,6 +90,9 @@ func commands() []command {
 	}
 }
 
+// oldCommands are those that Hadoop deprecates, and what they stand for.
+var oldCommands = map[string]string{"-rmr": "-rm -r", "-lsr": "-ls -R", "-dus": "-du -s"}
+
 func lookup(arg string) *command {
 	all := commands()
 	if i := slices.IndexFunc(all, func(c command) bool { return "-"+c.name == arg }); i >= 0 {
@@ -114,14 +117,14 @@ func Usage() string {
 
 func help(sh *shell) error {
 	if len(sh.args) == 0 {
-		sh.printf("%s", Usage())
+		fmt.Fprint(sh.out, Usage())
 	}
 	for _, name := range sh.args {
 		c := lookup("-" + strings.TrimPrefix(name, "-"))
 		if c == nil {
 			return usageError("`" + name + "': Unknown command")
 		}
-		sh.printf("%s%s\n", c.usageLine(), c.summary)
+		fmt.Fprintf(sh.out, "%s%s\n", c.usageLine(), c.summary)
 	}
 	return nil
 }

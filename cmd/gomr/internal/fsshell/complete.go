@@ -54,6 +54,9 @@ func Complete(ctx context.Context, c *conf.Config, args []string, partial string
 		if err != nil {
 			break
 		}
+		if printable(child.base()) != child.base() {
+			continue // the user's shell would print it
+		}
 		if child.isDir() {
 			offer(prefix + child.base() + "/")
 		} else {

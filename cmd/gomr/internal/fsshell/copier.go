@@ -3,14 +3,9 @@ package fsshell
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
-	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"io/fs"
-	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -120,6 +115,9 @@ func (c *copier) copy(src, target *item) error {
 	if src.isDir() {
 		return c.copyFolder(src, target)
 	}
+	if src.dangling() {
+		return src.has("Is a link whose target is missing")
+	}
 	if (c.move || c.has("d")) && sameFile(src, target) {
 		return pathError{src.name + "' to `" + target.name, "are identical"}
 	}
@@ -128,7 +126,7 @@ func (c *copier) copy(src, target *item) error {
 	}
 	c.group.Go(func() error {
 		err := c.read(src, func(r io.ReadSeeker) error {
-			return c.store(target, func(w io.Writer) error { return c.pump(w, r, &c.bytes) })
+			return c.store(target, src, func(w io.Writer) error { return c.pump(w, r, &c.bytes) })
 		})
 		if err == nil {
 			err = c.settle(src, target)
@@ -178,50 +176,6 @@ func (c *copier) checkTarget(target *item) error {
 	return nil
 }
 
-// store has fill write a file under a temporary name, so that the final name never holds a part of it.
-func (c *copier) store(target *item, fill func(io.Writer) error) (err error) {
-	if err := c.checkTarget(target); err != nil {
-		return err
-	}
-	device := target.isDevice()
-	name := target.path + "._COPYING_"
-	if c.has("d") || device {
-		name = target.path
-	}
-	copies := 0
-	if c.has("l") {
-		copies = 1
-	}
-	ctx, cancel := context.WithCancel(c.ctx)
-	defer cancel()
-	w, err := target.volume.create(ctx, name, copies)
-	if err != nil {
-		return err
-	}
-	defer func() {
-		if err != nil && !device {
-			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
-			defer cancel()
-			_ = target.volume.Remove(ctx, name) // the first error says more
-		}
-	}()
-	if err = fill(w); err != nil {
-		cancel()
-	}
-	switch err = cmp.Or(err, w.Close()); {
-	case err != nil || name == target.path:
-	case c.has("f"):
-		err = target.volume.Replace(ctx, name, target.path)
-	default:
-		err = target.volume.Rename(ctx, name, target.path)
-	}
-	if err == nil && c.has("crc") && !device {
-		err = writeCRCFile(target.path)
-	}
-	c.files.Add(1)
-	return err
-}
-
 func (c *copier) keepAttributes(src, target *item) error {
 	var errs []error
 	keeps := func(letters string) bool { return strings.ContainsAny(c.preserve, letters) }
@@ -269,26 +223,4 @@ func (sh *shell) pump(w io.Writer, r io.Reader, copied *atomic.Int64) error {
 		}
 	}
 	return sh.ctx.Err()
-}
-
-// writeCRCFile writes what Hadoop checks a local file by: "crc\0", the chunk size, and a CRC-32 of each chunk.
-func writeCRCFile(name string) error {
-	const chunk = 512
-	f, err := os.Open(native(name))
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	sums := binary.BigEndian.AppendUint32([]byte("crc\x00"), chunk)
-	for buf := make([]byte, 128*chunk); err == nil; {
-		var n int
-		n, err = io.ReadFull(f, buf)
-		for data := range slices.Chunk(buf[:n], chunk) {
-			sums = binary.BigEndian.AppendUint32(sums, crc32.ChecksumIEEE(data))
-		}
-	}
-	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-		return err
-	}
-	return os.WriteFile(crcFile(name), sums, 0o666)
 }

@@ -34,7 +34,7 @@ func (it *item) has(problem string) error { return pathError{it.name, problem} }
 // isDevice reports whether an item is to be written in place. /dev/stdout is one
 // even when it leads to a plain file.
 func (it *item) isDevice() bool {
-	return it.exists() &&
+	return it.exists() && !it.dangling() &&
 		(!it.mode.IsRegular() || it.linked && (strings.HasPrefix(it.path, "/dev/") || strings.HasPrefix(it.path, "/proc/")))
 }
 
@@ -150,6 +150,7 @@ func (sh *shell) glob(pattern string) ([]*item, error) {
 		return nil, err
 	}
 	var items []*item
+	dangling := map[*item]bool{} // these are kept, to be reported as missing
 	for _, m := range matches {
 		it, err := sh.locate(sh.names, m.Path)
 		if err != nil {
@@ -159,11 +160,13 @@ func (sh *shell) glob(pattern string) ([]*item, error) {
 			return nil, err
 		}
 		items = append(items, it)
+		dangling[it] = m.Dangling
 	}
 	if err := sh.refreshAll(items); err != nil {
 		return nil, err
 	}
-	if items = slices.DeleteFunc(items, func(it *item) bool { return !it.exists() }); len(items) == 0 {
+	items = slices.DeleteFunc(items, func(it *item) bool { return !it.exists() && !dangling[it] })
+	if len(items) == 0 {
 		return nil, pathError{pattern, notFound}
 	}
 	sortByPath(items)
@@ -299,17 +302,23 @@ func (sh *shell) eachFile(f func(*item) error) error {
 }
 
 // tree returns a function that calls f for an item, and if recursive then for all beneath it.
+// As chmod -R does, it passes over the symbolic links beneath it, which may lead out of the tree.
 func (sh *shell) tree(recursive bool, f func(*item) error) func(*item) error {
 	var visit func(*item) error
 	visit = func(it *item) error {
-		if err := cmp.Or(sh.ctx.Err(), f(it)); err != nil || !recursive || !it.isDir() {
+		if err := sh.ctx.Err(); err != nil {
+			return err
+		}
+		if err := f(it); err != nil || !recursive || !it.isDir() {
 			return err
 		}
 		for child, err := range sh.children(it) {
 			if err != nil {
 				return err
 			}
-			sh.report(visit(child))
+			if !child.linked {
+				sh.report(visit(child))
+			}
 		}
 		return nil
 	}

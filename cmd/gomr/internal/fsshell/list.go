@@ -112,6 +112,8 @@ func (l *lister) printLine(it *item) {
 	kind, copies, acl, policy, name := "-", strconv.Itoa(it.copies), " ", "", it.name
 	if it.isDir() {
 		kind, copies = "d", "-"
+	} else if it.dangling() {
+		kind = "l"
 	}
 	if it.acl {
 		acl = "+"
@@ -177,7 +179,7 @@ func stat(sh *shell) error {
 		}
 		for rest := format; rest != ""; {
 			plain, after, _ := strings.Cut(rest, "%")
-			sh.printf("%s", plain)
+			fmt.Fprint(sh.out, plain)
 			if after == "" {
 				break
 			}
@@ -228,7 +230,8 @@ func find(sh *shell) error {
 	var steps []func(*item) bool
 	printer := func(end string) func(*item) bool {
 		return func(it *item) bool {
-			sh.printf("%s%s", it.name, end)
+			sh.printf("%s", it.name)
+			fmt.Fprint(sh.out, end)
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package fsshell
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -15,10 +16,12 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/hdfs"
+	"github.com/gomr-project/gomr/internal/base/crcfile"
+	"github.com/gomr-project/gomr/internal/base/settings"
 )
 
 // A localVolume is this machine's files. Like Hadoop, it hides the .name.crc file
-// beside a file, and it removes one that would go stale.
+// beside a file and checks the file by it. It removes one that would go stale.
 type localVolume struct{ conf *conf.Config }
 
 // native turns /C:/x into C:\x on Windows.
@@ -27,10 +30,6 @@ func native(name string) string {
 		name = name[1:]
 	}
 	return filepath.FromSlash(name)
-}
-
-func crcFile(name string) string {
-	return native(path.Join(path.Dir(name), "."+path.Base(name)+".crc"))
 }
 
 func (localVolume) URI() string { return "file:///" }
@@ -67,7 +66,11 @@ func (v localVolume) list(ctx context.Context, dir string, yield func(string, *i
 			continue
 		}
 		i, err := v.stat(ctx, path.Join(dir, e.Name()))
-		if errors.Is(err, fs.ErrNotExist) { // just removed, or a dangling link
+		switch {
+		case !errors.Is(err, fs.ErrNotExist):
+		case e.Type() == fs.ModeSymlink:
+			i, err = &info{mode: fs.ModeSymlink, linked: true}, nil
+		default: // it has just been removed
 			continue
 		}
 		if err != nil || !yield(e.Name(), i) {
@@ -77,17 +80,28 @@ func (v localVolume) list(ctx context.Context, dir string, yield func(string, *i
 	return err
 }
 
-func (localVolume) open(_ context.Context, name string) (io.ReadSeekCloser, error) {
+func (v localVolume) open(_ context.Context, name string) (io.ReadSeekCloser, error) {
+	if settings.VerifyChecksums.Get(v.conf) {
+		return crcfile.Open(native(name))
+	}
 	return os.Open(native(name))
 }
 
-func (localVolume) create(_ context.Context, name string, _ int) (io.WriteCloser, error) {
-	os.Remove(crcFile(name))
-	return os.OpenFile(native(name), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+func (localVolume) create(_ context.Context, name string, o hdfs.CreateOptions) (io.WriteCloser, error) {
+	flags := os.O_WRONLY | os.O_CREATE | os.O_TRUNC
+	if o.Exclusive {
+		flags |= os.O_EXCL
+	}
+	f, err := os.OpenFile(native(name), flags, cmp.Or(o.Perm, 0o666))
+	if err != nil {
+		return nil, err
+	}
+	crcfile.Remove(native(name))
+	return f, nil
 }
 
 func (localVolume) appendTo(_ context.Context, name string) (io.WriteCloser, error) {
-	os.Remove(crcFile(name))
+	crcfile.Remove(native(name))
 	return os.OpenFile(native(name), os.O_WRONLY|os.O_APPEND, 0)
 }
 
@@ -103,17 +117,13 @@ func (v localVolume) Rename(ctx context.Context, from, to string) error {
 }
 
 func (localVolume) Replace(_ context.Context, from, to string) error {
-	err := os.Rename(native(from), native(to))
-	if err == nil && os.Rename(crcFile(from), crcFile(to)) != nil {
-		os.Remove(crcFile(to))
-	}
-	return err
+	return crcfile.Rename(native(from), native(to))
 }
 
 func (localVolume) Remove(_ context.Context, name string) error {
 	err := os.Remove(native(name))
 	if err == nil {
-		os.Remove(crcFile(name))
+		crcfile.Remove(native(name))
 	}
 	return err
 }
@@ -122,12 +132,12 @@ func (localVolume) RemoveAll(_ context.Context, name string) error {
 	if name == "/" {
 		return pathError{name, "Refusing to remove the root"}
 	}
-	os.Remove(crcFile(name))
+	crcfile.Remove(native(name))
 	return os.RemoveAll(native(name))
 }
 
 func (v localVolume) Trash(ctx context.Context, name string) (string, error) {
-	if interval, err := v.conf.Float("fs.trash.interval", 0); err != nil || interval <= 0 {
+	if interval, err := settings.TrashInterval.Read(v.conf); err != nil || interval <= 0 {
 		return "", err
 	}
 	home, err := os.UserHomeDir()
@@ -149,7 +159,7 @@ func (v localVolume) Trash(ctx context.Context, name string) (string, error) {
 }
 
 func (localVolume) Truncate(_ context.Context, name string, size int64) error {
-	os.Remove(crcFile(name))
+	crcfile.Remove(native(name))
 	return os.Truncate(native(name), size)
 }
 

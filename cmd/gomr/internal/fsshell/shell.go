@@ -12,17 +12,20 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/hdfs"
+	"github.com/gomr-project/gomr/internal/base/settings"
 )
 
 // Streams are a command's standard input, output and error.
 type Streams struct {
-	In       io.Reader
-	Out, Err io.Writer
-	Terminal bool // Err is one, so copies may show progress
+	In          io.Reader
+	Out, Err    io.Writer
+	Terminal    bool // Err is one, so copies may show progress
+	OutTerminal bool // Out is one, so names are printed without their control characters
 }
 
 // A shell runs one command.
@@ -72,6 +75,14 @@ func Run(ctx context.Context, c *conf.Config, args []string, s Streams) int {
 		fmt.Fprint(s.Err, Usage())
 		return exitUsage
 	}
+	if _, err := settings.VerifyChecksums.Read(c); err != nil {
+		fmt.Fprintln(s.Err, "fs:", err)
+		return exitUsage
+	}
+	if current, deprecated := oldCommands[args[0]]; deprecated {
+		fmt.Fprintf(s.Err, "%s: DEPRECATED: Please use '%s' instead.\n", args[0][1:], current[1:])
+		args = append(strings.Fields(current), args[1:]...)
+	}
 	sh := newShell(ctx, c, s)
 	defer sh.names.Close()
 	if sh.command = lookup(args[0]); sh.command == nil {
@@ -88,7 +99,7 @@ func Run(ctx context.Context, c *conf.Config, args []string, s Streams) int {
 	}
 	if usage, ok := errors.AsType[usageError](err); ok {
 		sh.out.Flush()
-		fmt.Fprintf(s.Err, "%s: %s\n%s", args[0], usage, sh.command.usageLine())
+		fmt.Fprintf(s.Err, "%s: %s\n%s", args[0], printable(string(usage)), sh.command.usageLine())
 		return exitUsage
 	}
 	sh.report(err)
@@ -172,7 +183,25 @@ func (sh *shell) stdin() io.Reader {
 	return r
 }
 
-func (sh *shell) printf(format string, args ...any) { fmt.Fprintf(sh.out, format, args...) }
+// printf prints to Out. A terminal gets the strings among args as printable does; a script gets the true names.
+func (sh *shell) printf(format string, args ...any) {
+	for i, arg := range args {
+		if s, ok := arg.(string); ok && sh.OutTerminal {
+			args[i] = printable(s)
+		}
+	}
+	fmt.Fprintf(sh.out, format, args...)
+}
+
+// printable replaces each control character, and each byte that is not UTF-8, with a question mark, as ls does.
+func printable(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return '?'
+		}
+		return r
+	}, strings.ToValidUTF8(name, "?"))
+}
 
 // report prints an error, if there is one. The command goes on, and fails at its end.
 func (sh *shell) report(err error) {
@@ -186,7 +215,7 @@ func (sh *shell) report(err error) {
 	if sh.Terminal {
 		fmt.Fprint(sh.Err, eraseLine)
 	}
-	fmt.Fprintf(sh.Err, "%s: %s\n", sh.command.name, message(err))
+	fmt.Fprintf(sh.Err, "%s: %s\n", sh.command.name, printable(message(err)))
 }
 
 // message words an error as Hadoop would: a server's own first line, without the operation.
@@ -201,6 +230,9 @@ func message(err error) string {
 		if remote, ok := errors.AsType[*hdfs.RemoteError](e); ok {
 			err = remote
 		}
+	}
+	if _, own := err.(pathError); own { //nolint:errorlint // a line end in it is part of the name
+		return err.Error()
 	}
 	first, _, _ := strings.Cut(err.Error(), "\n")
 	return first

@@ -2,10 +2,14 @@ package fsshell
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"strconv"
 	"time"
 
+	"github.com/gomr-project/gomr/codec"
+	"github.com/gomr-project/gomr/hdfs"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/files/dump"
 )
 
@@ -13,7 +17,7 @@ const glimpse = 1024 // what -head and -tail show
 
 func (sh *shell) applyIgnoreCRC() {
 	if sh.has("ignoreCrc") {
-		sh.conf.Set("gomr.hdfs.verify.checksums", "false")
+		settings.VerifyChecksums.Set(sh.conf, false)
 	}
 }
 
@@ -39,7 +43,15 @@ func cat(sh *shell) error {
 
 func text(sh *shell) error {
 	sh.applyIgnoreCRC()
-	return sh.eachFile(func(it *item) error { return dump.Text(sh.ctx, sh.out, sh.names, it.uri) })
+	// This hides the buffer's ReadFrom, which would keep one file's error and fail every later write with it.
+	out := struct{ io.Writer }{sh.out}
+	return sh.eachFile(func(it *item) error {
+		err := dump.Text(sh.ctx, out, sh.names, it.uri)
+		if errors.Is(err, codec.ErrPadding) { // Hadoop's -text accepts that, though its jobs do not
+			return nil
+		}
+		return err
+	})
 }
 
 // onlyFile returns the file that the one argument names. It is no pattern.
@@ -104,14 +116,17 @@ func (sh *shell) sleep(d time.Duration) bool {
 
 func checksum(sh *shell) error {
 	return sh.eachFile(func(it *item) error {
+		var sum hdfs.Checksum
 		if v, ok := it.volume.(hdfsVolume); ok {
-			sum, err := v.Checksum(sh.ctx, it.path)
-			if err != nil {
+			var err error
+			if sum, err = v.Checksum(sh.ctx, it.path); err != nil {
 				return err
 			}
-			sh.printf("%s\t%s\t%x", it.name, sum.Algorithm, sum.Sum)
-		} else {
+		}
+		if sum.Sum == nil {
 			sh.printf("%s\tNONE", it.name)
+		} else {
+			sh.printf("%s\t%s\t%x", it.name, sum.Algorithm, sum.Sum)
 		}
 		if sh.has("v") {
 			sh.printf("\tBlockSize=%d", it.blockSize)

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gomr-project/gomr/hdfs"
 )
 
 // remoteDestination takes the last argument, or else the working folder.
@@ -108,7 +110,7 @@ func (sh *shell) upload(move bool) error {
 			return err
 		}
 	}
-	return c.store(dst, func(w io.Writer) error { return sh.pump(w, sh.stdin(), &c.bytes) })
+	return c.store(dst, nil, func(w io.Writer) error { return sh.pump(w, sh.stdin(), &c.bytes) })
 }
 
 func get(sh *shell) error {
@@ -175,7 +177,7 @@ func getmerge(sh *shell) error {
 		return err
 	}
 	defer c.finish()
-	return c.store(dst, func(w io.Writer) error {
+	return c.store(dst, nil, func(w io.Writer) error {
 		for _, src := range sources {
 			err := sh.read(src, func(r io.ReadSeeker) error { return sh.pump(w, r, &c.bytes) })
 			if err == nil && sh.has("nl") && (src.size > 0 || !sh.has("skip-empty-file")) {
@@ -217,7 +219,7 @@ func appendToFile(sh *shell) error {
 	if dst.exists() {
 		w, err = dst.volume.appendTo(sh.ctx, dst.path)
 	} else {
-		w, err = dst.volume.create(sh.ctx, dst.path, 0)
+		w, err = dst.volume.create(sh.ctx, dst.path, hdfs.CreateOptions{})
 	}
 	if err != nil {
 		return err

@@ -16,8 +16,8 @@ type volume interface {
 	// list calls yield for a folder's entries until it returns false.
 	list(ctx context.Context, path string, yield func(string, *info) bool) error
 	open(ctx context.Context, path string) (io.ReadSeekCloser, error)
-	// create makes or replaces a file. No copies means the default number.
-	create(ctx context.Context, path string, copies int) (io.WriteCloser, error)
+	// create makes a file, or replaces one unless o.Exclusive is set.
+	create(ctx context.Context, path string, o hdfs.CreateOptions) (io.WriteCloser, error)
 	appendTo(ctx context.Context, path string) (io.WriteCloser, error)
 
 	URI() string
@@ -47,6 +47,9 @@ type info struct {
 	linked             bool        // a local symbolic link leads to it
 	local              fs.FileInfo // nil on HDFS
 }
+
+// dangling reports whether this is a symbolic link whose target is missing. Only a listing gives one.
+func (i *info) dangling() bool { return i.mode&fs.ModeSymlink != 0 }
 
 type hdfsVolume struct{ *hdfs.Client }
 
@@ -78,8 +81,8 @@ func (v hdfsVolume) open(ctx context.Context, path string) (io.ReadSeekCloser, e
 	return v.Open(ctx, path)
 }
 
-func (v hdfsVolume) create(ctx context.Context, path string, copies int) (io.WriteCloser, error) {
-	return v.CreateFile(ctx, path, hdfs.CreateOptions{Replication: copies})
+func (v hdfsVolume) create(ctx context.Context, path string, o hdfs.CreateOptions) (io.WriteCloser, error) {
+	return v.CreateFile(ctx, path, o)
 }
 
 func (v hdfsVolume) appendTo(ctx context.Context, path string) (io.WriteCloser, error) {

@@ -1,0 +1,5 @@
+package main
+
+var linked = "plain"
+
+func word() string { return linked }
