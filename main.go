@@ -5,39 +5,22 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
-	"syscall"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/interrupt"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/report"
-	"github.com/gomr-project/gomr/internal/engine/worker"
-	"github.com/gomr-project/gomr/internal/runner/appmaster"
-	"github.com/gomr-project/gomr/submit"
+	"github.com/gomr-project/gomr/internal/hadoop/rpc"
+	"github.com/gomr-project/gomr/internal/runner"
 )
-
-var initialized atomic.Bool
 
 // Init must come first in the main function of a program that starts jobs, and
 // in the TestMain of tests that do. A job's masters and workers are that same
 // program; in them, Init does their work and exits. [Main] and [MainFunc] call it.
-func Init() {
-	submit.Init()
-	if initialized.Swap(true) || len(os.Args) < 2 {
-		return
-	}
-	switch os.Args[1] {
-	case worker.ChildFlag:
-		os.Exit(worker.ChildMain(rebuild))
-	case appmaster.WorkerFlag:
-		os.Exit(appmaster.WorkerMain(rebuild))
-	case appmaster.MasterFlag:
-		os.Exit(appmaster.MasterMain(rebuild))
-	}
-}
+func Init() { runner.This.Init() }
 
 // Main is the main function of a program that runs one job:
 //
@@ -50,7 +33,7 @@ func Main(d *Def[Paths]) {
 		if err != nil {
 			return err
 		}
-		if !c.Conf.Bool("gomr.detach", false) {
+		if !settings.Detach.Get(c.Conf) {
 			_, err := d.Run(ctx, c, paths)
 			return err
 		}
@@ -85,21 +68,20 @@ func (e UsageError) Error() string { return "the arguments are " + string(e) }
 
 // MainFunc is the main function of a program that runs any number of jobs. It
 // reads HADOOP_CONF_DIR and Hadoop's generic options, and calls run with the
-// other arguments and a Client that prints to standard error. Ctrl-C ends the
-// context. It exits with status 0, with 2 for a [UsageError], or else with 1.
+// other arguments and a Client that prints to standard error. Ctrl-C, SIGTERM and
+// SIGHUP end the context. It exits with status 0, with 2 for a [UsageError], or else with 1.
 // If run returns a UsageError for -h or --help, it prints the usage and the
 // generic options, and exits with 0.
 func MainFunc(run func(ctx context.Context, c *Client, args []string) error) {
 	Init()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	ctx := rpc.WithNotices(interrupt.Context(), func(text string) { fmt.Fprintln(os.Stderr, text) })
 	var args []string
-	settings, err := conf.FromEnv()
+	c, err := conf.FromEnv()
 	if err == nil {
-		args, err = settings.ParseArgs(os.Args[1:])
+		args, err = c.ParseArgs(os.Args[1:])
 	}
 	if err == nil {
-		err = run(ctx, &Client{Conf: settings, Log: os.Stderr}, args)
+		err = run(ctx, &Client{Conf: c, Log: os.Stderr}, args)
 	}
 	if err == nil {
 		os.Exit(0)

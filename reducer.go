@@ -2,11 +2,10 @@ package gomr
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/gomr-project/gomr/format"
-	"github.com/gomr-project/gomr/internal/engine/attempt"
-	"github.com/gomr-project/gomr/task"
+	"github.com/gomr-project/gomr/internal/engine/mapreduce"
+	"github.com/gomr-project/gomr/internal/engine/record"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -50,27 +49,53 @@ type Reducer[K, V any] struct {
 
 	// SameGroup says whether two neighbours in the sort order go to one call of
 	// the reducer. The default is whether they sort as equal. Grouping by part of
-	// a key gives a secondary sort; Partition must then use only that part.
+	// a key gives a secondary sort. Partition must then use only that part: with
+	// several reducers, a job that has nothing to keep its groups whole is refused.
 	SameGroup func(a, b K) bool
 
 	// KeyClass and ValueClass name the Java class of K or V where that type is
 	// any, for jobs that learn their types when they run.
 	KeyClass, ValueClass string
 
-	output any // a format.Output
-	run    func(a *attempt.Attempt, env *task.Env, groups *Groups[K, V]) error
+	reduce mapreduce.Reduce[K, V]
+}
+
+// Sampling says where a total order's ranges come from. Unless File is set, the
+// client runs the mapper on a sample of the input and cuts the keys that it
+// emits into equal parts. The zero value suits input in no particular order.
+type Sampling struct {
+	// File is a partition file of Hadoop's TotalOrderPartitioner: a SequenceFile
+	// of ascending keys, one fewer than there are reducers.
+	File string
+
+	// Samples is how many input records to use; 100,000 if 0.
+	Samples int
+	// Splits is how many splits to draw them from; 10 if 0.
+	Splits int
+	// Frequency is the chance that a record is used; 1 if 0, which reads only
+	// the start of each split. For input that is already sorted, lower it until
+	// the sample reaches through the splits.
+	Frequency float64
 }
 
 // Reduce returns a Reducer that calls f for each key, in order. A nil out is
 // [format.TextOutput].
 func Reduce[K, V, X, Y any](f func(*Task[X, Y], K, *Values[K, V]) error, out format.Output[X, Y]) *Reducer[K, V] {
-	return ReduceTask(eachGroup(f), out)
+	return newReducer(eachGroup(f), out)
 }
 
-func eachGroup[K, V, X, Y any](f func(*Task[X, Y], K, *Values[K, V]) error) func(*Task[X, Y], *Groups[K, V]) error {
-	return func(t *Task[X, Y], groups *Groups[K, V]) error {
+type groupsFunc[K, V, X, Y any] = func(*record.Task[X, Y], *record.Groups[K, V]) error
+
+func allGroups[K, V, X, Y any](f func(*Task[X, Y], *Groups[K, V]) error) groupsFunc[K, V, X, Y] {
+	return func(t *record.Task[X, Y], groups *record.Groups[K, V]) error {
+		return f((*Task[X, Y])(t), (*Groups[K, V])(groups))
+	}
+}
+
+func eachGroup[K, V, X, Y any](f func(*Task[X, Y], K, *Values[K, V]) error) groupsFunc[K, V, X, Y] {
+	return func(t *record.Task[X, Y], groups *record.Groups[K, V]) error {
 		for key, values, ok := groups.Next(); ok; key, values, ok = groups.Next() {
-			if err := f(t, key, values); err != nil {
+			if err := f((*Task[X, Y])(t), key, (*Values[K, V])(values)); err != nil {
 				return err
 			}
 		}
@@ -82,14 +107,14 @@ func eachGroup[K, V, X, Y any](f func(*Task[X, Y], K, *Values[K, V]) error) func
 // with no input. Java's setup and cleanup are the code before and after f's
 // loop. A nil out is [format.TextOutput].
 func ReduceTask[K, V, X, Y any](f func(*Task[X, Y], *Groups[K, V]) error, out format.Output[X, Y]) *Reducer[K, V] {
+	return newReducer(allGroups(f), out)
+}
+
+func newReducer[K, V, X, Y any](f groupsFunc[K, V, X, Y], out format.Output[X, Y]) *Reducer[K, V] {
 	if out == nil {
 		out = format.TextOutput[X, Y]{}
 	}
-	return &Reducer[K, V]{output: out, run: func(a *attempt.Attempt, env *task.Env, groups *Groups[K, V]) error {
-		return writeTo(a, env, out, &a.ReduceOut, func(t *Task[X, Y]) error {
-			return groups.guard(func() error { return f(t, groups) })
-		})
-	}}
+	return &Reducer[K, V]{reduce: mapreduce.NewReduce(f, out)}
 }
 
 // Identity is the reducer that emits every record as it is, which is Hadoop's
@@ -101,20 +126,37 @@ func Identity[K, V any](t *Task[K, V], _ K, values *Values[K, V]) error {
 	return nil
 }
 
-// check refuses a Reducer that contradicts itself or has types that cannot be sorted.
-func (r *Reducer[K, V]) check() error {
+// inner returns the Reducer as the engine takes it, unless it contradicts itself.
+func (r *Reducer[K, V]) inner() (*mapreduce.Reducer[K, V], error) {
 	switch {
-	case r.run == nil:
-		return errors.New("a Reducer must be made by Reduce or ReduceTask")
+	case r == nil:
+		return nil, errors.New("the job's Reducer is nil: for a job with none, use NewMapJob")
 	case count(r.Fold != nil, r.Combine != nil, r.CombineTask != nil) > 1:
-		return errors.New("set only one of the Reducer's Fold, Combine and CombineTask")
+		return nil, errors.New("set only one of the Reducer's Fold, Combine and CombineTask")
 	case r.SortKey != nil && r.Compare != nil:
-		return errors.New("set only one of the Reducer's SortKey and Compare")
+		return nil, errors.New("set only one of the Reducer's SortKey and Compare")
 	case r.Partition != nil && r.TotalOrder != nil:
-		return errors.New("set only one of the Reducer's Partition and TotalOrder")
+		return nil, errors.New("set only one of the Reducer's Partition and TotalOrder")
 	}
-	_, err := newLayout(r)
-	return err
+	inner := &mapreduce.Reducer[K, V]{Reduce: r.reduce, Shuffle: record.Shuffle[K, V]{
+		Fold:       r.Fold,
+		Partition:  r.Partition,
+		SortKey:    r.SortKey,
+		Compare:    r.Compare,
+		SameGroup:  r.SameGroup,
+		KeyClass:   r.KeyClass,
+		ValueClass: r.ValueClass,
+	}}
+	if r.Combine != nil {
+		inner.Combine, inner.Cheap = eachGroup(r.Combine), true
+	}
+	if r.CombineTask != nil {
+		inner.Combine = allGroups(r.CombineTask)
+	}
+	if r.TotalOrder != nil {
+		inner.Ranged, inner.Sampling = true, mapreduce.Sampling(*r.TotalOrder)
+	}
+	return inner, nil
 }
 
 func count(conditions ...bool) (n int) {
@@ -124,20 +166,4 @@ func count(conditions ...bool) (n int) {
 		}
 	}
 	return n
-}
-
-// direct returns the Reducer's output for a job with no reducers, where it gets
-// the mappers' types.
-func (r *Reducer[K, V]) direct() (format.Output[K, V], error) {
-	switch out := r.output.(type) {
-	case format.Output[K, V]:
-		return out, nil
-	case format.Output[any, any]:
-		return boxedOutput[K, V]{out}, nil
-	}
-	if text, ok := convert[format.TextOutput[K, V]](r.output); ok {
-		return text, nil
-	}
-	return nil, fmt.Errorf("mapreduce.job.reduces is 0, but the output %T cannot take the mapper's %s and %s",
-		r.output, typeName[K](), typeName[V]())
 }

@@ -1,6 +1,7 @@
 package gomr_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -89,6 +90,22 @@ func TestRefusals(t *testing.T) {
 			declared.EmitTo(t.Env, "a", "k", "v")
 			declared.EmitTo(t.Env, "./a", "k", "v")
 		}, nil),
+		"_temporary is a name": emitting(func(t *text) { declared.EmitTo(t.Env, "a/../_temporary/x", "k", "v") }, nil),
+		"or has closed": emitting(func(t *text) {
+			declared.EmitTo(t.Env, "a", "k", "v")
+			declared.Close(t.Env, "a")
+		}, nil),
+		"notes was ": emitting(func(t *text) {
+			_, err := t.FS().Create(t.Context(), t.OutputDir()+"/notes")
+			t.Fail(err)
+		}, nil),
+		"declared-m-00000 is gone": emitting(func(t *text) {
+			declared.Emit(t.Env, "k", "v")
+			t.Fail(t.FS().RemoveAll(context.Background(), t.OutputDir())) // as somebody else would
+		}, nil),
+		"nothing keeps a group": emitting(one, func(r *reducer) {
+			r.SameGroup = func(a, b string) bool { return a[0] == b[0] }
+		}),
 		"NewJob or NewMapJob": define(func(bool) *gomr.Job { return new(gomr.Job) }),
 		"partition file: ":    emitting(one, func(r *reducer) { r.TotalOrder = &gomr.Sampling{File: "names"} }),
 		"a name that only the whole ": emitting(func(t *text) {
@@ -148,7 +165,7 @@ func TestUnhonouredSettingIsWarnedOf(t *testing.T) {
 	}
 }
 
-func TestInputWarnings(t *testing.T) {
+func TestMoreInputBySettingIsRefused(t *testing.T) {
 	const inputDir = "mapreduce.input.fileinputformat.inputdir="
 	job := define(func(in string) *gomr.Job {
 		return gomr.NewMapJob(gomr.Map(format.Text{}, func(*gomr.Task[string, string], int64, string) error { return nil },
@@ -156,18 +173,15 @@ func TestInputWarnings(t *testing.T) {
 	})
 	for _, tc := range []struct{ setting, want string }{
 		{inputDir + `a\,b`, ""},
-		{inputDir + `a\,b,more`, "inputdir is set"},
+		{inputDir + `a\,b,more`, "inputdir names more, which this job would not read"},
 	} {
 		c, _ := inMemory(t, tc.setting)
 		if err := fsys.New(c.Conf).WriteFile(t.Context(), "a,b", []byte("word\n")); err != nil {
 			t.Fatal(err)
 		}
-		result, err := job.Run(t.Context(), c, "a,b")
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got := strings.Join(result.Warnings, "\n"); !strings.Contains(got, tc.want) || tc.want == "" && got != "" {
-			t.Errorf("%q: got %q", tc, got)
+		_, err := job.Run(t.Context(), c, "a,b")
+		if (err == nil) != (tc.want == "") || !strings.Contains(fmt.Sprint(err), tc.want) {
+			t.Errorf("%q: got %v", tc, err)
 		}
 	}
 }

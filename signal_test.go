@@ -6,10 +6,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	sig "os/signal"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/gomr-project/gomr"
+	"github.com/gomr-project/gomr/internal/testing/jobtest"
 )
 
 func eventually(t *testing.T, what string, ok func() bool) {
@@ -22,7 +26,10 @@ func eventually(t *testing.T, what string, ok func() bool) {
 }
 
 func TestNoWorkerOutlivesItsClient(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGHUP, syscall.SIGKILL} {
+		if sig.Ignored(signal) { // as under nohup, and then the client ignores it too
+			continue
+		}
 		dir, scratch := input(t), t.TempDir()
 		cmd := exec.Command(os.Args[0], "-Dtest.trouble=wait", "-Dtest.when=r_000000", "-Dtest.gate="+dir+"/gate",
 			"-Dgomr.local.dir="+scratch, dir+"/in", dir+"/out")
@@ -50,6 +57,11 @@ func TestNoWorkerOutlivesItsClient(t *testing.T) {
 		}
 		if _, err := os.Stat(gone); err == nil {
 			t.Errorf("%v left %s", signal, gone)
+		}
+		// What a dead job leaves is no obstacle to the next.
+		paths := gomr.Paths{In: []string{dir + "/in"}, Out: dir + "/out"}
+		if _, err := jobtest.Trouble.Run(t.Context(), client(), paths); err != nil {
+			t.Errorf("after %v: %v", signal, err)
 		}
 	}
 }

@@ -29,7 +29,7 @@ type Combined[K, V any] struct {
 
 // withOwnSettings returns env with a copy of its settings, to be changed.
 func withOwnSettings(env *task.Env) *task.Env {
-	return task.With(env.Context(), env, env.Conf().Clone())
+	return env.WithConf(env.Conf().Clone())
 }
 
 // Splits implements [Input].

@@ -14,12 +14,24 @@ import (
 	"github.com/gomr-project/gomr/task"
 )
 
-// An Input cuts a job's input into splits and reads each one.
+// An Input cuts a job's input into splits and reads each one. It may also be a
+// [Snapshotter].
 type Input[K, V any] interface {
 	// Splits runs once, in the client, on the paths given to the mapper.
 	Splits(env *task.Env, paths []string) ([]split.Split, error)
 	// Open runs in a worker.
 	Open(env *task.Env, s split.Split) (Reader[K, V], error)
+}
+
+// A Snapshotter is an Input whose source can change while a job reads it, and
+// can be made to look still.
+type Snapshotter interface {
+	// Snapshot runs in the master, before any task. Tasks see the changes that it
+	// makes to the settings. The master calls release once they have ended.
+	//
+	// If release is nil, nothing is held. Otherwise a master that takes over from
+	// another runs every task again, since the first one's snapshot died with it.
+	Snapshot(env *task.Env) (release func(), err error)
 }
 
 // A Reader yields the records of one split. It may also be a [Locator].
@@ -39,8 +51,8 @@ type Locator interface {
 	Location() (path string, offset int64)
 }
 
-// An Output stores a task's records. It may also be a [Checker] or a
-// [Committer].
+// An Output stores a task's records. It may also be a [Checker]. One whose
+// effects reach beyond the job's output folder is a [Committer] or an [Enlister].
 type Output[K, V any] interface {
 	// Create starts one part of the output. The path, such as
 	// .../part-r-00003, is in a folder private to the attempt, and the
@@ -68,21 +80,4 @@ func NeedFolder(dir string) error {
 		return errors.New("the job's output format writes files: name an output folder")
 	}
 	return nil
-}
-
-// A Committer is an Output whose effects reach beyond the job's output folder,
-// which commits by itself. Each method may be repeated after a fault.
-type Committer interface {
-	// SetupJob runs in the master, before any task.
-	SetupJob(*task.Env) error
-	// CommitTask runs in a worker after its Writers have closed, once the
-	// master has chosen this attempt among those of its task.
-	CommitTask(*task.Env) error
-	// AbortTask runs in a worker whose attempt failed or was not chosen. A
-	// worker that dies cannot call it.
-	AbortTask(*task.Env) error
-	// CommitJob runs in the master after every task, before _SUCCESS is written.
-	CommitJob(*task.Env) error
-	// AbortJob runs in the master of a job that failed or was killed.
-	AbortJob(*task.Env) error
 }

@@ -4,19 +4,9 @@ import "github.com/gomr-project/gomr/task"
 
 // Lazy is LazyOutputFormat: it creates a part of out only when a record is
 // written to it.
-func Lazy[K, V any](out Output[K, V]) Output[K, V] {
-	if committer, ok := out.(Committer); ok {
-		return lazyCommitter[K, V]{lazy[K, V]{out}, committer}
-	}
-	return lazy[K, V]{out}
-}
+func Lazy[K, V any](out Output[K, V]) Output[K, V] { return lazy[K, V]{out} }
 
 type lazy[K, V any] struct{ out Output[K, V] }
-
-type lazyCommitter[K, V any] struct {
-	lazy[K, V]
-	Committer
-}
 
 func (l lazy[K, V]) Check(env *task.Env, dir string) error {
 	if checker, ok := l.out.(Checker); ok {

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/ledger"
 	"github.com/gomr-project/gomr/internal/base/meter"
 	"github.com/gomr-project/gomr/internal/base/settings"
 )
@@ -148,6 +149,7 @@ func (ns *Namespace) Create(ctx context.Context, name string) (io.WriteCloser, e
 	if err != nil {
 		return nil, err
 	}
+	w = ledger.From(ctx).Created(u.String(), w)
 	return meteredWriter{w, meter.From(ctx).Traffic(u.scheme)}, nil
 }
 
@@ -219,7 +221,11 @@ func (ns *Namespace) Rename(ctx context.Context, from, to string) error {
 	if src.at("") != dst.at("") {
 		return fmt.Errorf("rename %s to %s: they are on different file systems", src, dst)
 	}
-	return f.Rename(ctx, src.path, dst.path)
+	if err := f.Rename(ctx, src.path, dst.path); err != nil {
+		return err
+	}
+	ledger.From(ctx).Renamed(src.String(), dst.String())
+	return nil
 }
 
 // RemoveAll removes a file or a whole folder, bypassing any trash. A missing
@@ -232,5 +238,6 @@ func (ns *Namespace) RemoveAll(ctx context.Context, name string) error {
 	if u.path == "/" {
 		return fmt.Errorf("remove %s: it is the root of its file system", u)
 	}
+	ledger.From(ctx).Removed(u.String())
 	return f.RemoveAll(ctx, u.path)
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/base/settings"
+	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/task"
 )
 
@@ -149,6 +151,9 @@ func (f Files) match(env *task.Env, pattern string) ([]fsys.Info, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	if err := refuseUnfinished(env, uri, matches); err != nil {
+		return nil, err
+	}
 	if len(matches) == 0 {
 		return nil, missingError("input pattern " + uri + " matches 0 files" + clusterHint(env.Conf(), pattern))
 	}
@@ -167,6 +172,25 @@ func clusterHint(c *conf.Config, path string) string {
 	return "; for a path on HDFS, set HADOOP_CONF_DIR to the cluster's client configuration"
 }
 
+// refuseUnfinished keeps a pattern such as out/part-* from matching some of the
+// files of a job that is committing, or died doing so.
+func refuseUnfinished(env *task.Env, pattern string, matches []fsys.Info) error {
+	const special = "*?[{"
+	dirs := map[string]bool{}
+	if strings.ContainsAny(path.Base(pattern), special) {
+		for _, m := range matches {
+			dirs[fsys.Dir(m.Path)] = true
+		}
+		if dir := fsys.Dir(pattern); !strings.ContainsAny(dir, special) {
+			dirs[dir] = true
+		}
+	}
+	_, err := gather(slices.Sorted(maps.Keys(dirs)), func(dir string) ([]fsys.Info, error) {
+		return nil, claim.RefuseUnfinished(env.Context(), env.FS(), dir)
+	})
+	return err
+}
+
 func (f Files) skips(info fsys.Info) bool {
 	name := info.Name()
 	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") || f.Filter != nil && !f.Filter(info.Path)
@@ -179,6 +203,11 @@ func (f Files) listFolder(env *task.Env, path string, depth int) ([]fsys.Info, e
 	entries, err := env.FS().List(env.Context(), path)
 	if err != nil {
 		return nil, err
+	}
+	if slices.ContainsFunc(entries, func(e fsys.Info) bool { return e.Name() == claim.Temporary }) {
+		if err := claim.RefuseUnfinished(env.Context(), env.FS(), path); err != nil {
+			return nil, err
+		}
 	}
 	var files []fsys.Info
 	for _, e := range slices.DeleteFunc(entries, f.skips) {

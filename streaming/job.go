@@ -216,6 +216,7 @@ func newReducer[T any](p *plan, out format.Output[T, T]) (*gomr.Reducer[T, T], e
 	}
 	if r.SortKey != nil { // The old API groups by equality, whatever the order.
 		r.SameGroup = func(a, b T) bool { return any(a) == any(b) }
+		settings.WholeGroups.Set(p.conf, false)
 	}
 	return r, nil
 }

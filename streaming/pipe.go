@@ -24,7 +24,7 @@ func pipe[K, V, T any](
 ) error {
 	ctx, kill := context.WithCancel(env.Context())
 	defer kill()
-	p, err := start(task.With(ctx, env, env.Conf()), c)
+	p, err := start(env.WithContext(ctx), c)
 	if err != nil {
 		return fmt.Errorf("cannot run %s: %w", c.args[0], err)
 	}

@@ -18,27 +18,21 @@ import (
 	"os"
 	"path"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/runner"
 	"github.com/gomr-project/gomr/internal/runner/launcher"
 	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/yarn"
 )
 
-var initialized atomic.Bool
-
 // Init must come first in the main function of a program that uses this package.
-// In a launcher it does the launcher's work and exits. gomr.Init calls it.
-func Init() {
-	if !initialized.Swap(true) && len(os.Args) > 1 && os.Args[1] == launcher.Flag {
-		os.Exit(launcher.Main())
-	}
-}
+// In a launcher it does the launcher's work and exits. gomr.Init does the same.
+func Init() { runner.This.Init() }
 
 // A Client says where programs run. It holds no connections, and may be used by
 // several goroutines. The zero value uses the cluster that HADOOP_CONF_DIR names.
@@ -102,7 +96,7 @@ func (c *Client) start(ctx context.Context, describe func(*launch) error) (_ *Ap
 				"which has mapreduce.framework.name=yarn")
 	}
 	binary := cmp.Or(c.Binary, staging.ClusterBinary(config))
-	if binary == "" && !initialized.Load() {
+	if binary == "" && !runner.This.Initialized() {
 		return nil, errors.New("call submit.Init or gomr.Init first in main: this program is also the launcher")
 	} else if binary == "" {
 		if binary, err = os.Executable(); err != nil {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"strconv"
 	"sync"
 	"sync/atomic"
 
@@ -19,7 +18,17 @@ import (
 type Env struct {
 	ctx  context.Context
 	conf *conf.Config
+	id   Identity
 	*state
+}
+
+// An Identity says which task an Env belongs to.
+type Identity struct {
+	Job       string // such as job_1700000000000_0007
+	Attempt   string // see [Env.AttemptID]
+	Partition int    // see [Env.Partition]
+	OutputDir string // see [Env.OutputDir]
+	CacheDir  string // see [Env.CachePath]
 }
 
 // state is what an attempt's Envs share.
@@ -36,14 +45,21 @@ type state struct {
 // New returns an Env with no counters. Jobs are handed theirs; New is for using
 // a format outside a job, and for tests.
 func New(ctx context.Context, c *conf.Config, fs *fsys.Namespace) *Env {
-	return &Env{ctx, c, &state{fs: fs, meter: meter.From(ctx), counters: map[counterID]*Counter{}}}
+	return &Env{ctx: ctx, conf: c, state: &state{fs: fs, meter: meter.From(ctx), counters: map[counterID]*Counter{}}}
 }
 
-// With returns an Env that has another context and configuration, and shares
-// all else with parent.
-func With(ctx context.Context, parent *Env, c *conf.Config) *Env {
-	return &Env{ctx, c, parent.state}
-}
+// WithContext returns an Env that has another context. Like those of WithConf
+// and WithIdentity, it shares e's counters, status and failure.
+func (e *Env) WithContext(ctx context.Context) *Env { return &Env{ctx, e.conf, e.id, e.state} }
+
+// WithConf returns an Env that has other settings.
+func (e *Env) WithConf(c *conf.Config) *Env { return &Env{e.ctx, c, e.id, e.state} }
+
+// WithIdentity returns an Env that belongs to another task.
+func (e *Env) WithIdentity(id Identity) *Env { return &Env{e.ctx, e.conf, id, e.state} }
+
+// Identity returns which task e belongs to. In a job's master only Job is set.
+func (e *Env) Identity() Identity { return e.id }
 
 // Context returns a context that ends when the attempt does.
 func (e *Env) Context() context.Context { return e.ctx }
@@ -59,23 +75,20 @@ func (e *Env) FS() *fsys.Namespace { return e.fs }
 // attempt_1700000000000_0007_m_000003_0. A map attempt may read several splits,
 // and has one name for all; the setting mapreduce.task.attempt.id names each as
 // the task that it would be in Hadoop.
-func (e *Env) AttemptID() string { return e.conf.Get("gomr.task.attempt.id", "") }
+func (e *Env) AttemptID() string { return e.id.Attempt }
 
 // Partition returns the number of the reducer, or of a mapper's split.
-func (e *Env) Partition() int {
-	n, _ := strconv.Atoi(e.conf.Get("mapreduce.task.partition", "0")) // the engine wrote it
-	return n
-}
+func (e *Env) Partition() int { return e.id.Partition }
 
 // OutputDir returns a folder whose files move into the job's output if this
 // attempt commits, and vanish otherwise. Put Partition in their names: the job
 // fails if two splits or reducers write the same one.
-func (e *Env) OutputDir() string { return e.conf.Get("mapreduce.task.output.dir", "") }
+func (e *Env) OutputDir() string { return e.id.OutputDir }
 
 // CachePath returns the local path of a file or unpacked archive in the
 // distributed cache (-files, -archives), by its base name or #fragment.
 func (e *Env) CachePath(name string) string {
-	return filepath.Join(e.conf.Get("gomr.task.cache.dir", "."), name)
+	return filepath.Join(e.id.CacheDir, name)
 }
 
 // SetStatus sets the line that is shown beside the task. It counts as progress.

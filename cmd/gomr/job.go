@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/internal/runner/launcher"
+	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/internal/runner/yarnclient"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/yarn"
@@ -162,7 +164,8 @@ func (j *jobCall) status() error {
 func (j *jobCall) describe(run *gomr.Run) error {
 	r, _ := j.client.Report(j.ctx, j.id) // the ResourceManager may have forgotten a job that has a result
 	i, s := newJobInfo(j.id, r), run.Status()
-	i.State, i.Progress, i.Waiting, i.Maps, i.Reduces = s.State, s.Progress, s.Waiting, report.Phase(s.Maps), report.Phase(s.Reduces)
+	i.State, i.Progress, i.Waiting = s.State, s.Progress, s.Waiting
+	i.Maps, i.Reduces = report.Phase(s.Maps), report.Phase(s.Reduces)
 	if s.State == gomr.Failed || s.State == gomr.Killed {
 		_, err := run.Wait(j.ctx)
 		if !errors.As(err, new(*gomr.JobError)) { // the failure is this client's
@@ -207,10 +210,20 @@ func (j *jobCall) wait() error {
 	if j.ctx.Err() != nil {
 		return errors.New("no longer waiting; the job goes on")
 	}
+	if errors.Is(err, gomr.ErrNoResult) && j.isJava() { // its counters are all that is missing
+		fmt.Fprintln(os.Stderr, "gomr:", err)
+		err = nil
+	}
 	if j.json {
-		return cmp.Or(j.describe(run), err)
+		describeErr := j.describe(run)
+		return cmp.Or(describeErr, err)
 	}
 	return err
+}
+
+func (j *jobCall) isJava() bool {
+	r, err := j.client.Report(j.ctx, j.id)
+	return err == nil && !slices.Contains(r.Tags, staging.Tag)
 }
 
 func (j *jobCall) kill() error {
@@ -218,7 +231,8 @@ func (j *jobCall) kill() error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(run.Kill(j.ctx), launcher.KillJobs(j.ctx, j.client, j.id)); err != nil {
+	killErr := run.Kill(j.ctx)
+	if err := errors.Join(killErr, launcher.KillJobs(j.ctx, j.client, j.id)); err != nil {
 		return err
 	}
 	if j.json {

@@ -3,16 +3,14 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gomr-project/gomr"
+	"github.com/gomr-project/gomr/internal/base/interrupt"
 	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 )
@@ -53,8 +51,7 @@ configuration HADOOP_CONF_DIR names.`,
 
 func main() {
 	gomr.Init()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	ctx := interrupt.Context()
 	ctx = rpc.WithNotices(ctx, func(text string) { fmt.Fprintln(os.Stderr, "gomr:", text) })
 	err := newRootCommand().ExecuteContext(ctx)
 	if code, ok := errors.AsType[exitCode](err); ok {

@@ -2,184 +2,190 @@ package sqldb
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"sync"
-	"unsafe"
+	"slices"
+	"time"
 
 	"github.com/gomr-project/gomr/task"
 )
 
-// A session is the transaction that holds all that one attempt writes to one
-// table. It stays open from the first writer until the attempt commits.
-type session struct {
-	tx      *sql.Tx
-	mark    string // of its staged rows
-	written *task.Counter
-	commit  sync.Once
-	err     error // of the commit
+// A transaction moves the staged rows of all the job's tables in one database.
+type transaction struct {
+	db      *sql.DB
+	tx      *sql.Tx // nil if an earlier master committed it
+	targets []*target
 }
 
-var sessions sync.Map // by sessionKey
-
-// A sessionKey tells attempts apart by a counter, which all of one's Envs share.
-type sessionKey struct {
-	written        *task.Counter
-	open           unsafe.Pointer // the closure, as its code alone may serve several databases
-	table, columns string
-	once           bool
-}
-
-func (out Output[T]) sessionKey(env *task.Env, s stage) sessionKey {
-	open := *(*unsafe.Pointer)(unsafe.Pointer(&out.Open))
-	return sessionKey{env.Counter("Rows written", out.Name), open, out.qualify(out.Name), s.list, out.Once}
-}
-
-func (out Output[T]) session(env *task.Env, s stage) (*session, error) {
-	key := out.sessionKey(env, s)
-	if open, ok := sessions.Load(key); ok {
-		return open.(*session), nil
-	}
-	db, err := out.open(env)
-	if err != nil {
-		return nil, err
-	}
-	tx, err := db.BeginTx(env.Context(), nil)
-	if err != nil {
-		return nil, out.fail("write", errors.Join(err, db.Close()))
-	}
-	open, _ := sessions.LoadOrStore(key, &session{tx: tx, mark: rand.Text()[:26], written: key.written})
-	context.AfterFunc(env.Context(), func() { // That also rolls back what was not committed.
-		sessions.Delete(key)
-		db.Close()
-	})
-	return open.(*session), nil
-}
-
-// A stage is where a job's rows wait. Every session marks its own, and the
-// sessions that were chosen are listed in a second table.
-type stage struct {
-	columns
-	rows, chosen string
-}
-
-func (out Output[T]) stage(env *task.Env) (s stage, err error) {
-	if s.columns, err = columnsOf[T](out.Table); err != nil || !out.Once {
-		return s, err
-	}
-	job := env.Conf().Get("mapreduce.job.id", "")
-	if job == "" {
-		return s, errors.New("sqldb.Output.Once works only in a job: mapreduce.job.id is not set")
-	}
-	sum := sha256.Sum256([]byte(job + "\x00" + out.Name + "\x00" + s.list))
-	name := fmt.Sprintf("gomr_%x", sum[:10])
-	s.rows, s.chosen = out.qualify(name+"_rows"), out.qualify(name+"_chosen")
-	return s, nil
-}
-
-// exec runs statements in one transaction.
-func (out Output[T]) exec(env *task.Env, verb string, statements ...string) error {
-	return out.use(env, verb, func(db *sql.DB) error {
-		tx, err := db.BeginTx(env.Context(), nil)
-		if err != nil {
+// PrepareJob implements [format.Stager]. It does all but commit each database's
+// transaction, so a row that breaks a constraint stops the job before any commits.
+func (l *load) PrepareJob(env *task.Env, messages [][]byte) error {
+	chosen := map[*target][]*batch{}
+	for _, data := range messages {
+		var batches map[string]*batch
+		if err := json.Unmarshal(data, &batches); err != nil {
 			return err
 		}
-		for _, statement := range statements {
-			if _, err := tx.ExecContext(env.Context(), statement); err != nil {
-				_ = tx.Rollback() // Closing the connection rolls back too.
+		for id, b := range batches {
+			t := l.target(id)
+			if t == nil {
+				return errors.New("a task wrote to a table that the master cannot find among the job's outputs: " +
+					"keep each sqldb.Output in a field of the output that wraps it")
+			}
+			chosen[t] = append(chosen[t], b)
+		}
+	}
+	for _, t := range l.targets {
+		if len(chosen[t]) > 0 {
+			if err := l.group(env, t); err != nil {
 				return err
 			}
 		}
-		return tx.Commit()
-	})
-}
-
-// SetupJob implements [format.Committer].
-func (out Output[T]) SetupJob(env *task.Env) error {
-	s, err := out.stage(env)
-	if err != nil || !out.Once {
-		return err
 	}
-	return out.exec(env, "stage rows for",
-		"CREATE TABLE IF NOT EXISTS "+s.rows+" AS SELECT "+s.list+", CAST('' AS CHAR(26)) AS gomr_mark FROM "+
-			out.qualify(out.Name)+" WHERE 1 = 0",
-		"CREATE TABLE IF NOT EXISTS "+s.chosen+" (task CHAR(80), attempt CHAR(80), mark CHAR(26), PRIMARY KEY (task, mark))")
-}
-
-// CommitTask implements [format.Committer].
-func (out Output[T]) CommitTask(env *task.Env) error {
-	s, err := out.stage(env)
-	if err != nil {
-		return err
-	}
-	found, ok := sessions.Load(out.sessionKey(env, s))
-	if !ok { // The attempt wrote nothing, unless it has ended.
-		return env.Context().Err()
-	}
-	open := found.(*session)
-	open.commit.Do(func() {
-		if out.Once {
-			open.err = out.choose(env, open, s)
+	for _, x := range l.prepared {
+		if err := x.prepare(env.Context(), chosen); err != nil {
+			return err
 		}
-		if open.err == nil {
-			open.err = open.tx.Commit()
-		}
-	})
-	return out.fail("write", open.err)
+	}
+	return nil
 }
 
-// choose lists a session's rows as its task's, in place of those of any attempt
-// that committed and died before it could say so.
-func (out Output[T]) choose(env *task.Env, open *session, s stage) error {
-	ctx, id, attempt := env.Context(), env.Conf().Get("mapreduce.task.id", ""), env.Conf().Get("mapreduce.task.attempt.id",
-		"")
-	p1, p2, p3 := out.parameter(1), out.parameter(2), out.parameter(3)
-	_, err := open.tx.ExecContext(ctx, "DELETE FROM "+s.chosen+" WHERE task = "+p1+" AND attempt <> "+p2, id, attempt)
+// group adds t to the first transaction that can write it. Only the right database
+// has t's staged rows, since their table's name is unique to the job.
+func (l *load) group(env *task.Env, t *target) error {
+	for _, x := range l.prepared {
+		if x.targets[0].Dialect == t.Dialect && t.rehearse(env.Context(), x.db) == nil {
+			x.targets = append(x.targets, t)
+			return nil
+		}
+	}
+	db, err := t.open(env)
 	if err == nil {
-		_, err = open.tx.ExecContext(ctx, "INSERT INTO "+s.chosen+" VALUES ("+p1+", "+p2+", "+p3+")", id, attempt, open.mark)
+		l.prepared = append(l.prepared, &transaction{db: db, targets: []*target{t}})
 	}
 	return err
 }
 
-// AbortTask implements [format.Committer].
-func (out Output[T]) AbortTask(env *task.Env) error {
-	s, err := out.stage(env)
-	if open, ok := sessions.Load(out.sessionKey(env, s)); ok {
-		_ = open.(*session).tx.Rollback() // It may have ended with the attempt.
+func (x *transaction) prepare(ctx context.Context, chosen map[*target][]*batch) (err error) {
+	first := x.targets[0]
+	if x.tx, err = x.db.BeginTx(ctx, nil); err != nil {
+		return first.fail("commit", err)
+	}
+	// The key makes this wait for an earlier master's transaction, and fail if that commits.
+	if err := first.choose(ctx, x.tx, []string{"job"}); err != nil {
+		_ = x.tx.Rollback() // err, or the next, is the news
+		x.tx = nil
+		if done, _ := first.committed(ctx, x.db); done {
+			return nil
+		}
+		return first.fail("commit", err)
+	}
+	for _, t := range x.targets {
+		if err := x.check(ctx, t, chosen[t]); err != nil {
+			return t.fail("commit", err)
+		}
+	}
+	return x.copyRows(ctx)
+}
+
+// check chooses a table's batches, and counts their rows.
+func (x *transaction) check(ctx context.Context, t *target, batches []*batch) error {
+	var marks []string
+	var want, got int64
+	for _, b := range batches {
+		marks = append(marks, b.Mark)
+		want += b.Rows
+	}
+	if err := t.choose(ctx, x.tx, marks); err != nil {
+		return err
+	}
+	if err := x.tx.QueryRowContext(ctx, "SELECT count(*)"+t.fromChosen()).Scan(&got); err != nil {
+		return err
+	}
+	if got != want {
+		return fmt.Errorf("the tasks wrote %d rows, and %s has %d of theirs: something changed it while the job ran",
+			want, t.rows, got)
+	}
+	return nil
+}
+
+// copyRows fills the tables. One that fails is tried again after the others, since
+// its rows may refer to theirs.
+func (x *transaction) copyRows(ctx context.Context) error {
+	first := x.targets[0]
+	// Two of the job's own transactions may want one row, and then must not wait for ever.
+	if err := first.onPostgreSQL(ctx, x.tx, "SET LOCAL lock_timeout = '10min'"); err != nil {
+		return first.fail("commit", err)
+	}
+	for left := slices.Clone(x.targets); len(left) > 0; {
+		var errs []error
+		left = slices.DeleteFunc(left, func(t *target) bool {
+			err := x.try(ctx, t.insertChosen())
+			errs = append(errs, t.fail("commit", err))
+			return err == nil
+		})
+		if len(left) == len(errs) || slices.ContainsFunc(errs, isRolledBack) {
+			return errors.Join(errs...)
+		}
+	}
+	return first.fail("commit", first.onPostgreSQL(ctx, x.tx, "SET CONSTRAINTS ALL IMMEDIATE"))
+}
+
+// errRolledBack marks a failure that took the whole transaction with it, as a
+// deadlock does in MySQL.
+var errRolledBack = errors.New("the transaction was rolled back")
+
+func isRolledBack(err error) bool { return errors.Is(err, errRolledBack) }
+
+// try runs a statement whose failure need not end the transaction.
+func (x *transaction) try(ctx context.Context, statement string) error {
+	if _, err := x.tx.ExecContext(ctx, "SAVEPOINT gomr"); err != nil {
+		return errors.Join(err, errRolledBack)
+	}
+	_, err := x.tx.ExecContext(ctx, statement)
+	if err == nil {
+		return nil
+	}
+	if _, undoErr := x.tx.ExecContext(ctx, "ROLLBACK TO SAVEPOINT gomr"); undoErr != nil {
+		return errors.Join(err, errRolledBack)
 	}
 	return err
 }
 
 // CommitJob implements [format.Committer].
-func (out Output[T]) CommitJob(env *task.Env) error {
-	s, err := out.stage(env)
-	if err != nil || !out.Once {
-		return err
+func (l *load) CommitJob(env *task.Env) error {
+	defer l.release()
+	for _, x := range l.prepared {
+		if x.tx == nil {
+			continue
+		}
+		if err := x.tx.Commit(); err != nil && !x.committedAnyway(env.Context()) {
+			return x.targets[0].fail("commit", err)
+		}
 	}
-	// The choices go in the same transaction as the rows come, so a repeat
-	// finds either all of them or none.
-	if err := out.SetupJob(env); err != nil {
-		return err
-	}
-	if err := out.exec(env, "commit",
-		"UPDATE "+s.chosen+" SET attempt = attempt", // This waits for any earlier master's commit.
-		"INSERT INTO "+out.qualify(out.Name)+" ("+s.list+") SELECT "+s.list+" FROM "+s.rows+
-			" WHERE gomr_mark IN (SELECT mark FROM "+s.chosen+" WHERE attempt IN (SELECT MAX(attempt) FROM "+s.chosen+
-			" GROUP BY task))",
-		"DELETE FROM "+s.chosen); err != nil {
-		return err
-	}
-	return out.AbortJob(env)
+	return nil
 }
 
-// AbortJob implements [format.Committer].
-func (out Output[T]) AbortJob(env *task.Env) error {
-	s, err := out.stage(env)
-	if err != nil || !out.Once {
-		return err
+// committedAnyway finds out whether only the answer to a commit was lost.
+func (x *transaction) committedAnyway(ctx context.Context) bool {
+	for range 30 {
+		time.Sleep(time.Second) // the server may be finishing it, or restarting
+		if done, err := x.targets[0].committed(ctx, x.db); err == nil || ctx.Err() != nil {
+			return done
+		}
 	}
-	return out.exec(env, "drop the staged rows of", "DROP TABLE IF EXISTS "+s.chosen, "DROP TABLE IF EXISTS "+s.rows)
+	return false
+}
+
+// release rolls back what has not been committed.
+func (l *load) release() {
+	for _, x := range l.prepared {
+		if x.tx != nil {
+			_ = x.tx.Rollback() // it may have ended
+		}
+		x.db.Close()
+	}
+	l.prepared = nil
 }

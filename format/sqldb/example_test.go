@@ -33,7 +33,7 @@ var archive = gomr.Define("archive", func(_ *conf.Config, shop string) (*gomr.Jo
 		Table: sqldb.Table{Open: connect, Name: "orders"},
 		Where: "shop_name = $1", Args: []any{shop}, SplitBy: "id", Parts: 8,
 	}
-	out := sqldb.Output[Order]{Table: sqldb.Table{Open: connect, Name: "old_orders"}, Once: true}
+	out := sqldb.Output[Order]{Table: sqldb.Table{Open: connect, Name: "old_orders"}}
 	pass := func(t *gomr.Task[writable.Null, Order], key writable.Null, o Order) error {
 		t.Emit(key, o)
 		return nil

@@ -15,14 +15,15 @@ import (
 	"time"
 
 	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
 )
 
 // Input reads each row of a table or view as a value of type T. It takes no
-// paths. Splits are read by separate queries, so they see one state of the
-// table only if it does not change meanwhile.
+// paths. On PostgreSQL all splits see one snapshot. On MySQL each sees its own, so
+// a table that changes meanwhile needs a single split.
 type Input[T any] struct {
 	Table
 	// Where, if set, is an SQL condition. It is the one text that is not
@@ -60,7 +61,10 @@ func (in Input[T]) Splits(env *task.Env, _ []string) ([]split.Split, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts, err := env.Conf().Int("mapreduce.job.maps", 2)
+	if err := settings.Refuse(env.Conf(), settings.JDBCQuery, settings.JDBCConditions); err != nil {
+		return nil, err
+	}
+	parts, err := settings.Maps.Read(env.Conf())
 	if err != nil {
 		return nil, err
 	}
@@ -191,7 +195,13 @@ func (in Input[T]) Open(env *task.Env, s split.Split) (format.Reader[writable.Nu
 	if r.db, err = in.open(env); err != nil {
 		return nil, err
 	}
-	if r.rows, err = r.db.QueryContext(env.Context(), "SELECT "+c.list+in.from(conditions...), args...); err != nil {
+	q, end, err := in.atSnapshot(env, r.db)
+	if err != nil {
+		return nil, in.fail("read", errors.Join(err, r.db.Close()))
+	}
+	r.end = end
+	if r.rows, err = q.QueryContext(env.Context(), "SELECT "+c.list+in.from(conditions...), args...); err != nil {
+		end()
 		return nil, in.fail("read", errors.Join(err, r.db.Close()))
 	}
 	for _, index := range c.fields {
@@ -203,6 +213,7 @@ func (in Input[T]) Open(env *task.Env, s split.Split) (format.Reader[writable.Nu
 type reader[T any] struct {
 	table  Table
 	db     *sql.DB
+	end    func() // of its transaction
 	rows   *sql.Rows
 	slot   T
 	fields []any // pointers into slot
@@ -220,4 +231,8 @@ func (r *reader[T]) Read() (_ writable.Null, zero T, err error) {
 // Progress is unknown: counting the rows would cost as much as reading them.
 func (r *reader[T]) Progress() float64 { return 0 }
 
-func (r *reader[T]) Close() error { return errors.Join(r.rows.Close(), r.db.Close()) }
+func (r *reader[T]) Close() error {
+	err := r.rows.Close()
+	r.end()
+	return errors.Join(err, r.db.Close())
+}

@@ -155,45 +155,23 @@ func rows(n int) []ft.Record[writable.Null, row] {
 	return records
 }
 
-type copyParams struct {
-	DSN, To string
-	Direct  bool
-	Fail    bool // for good
-}
-
-// copyJob's reducers fail once after writing every row.
-var copyJob = gomr.Define("copy", func(c *conf.Config, p copyParams) (*gomr.Job, error) {
-	c.Set("mapreduce.job.reduces", "2")
-	in := sqldb.Input[struct{ ID int64 }]{Table: table(p.DSN, oddName), SplitBy: "day", Parts: 3}
-	mapper := gomr.Map(in, func(t *gomr.Task[int64, writable.Null], _ writable.Null, r struct{ ID int64 }) error {
-		t.Emit(r.ID, writable.Null{})
-		return nil
-	})
-	reducer := gomr.ReduceTask(func(
-		t *gomr.Task[writable.Null, struct{ ID int64 }], groups *gomr.Groups[int64, writable.Null],
-	) error {
-		for id := range groups.All() {
-			t.Emit(writable.Null{}, struct{ ID int64 }{id})
-		}
-		if strings.HasSuffix(t.AttemptID(), "_0") || p.Fail && t.Partition() == 1 {
-			return errors.New("a planned failure")
+// fillJob writes 1201 rows to the table of the odd name.
+var fillJob = gomr.Define("fill", func(_ *conf.Config, dsn string) (*gomr.Job, error) {
+	emit := func(t *gomr.Task[writable.Null, row], _ *gomr.Records[int64, string]) error {
+		for _, r := range rows(1201) {
+			t.Emit(r.Key, r.Value)
 		}
 		return nil
-	}, sqldb.Output[struct{ ID int64 }]{Table: table(p.DSN, p.To), Once: !p.Direct, Batch: 7})
-	return gomr.NewJob(mapper, reducer, ""), nil
-})
-
-var loadJob = gomr.Define("load", func(_ *conf.Config, p [2]string) (*gomr.Job, error) {
-	mapper := gomr.Map(format.Text{}, func(t *gomr.Task[writable.Null, struct{ ID int64 }], offset int64, _ string) error {
-		t.Emit(writable.Null{}, struct{ ID int64 }{offset})
-		return nil
-	}, p[1])
-	return gomr.NewMapJob(mapper, sqldb.Output[struct{ ID int64 }]{Table: table(p[0], "loaded"), Once: true}, ""), nil
+	}
+	return gomr.NewMapJob(gomr.MapTask(format.Text{}, emit, "table.go"), sqldb.Output[row]{Table: table(dsn, oddName)},
+		""), nil
 })
 
 func TestPostgreSQL(t *testing.T) {
-	testDatabase(t, startPostgreSQL(t), "id = $1 OR id = $2", "\"odd \"\"table`; DROP TABLE x; --\"",
+	dsn := startPostgreSQL(t)
+	db := testDatabase(t, dsn, "id = $1 OR id = $2", "\"odd \"\"table`; DROP TABLE x; --\"",
 		`(id bigint, "the ""note""; --" text, score float8, day timestamptz, blob bytea, price numeric)`)
+	testPostgreSQL(t, database{db, dsn})
 }
 
 func TestMariaDB(t *testing.T) {
@@ -205,6 +183,8 @@ func TestMariaDB(t *testing.T) {
 	}
 	_, err := sqldb.Input[struct{ Size string }]{Table: table(dsn, "sizes"), SplitBy: "size"}.Splits(ft.Env(t), nil)
 	ft.WantError(t, err, "ENUM has no ranges")
+	database{db, dsn}.exec(t, "CREATE TABLE loose (id bigint) ENGINE = MyISAM")
+	ft.WantError(t, sqldb.Output[id]{Table: table(dsn, "loose")}.Check(ft.Env(t), ""), "MyISAM", "InnoDB")
 }
 
 // testDatabase takes a condition on two IDs, oddName quoted, and row's columns, all in the server's dialect.
@@ -215,24 +195,12 @@ func testDatabase(t *testing.T, dsn, twoIDs, odd, columns string) *sql.DB {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
-	const id = " (id bigint)"
-	for _, definition := range []string{
-		odd + columns, "vacant " + columns, "copied" + id, "loaded" + id, "direct" + id, "failed" + id, "repeated" + id,
-	} {
+	for _, definition := range []string{odd + columns, "vacant " + columns} {
 		if _, err := db.Exec("CREATE TABLE " + definition); err != nil {
 			t.Fatal(err)
 		}
 	}
-	count := func(t *testing.T, from string, want int) {
-		t.Helper()
-		var n int
-		if err := db.QueryRow("SELECT count(*) FROM " + from).Scan(&n); err != nil || n != want {
-			t.Errorf("%s has %d rows, %v; want %d", from, n, err, want)
-		}
-	}
-	fill := sqldb.Output[row]{Table: table(dsn, oddName)}
-	ft.Write(t, env, fill, "", want)
-	if err := fill.CommitTask(env); err != nil {
+	if _, err := fillJob.Run(t.Context(), &gomr.Client{Conf: conf.New()}, dsn); err != nil {
 		t.Fatal(err)
 	}
 
@@ -271,52 +239,6 @@ func testDatabase(t *testing.T, dsn, twoIDs, odd, columns string) *sql.DB {
 		_, err = ft.Read(env, sqldb.Input[struct{ Score float64 }]{Table: table(dsn, oddName)})
 		ft.WantError(t, err, "score", "NULL")
 	})
-	t.Run("a failed attempt commits nothing", func(t *testing.T) {
-		if _, err := copyJob.Run(t.Context(), &gomr.Client{Conf: conf.New()},
-			copyParams{DSN: dsn, To: "direct", Direct: true}); err != nil {
-			t.Fatal(err)
-		}
-		count(t, "direct", len(want))
-	})
-	t.Run("many splits to a task", func(t *testing.T) {
-		dir := t.TempDir()
-		for i := range 100 {
-			if err := os.WriteFile(fmt.Sprint(dir, "/", i), []byte("a\nb\n"), 0o666); err != nil {
-				t.Fatal(err)
-			}
-		}
-		result, err := loadJob.Run(t.Context(), &gomr.Client{Conf: conf.New()}, [2]string{dsn, dir})
-		if err != nil || result.Counters.Get("Rows written", "loaded") != 200 {
-			t.Fatal(result, err)
-		}
-		count(t, "loaded", 200)
-	})
-	t.Run("once", func(t *testing.T) {
-		client := &gomr.Client{Conf: conf.New()}
-		if _, err := copyJob.Run(t.Context(), client, copyParams{DSN: dsn, To: "copied"}); err != nil {
-			t.Fatal(err)
-		}
-		count(t, "copied", len(want))
-		_, err := copyJob.Run(t.Context(), client, copyParams{DSN: dsn, To: "failed", Fail: true})
-		ft.WantError(t, err, "a planned failure")
-		count(t, "failed", 0)
-		count(t, "information_schema.tables WHERE table_name LIKE 'gomr%'", 0)
-	})
-	t.Run("repeated commits", func(t *testing.T) {
-		out := sqldb.Output[struct{ ID int64 }]{Table: table(dsn, "repeated"), Once: true}
-		job := ft.Env(t, "mapreduce.job.id=job_1_1")
-		err := errors.Join(out.SetupJob(job), out.SetupJob(job))
-		for n := range 2 { // The first attempt dies after its commit.
-			attempt := ft.Env(t, "mapreduce.job.id=job_1_1", "mapreduce.task.id=task_1_1_r_000000",
-				fmt.Sprint("mapreduce.task.attempt.id=attempt_1_1_r_000000_", n))
-			ft.Write(t, attempt, out, "", make([]ft.Record[writable.Null, struct{ ID int64 }], 3))
-			err = errors.Join(err, out.CommitTask(attempt), out.CommitTask(attempt))
-		}
-		count(t, "repeated", 0)
-		if err := errors.Join(err, out.CommitJob(job), out.CommitJob(job)); err != nil {
-			t.Fatal(err)
-		}
-		count(t, "repeated", 3)
-	})
+	testCommit(t, database{db, dsn})
 	return db
 }

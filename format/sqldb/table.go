@@ -30,7 +30,7 @@ const (
 
 // A Table says where a table is.
 type Table struct {
-	// Open connects to the database. It runs in the client and in each task,
+	// Open connects to the database. It runs in the client, the master and each task,
 	// and the result is closed after use. Keep the password out of the job's
 	// settings and parameters, which are stored and shown: read it from a
 	// file, through env.FS.

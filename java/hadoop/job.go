@@ -12,6 +12,7 @@ import (
 
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/java"
 	"github.com/gomr-project/gomr/task"
 )
@@ -98,6 +99,7 @@ func (j *Job) Submit(def *gomr.Def[gomr.Paths]) *Job {
 	if j.run != nil {
 		panic(java.NewException("IllegalStateException", "the job has already been submitted"))
 	}
+	settings.WholeGroups.Set(j.Conf, false) // Java partitions as it is told
 	j.run = java.Must(def.Start(driver.ctx, &gomr.Client{Conf: j.Conf, Log: os.Stderr}, j.Paths()))
 	if strings.HasPrefix(j.run.ID(), "job_local") {
 		driver.mu.Lock()

@@ -13,12 +13,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"sync"
-	"syscall"
 
 	"github.com/gomr-project/gomr"
+	"github.com/gomr-project/gomr/internal/base/interrupt"
 	"github.com/gomr-project/gomr/java"
 )
 
@@ -35,8 +34,7 @@ var driver = struct {
 // printed, and the status is then 1. Ctrl-C kills the running jobs.
 func Main(main func(args []string)) {
 	gomr.Init()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	ctx := interrupt.Context()
 	driver.ctx = ctx
 	if e := java.Try(func() {
 		java.Check(os.Setenv("GOMR_DRIVER_DIR", java.Must(os.Getwd()))) // for java.Open

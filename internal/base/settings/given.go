@@ -23,6 +23,8 @@ var (
 		"Whether the task is a map.").shown("")
 	TaskOutputDir = given.text("mapreduce.task.output.dir", "",
 		"The folder whose files are committed with the task.")
+	Snapshots = given.list("gomr.sqldb.snapshots",
+		"The database snapshots that the master holds.")
 	InputFile = given.text("mapreduce.map.input.file", "",
 		"The file that a map reads.")
 	InputStart = given.size("mapreduce.map.input.start", 0, 0, maxSize,

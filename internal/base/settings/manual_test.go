@@ -39,7 +39,7 @@ const unhonouredOutro = `
 Resources by YARN's names, such as GPUs in ´mapreduce.map.resource.*´, are not asked for, and get a warning too.
 
 Settings that only tune a JVM or Hadoop's own engine, such as ´mapreduce.map.java.opts´ and
-´mapreduce.job.reduce.slowstart.completedmaps´, are ignored. So are compression levels, which change a file's size and
+´mapreduce.reduce.shuffle.merge.percent´, are ignored. So are compression levels, which change a file's size and
 not its records.
 `
 

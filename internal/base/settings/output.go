@@ -8,13 +8,16 @@ var output = &Group{
 var (
 	Basename = output.text("mapreduce.output.basename", "part",
 		"How the names of output files begin.")
+	Overwrite = output.boolean("gomr.output.overwrite", false,
+		"[Replace](jobs.md#replacing-an-output) an output folder that exists, when the job commits.")
 	MarkSuccess = output.boolean("mapreduce.fileoutputcommitter.marksuccessfuljobs", true,
 		"Write `_SUCCESS`.")
 	CountNamedOutputs = output.boolean("mapreduce.multipleoutputs.counters", false,
 		"Count each named output's records.")
 	Compress = output.boolean("mapreduce.output.fileoutputformat.compress", false,
 		"Compress text, SequenceFile and Avro output.").common()
-	OutputCodec = output.name("mapreduce.output.fileoutputformat.compress.codec", "org.apache.hadoop.io.compress.DefaultCodec",
+	OutputCodec = output.name("mapreduce.output.fileoutputformat.compress.codec",
+		"org.apache.hadoop.io.compress.DefaultCodec",
 		"The [codec](formats.md#codecs) for that.").shown("DefaultCodec")
 	CompressType = output.choice("mapreduce.output.fileoutputformat.compress.type", []string{"RECORD", "BLOCK", "NONE"},
 		"What a SequenceFile compresses at a time.")

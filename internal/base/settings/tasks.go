@@ -37,6 +37,11 @@ var (
 		"The codec for that. LZO is replaced by LZ4.").shown("DefaultCodec")
 	ParallelCopies = tasks.integer("mapreduce.reduce.shuffle.parallelcopies", 5, 1, maxInt,
 		"How many fetches a reducer makes at once. More than 100 counts as 100.")
+	SlowStart = tasks.number("mapreduce.job.reduce.slowstart.completedmaps", 0.05,
+		"On YARN, reducers start fetching once this share of the maps is done and none waits. 1 makes them wait for all.")
+	WholeGroups = tasks.boolean("gomr.reduce.whole-groups", true,
+		"Keep each group of `SameGroup` in one reducer, or refuse the job. Streaming and migrated jobs turn it off, "+
+			"as in Hadoop.")
 	TaskBytes = tasks.size("gomr.map.task.bytes", 0, 0, maxSize,
 		"The input of one map task; 1 gives a task to each split. By default it is a sixteenth of the input, or "+
 			"a quarter if the job combines, and at most 256 MB.").shown("")

@@ -1,264 +1,301 @@
-// Package commit makes a job's output appear whole or not at all.
+// Package commit makes a job's outputs appear whole, once, or not at all. Folders
+// and the [format.Committer]s of other outputs follow one protocol:
 //
-// While a job runs, its output folder holds only
+//  1. An attempt writes where no reader looks, and returns a [Message] that lists
+//     what it wrote. See [Task].
+//  2. The master journals the message of the one attempt that wins each task.
+//  3. At the end the master prepares every output, which checks all that can fail,
+//     and then commits each. It journals how far it has come, so that a successor
+//     finishes what it began. See [Job].
+//  4. Cleaning up never fails a commit, and an abort removes only what the job wrote.
 //
-//	_temporary/<job>_<master>/_TOKEN
-//	_temporary/<job>_<master>/<attempt>/<split or reducer>/...
-//
-// Whoever has the token in its own folder owns the output. A new master takes
-// it by renaming its predecessor's folder, after which every rename of the old
-// one fails. To commit, the owner moves the chosen attempts' files up and then
-// renames the token to _SUCCESS, so that file cannot appear by any other path.
+// Folders commit last, since preparing one can be undone and _SUCCESS must mean
+// that the whole job is complete.
 package commit
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"maps"
-	"path"
 	"slices"
-	"strconv"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/internal/base/settings"
+	"github.com/gomr-project/gomr/internal/engine/failure"
 	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/files/claim"
+	"github.com/gomr-project/gomr/internal/files/roster"
+	"github.com/gomr-project/gomr/task"
 )
 
-const (
-	temporary = "_temporary"
-	token     = "_TOKEN"
-	success   = "_SUCCESS"
-	renamers  = 16
-)
-
-// ErrNotOwner is matched by the errors of an Output that is no longer ours.
-var ErrNotOwner = errors.New("it was removed or taken over while the job ran")
-
-// An Output is one master's view of a job's output folder.
-type Output struct {
-	FS     *fsys.Namespace
-	Dir    string // a full URI
-	Job    string
-	Master int // 0 is the client
+// A Message is what one attempt wrote.
+type Message struct {
+	Files    []File
+	Staged   map[string][]byte // by the name of the format.Stager
+	Enlisted []int             // the outputs whose writers called format.Enlist
 }
 
-// Files lists, for each chosen attempt, the files that it wrote, from its folder.
-type Files map[plan.Attempt][]string
+// A File is a file in an attempt's folder.
+type File struct {
+	Folder int    // an index into the plan's Folders
+	Part   int    // the split or reducer that wrote it
+	Name   string // in the job's output
+	Size   int64
+}
 
-// final returns a file's name in the output.
-func final(name string) string { return name[strings.Index(name, "/")+1:] }
+// A Winner is the attempt that counts for its task.
+type Winner struct {
+	Attempt plan.Attempt
+	Message
+}
 
-func (o Output) own() string { return fsys.Join(o.Dir, temporary, o.Job+"_"+strconv.Itoa(o.Master)) }
+// Progress is how far a job's commit has come.
+type Progress struct {
+	Begun     bool     // every task is settled, and no other will count
+	Committed []string // the committers that are through
+	Done      bool     // so are the folders
+}
 
-// AttemptDir returns the folder that an attempt writes to.
-func (o Output) AttemptDir(a plan.Attempt) string { return fsys.Join(o.own(), a.String()) }
+// A Job is one master's part in the commit. The client plays it too, to claim the
+// folders and to clear up after the last master.
+type Job struct {
+	env      *task.Env
+	outputs  []Output
+	folders  []Folder
+	roster   roster.Roster
+	searched map[int]bool // outputs whose committers are in the roster
+	progress Progress
+	sealed   []string // the folders that are complete
+}
 
-func (o Output) notOwner() error { return fmt.Errorf("output folder %s: %w", o.Dir, ErrNotOwner) }
+// NewJob returns a Job for the master of that number. The client is number 0.
+func NewJob(env *task.Env, p *plan.Job, outputs []Output, master int) *Job {
+	j := &Job{env: env.WithIdentity(task.Identity{Job: p.ID}), outputs: outputs, searched: map[int]bool{}}
+	for _, f := range p.Folders {
+		j.folders = append(j.folders, Folder{f, env.FS(), p.ID, master, p.Settings.MarkSuccess})
+	}
+	return j
+}
 
-// Check returns an error if the output folder exists.
-func Check(ctx context.Context, ns *fsys.Namespace, dir string) error {
-	switch _, err := ns.Stat(ctx, dir); {
-	case err == nil:
-		return existsError(dir)
-	case !errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("output folder: %w", err)
+// Claim makes the job the owner of its folders, or of none.
+func (j *Job) Claim(ctx context.Context, owner claim.Owner) error {
+	for i, f := range j.folders {
+		if err := f.claim(ctx, owner); err != nil {
+			for _, claimed := range j.folders[:i] {
+				_ = claimed.abort(context.WithoutCancel(ctx)) // err is the news
+			}
+			return err
+		}
 	}
 	return nil
 }
 
-type existsError string
-
-func (e existsError) Is(target error) bool { return target == fs.ErrExist }
-
-func (e existsError) Error() string {
-	return "output directory " + string(e) + " already exists: remove it, or name another"
+// Release gives up the folders of a job that never ran.
+func (j *Job) Release(ctx context.Context) error {
+	var errs []error
+	for _, f := range j.folders {
+		errs = append(errs, f.abort(ctx))
+	}
+	return errors.Join(errs...)
 }
 
-// Claim creates the output folder. Of two jobs that claim one folder at once,
-// only one succeeds, since it is made aside and renamed into place.
-func (o Output) Claim(ctx context.Context) error {
-	aside := o
-	aside.Dir = fsys.Join(fsys.Dir(o.Dir), "."+o.Job)
-	err := o.FS.WriteFile(ctx, fsys.Join(aside.own(), token), nil)
-	if err == nil {
-		err = o.FS.Rename(ctx, aside.Dir, o.Dir)
-	}
-	if err == nil {
-		return nil
-	}
-	_ = o.FS.RemoveAll(context.WithoutCancel(ctx), aside.Dir) // err is the news
-	if errors.Is(err, fs.ErrExist) {
-		return existsError(o.Dir)
-	}
-	return fmt.Errorf("create output folder %s: %w", o.Dir, err)
-}
-
-// Take takes the output over from the job's client or an earlier master.
-func (o Output) Take(ctx context.Context) error {
-	folders, err := o.FS.List(ctx, fsys.Join(o.Dir, temporary))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	for _, f := range folders {
-		suffix, ours := strings.CutPrefix(f.Name(), o.Job+"_")
-		if master, err := strconv.Atoi(suffix); !ours || err != nil || master > o.Master {
-			continue
-		}
-		// A worker that outlives its master can remake that one's folder, but not the token.
-		switch ok, err := o.exists(ctx, fsys.Join(f.Path, token)); {
-		case err != nil || ok && f.Path == o.own():
-			return err
-		case ok:
-			// If the folder has gone since, the output is another's.
-			if err := o.FS.Rename(ctx, f.Path, o.own()); !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
-		}
-	}
-	return o.notOwner()
-}
-
-func (o Output) exists(ctx context.Context, name string) (bool, error) {
-	_, err := o.FS.Stat(ctx, name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
-// Move moves files into the output folder. It may be repeated after a fault.
-func (o Output) Move(ctx context.Context, files Files) error {
-	if ok, err := o.exists(ctx, fsys.Join(o.own(), token)); err != nil {
-		return err
-	} else if !ok {
-		return o.notOwner()
-	}
-	sources, folders := map[string]string{}, map[string]bool{}
-	for a, names := range files {
-		for _, name := range names {
-			from, name := fsys.Join(o.AttemptDir(a), name), final(name)
-			if sources[name] != "" {
-				return fmt.Errorf("two splits or reducers, one of them in %s, wrote %s: put the task's Partition in the name",
-					a, name)
-			}
-			if name == success {
-				return fmt.Errorf("task %s wrote %s, a name that only the whole job may use", a, name)
-			}
-			sources[name], folders[path.Dir(name)] = from, true
-		}
-	}
-	delete(folders, ".")
-	for _, folder := range slices.Sorted(maps.Keys(folders)) {
-		if err := o.FS.MkdirAll(ctx, fsys.Join(o.Dir, folder)); err != nil {
+// Take fences out earlier masters. A folder that one of them has sealed stays so.
+func (j *Job) Take(ctx context.Context) error {
+	for _, f := range j.folders {
+		if _, err := f.take(ctx); err != nil {
 			return err
 		}
-	}
-	g, ctx := errgroup.WithContext(ctx)
-	g.SetLimit(renamers)
-	for name, from := range sources {
-		g.Go(func() error { return o.move(ctx, from, fsys.Join(o.Dir, name)) })
-	}
-	return g.Wait()
-}
-
-func (o Output) move(ctx context.Context, from, to string) error {
-	err := o.FS.Rename(ctx, from, to)
-	if err == nil {
-		return nil
-	}
-	// An earlier master may have moved it.
-	if left, statErr := o.exists(ctx, from); left || statErr != nil {
-		return err
-	}
-	if moved, _ := o.exists(ctx, to); !moved {
-		return err
 	}
 	return nil
 }
 
-// Seal ends a commit. Once it returns nil, the output is complete for good.
-func (o Output) Seal(ctx context.Context, mark bool) error {
-	to := fsys.Join(o.own(), success)
-	if mark {
-		to = fsys.Join(o.Dir, success)
-	}
-	err := o.FS.Rename(ctx, fsys.Join(o.own(), token), to)
-	if errors.Is(err, fs.ErrNotExist) {
-		return o.notOwner()
-	}
-	return err
-}
-
-// Tidy removes what is left of a sealed output's attempts.
-func (o Output) Tidy(ctx context.Context) error {
-	return o.FS.RemoveAll(ctx, fsys.Join(o.Dir, temporary))
-}
-
-// Sealed reports whether an earlier master, which had begun to commit these
-// files and whose token is gone, got to the end.
-func (o Output) Sealed(ctx context.Context, files Files, mark bool) (bool, error) {
-	if mark {
-		return o.exists(ctx, fsys.Join(o.Dir, success))
-	}
-	for _, names := range files {
-		for _, name := range names {
-			if ok, err := o.exists(ctx, fsys.Join(o.Dir, final(name))); !ok {
-				return false, err
-			}
+// Sealed reports whether the job has folders, and an earlier master sealed them all.
+// They commit last, so that job is complete.
+func (j *Job) Sealed(ctx context.Context) bool {
+	for _, f := range j.folders {
+		if sealed, _ := f.take(ctx); !sealed {
+			return false
 		}
 	}
-	return o.exists(ctx, o.Dir)
+	return len(j.folders) > 0
 }
 
-// Abort removes what the job wrote, including those of files that were moved,
-// and then the output folder unless it holds something else. It touches
-// nothing if the output was sealed or belongs to another.
-func (o Output) Abort(ctx context.Context, files Files) error {
-	if err := o.Take(ctx); err != nil {
-		if errors.Is(err, ErrNotOwner) {
-			return o.FS.RemoveAll(ctx, o.own())
-		}
+// AttemptDirs returns where an attempt writes, for each of the job's folders.
+func (j *Job) AttemptDirs(a plan.Attempt) []string {
+	var dirs []string
+	for _, f := range j.folders {
+		dirs = append(dirs, f.attemptDir(a))
+	}
+	return dirs
+}
+
+// SetUp prepares the committers for the job's tasks.
+func (j *Job) SetUp(ctx context.Context) error {
+	env := j.env.WithContext(ctx)
+	if err := j.gather(env, nil); err != nil {
 		return err
 	}
-	for _, names := range files {
-		for _, name := range names {
-			if err := o.FS.RemoveAll(ctx, fsys.Join(o.Dir, final(name))); err != nil {
+	for _, m := range j.roster.Members() {
+		if err := call(format.Committer.SetupJob, m, env); err != nil {
+			return fmt.Errorf("set up the job's output: %w", err)
+		}
+	}
+	return nil
+}
+
+// call calls a committer's method, which may panic.
+func call[C format.Committer](method func(C, *task.Env) error, m roster.Member, env *task.Env) error {
+	c, ok := m.Committer.(C)
+	if !ok {
+		return nil
+	}
+	return failure.Guard(func() error { return method(c, env) })
+}
+
+// Resume says how far earlier masters came.
+func (j *Job) Resume(p Progress) { j.progress = p }
+
+// Commit commits what the winners wrote. It gives save each step of its progress,
+// and goes on only once that is journalled. If it fails, call Abort.
+func (j *Job) Commit(ctx context.Context, winners []Winner, save func(Progress) error) error {
+	env := j.commitEnv(ctx)
+	if err := j.gather(env, enlisted(winners)); err != nil {
+		return err
+	}
+	if !j.progress.Done {
+		j.progress.Begun = true
+		if err := save(j.progress); err != nil {
+			return err
+		}
+		if err := j.prepare(env, winners); err != nil {
+			return err
+		}
+		if err := j.commit(env, save); err != nil {
+			return err
+		}
+		j.progress.Done = true
+		// Cleaning up removes the evidence that a successor would need without the journal.
+		if save(j.progress) != nil {
+			return nil
+		}
+	}
+	for _, m := range j.roster.Members() {
+		_ = call(format.Stager.CleanUpJob, m, env) // the job is complete
+	}
+	for _, f := range j.folders {
+		_ = f.cleanUp(ctx) // readers skip what is left, and the next job on the folder removes it
+	}
+	return nil
+}
+
+// commitEnv shows committers the folder in which the job's files are being
+// gathered, since they may read them or add to them.
+func (j *Job) commitEnv(ctx context.Context) *task.Env {
+	c := j.env.Conf().Clone()
+	if len(j.folders) > 0 {
+		c.SetLiteral(settings.OutputDir.Key, j.folders[0].target())
+	}
+	return j.env.WithContext(ctx).WithConf(c)
+}
+
+func enlisted(winners []Winner) []int {
+	var outputs []int
+	for _, w := range winners {
+		outputs = append(outputs, w.Enlisted...)
+	}
+	return outputs
+}
+
+// pending returns the committers that have yet to commit.
+func (j *Job) pending() []roster.Member {
+	return slices.DeleteFunc(j.roster.Members(), func(m roster.Member) bool {
+		return slices.Contains(j.progress.Committed, m.Name)
+	})
+}
+
+func (j *Job) prepare(env *task.Env, winners []Winner) error {
+	messages, err := j.messages(winners)
+	if err != nil {
+		return err
+	}
+	for i, f := range j.folders {
+		sealed, err := f.take(env.Context())
+		switch {
+		case err != nil:
+			return err
+		case sealed:
+			j.sealed = append(j.sealed, f.URI)
+		default:
+			if err := f.prepare(env.Context(), winners, i); err != nil {
 				return err
 			}
 		}
 	}
-	if err := o.Tidy(ctx); err != nil {
-		return err
+	for _, m := range j.pending() {
+		prepare := func(s format.Stager, env *task.Env) error { return s.PrepareJob(env, messages[m.Name]) }
+		if err := call(prepare, m, env); err != nil {
+			return err
+		}
 	}
-	if left, err := List(ctx, o.FS, o.Dir); err != nil || len(left) > 0 {
-		return err
-	}
-	return o.FS.RemoveAll(ctx, o.Dir)
+	return nil
 }
 
-// List returns the names of the files below a folder, which need not exist.
-func List(ctx context.Context, ns *fsys.Namespace, dir string) ([]string, error) {
-	entries, err := ns.List(ctx, dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+// messages sorts the winners' messages by their Stagers.
+func (j *Job) messages(winners []Winner) (map[string][][]byte, error) {
+	messages := map[string][][]byte{}
+	for _, m := range j.roster.Members() {
+		messages[m.Name] = nil
 	}
-	var names []string
-	for _, e := range entries {
-		if !e.IsDir {
-			names = append(names, e.Name())
+	for _, w := range winners {
+		for name, data := range w.Staged {
+			if _, known := messages[name]; !known {
+				return nil, fmt.Errorf("task %s wrote through %s, which the master cannot find among the job's outputs: "+
+					"keep the inner output in a field of the one that wraps it", w.Attempt, name)
+			}
+			messages[name] = append(messages[name], data)
+		}
+	}
+	return messages, nil
+}
+
+func (j *Job) commit(env *task.Env, save func(Progress) error) error {
+	for _, m := range j.pending() {
+		if err := call(format.Committer.CommitJob, m, env); err != nil {
+			return err
+		}
+		j.progress.Committed = append(j.progress.Committed, m.Name)
+		_ = save(j.progress) // it only spares a successor the repeat, and there is no going back
+	}
+	for _, f := range j.folders {
+		if slices.Contains(j.sealed, f.URI) {
 			continue
 		}
-		below, err := List(ctx, ns, e.Path)
-		if err != nil {
-			return nil, err
+		if err := f.seal(env.Context()); err != nil {
+			return err
 		}
-		for _, name := range below {
-			names = append(names, e.Name()+"/"+name)
+		j.sealed = append(j.sealed, f.URI)
+	}
+	return nil
+}
+
+// Committed names the outputs that a commit which failed had already committed.
+func (j *Job) Committed() string {
+	return strings.Join(slices.Concat(j.progress.Committed, j.sealed), ", ")
+}
+
+// Abort undoes what has not been committed. It needs to be told of the outputs
+// whose writers have called format.Enlist.
+func (j *Job) Abort(ctx context.Context, enlisted []int) error {
+	env := j.commitEnv(ctx)
+	errs := []error{j.gather(env, enlisted)}
+	for _, m := range j.roster.Members() {
+		_, staged := m.Committer.(format.Stager)
+		if staged && slices.Contains(j.progress.Committed, m.Name) {
+			errs = append(errs, call(format.Stager.CleanUpJob, m, env))
+		} else {
+			errs = append(errs, call(format.Committer.AbortJob, m, env))
 		}
 	}
-	return names, nil
+	return errors.Join(append(errs, j.Release(ctx))...)
 }

@@ -5,23 +5,27 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomr-project/gomr/internal/engine/journal"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/report"
 )
 
 // advise returns what a finished job's numbers suggest changing.
-func (b *book) advise() []string {
+func (m *Master) advise() []string {
 	advice := []string{
-		b.adviseSkew(), b.adviseSpills(), b.adviseSplits(), b.adviseMemory(plan.MapTask),
-		b.adviseMemory(plan.ReduceTask),
+		m.adviseSkew(), m.adviseSpills(), m.adviseSplits(), m.adviseMemory(plan.MapTask),
+		m.adviseMemory(plan.ReduceTask),
 	}
 	return slices.DeleteFunc(advice, func(s string) bool { return s == "" })
 }
 
-func (b *book) adviseSkew() string {
-	var worst *Record
+func (m *Master) adviseSkew() string {
+	if len(m.tasks.stages) != 2 || m.tasks.stages[1].Steps != nil { // a flow's page shows each stage's
+		return ""
+	}
+	var worst *journal.Record
 	var most, total int64
-	reducers := b.tasks[plan.ReduceTask]
+	reducers := m.tasks.records[plan.ReduceTask]
 	for _, r := range reducers {
 		n := inputRecords(r.Counters())
 		total += n
@@ -41,12 +45,10 @@ func (b *book) adviseSkew() string {
 		worst.Attempt.Task, 100*most/total, strings.Join(keys, ", "))
 }
 
-func (b *book) adviseSpills() string {
+func (m *Master) adviseSpills() string {
 	most := 0
-	for _, r := range b.tasks[plan.MapTask] {
-		if r.Spills > r.Files { // only then was anything written twice
-			most = max(most, r.Spills)
-		}
+	for _, r := range m.tasks.records[plan.MapTask] {
+		most = max(most, r.Rewritten)
 	}
 	if most == 0 {
 		return ""
@@ -54,28 +56,28 @@ func (b *book) adviseSpills() string {
 	return fmt.Sprintf("a map spilled %d times and had to merge its output. "+
 		"Raise mapreduce.task.io.sort.mb (%d in effect, and at most a sixth of mapreduce.map.memory.mb), "+
 		"or lower gomr.map.task.bytes.",
-		most, b.plan.Settings.Phases[plan.MapTask].SortBytes>>20)
+		most, m.Plan.Settings.Phases[plan.MapTask].SortBytes>>20)
 }
 
-func (b *book) adviseSplits() string {
+func (m *Master) adviseSplits() string {
 	var splits int64
-	for _, m := range b.plan.Maps {
-		splits += int64(len(m.Splits))
+	for _, t := range slices.Concat(m.Plan.Maps...) {
+		splits += int64(len(t.Splits))
 	}
-	if splits < 1000 || b.plan.Length()/splits >= 1<<20 {
+	if splits < 1000 || m.Plan.Length()/splits >= 1<<20 {
 		return ""
 	}
 	return fmt.Sprintf("the input is %d splits of %s on average, and opening them costs more than reading them. "+
 		"Merge small files, or raise the split size.",
-		splits, report.Bytes(b.plan.Length()/splits))
+		splits, report.Bytes(m.Plan.Length()/splits))
 }
 
-func (b *book) adviseMemory(kind plan.Kind) string {
+func (m *Master) adviseMemory(kind plan.Kind) string {
 	var peak int64
-	for _, r := range b.tasks[kind] {
+	for _, r := range m.tasks.records[kind] {
 		peak = max(peak, r.PeakMemory)
 	}
-	asked := b.plan.Settings.Phases[kind].MemoryMB
+	asked := m.Plan.Settings.Phases[kind].MemoryMB
 	if peak == 0 || asked < 2*plan.ProcessMB || peak > int64(asked)<<20/4 {
 		return ""
 	}

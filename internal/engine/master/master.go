@@ -1,18 +1,18 @@
 // Package master conducts one job. It feeds the scheduler with what workers
-// report, carries out its decisions through a [Pool], and commits the output.
-// It is the same on one machine and on YARN; only the Pool differs.
+// report and the planner decides, carries out its decisions through a [Pool], and
+// commits the output. It is the same on one machine and on YARN; only the Pool
+// differs.
 package master
 
 import (
 	"context"
-	"errors"
 	"log"
 	"sync"
 	"time"
 
-	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/engine/commit"
+	"github.com/gomr-project/gomr/internal/engine/journal"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/engine/report"
@@ -32,30 +32,38 @@ type Pool interface {
 	Ban(node string, lift bool)
 }
 
+// A Job is what a Master needs of a job's code.
+type Job interface {
+	Planner(*plan.Plan) plan.Planner
+	Outputs() []commit.Output
+	// Formats returns the format.Inputs.
+	Formats() []any
+}
+
 // Config is what a Master needs.
 type Config struct {
-	Plan       *plan.Plan
-	Secret     protocol.Secret
-	FS         *fsys.Namespace
-	Committers []format.Committer
-	Pool       Pool
-	Number     int      // among the job's masters, from 1
-	Nodes      int      // that could run workers
-	Pin        bool     // workers serve their own map output
-	Journal    *Journal // nil if no master can follow this one
+	Plan    *plan.Plan
+	Job     Job
+	Secret  protocol.Secret
+	FS      *fsys.Namespace
+	Pool    Pool
+	Number  int              // among the job's masters, from 1
+	Nodes   int              // that could run workers
+	Pin     bool             // workers serve their own map output
+	Journal *journal.Journal // nil if no master can follow this one
 
 	// LogsCommand, if set, returns the command that prints a worker's logs.
 	LogsCommand func(worker string) string
 	Log         *log.Logger // if set, hears of each attempt
 }
 
-// ErrKilled is the reason to give Abort when the user has asked for it.
-var ErrKilled = errors.New("the job was killed")
-
 // A Master is safe for concurrent use.
 type Master struct {
 	Config
-	output  commit.Output
+	env     *task.Env
+	commit  *commit.Job
+	planner plan.Planner
+	dataKey protocol.Secret
 	start   time.Time
 	changed chan struct{} // Demand may have grown
 	ended   chan struct{} // the scheduler has ended
@@ -63,45 +71,52 @@ type Master struct {
 
 	clients, connected sync.WaitGroup // open connections of clients, and of workers
 
-	mu        sync.Mutex
-	sched     *schedule.Scheduler // nil until the job is set up
-	early     error               // an Abort from before that
-	workers   map[string]*worker
-	starting  int            // workers that have not yet called in
-	stillborn int            // of those in a row that never did
-	unfit     map[string]int // those in all, by node
-	banned    int            // nodes, for that
-	book      *book
-	waiting   string
-	endErr    error
-	final     *report.Status
+	aborted context.Context // its cause is the first Abort
+	abort   context.CancelCauseFunc
+
+	mu       sync.Mutex
+	sched    *schedule.Scheduler // nil until the job is set up
+	pending  []schedule.Event    // that the last actions gave rise to
+	workers  map[string]*worker
+	tasks    *taskTable
+	attempts *attemptLog
+	unfreed  map[string][]plan.Attempt // output that waits for a worker on its node, by node
+	restart  bool                      // the journal has yet to hear that earlier records do not count
+	waiting  string
+	endErr   error
+	final    *report.Status
 }
 
 // New returns a Master that has not begun.
 func New(c Config) *Master {
-	return &Master{
-		Config: c, start: time.Now(), book: newBook(c.Plan), workers: map[string]*worker{}, unfit: map[string]int{},
-		output:  commit.Output{FS: c.FS, Dir: c.Plan.Output, Job: c.Plan.ID, Master: c.Number},
-		changed: make(chan struct{}, 1), ended: make(chan struct{}), told: make(chan struct{}),
+	m := &Master{
+		Config:   c,
+		env:      task.New(context.Background(), c.Plan.Conf, c.FS).WithIdentity(task.Identity{Job: c.Plan.ID}),
+		planner:  c.Job.Planner(c.Plan),
+		dataKey:  protocol.NewSecret(),
+		start:    time.Now(),
+		changed:  make(chan struct{}, 1),
+		ended:    make(chan struct{}),
+		told:     make(chan struct{}),
+		workers:  map[string]*worker{},
+		tasks:    newTaskTable(),
+		attempts: newAttemptLog(),
+		unfreed:  map[string][]plan.Attempt{},
 	}
+	m.commit = commit.NewJob(m.env, &c.Plan.Job, c.Job.Outputs(), c.Number)
+	m.aborted, m.abort = context.WithCancelCause(context.Background())
+	return m
 }
 
 // Run runs the job and returns its detailed final status. If ctx ends first, it
 // returns nil and leaves the job for another master.
 func (m *Master) Run(ctx context.Context) *report.Status {
-	env := task.New(ctx, m.Plan.Conf, m.FS)
-	sealed, err := m.setUp(env)
-	if err == nil && !sealed {
-		err = m.runTasks(ctx)
-	}
-	if err == nil {
-		err = m.commit(env, sealed)
-	}
+	err := m.run(ctx)
 	if ctx.Err() != nil {
 		return nil
 	}
 	if err != nil {
-		err = m.abort(env, err)
+		err = m.undo(ctx, err)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -109,31 +124,26 @@ func (m *Master) Run(ctx context.Context) *report.Status {
 	return m.final
 }
 
-func (m *Master) runTasks(ctx context.Context) error {
-	c := schedule.Config{
-		Settings:     m.Plan.Settings,
-		Nodes:        m.Nodes,
-		Pin:          m.Pin,
-		FirstAttempt: (m.Number - 1) * plan.AttemptsPerMaster,
+func (m *Master) run(ctx context.Context) error {
+	past, err := m.takeOver(ctx)
+	if err != nil {
+		return err
 	}
-	for _, t := range m.Plan.Maps {
-		c.Hosts = append(c.Hosts, t.Hosts)
+	if past.Commit.Begun {
+		m.replay(past.Records)
+	} else if err := m.runTasks(ctx, past.Records); err != nil {
+		return err
 	}
-	m.mu.Lock()
-	for r := range m.book.records {
-		c.Done = append(c.Done, schedule.Done{Attempt: r.Attempt, Store: r.StoreID, Skipped: r.Skipped != nil})
+	return m.finish(ctx)
+}
+
+func (m *Master) runTasks(ctx context.Context, records []*journal.Record) error {
+	release, records, err := m.setUp(ctx, records)
+	defer release()
+	if err != nil {
+		return err
 	}
-	m.sched = schedule.New(c)
-	if m.early != nil {
-		m.step(schedule.Abort{Err: m.early})
-	}
-	m.step(schedule.Tick{})
-	for r := range m.book.records {
-		if r.Store.Worker { // it went with the last master
-			m.step(schedule.StoreLost{Store: r.StoreID})
-		}
-	}
-	m.mu.Unlock()
+	m.replay(records)
 
 	var wg sync.WaitGroup
 	defer wg.Wait()
@@ -141,12 +151,13 @@ func (m *Master) runTasks(ctx context.Context) error {
 	defer stop()
 	wg.Go(func() { m.Pool.Run(running, m) })
 	wg.Go(func() { m.keepJournal(ctx, running.Done()) })
+	defer context.AfterFunc(m.aborted, func() { m.send(schedule.Abort{Err: context.Cause(m.aborted)}) })()
 	for ticks := time.Tick(500 * time.Millisecond); ; {
 		select {
 		case <-ticks:
-			m.send(schedule.Tick{})
+			m.tick()
 		case <-ctx.Done():
-			m.Abort(ctx.Err())
+			m.send(schedule.Abort{Err: ctx.Err()})
 			return ctx.Err()
 		case <-m.ended:
 			stop()
@@ -159,7 +170,10 @@ func (m *Master) runTasks(ctx context.Context) error {
 // wait waits for wg, but no longer than limit.
 func wait(wg *sync.WaitGroup, limit time.Duration) {
 	done := make(chan struct{})
-	go func() { wg.Wait(); close(done) }()
+	go func() {
+		wg.Wait()
+		close(done)
+	}()
 	select {
 	case <-done:
 	case <-time.After(limit):
@@ -167,61 +181,17 @@ func wait(wg *sync.WaitGroup, limit time.Duration) {
 }
 
 // Abort ends the job with err, unless its tasks are already done.
-func (m *Master) Abort(err error) {
+func (m *Master) Abort(err error) { m.abort(err) }
+
+func (m *Master) tick() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.sched == nil {
-		m.early = err
-		return
-	}
-	m.step(schedule.Abort{Err: err})
+	m.step(schedule.Tick{})
+	m.sendUpdates()
 }
 
 func (m *Master) send(e schedule.Event) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.step(e)
-}
-
-// step needs m.mu.
-func (m *Master) step(e schedule.Event) {
-	if m.sched == nil { // news of a node, before any task has run
-		return
-	}
-	for _, action := range m.sched.Step(time.Since(m.start), e) {
-		switch a := action.(type) {
-		case schedule.Start:
-			w, as := m.workers[a.Worker], m.book.assign(a.Attempt)
-			if m.Plan.Output != "" {
-				as.Dir = m.output.AttemptDir(a.Attempt)
-			}
-			w.attempt = m.book.begin(a.Attempt, w)
-			w.orders <- protocol.Order{Run: as}
-		case schedule.Grant:
-			m.workers[a.Worker].orders <- protocol.Order{Commit: true}
-		case schedule.Stop:
-			m.stop(m.workers[a.Worker])
-		case schedule.Ended:
-			if r := m.book.end(a.Attempt, a.Outcome); m.Log != nil && r.Failure != nil {
-				m.Log.Printf("%s %s in %s: %v", r.Name, r.State, r.Worker, r.Failure)
-			} else if m.Log != nil {
-				m.Log.Printf("%s %s in %s after %v", r.Name, r.State, r.Worker, r.End.Sub(r.Start))
-			}
-		case schedule.Undone:
-			m.book.undo(a.Attempt)
-		case schedule.Skipped:
-			m.book.skip(a.Attempt)
-		case schedule.Ban:
-			m.Pool.Ban(a.Node, a.Lift)
-		case schedule.End:
-			m.endErr = a.Err
-			close(m.ended)
-		}
-	}
-	if _, n, _ := m.sched.Demand(); n > m.starting {
-		select {
-		case m.changed <- struct{}{}:
-		default:
-		}
-	}
 }

@@ -50,7 +50,7 @@ func (m *Master) serveClient(conn *protocol.Conn) {
 	go func() {
 		var order protocol.Order
 		if conn.Receive(&order) == nil && order.Stop {
-			m.Abort(ErrKilled)
+			m.Abort(report.ErrKilled)
 		}
 	}()
 	for ticks := time.Tick(500 * time.Millisecond); ; {

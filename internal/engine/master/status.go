@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gomr-project/gomr/internal/engine/attempt"
-	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/engine/failure"
+	"github.com/gomr-project/gomr/internal/engine/journal"
 	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/internal/engine/schedule"
 	"github.com/gomr-project/gomr/task"
@@ -25,43 +25,28 @@ func (m *Master) Status(detail bool) *report.Status {
 }
 
 // Records returns the settled tasks, maps first.
-func (m *Master) Records() []*Record {
+func (m *Master) Records() []*journal.Record {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.Collect(m.book.records)
+	return m.tasks.all()
 }
 
 func (m *Master) status(detail bool) *report.Status {
-	b := m.book
 	s := &report.Status{
-		Version: report.Version, ID: m.Plan.ID, Name: m.Plan.Name, State: report.Running,
-		Start: m.start, Now: time.Now(), Waiting: m.waiting, Counters: task.Counters{},
+		Version:  report.Version,
+		ID:       m.Plan.ID,
+		Name:     m.Plan.Name,
+		State:    report.Running,
+		Start:    m.start,
+		Now:      time.Now(),
+		Waiting:  m.waiting,
+		Counters: task.Counters{},
 	}
-	s.Counters.Merge(b.totals)
-	phases := [...]*report.Phase{plan.MapTask: &s.Maps, plan.ReduceTask: &s.Reduces}
-	ahead := map[plan.Attempt]*run{} // each running task's furthest attempt
-	for r := range b.running {
-		phases[r.id.Kind].Running++
-		if id := (plan.Attempt{Kind: r.id.Kind, Task: r.id.Task}); ahead[id] == nil || r.Progress > ahead[id].Progress {
-			ahead[id] = r
-		}
-	}
-	for _, r := range ahead {
-		phases[r.id.Kind].Progress += r.Progress
-		if b.tasks[r.id.Kind][r.id.Task] == nil {
-			s.Counters.Merge(r.counters)
-		}
-	}
-	for kind, p := range phases {
-		p.Total, p.Done = len(b.tasks[kind]), b.done[kind]
-		p.Progress = (p.Progress + float64(p.Done)) / float64(max(p.Total, 1))
-	}
-	if s.Maps.Total == 0 {
-		s.Maps.Progress = 1
-	}
-	s.Progress = s.Maps.Progress
-	if s.Reduces.Total > 0 {
-		s.Progress = 0.7*s.Maps.Progress + 0.3*s.Reduces.Progress
+	s.Counters.Merge(m.attempts.counters)
+	m.addStages(s)
+	if r := m.attempts.firstFailed; r != nil && r.Failure != nil {
+		s.Retried = new(*r.Failure)
+		s.Retried.Summary = m.tasks.name(r.id) + " failed, and is tried again"
 	}
 	if detail {
 		m.addDetail(s)
@@ -73,7 +58,7 @@ func (m *Master) status(detail bool) *report.Status {
 const maxShown = 10_000
 
 func (m *Master) addDetail(s *report.Status) {
-	runs := m.book.runs
+	runs := m.attempts.runs
 	if len(runs) > maxShown { // keep what went wrong, what is running, and the latest
 		runs = slices.Clone(runs)
 		slices.SortStableFunc(runs, func(a, b *run) int { return cmp.Compare(a.interest(), b.interest()) })
@@ -107,14 +92,15 @@ func (m *Master) conclude(err error) *report.Status {
 	s := m.status(true)
 	s.Waiting = ""
 	if err != nil {
+		s.Retried = nil // the job's failure says more
 		s.State, s.Failure = report.Failed, m.explain(err)
-		if errors.Is(err, ErrKilled) {
+		if errors.Is(err, report.ErrKilled) {
 			s.State = report.Killed
 		}
 		return s
 	}
-	s.State, s.Progress, s.Maps.Progress, s.Maps.Done = report.Succeeded, 1, 1, s.Maps.Total
-	for r := range m.book.records {
+	s.State, s.Progress = report.Succeeded, 1
+	for _, r := range m.tasks.all() {
 		if r.Skipped != nil {
 			s.Skipped = append(s.Skipped, *r.Skipped)
 		}
@@ -123,36 +109,50 @@ func (m *Master) conclude(err error) *report.Status {
 			s.Counters.Add(task.TaskGroup, name, more)
 		}
 	}
-	s.Advice = m.book.advise()
+	s.Advice = m.advise()
 	return s
 }
 
 func (m *Master) explain(err error) *report.Failure {
-	f := *attempt.Explain(err)
+	f := *failure.Explain(err)
 	if known, ok := errors.AsType[*report.Failure](err); ok {
 		f = *known
 	}
-	if e, ok := errors.AsType[*schedule.TaskError](err); ok {
-		r := m.book.byID[e.Attempt]
-		switch {
-		case e.Lost:
-			f = *m.book.lastMissing
-			f.Summary = fmt.Sprintf("the output of %s was lost %d times: "+
-				"check that the nodes can reach each other's shuffle port", m.book.name(e.Attempt), e.Tries)
-		case r.Failure != nil:
-			f = *r.Failure
-			fallthrough
-		default:
-			f.Summary = fmt.Sprintf("%s gave up after %s", m.book.name(e.Attempt), plural(e.Tries, "attempt"))
-		}
-		if r != nil && m.LogsCommand != nil {
-			f.Logs = m.LogsCommand(r.Worker)
-		}
+	if e, ok := errors.AsType[*schedule.StartError](err); ok {
+		f = m.attempts.startFailure
+		f.Summary = e.Error()
 	}
-	if e, ok := errors.AsType[*cleanupError](err); ok {
-		f.Cause += fmt.Sprintf("\nand cleaning up failed, so remove the output yourself: %v", e.cleanup)
+	if e, ok := errors.AsType[*schedule.TaskError](err); ok {
+		f = m.explainTask(e)
+	}
+	if e, ok := errors.AsType[*undoError](err); ok {
+		if e.committed != "" {
+			f.Cause += "\nThese outputs were committed all the same, and stay: " + e.committed
+		}
+		if e.cleanup != nil {
+			f.Cause += fmt.Sprintf("\nand cleaning up failed, so remove the output yourself: %v", e.cleanup)
+		}
 	}
 	return &f
+}
+
+func (m *Master) explainTask(e *schedule.TaskError) report.Failure {
+	f := report.Failure{Cause: e.Error()}
+	r, name := m.attempts.byID[e.Attempt], m.tasks.name(e.Attempt)
+	if e.Lost {
+		f = m.attempts.fetchFailure
+		f.Summary = fmt.Sprintf("the output of %s was lost %d times: "+
+			"check that the nodes can reach each other's shuffle port", name, e.Tries)
+	} else {
+		if r.Failure != nil {
+			f = *r.Failure
+		}
+		f.Summary = fmt.Sprintf("%s gave up after %s", name, plural(e.Tries, "attempt"))
+	}
+	if r != nil && m.LogsCommand != nil {
+		f.Logs = m.LogsCommand(r.Worker)
+	}
+	return f
 }
 
 func plural(n int, noun string) string {

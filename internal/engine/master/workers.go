@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"net"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
-	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/internal/engine/schedule"
@@ -24,15 +22,6 @@ type Worker struct {
 	Logs    string         // a URL
 }
 
-// Within parts a container's ID from the number of a worker that shares it.
-const Within = "+"
-
-// Container returns the container that a worker on YARN is in.
-func Container(worker string) string {
-	id, _, _ := strings.Cut(worker, Within)
-	return id
-}
-
 // ExitedEarly is the cause for a worker that exits with status 0 unasked.
 const ExitedEarly = "its worker exited with status 0: return from a task, never call os.Exit"
 
@@ -42,38 +31,33 @@ type Exit struct {
 	Stderr string
 	Blame  bool // the fault may be its task's
 	Memory bool // it outgrew its container
+	silent bool // it never called in
 }
 
 type worker struct {
 	Worker
-	orders   chan protocol.Order // nil until it calls in
-	attempt  *run                // the latest
+	orders   *outbox // nil until it calls in
+	stores   int     // how many of the job's it has been sent
+	attempt  *run    // the latest
 	admitted chan struct{}
 	timer    *time.Timer // runs until it calls in
 	stopped  bool
-	starting bool
 }
 
-const (
-	// maxStillborn is how many workers in a row may fail to start.
-	maxStillborn = 6
-	// exitWait is how long a worker's silence waits for the Pool to explain it.
-	exitWait = 8 * time.Second
-)
+// exitWait is how long a worker's silence waits for the Pool to explain it.
+const exitWait = 8 * time.Second
 
 // Changed signals that Demand may have grown.
 func (m *Master) Changed() <-chan struct{} { return m.changed }
 
-// Demand returns how many more workers could be put to use now, for which kind
-// of task, and how many of them would find their input on each host.
-func (m *Master) Demand() (kind plan.Kind, n int, hosts map[string]int) {
+// Demand returns how many more workers could be put to use now, by kind of task.
+func (m *Master) Demand() [2]schedule.Demand {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.sched == nil {
-		return kind, 0, nil
+		return [2]schedule.Demand{}
 	}
-	kind, n, hosts = m.sched.Demand()
-	return kind, max(n-m.starting, 0), maps.Clone(hosts)
+	return m.sched.Demand()
 }
 
 // SetWaiting says why workers are not coming, or with "" that they are.
@@ -91,9 +75,9 @@ func (m *Master) Starting(about Worker) (admit func(shuffle protocol.Store)) {
 	if m.Pin {
 		about.Store = about.ID
 	}
-	w := &worker{Worker: about, starting: true, admitted: make(chan struct{})}
+	w := &worker{Worker: about, admitted: make(chan struct{})}
 	m.workers[w.ID] = w
-	m.starting++
+	m.step(schedule.Launched{Worker: w.Worker.Worker})
 	wait := time.Minute
 	if !w.Free { // its node may have large archives to fetch
 		wait = 15 * time.Minute
@@ -119,11 +103,8 @@ func (m *Master) Exited(id string, e Exit) {
 	if m.LogsCommand != nil {
 		failure.Logs = m.LogsCommand(id)
 	}
-	if w.starting {
-		m.starting--
-		if e.Blame {
-			m.failedToStart(w.Node, failure)
-		}
+	if w.orders == nil && e.Blame {
+		m.attempts.startFailure = *failure
 	}
 	switch r := w.attempt; {
 	case r == nil:
@@ -136,35 +117,14 @@ func (m *Master) Exited(id string, e Exit) {
 		}
 		r.fail(failure)
 	}
-	m.step(schedule.Left{Worker: id, Blame: e.Blame})
-}
-
-// failedToStart keeps workers off a node where they cannot start, and ends the
-// job if they can start nowhere.
-func (m *Master) failedToStart(node string, failure *report.Failure) {
-	m.unfit[node]++
-	if m.unfit[node] == m.Plan.Settings.NodeFailures && m.banned+1 < m.Nodes {
-		m.banned++
-		m.Pool.Ban(node, false)
-	}
-	for _, w := range m.workers {
-		if !w.starting && !w.stopped {
-			return
-		}
-	}
-	m.stillborn++
-	if m.stillborn >= maxStillborn {
-		failure.Summary = fmt.Sprintf("%d workers in a row could not start", m.stillborn)
-		m.step(schedule.Abort{Err: failure})
-	}
+	m.step(schedule.Left{Worker: id, Blame: e.Blame, Silent: e.silent})
 }
 
 // giveUpOn ends a worker that has started, and still not called in.
 func (m *Master) giveUpOn(w *worker, wait time.Duration) {
 	m.mu.Lock()
-	silent := m.workers[w.ID] == w && w.starting
+	silent := m.workers[w.ID] == w && w.orders == nil
 	if silent {
-		m.stillborn += maxStillborn / 2 // it is a long wait to repeat
 		m.Pool.Stop(w.ID)
 	}
 	m.mu.Unlock()
@@ -172,7 +132,8 @@ func (m *Master) giveUpOn(w *worker, wait time.Duration) {
 		m.Exited(w.ID, Exit{
 			Cause: fmt.Sprintf("a worker on %s had not called in after %v: is gomr.Init first in main, "+
 				"and does every init function return?", w.Node, wait),
-			Blame: true,
+			Blame:  true,
+			silent: true,
 		})
 	}
 }
@@ -180,11 +141,20 @@ func (m *Master) giveUpOn(w *worker, wait time.Duration) {
 // NodeLost reports that a node no longer serves its map output.
 func (m *Master) NodeLost(node string) { m.send(schedule.StoreLost{Store: node}) }
 
+// Wanted reports that the cluster wants a worker's container back.
+func (m *Master) Wanted(worker string) { m.send(schedule.Wanted{Worker: worker}) }
+
+// order queues an order, with the stores that the worker has not heard of. It needs m.mu.
+func (m *Master) order(w *worker, o protocol.Order) {
+	o.Stores = m.tasks.stores[w.stores:]
+	w.stores = len(m.tasks.stores)
+	w.orders.put(o)
+}
+
 func (m *Master) stop(w *worker) {
 	if !w.stopped {
 		w.stopped = true
-		w.orders <- protocol.Order{Stop: true}
-		close(w.orders)
+		m.order(w, protocol.Order{Stop: true})
 		m.Pool.Stop(w.ID)
 	}
 }
@@ -197,8 +167,8 @@ func (m *Master) serveWorker(conn *protocol.Conn, hello protocol.Hello) {
 	}
 	defer m.connected.Done()
 	go func() {
-		err := conn.Send(&m.Plan.Job)
-		for order := range w.orders {
+		err := conn.Send(protocol.Welcome{Job: &m.Plan.Job, DataKey: m.dataKey})
+		for order := range w.orders.all {
 			if err == nil {
 				err = conn.Send(order)
 			}
@@ -231,7 +201,7 @@ func (m *Master) join(hello protocol.Hello) *worker {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.workers[w.ID] != w || !w.starting {
+	if m.workers[w.ID] != w || w.orders != nil {
 		return nil
 	}
 	select {
@@ -241,10 +211,7 @@ func (m *Master) join(hello protocol.Hello) *worker {
 	}
 	w.timer.Stop()
 	m.connected.Add(1)
-	m.starting--
-	m.stillborn, w.starting = 0, false
-	// At most a Run, a Commit and a Stop can be unanswered, so sends never block.
-	w.orders = make(chan protocol.Order, 4)
+	w.orders = newOutbox()
 	if m.Pin {
 		w.Shuffle = protocol.Store{
 			Node:   w.Node,
@@ -252,37 +219,53 @@ func (m *Master) join(hello protocol.Hello) *worker {
 			Worker: true,
 		}
 	}
-	m.step(schedule.Joined{Worker: w.Worker.Worker})
+	m.sendFree(w)
+	m.step(schedule.Joined{Worker: w.ID})
 	return w
 }
 
 func (m *Master) receive(w *worker, r *protocol.Report) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.attempts.noteEnlisted(r.Enlisted)
 	run := w.attempt
 	if run == nil || run.id != r.Attempt || !run.End.IsZero() {
 		return
 	}
 	alive := r.Activity != run.activity || r.Progress != run.Progress
 	run.update(r)
-	switch r.Stage {
+	if r.Fetched && !run.fetched {
+		run.fetched = true
+		m.step(schedule.Fetched{Attempt: r.Attempt})
+	}
+	switch r.State {
 	case protocol.Working:
 		if alive {
 			m.step(schedule.Progressed{Attempt: r.Attempt, Share: r.Progress})
 		}
+		for _, c := range r.Complaints {
+			m.complained(run, c)
+		}
 	case protocol.Finished:
-		run.result = r.Result
 		m.step(schedule.Finished{Attempt: r.Attempt})
 	case protocol.Committed:
-		run.store = w.Shuffle
+		run.result, run.store = r.Result, w.Shuffle
 		m.step(schedule.Committed{Attempt: r.Attempt})
 	case protocol.Failed:
 		run.fail(r.Failure)
-		if r.Missing != nil {
-			m.book.lastMissing = r.Failure
-			m.step(schedule.Missing{Attempt: r.Attempt, Maps: r.Missing})
-		} else {
+		if r.Damaged == nil {
 			m.step(schedule.Failed{Attempt: r.Attempt})
+			return
 		}
+		m.attempts.fetchFailure = *r.Failure
+		m.step(schedule.Damaged{Attempt: r.Attempt, Tasks: r.Damaged})
 	}
+}
+
+func (m *Master) complained(r *run, c protocol.Complaint) {
+	if m.Log != nil {
+		m.Log.Printf("%s in %s: %s", r.Name, r.Worker, c.Cause)
+	}
+	m.attempts.fetchFailure = report.Failure{Attempt: r.Name, Cause: c.Cause}
+	m.step(schedule.Complained{Attempt: r.id, Tasks: c.Tasks, Trouble: c.Trouble})
 }

@@ -1,6 +1,7 @@
 package master
 
 import (
+	"context"
 	"crypto/tls"
 	"encoding/gob"
 	"fmt"
@@ -13,18 +14,18 @@ import (
 	"time"
 
 	"github.com/gomr-project/gomr/internal/engine/protocol"
+	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/internal/engine/schedule"
 )
 
 func TestWorkersThatNeverCallIn(t *testing.T) {
-	dir := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
-		s := &script{run: func(m *Master) {
+		s := &script{pool: func(_ context.Context, m *Master) {
 			for i := range 2 {
 				m.Starting(Worker{Worker: schedule.Worker{ID: fmt.Sprint(i), Node: "mute"}})
 			}
 		}}
-		status := s.master(1, dir).Run(t.Context())
+		status := s.master(1).Run(t.Context())
 		if got := status.Failure.Error(); !strings.Contains(got,
 			"a worker on mute had not called in after 15m0s: is gomr.Init first") {
 			t.Errorf("got %s", got)
@@ -53,9 +54,8 @@ func TestOnlyAWorkerThatDiesIsBlamed(t *testing.T) {
 		syscall.ETIMEDOUT:    "killed",
 		syscall.EHOSTUNREACH: "killed",
 	} {
-		dir := t.TempDir()
 		synctest.Test(t, func(t *testing.T) {
-			s := &script{run: func(m *Master) {
+			s := &script{pool: func(_ context.Context, m *Master) {
 				ours, theirs := net.Pipe()
 				config := protocol.NewSecret().TLS()
 				go func() {
@@ -72,9 +72,9 @@ func TestOnlyAWorkerThatDiesIsBlamed(t *testing.T) {
 				}
 				m.serveWorker(conn, hello)
 				time.Sleep(2 * exitWait)
-				m.Abort(ErrKilled)
+				m.Abort(report.ErrKilled)
 			}}
-			m := s.master(1, dir)
+			m := s.master(1)
 			m.Plan.Settings.Phases[0].Attempts = 4
 			if got := m.Run(t.Context()).Attempts; len(got) != 1 || got[0].State != want ||
 				!strings.Contains(got[0].Failure.Cause, "lost the connection") {

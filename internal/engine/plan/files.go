@@ -13,14 +13,16 @@ func (p *Plan) LocalPathWarnings() (warnings []string) {
 	const why = "%s %s is a local path, and the job runs on YARN: every node must have it on a shared disk; " +
 		"otherwise use HDFS, or -jt local"
 	isLocal := func(uri string) bool { return strings.HasPrefix(uri, "file:") }
-	for _, m := range p.Maps {
+	for _, m := range slices.Concat(p.Maps...) {
 		if i := slices.IndexFunc(m.Splits, func(s Split) bool { return isLocal(s.Path) }); i >= 0 {
 			warnings = append(warnings, fmt.Sprintf(why, "input", m.Splits[i].Path))
 			break
 		}
 	}
-	if isLocal(p.Output) {
-		warnings = append(warnings, fmt.Sprintf(why, "output", p.Output))
+	for _, f := range p.Folders {
+		if isLocal(f.URI) {
+			warnings = append(warnings, fmt.Sprintf(why, "output", f.URI))
+		}
 	}
 	return warnings
 }

@@ -18,7 +18,7 @@ const (
 // Group numbers the splits as Hadoop numbers its maps, longest first, and
 // gathers neighbours into tasks of about target bytes. The tasks keep the
 // splits' order. A target of 0 aims for at least the given number of tasks.
-func Group(splits []Split, target int64, tasks int) []Map {
+func Group(splits []Split, target int64, tasks int) []Task {
 	byLength := make([]*Split, len(splits))
 	var total int64
 	for i := range splits {
@@ -33,7 +33,7 @@ func Group(splits []Split, target int64, tasks int) []Map {
 		target = min(total/int64(tasks), maxTaskBytes)
 	}
 
-	var maps []Map
+	var maps []Task
 	var done, size int64 // bytes in earlier tasks, and in the last one
 	for i, s := range splits {
 		weight := s.Length + openCost
@@ -51,7 +51,7 @@ func Group(splits []Split, target int64, tasks int) []Map {
 				continue
 			}
 		}
-		maps = append(maps, Map{Splits: []Split{s}, Hosts: s.Hosts})
+		maps = append(maps, Task{Splits: []Split{s}, Hosts: s.Hosts})
 		done, size = done+size, weight
 	}
 	return maps

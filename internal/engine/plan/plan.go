@@ -4,16 +4,20 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/split"
 )
 
-// A Plan is a Job and its map tasks.
+// A Plan is a Job and the tasks that read its input.
 type Plan struct {
 	Job
-	Maps []Map
+	Maps     [][]Task // for each stage that reads input; a plain job has one
+	Shuffles bool     // it may have more stages than those
+	Slots    int      // how many tasks could run at once when it was made
 }
 
 // A Job is what every worker needs.
@@ -30,15 +34,21 @@ type Job struct {
 
 	Conf     *conf.Config // the settings that tasks see
 	Settings Settings
-	Output   string   // a full URI, or empty
-	Cuts     []string // a total order's sort keys: partition i starts at Cuts[i-1]
+	Folders  []Folder // of its outputs
+	Cuts     []string // a total order's encoded keys: partition i starts at Cuts[i-1]
 	Cache    []CacheFile
+}
+
+// A Folder is an output folder.
+type Folder struct {
+	URI     string
+	Replace bool // it exists, and the job's files are to take its place
 }
 
 // SetID gives the job its ID, once its runner has one.
 func (j *Job) SetID(id string) {
 	j.ID = id
-	j.Conf.Set("mapreduce.job.id", id)
+	settings.JobID.Set(j.Conf, id)
 }
 
 // A CacheFile is a file or archive of the distributed cache.
@@ -46,21 +56,6 @@ type CacheFile struct {
 	URI     string
 	Link    string // its name in a task's folder
 	Archive bool
-}
-
-// A Map is one map task: splits that are read in turn and commit together.
-type Map struct {
-	Splits []Split
-	Hosts  []string
-}
-
-// Length returns the sum of the splits' lengths.
-func (m Map) Length() int64 {
-	var n int64
-	for _, s := range m.Splits {
-		n += s.Length
-	}
-	return n
 }
 
 // A Split is a split and its place in the job.
@@ -73,8 +68,8 @@ type Split struct {
 // Length returns the size of the job's input.
 func (p *Plan) Length() int64 {
 	var n int64
-	for _, m := range p.Maps {
-		n += m.Length()
+	for _, t := range slices.Concat(p.Maps...) {
+		n += t.Length()
 	}
 	return n
 }
@@ -82,10 +77,10 @@ func (p *Plan) Length() int64 {
 // A Kind is a kind of task.
 type Kind uint8
 
-// The kinds, in the order in which they run.
+// The kinds.
 const (
-	MapTask Kind = iota
-	ReduceTask
+	MapTask    Kind = iota // reads splits of the job's input
+	ReduceTask             // reads what other tasks wrote
 )
 
 func (k Kind) String() string { return [...]string{"map", "reduce"}[k] }
@@ -93,7 +88,7 @@ func (k Kind) String() string { return [...]string{"map", "reduce"}[k] }
 // An Attempt names one try at a task.
 type Attempt struct {
 	Kind Kind
-	Task int
+	Task int // counts the job's tasks of that kind, through all its stages
 	N    int
 }
 

@@ -49,7 +49,7 @@ func TestGroup(t *testing.T) {
 }
 
 func TestUnmarshalRefusesAnotherVersion(t *testing.T) {
-	if err := Unmarshal([]byte("gomr 2\n"), new(Plan)); err == nil || !strings.Contains(err.Error(), "format 2") {
+	if err := Unmarshal([]byte("gomr 1\n"), new(Plan)); err == nil || !strings.Contains(err.Error(), "format 1 and") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -23,7 +22,9 @@ type Settings struct {
 	Encrypt       bool
 	Timeout       time.Duration
 	NodeFailures  int
+	Fetch         Fetch
 	Reuse         bool
+	WholeGroups   bool
 	MarkSuccess   bool
 	Profile       bool
 	Basename      string
@@ -40,31 +41,20 @@ type Phase struct {
 	Speculate       bool
 }
 
+// Fetch is how a task fetches what other tasks wrote.
+type Fetch struct {
+	Parallel    int           // servers at once
+	Retry       time.Duration // how long a server may fail before the task complains
+	ReadTimeout time.Duration
+	SlowStart   float64 // the share of the maps that must be done before reducers start
+}
+
 // ProcessMB is the container memory that one Go process needs to pass YARN's
 // virtual-memory check: the runtime alone maps 1.2 GiB, of the 2.1 allowed.
 const ProcessMB = 1024
 
 // MaxReduces bounds mapreduce.job.reduces.
 const MaxReduces = settings.MaxReduces
-
-// A Reader reads numbers from a configuration and remembers the first bad one.
-type Reader struct {
-	*conf.Config
-	Bad error
-}
-
-// Int returns a setting that must lie between lo and hi.
-func (r *Reader) Int(key string, def, lo, hi int) int {
-	n, err := r.Config.Int(key, def)
-	if err == nil && (n < lo || n > hi) {
-		err = fmt.Errorf("%s is %d: set it between %d and %d", key, n, lo, hi)
-	}
-	r.Bad = cmp.Or(r.Bad, err)
-	if err != nil {
-		return def
-	}
-	return n
-}
 
 // maxMergeWidth bounds the files in one merge, since each is open.
 const maxMergeWidth = 512
@@ -83,10 +73,17 @@ func ReadSettings(c *conf.Config, local bool) (Settings, error) {
 		Encrypt:       settings.EncryptIntermediate.Get(c),
 		Timeout:       settings.TaskTimeout.Get(c),
 		NodeFailures:  settings.NodeFailures.Get(c),
-		Reuse:         settings.WorkerReuse.Get(c),
-		MarkSuccess:   settings.MarkSuccess.Get(c),
-		Profile:       settings.Profile.Get(c),
-		Basename:      settings.Basename.Get(c),
+		Fetch: Fetch{
+			Parallel:    min(settings.ParallelCopies.Get(c), 100),
+			Retry:       settings.FetchRetryTimeout.Get(c),
+			ReadTimeout: settings.FetchReadTimeout.Get(c),
+			SlowStart:   settings.SlowStart.Get(c),
+		},
+		Reuse:       settings.WorkerReuse.Get(c),
+		WholeGroups: settings.WholeGroups.Get(c),
+		MarkSuccess: settings.MarkSuccess.Get(c),
+		Profile:     settings.Profile.Get(c),
+		Basename:    settings.Basename.Get(c),
 	}
 	if settings.CompressMapOutput.Get(c) {
 		s.MapCodec = settings.MapOutputCodec.Get(c)

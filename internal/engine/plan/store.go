@@ -9,7 +9,7 @@ import (
 // Version is the format of what a job stores while it runs: the staged plan and
 // the master's journal. Only the job's own binary reads them, but a service may
 // stage a job for a binary built with another release.
-const Version = 1
+const Version = 2
 
 // Marshal returns v as a line that names the format, followed by a gob.
 func Marshal(v any) ([]byte, error) {

@@ -30,7 +30,8 @@ func (s Secret) derive(purpose string) []byte {
 // ShuffleKey returns the key that NodeManagers check shuffle requests with.
 func (s Secret) ShuffleKey() []byte { return s.derive("shuffle") }
 
-// Cipher returns the cipher for the job's intermediate data.
+// Cipher returns the cipher for the job's intermediate data. Give it a Secret of
+// its own: the job's lies on the nodes' disks, among the containers' credentials.
 func (s Secret) Cipher() cipher.AEAD {
 	return must(cipher.NewGCMWithRandomNonce(must(aes.NewCipher(s.derive("data")))))
 }

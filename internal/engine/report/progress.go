@@ -21,6 +21,7 @@ type Printer struct {
 	drawn   bool
 	last    string
 	waiting string
+	retried bool
 	at      time.Time
 	pace    pace
 }
@@ -53,6 +54,10 @@ func (p *Printer) Update(s *Status) {
 		p.Printf("Waiting: %s", s.Waiting)
 	}
 	p.waiting = s.Waiting
+	if s.Retried != nil && !p.retried && s.State == Running {
+		p.retried = true
+		p.Printf("Warning: %v", s.Retried)
+	}
 	line := s.line(p.pace.left(s))
 	switch percent := s.percent(); {
 	case p.width > 0:
@@ -68,7 +73,7 @@ func (p *Printer) Update(s *Status) {
 // End shows a finished job's status, but for its Failure.
 func (p *Printer) End(s *Status) {
 	p.clear()
-	if s.State != Succeeded {
+	if s.State != Succeeded || s.Unread != "" {
 		return
 	}
 	p.Printf("%s", s.percent())

@@ -40,19 +40,27 @@ type Status struct {
 	Progress float64       `json:"progress"`
 	Maps     Phase         `json:"maps"`
 	Reduces  Phase         `json:"reduces"`
+	Stages   []Stage       `json:"stages,omitempty"`  // of a flow
 	Waiting  string        `json:"waiting,omitempty"` // why tasks are not starting
 	Counters task.Counters `json:"counters,omitempty"`
 	Failure  *Failure      `json:"failure,omitempty"`
+	Retried  *Failure      `json:"retried,omitempty"` // the first attempt that failed
 	Skipped  []Failure     `json:"skipped,omitempty"` // tasks that the output lacks
 	Advice   []string      `json:"advice,omitempty"`
 
 	// Unknown says that the Failure is the client's: the job may be running, or have succeeded.
 	Unknown bool `json:"-"`
 
+	// Unread says why the result of a job that succeeded could not be read.
+	Unread string `json:"-"`
+
 	// Only a detailed Status has these.
 	Attempts []Attempt         `json:"attempts,omitempty"`
 	Settings map[string]string `json:"settings,omitempty"` // secrets hidden
 }
+
+// ErrKilled is why a job ends when its user has asked for that.
+var ErrKilled = errors.New("the job was killed")
 
 // ErrNewer is matched by the error for a Status in a later format.
 var ErrNewer = errors.New("use a newer gomr")
@@ -82,6 +90,22 @@ type Phase struct {
 	Done     int     `json:"done"`
 	Running  int     `json:"running"`
 	Progress float64 `json:"progress"`
+}
+
+// A Stage is one stage of a flow.
+type Stage struct {
+	Phase
+	Name    string    `json:"name"`
+	Parents []int     `json:"parents,omitempty"` // indexes into the job's Stages
+	Notes   []string  `json:"notes,omitempty"`   // what was chosen for it
+	Start   time.Time `json:"start,omitzero"`
+	End     time.Time `json:"end,omitzero"`
+
+	RecordsIn   int64 `json:"recordsIn"`
+	RecordsOut  int64 `json:"recordsOut"`
+	BytesIn     int64 `json:"bytesIn"`
+	BytesOut    int64 `json:"bytesOut"`
+	MostRecords int64 `json:"mostRecords"` // that one task read
 }
 
 // An Attempt is one try at a task.

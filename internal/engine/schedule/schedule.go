@@ -1,62 +1,67 @@
-// Package schedule decides which attempt runs where, what is retried, and when
-// a job is over. It is a pure state machine: events in, actions out, with no
-// I/O and no clock.
+// Package schedule decides which attempt runs where, what is retried, which nodes
+// are shunned, and when a job is over. It is a pure state machine: events in,
+// actions out, with no I/O and no clock.
 //
-// Reducers start when every map is done, and one that finds map output missing
-// gives up its worker. So a reducer never holds a worker while it waits for a
-// map, and a single worker can finish any job.
+// A job is stages, which the master adds as it learns of them. A stage's tasks run
+// once its parents' are done, or a little before, to fetch meanwhile. An attempt
+// that waits for input gives up its worker to the tasks that it waits for, so a
+// single worker can finish any job.
 package schedule
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/gomr-project/gomr/internal/engine/plan"
 )
 
-// Config describes a job and where it runs.
+// Config describes where a job runs.
 type Config struct {
 	Settings plan.Settings
-	Hosts    [][]string // for each map, where its input is
-	Nodes    int        // how many nodes could run it
+	Nodes    int // how many nodes could run it
 
-	// Pin says that workers serve their own map output, so they must be kept.
+	// Pin says that workers serve their own output, so they must be kept.
 	Pin bool
-
-	// FirstAttempt and Done carry on from an earlier master.
+	// Overlap says that fetching takes time, so it is worth starting early.
+	Overlap bool
+	// FirstAttempt keeps attempts' numbers apart from those of earlier masters.
 	FirstAttempt int
-	Done         []Done
-}
-
-// Done is a task that an earlier master saw finish.
-type Done struct {
-	Attempt plan.Attempt
-	Store   string
-	Skipped bool
 }
 
 // A Scheduler is one job's state. It is not safe for concurrent use.
 type Scheduler struct {
-	conf     Config
-	phases   [2]*phase
+	conf Config
+
+	stages     []*stage
+	active     []*stage   // those that are needed and not whole, parents first
+	tasks      [2][]*task // by kind
+	unanswered int        // Planned events that are owed
+	stored     map[string][]*task
+
+	starting map[string]*worker
 	workers  map[string]*worker
 	idle     []*worker
 	attempts map[plan.Attempt]*attempt
-	stored   map[string][]*task // finished maps, by store
-	failures map[string]int     // by node
-	banned   []string
+	running  [2]int
+
+	health health
+	share  share
 
 	now       time.Duration
 	lastStart time.Duration
-	newWork   bool
+	changed   bool // which stages are needed may have changed
+	newWork   bool // an idle worker may have something to do
 	ended     bool
 	actions   []Action
 }
 
 type worker struct {
 	Worker
-	attempt   *attempt
-	idleSince time.Duration
+	attempt           *attempt
+	joined, idleSince time.Duration
+	wanted            bool // by the cluster
 }
 
 type attempt struct {
@@ -65,37 +70,22 @@ type attempt struct {
 	worker         *worker
 	started, heard time.Duration
 	share          float64
-	finished       bool // it waits for its grant, or has it
+	fetching       bool
+	finished       bool           // it waits for its grant, or has it
+	complaints     map[string]int // by store
 }
 
-// New returns a Scheduler at time zero. Send it a Tick first: a job with no
-// tasks ends there.
+// New returns a Scheduler at time zero, which awaits its first Planned.
 func New(c Config) *Scheduler {
-	s := &Scheduler{
-		conf: c, workers: map[string]*worker{}, attempts: map[plan.Attempt]*attempt{},
-		stored: map[string][]*task{}, failures: map[string]int{},
+	return &Scheduler{
+		conf:       c,
+		unanswered: 1,
+		stored:     map[string][]*task{},
+		starting:   map[string]*worker{},
+		workers:    map[string]*worker{},
+		attempts:   map[plan.Attempt]*attempt{},
+		health:     newHealth(),
 	}
-	for kind, n := range [...]int{plan.MapTask: len(c.Hosts), plan.ReduceTask: c.Settings.Reduces} {
-		s.phases[kind] = newPhase(plan.Kind(kind), c.Settings.Phases[kind], n)
-	}
-	for i, hosts := range c.Hosts {
-		s.phases[plan.MapTask].tasks[i].hosts = hosts
-	}
-	for _, d := range c.Done {
-		p := s.phases[d.Attempt.Kind]
-		s.win(&p.tasks[d.Attempt.Task], d.Attempt, d.Store)
-		if d.Skipped {
-			p.skipped++
-		}
-	}
-	for _, p := range s.phases {
-		for i := range p.tasks {
-			if !p.tasks[i].settled {
-				p.enqueue(&p.tasks[i])
-			}
-		}
-	}
-	return s
 }
 
 // Step takes an event that happened at time now, and returns what to do.
@@ -104,12 +94,13 @@ func (s *Scheduler) Step(now time.Duration, e Event) []Action {
 		return nil
 	}
 	s.now, s.actions = now, nil
-	before := s.phase()
 	s.handle(e)
-	if reduces := s.phases[plan.ReduceTask]; reduces.done() && (len(reduces.tasks) > 0 || s.phases[plan.MapTask].done()) {
-		s.end(nil)
-	}
-	if s.newWork || s.phase() != before {
+	for (s.changed || s.newWork) && !s.ended {
+		if s.changed {
+			s.changed = false
+			s.review()
+			s.spreadIdle()
+		}
 		s.newWork = false
 		s.dispatch()
 	}
@@ -118,21 +109,35 @@ func (s *Scheduler) Step(now time.Duration, e Event) []Action {
 
 func (s *Scheduler) handle(e Event) {
 	switch e := e.(type) {
+	case Planned:
+		s.planned(e)
+	case Recovered:
+		s.recovered(e)
+	case Launched:
+		s.starting[e.Worker.ID] = &worker{Worker: e.Worker}
+		s.share.replaced()
 	case Joined:
-		if s.workers[e.Worker.ID] == nil {
-			w := &worker{Worker: e.Worker}
-			s.workers[w.ID] = w
-			s.offer(w)
-		}
+		s.joined(e)
 	case Left:
 		s.left(e)
+	case Wanted:
+		s.wanted(e)
 	case Progressed:
 		if a := s.attempts[e.Attempt]; a != nil {
 			a.heard, a.share = s.now, e.Share
 		}
+	case Fetched:
+		if a := s.attempts[e.Attempt]; a != nil {
+			a.fetching = false
+		}
+	case Complained:
+		s.complained(e)
+	case Damaged:
+		s.damaged(e)
 	case Finished:
 		if a := s.attempts[e.Attempt]; a != nil {
-			a.heard, a.share, a.finished = s.now, 1, true
+			a.heard, a.share = s.now, 1
+			a.fetching, a.finished = false, true
 			s.grant(a.task)
 		}
 	case Committed:
@@ -143,8 +148,6 @@ func (s *Scheduler) handle(e Event) {
 		if a := s.attempts[e.Attempt]; a != nil {
 			s.retire(a.worker, Errored)
 		}
-	case Missing:
-		s.missing(e)
 	case StoreLost:
 		s.storeLost(e.Store)
 	case Tick:
@@ -154,31 +157,80 @@ func (s *Scheduler) handle(e Event) {
 	}
 }
 
-// Demand returns the kind of task that waits, how many do, and how many of
-// those would be local on each host. The map is good until the next Step.
-func (s *Scheduler) Demand() (kind plan.Kind, n int, hosts map[string]int) {
-	p := s.phase()
-	if s.ended {
-		return p.kind, 0, nil
-	}
-	return p.kind, p.startable(), p.queuedOn
+// A Demand is the tasks of one kind that could use a new worker now.
+type Demand struct {
+	Count int
+	Hosts map[string]int // how many of them would find their input on each host
 }
 
-func (s *Scheduler) phase() *phase {
-	if maps := s.phases[plan.MapTask]; !maps.done() {
-		return maps
+// Wants reports whether there is any Demand.
+func (s *Scheduler) Wants() bool {
+	n := 0
+	for _, st := range s.active {
+		n += s.startable(st)
 	}
-	return s.phases[plan.ReduceTask]
+	return !s.ended && n > len(s.starting)
+}
+
+// Demand returns the demand by kind, beyond the workers that are starting.
+func (s *Scheduler) Demand() (demand [2]Demand) {
+	if s.ended {
+		return demand
+	}
+	starting := len(s.starting)
+	for _, st := range s.active {
+		n := s.startable(st)
+		covered := min(n, starting)
+		starting -= covered
+		if n == covered {
+			continue
+		}
+		d := &demand[st.kind]
+		d.Count += n - covered
+		if d.Hosts == nil {
+			d.Hosts = map[string]int{}
+		}
+		for host, local := range st.queue.onHost {
+			d.Hosts[host] += local
+		}
+	}
+	return demand
 }
 
 func (s *Scheduler) do(a Action) { s.actions = append(s.actions, a) }
 
+func (s *Scheduler) joined(e Joined) {
+	w := s.starting[e.Worker]
+	if w == nil {
+		return
+	}
+	delete(s.starting, w.ID)
+	s.workers[w.ID], w.joined = w, s.now
+	s.health.started()
+	s.offer(w)
+}
+
 // offer finds work for a worker that has none, or lets it wait or go.
 func (s *Scheduler) offer(w *worker) {
 	w.idleSince = s.now
-	if !s.place(w) {
+	if s.changed || !s.place(w) { // after a change, Step offers every idle worker
 		s.idle = append(s.idle, w)
 	}
+}
+
+// spreadIdle orders the idle workers so that each node's first comes before any
+// node's second. A stage of few tasks then does not crowd one node.
+func (s *Scheduler) spreadIdle() {
+	load := map[string]int{}
+	for _, a := range s.attempts {
+		load[a.worker.Node]++
+	}
+	rank := map[*worker]int{}
+	for _, w := range s.idle {
+		rank[w] = load[w.Node]
+		load[w.Node]++
+	}
+	slices.SortStableFunc(s.idle, func(a, b *worker) int { return cmp.Compare(rank[a], rank[b]) })
 }
 
 func (s *Scheduler) dispatch() {
@@ -193,46 +245,61 @@ func (s *Scheduler) dispatch() {
 
 // place starts an attempt on an idle worker, or stops it, or reports false.
 func (s *Scheduler) place(w *worker) bool {
-	p := s.phase()
-	if s.ended || p.done() {
+	if s.ended {
 		return false
 	}
-	if !w.Runs[p.kind] || slices.Contains(s.banned, w.Node) {
-		if s.keep(w) {
-			return false
+	shunned := w.wanted && !s.keep(w) || s.health.banned[w.Node]
+	wrongSize := false
+	for _, st := range s.active {
+		switch {
+		case shunned || s.startable(st) == 0:
+		case !w.Runs[st.kind]:
+			wrongSize = wrongSize || st.ready()
+		default:
+			if t := st.queue.pick(w); t != nil {
+				s.start(t, w)
+				return true
+			}
 		}
+	}
+	if (shunned || wrongSize) && !s.keep(w) {
 		s.retire(w, Killed) // its room may be what the waiting tasks need
 		return true
 	}
-	t := p.pick(w)
-	if t == nil || p.startable() == 0 {
-		return false
-	}
-	p.dequeue(t)
-	if t.started == plan.AttemptsPerMaster {
-		s.end(&TaskError{
-			Attempt: plan.Attempt{Kind: p.kind, Task: t.index, N: s.conf.FirstAttempt + t.started - 1},
-			Tries:   t.started,
-		})
-		return true
-	}
-	a := &attempt{
-		id:      plan.Attempt{Kind: p.kind, Task: t.index, N: s.conf.FirstAttempt + t.started},
-		task:    t,
-		worker:  w,
-		started: s.now,
-		heard:   s.now,
-	}
-	t.started++
-	p.running++
-	t.running = append(t.running, a)
-	w.attempt, s.attempts[a.id], s.lastStart = a, a, s.now
-	s.do(Start{w.ID, a.id})
-	return true
+	return false
 }
 
-// pinned reports whether a worker serves map output.
-func (s *Scheduler) pinned(w *worker) bool { return s.conf.Pin && len(s.stored[w.Store]) > 0 }
+func (s *Scheduler) start(t *task, w *worker) {
+	st := t.stage
+	st.queue.remove(t)
+	st.queue.since = s.now
+	if t.started == plan.AttemptsPerMaster {
+		s.end(&TaskError{Attempt: t.attempt(s.conf.FirstAttempt + t.started - 1), Tries: t.started})
+		return
+	}
+	a := &attempt{
+		id:       t.attempt(s.conf.FirstAttempt + t.started),
+		task:     t,
+		worker:   w,
+		started:  s.now,
+		heard:    s.now,
+		fetching: len(st.parents) > 0,
+	}
+	t.started++
+	t.running = append(t.running, a)
+	w.attempt = a
+	s.attempts[a.id] = a
+	s.running[st.kind]++
+	s.lastStart = s.now
+	s.do(Start{w.ID, a.id})
+}
+
+// pinned reports whether a worker serves output.
+func (s *Scheduler) pinned(w *worker) bool {
+	return s.conf.Pin && slices.ContainsFunc(s.stored[w.Store], func(t *task) bool {
+		return t.settled && t.store == w.Store
+	})
+}
 
 func (s *Scheduler) keep(w *worker) bool { return w.Free || s.pinned(w) }
 
@@ -246,28 +313,18 @@ func (s *Scheduler) grant(t *task) {
 }
 
 func (s *Scheduler) committed(a *attempt) {
-	t, p := a.task, s.phases[a.id.Kind]
+	t, st, w := a.task, a.task.stage, a.worker
 	s.close(a, Succeeded)
-	p.wins++
-	p.winTime += s.now - a.started
-	s.win(t, a.id, a.worker.Store)
+	st.wins++
+	st.winTime += s.now - a.started
+	s.win(t, a.id, w.Store, w.Node)
 	for _, loser := range slices.Clone(t.running) {
 		s.retire(loser.worker, Killed)
 	}
-	if s.conf.Settings.Reuse || s.pinned(a.worker) {
-		s.offer(a.worker)
+	if !s.pinned(w) && (!s.conf.Settings.Reuse || s.giveBack(w)) {
+		s.retire(w, Killed)
 	} else {
-		s.retire(a.worker, Killed)
-	}
-}
-
-func (s *Scheduler) win(t *task, id plan.Attempt, store string) {
-	p := s.phases[id.Kind]
-	p.dequeue(t)
-	p.settled++
-	t.settled, t.won, t.winner, t.store = true, true, id, store
-	if id.Kind == plan.MapTask && s.conf.Settings.Reduces > 0 {
-		s.stored[store] = append(s.stored[store], t)
+		s.offer(w)
 	}
 }
 
@@ -278,9 +335,8 @@ func (s *Scheduler) close(a *attempt, o Outcome) {
 	if t.granted == a {
 		t.granted = nil
 	}
-	p := s.phases[a.id.Kind]
-	p.running--
-	s.newWork = s.newWork || p.Limit > 0
+	s.running[a.id.Kind]--
+	s.newWork = s.newWork || s.conf.Settings.Phases[a.id.Kind].Limit > 0
 	a.worker.attempt = nil
 	delete(s.attempts, a.id)
 	s.do(Ended{a.id, o})
@@ -295,4 +351,9 @@ func (s *Scheduler) end(err error) {
 		s.retire(w, Killed)
 	}
 	s.do(End{err})
+}
+
+// sortedWorkers fixes an order, so that a run can be replayed.
+func (s *Scheduler) sortedWorkers() []*worker {
+	return slices.SortedFunc(maps.Values(s.workers), func(a, b *worker) int { return cmp.Compare(a.ID, b.ID) })
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/engine/protocol"
 )
 
 // A world is a simulated cluster around the real Scheduler. It checks the
@@ -20,30 +21,64 @@ type world struct {
 	t      *testing.T
 	rng    *rand.Rand
 	conf   Config
-	s      *Scheduler
+	graph  []Stage // each is planned once its parents are done, or with upfront at once
 	room   int     // containers that the queue has room for
 	faults float64 // the chance that an attempt meets one
 	sized  bool    // maps and reducers need different containers
+	sick   sickness
 
+	upfront bool
+	s       *Scheduler
 	now     time.Duration
 	queue   timeline
 	seq     int
 	events  int
 	asked   int
-	running [2]int
-	workers map[string]*simWorker
-	stores  map[string]int // a store's generation; output of an older one is gone
-	banned  map[string]bool
-	granted map[[2]int]plan.Attempt
-	winners map[[2]int]output
-	skipped map[[2]int]bool
-	started map[plan.Attempt]string
-	end     *End
+
+	planned  []int // the graph's stages, in the Scheduler's order
+	first    []int // by the Scheduler's number: the stage's first task
+	done     map[int]bool
+	stageOf  [2][]int // by kind and task
+	running  [2]int
+	workers  map[string]*simWorker
+	stores   map[string]int // a store's generation; output of an older one is gone
+	banned   map[string]bool
+	granted  map[taskID]plan.Attempt
+	winners  map[taskID]output // those that are not lost
+	won      map[taskID]bool
+	skipped  map[taskID]bool
+	attempts map[plan.Attempt]*simAttempt
+	end      *End
 }
+
+// A sickness is what is wrong with node n0.
+type sickness int
+
+const (
+	sound sickness = iota
+	cannotStart
+	cannotFetch
+	cannotServe
+	busy
+	restarting // its store is out of reach for a minute
+)
 
 type simWorker struct {
 	Worker
-	attempt *plan.Attempt
+	attempt *simAttempt
+}
+
+type simAttempt struct {
+	id      plan.Attempt
+	worker  *simWorker
+	missing []taskID // what it has yet to fetch
+	since   time.Duration
+	ended   bool
+}
+
+type taskID struct {
+	kind plan.Kind
+	task int
 }
 
 type output struct {
@@ -73,123 +108,221 @@ func (q *timeline) Pop() any {
 	return x
 }
 
-func key(a plan.Attempt) [2]int { return [2]int{int(a.Kind), a.Task} }
+func key(a plan.Attempt) taskID { return taskID{a.Kind, a.Task} }
 
-func (w *world) after(limit time.Duration, f func()) {
+func (w *world) at(when time.Duration, f func()) {
 	w.seq++
-	heap.Push(&w.queue, timed{w.now + time.Duration(w.rng.Int64N(int64(limit))), w.seq, f})
+	heap.Push(&w.queue, timed{when, w.seq, f})
+}
+
+func (w *world) within(limit time.Duration, f func()) {
+	w.at(w.now+time.Duration(w.rng.Int64N(int64(limit))), f)
 }
 
 // send delivers an event late, and sometimes twice.
 func (w *world) send(e Event) {
-	w.after(200*time.Millisecond, func() { w.step(e) })
+	w.within(200*time.Millisecond, func() { w.step(e) })
 	if w.rng.Float64() < w.faults {
-		w.after(5*time.Second, func() { w.step(e) })
+		w.within(5*time.Second, func() { w.step(e) })
 	}
 }
 
 func (w *world) step(e Event) {
 	w.events++
+	var finished []int
 	for _, action := range w.s.Step(w.now, e) {
 		if w.end != nil {
 			w.t.Fatalf("%#v after End", action)
 		}
-		switch a := action.(type) {
-		case Start:
-			w.start(a)
-		case Grant:
-			if other, ok := w.granted[key(a.Attempt)]; ok {
-				w.t.Fatalf("%v and %v may both commit", other, a.Attempt)
-			}
-			w.granted[key(a.Attempt)] = a.Attempt
-			if w.rng.Float64() < w.faults/4 {
-				w.send(Left{a.Worker, false})
-			} else {
-				w.send(Committed{a.Attempt})
-			}
-		case Ended:
-			w.ended(a)
-		case Undone:
-			delete(w.winners, key(a.Attempt))
-		case Skipped:
-			w.skipped[key(a.Attempt)] = true
-		case Stop:
-			w.stores[a.Worker]++
-			delete(w.workers, a.Worker)
-		case Ban:
-			w.banned[a.Node] = !a.Lift
-		case End:
-			w.end = &a
+		if a, ok := action.(StageDone); ok {
+			finished = append(finished, a.Stage)
+		}
+		w.act(action)
+	}
+	for _, stage := range finished {
+		w.done[w.planned[stage]] = true
+		w.plan()
+	}
+}
+
+func (w *world) act(action Action) {
+	switch a := action.(type) {
+	case Start:
+		w.start(a)
+	case Grant:
+		if other, ok := w.granted[key(a.Attempt)]; ok {
+			w.t.Fatalf("%v and %v may both commit", other, a.Attempt)
+		}
+		w.granted[key(a.Attempt)] = a.Attempt
+		if w.rng.Float64() < w.faults/4 {
+			w.send(Left{Worker: a.Worker})
+		} else {
+			w.send(Committed{a.Attempt})
+		}
+	case Ended:
+		w.ended(a)
+	case Lost:
+		delete(w.winners, key(a.Attempt))
+	case Skipped:
+		w.skipped[key(a.Attempt)] = true
+	case Stop:
+		w.stores[a.Worker]++
+		delete(w.workers, a.Worker)
+	case Ban:
+		w.banned[a.Node] = !a.Lift
+	case End:
+		w.end = &a
+	}
+}
+
+// plan plays the planner: it adds the stages whose parents are done, and frees
+// those whose readers are.
+func (w *world) plan() {
+	var e Planned
+	for i, st := range w.graph {
+		waits := slices.ContainsFunc(st.Parents, func(p int) bool { return !w.done[p] })
+		if slices.Contains(w.planned, i) || waits && !w.upfront {
+			continue
+		}
+		st.Parents = slices.Clone(st.Parents)
+		for j, p := range st.Parents {
+			st.Parents[j] = slices.Index(w.planned, p)
+		}
+		w.first = append(w.first, len(w.stageOf[st.Kind]))
+		w.stageOf[st.Kind] = append(w.stageOf[st.Kind], slices.Repeat([]int{i}, len(st.Hosts))...)
+		w.planned = append(w.planned, i)
+		e.Stages = append(e.Stages, st)
+	}
+	for id, i := range w.planned {
+		read := true
+		for j, st := range w.graph {
+			read = read && (w.done[j] || !slices.Contains(st.Parents, i))
+		}
+		if read && w.done[i] && !w.upfront {
+			e.Free = append(e.Free, id)
 		}
 	}
+	w.step(e)
 }
 
 func (w *world) ended(e Ended) {
-	k, worker := key(e.Attempt), w.workers[w.started[e.Attempt]]
-	worker.attempt = nil
+	k, a := key(e.Attempt), w.attempts[e.Attempt]
+	a.ended, a.worker.attempt = true, nil
 	w.running[e.Attempt.Kind]--
 	granted, ok := w.granted[k]
-	if ok = ok && granted == e.Attempt; ok {
+	ok = ok && granted == e.Attempt
+	if ok {
 		delete(w.granted, k)
 	}
-	if e.Outcome == Succeeded {
-		if other, twice := w.winners[k]; twice || !ok || w.skipped[k] {
-			w.t.Fatalf("%v committed; granted %v, earlier winner %v", e.Attempt, ok, other)
-		}
-		w.winners[k] = output{e.Attempt, worker.Store, w.stores[worker.Store]}
+	if e.Outcome != Succeeded {
+		return
 	}
+	if other, twice := w.winners[k]; twice || !ok || w.skipped[k] {
+		w.t.Fatalf("%v committed; granted %v, earlier winner %v", e.Attempt, ok, other)
+	}
+	w.winners[k] = output{e.Attempt, a.worker.Store, w.stores[a.worker.Store]}
+	w.won[k] = true
 }
 
-func (w *world) start(a Start) {
-	worker := w.workers[a.Worker]
-	if _, again := w.started[a.Attempt]; again || worker == nil || worker.attempt != nil || !worker.Runs[a.Attempt.Kind] {
-		w.t.Fatalf("bad start %+v on %+v", a, worker)
+func (w *world) start(e Start) {
+	worker, kind := w.workers[e.Worker], e.Attempt.Kind
+	if w.attempts[e.Attempt] != nil || worker == nil || worker.attempt != nil || !worker.Runs[kind] {
+		w.t.Fatalf("bad start %+v on %+v", e, worker)
 	}
-	w.started[a.Attempt], worker.attempt = a.Worker, &a.Attempt
-	w.running[a.Attempt.Kind]++
-	if w.running[a.Attempt.Kind] == w.conf.Settings.Phases[a.Attempt.Kind].Limit+1 && w.running[a.Attempt.Kind] > 1 {
-		w.t.Fatalf("%v passes the limit", a.Attempt)
+	a := &simAttempt{id: e.Attempt, worker: worker, since: w.now}
+	w.attempts[a.id], worker.attempt = a, a
+	w.running[kind]++
+	if limit := w.conf.Settings.Phases[kind].Limit; limit > 0 && w.running[kind] > limit {
+		w.t.Fatalf("%v passes the limit", a.id)
 	}
-	var inputs []output
-	if a.Attempt.Kind == plan.ReduceTask && w.faults > 0 {
-		for i := range w.conf.Hosts {
-			out, ok := w.winners[[2]int{0, i}]
-			if !ok && !w.skipped[[2]int{0, i}] {
-				w.t.Fatalf("%v started without map %d", a.Attempt, i)
+	if w.faults > 0 || w.sick != sound { // or else nothing is learnt from fetching, which is quadratic
+		for _, p := range w.graph[w.stageOf[kind][a.id.Task]].Parents {
+			for i := range w.graph[p].Hosts {
+				a.missing = append(a.missing, taskID{w.graph[p].Kind, w.first[slices.Index(w.planned, p)] + i})
 			}
-			inputs = append(inputs, out)
 		}
 	}
-	took, event := 10*time.Second, Event(Finished{a.Attempt})
+	w.at(w.now, func() { w.fetch(a) })
+}
+
+// trouble says why an attempt cannot fetch from a store now, if it cannot.
+func (w *world) trouble(a *simAttempt, out output) (_ protocol.Trouble, failed bool) {
+	switch {
+	case w.stores[out.store] != out.generation:
+		return protocol.Gone, true
+	case out.store == a.worker.Node:
+		return 0, false
+	case w.sick == cannotFetch && a.worker.Node == "n0":
+		return protocol.Isolated, true
+	case out.store != "n0":
+		return 0, false
+	case w.sick == busy:
+		return protocol.Busy, true
+	}
+	return protocol.Unreachable, w.sick == cannotServe || w.sick == restarting && w.now < 2*time.Minute
+}
+
+// fetch plays a shuffle.Fetcher, a second at a time.
+func (w *world) fetch(a *simAttempt) {
+	if a.ended {
+		return
+	}
+	due := w.now-a.since >= w.conf.Settings.Fetch.Retry
+	complaints := map[string]*Complained{}
+	a.missing = slices.DeleteFunc(a.missing, func(id taskID) bool {
+		out, ok := w.winners[id]
+		if !ok {
+			return w.skipped[id]
+		}
+		trouble, failed := w.trouble(a, out)
+		if failed && (due || trouble == protocol.Gone) {
+			store := fmt.Sprint(out.store, trouble)
+			if complaints[store] == nil {
+				complaints[store] = &Complained{Attempt: a.id, Trouble: trouble}
+			}
+			complaints[store].Tasks = append(complaints[store].Tasks, out.attempt)
+		}
+		return !failed
+	})
+	for _, store := range slices.Sorted(maps.Keys(complaints)) {
+		w.send(*complaints[store])
+	}
+	if due {
+		a.since = w.now
+	}
+	if len(a.missing) > 0 {
+		w.send(Progressed{a.id, 0})
+		w.at(w.now+time.Second, func() { w.fetch(a) })
+		return
+	}
+	w.send(Fetched{a.id})
+	w.work(a)
+}
+
+func (w *world) work(a *simAttempt) {
+	took, event := 10*time.Second, Event(Finished{a.id})
 	if w.rng.Float64() < w.faults {
-		switch w.rng.IntN(6) {
+		switch w.rng.IntN(7) {
 		case 0:
-			event = Failed{a.Attempt}
+			event = Failed{a.id}
 		case 1:
-			event = Left{a.Worker, w.rng.IntN(2) == 0}
+			event = Left{Worker: a.worker.ID, Blame: w.rng.IntN(2) == 0}
 		case 2:
 			return // it hangs
 		case 3:
-			took *= 10
+			took *= 5
 		case 4:
-			w.stores[worker.Store]++ // silently
+			w.stores[a.worker.Store]++ // silently
 		case 5:
-			w.stores[worker.Store]++
-			w.send(StoreLost{worker.Store})
-			event = Left{a.Worker, false}
+			w.stores[a.worker.Store]++
+			w.send(StoreLost{a.worker.Store})
+			event = Left{Worker: a.worker.ID}
+		case 6:
+			w.send(Wanted{a.worker.ID})
 		}
 	}
-	w.after(took, func() {
-		missing := Missing{Attempt: a.Attempt}
-		for _, in := range inputs {
-			if w.stores[in.store] != in.generation {
-				missing.Maps = append(missing.Maps, in.attempt)
-			}
-		}
-		if missing.Maps != nil {
-			event = missing
-		}
-		w.send(Progressed{a.Attempt, 0.5})
+	w.within(took, func() {
+		w.send(Progressed{a.id, 0.5})
 		w.send(event)
 	})
 }
@@ -197,45 +330,67 @@ func (w *world) start(a Start) {
 // tick also plays the ResourceManager.
 func (w *world) tick() {
 	w.step(Tick{})
-	kind, n, _ := w.s.Demand()
-	for ; w.asked < n && len(w.workers)+w.asked < w.room; w.asked++ {
-		w.after(2*time.Second, func() {
-			w.asked--
-			node := fmt.Sprint("n", w.rng.IntN(w.conf.Nodes))
-			if w.banned[node] {
-				return
-			}
-			worker := Worker{
-				ID:    fmt.Sprint("w", w.events, ".", w.seq),
-				Node:  node,
-				Host:  node,
-				Store: node,
-				Runs:  [2]bool{!w.sized, !w.sized},
-			}
-			worker.Runs[kind] = true
-			if w.conf.Pin {
-				worker.Store = worker.ID
-			}
-			w.workers[worker.ID] = &simWorker{Worker: worker}
-			w.step(Joined{worker})
-		})
+	covered := w.asked
+	for kind, d := range w.s.Demand() {
+		n := max(d.Count-covered, 0)
+		covered = max(covered-d.Count, 0)
+		for ; n > 0 && len(w.workers)+w.asked < w.room; n-- {
+			w.asked++
+			w.within(2*time.Second, func() { w.grantContainer(plan.Kind(kind)) })
+		}
+	}
+	w.at(w.now+time.Second, w.tick)
+}
+
+func (w *world) grantContainer(kind plan.Kind) {
+	w.asked--
+	node := fmt.Sprint("n", w.rng.IntN(w.conf.Nodes))
+	if w.sick == cannotStart && !w.banned["n0"] { // it is always empty, so it is always picked
+		node = "n0"
+	}
+	if w.banned[node] {
+		return
 	}
 	w.seq++
-	heap.Push(&w.queue, timed{w.now + time.Second, w.seq, w.tick})
+	worker := Worker{ID: fmt.Sprint("w", w.seq), Node: node, Host: node, Store: node, Runs: [2]bool{!w.sized, !w.sized}}
+	worker.Runs[kind] = true
+	if w.conf.Pin {
+		worker.Store = worker.ID
+	}
+	w.step(Launched{worker})
+	if w.sick == cannotStart && node == "n0" {
+		w.step(Left{Worker: worker.ID, Blame: true})
+		return
+	}
+	w.workers[worker.ID] = &simWorker{Worker: worker}
+	w.step(Joined{worker.ID})
 }
 
 func (w *world) run() {
+	w.conf.Settings.Fetch.Retry = 30 * time.Second
 	w.s = New(w.conf)
-	w.workers, w.stores, w.banned = map[string]*simWorker{}, map[string]int{}, map[string]bool{}
-	w.granted, w.winners, w.skipped = map[[2]int]plan.Attempt{}, map[[2]int]output{}, map[[2]int]bool{}
-	w.started = map[plan.Attempt]string{}
+	w.done = map[int]bool{}
+	w.workers = map[string]*simWorker{}
+	w.stores = map[string]int{}
+	w.banned = map[string]bool{}
+	w.granted = map[taskID]plan.Attempt{}
+	w.winners = map[taskID]output{}
+	w.won = map[taskID]bool{}
+	w.skipped = map[taskID]bool{}
+	w.attempts = map[plan.Attempt]*simAttempt{}
+	w.plan()
 	for w.tick(); w.end == nil; {
 		next := heap.Pop(&w.queue).(timed)
-		if w.now = next.at; w.now > 10*time.Hour {
+		w.now = next.at
+		if w.now > 20*time.Hour {
 			w.t.Fatal("the job never ends")
 		}
 		next.f()
 	}
+	w.checkEnd()
+}
+
+func (w *world) checkEnd() {
 	if len(w.workers) > 0 {
 		w.t.Fatalf("workers leaked: %v", slices.Collect(maps.Keys(w.workers)))
 	}
@@ -245,13 +400,14 @@ func (w *world) run() {
 		}
 		return
 	}
-	kind, n := 1, w.conf.Settings.Reduces
-	if n == 0 {
-		kind, n = 0, len(w.conf.Hosts)
+	if len(w.planned) != len(w.graph) {
+		w.t.Fatalf("only %d of %d stages ran", len(w.planned), len(w.graph))
 	}
-	for i := range n {
-		if _, ok := w.winners[[2]int{kind, i}]; ok == w.skipped[[2]int{kind, i}] {
-			w.t.Fatalf("task %d: committed %v, skipped the same", i, ok)
+	for kind, stages := range w.stageOf {
+		for i := range stages {
+			if id := (taskID{plan.Kind(kind), i}); w.won[id] == w.skipped[id] {
+				w.t.Fatalf("task %v: committed %v, skipped the same", id, w.won[id])
+			}
 		}
 	}
 }
@@ -267,24 +423,46 @@ func randomHosts(rng *rand.Rand, maps, nodes int) [][]string {
 	return hosts
 }
 
+func plainJob(rng *rand.Rand, maps, reduces, nodes int) []Stage {
+	graph := []Stage{{Kind: plan.MapTask, Hosts: randomHosts(rng, maps, nodes), Writes: reduces > 0}}
+	if reduces > 0 {
+		graph = append(graph, Stage{Kind: plan.ReduceTask, Hosts: make([][]string, reduces), Parents: []int{0}})
+	}
+	return graph
+}
+
+func randomGraph(rng *rand.Rand, nodes int) []Stage {
+	graph := make([]Stage, 2+rng.IntN(6))
+	for i := range graph {
+		graph[i] = Stage{Kind: plan.Kind(min(i, rng.IntN(3), 1)), Hosts: randomHosts(rng, rng.IntN(5), nodes)}
+		for p := range i {
+			if rng.IntN(i) == 0 {
+				graph[i].Parents = append(graph[i].Parents, p)
+				graph[p].Writes = true
+			}
+		}
+	}
+	return graph
+}
+
 func TestRandomFaults(t *testing.T) {
 	const runs = 3000
 	succeeded := 0
 	for seed := range uint64(runs) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		phase := plan.Phase{Attempts: 4, FailedPercent: 50 * rng.IntN(2), Speculate: rng.IntN(2) == 0, Limit: rng.IntN(4)}
-		c := Config{Nodes: 1 + rng.IntN(5), Pin: rng.IntN(4) == 0, Settings: plan.Settings{
-			Reduces: rng.IntN(5), Phases: [2]plan.Phase{phase, phase}, Timeout: time.Minute, NodeFailures: 2,
-			Reuse: rng.IntN(4) > 0,
-		}}
-		c.Hosts = randomHosts(rng, rng.IntN(20), c.Nodes)
-		w := &world{
-			t:      t,
-			rng:    rng,
-			conf:   c,
-			room:   1 + rng.IntN(6),
-			faults: float64(rng.IntN(4)) / 10,
-			sized:  !c.Pin && rng.IntN(2) == 0,
+		w := &world{t: t, rng: rng, room: 1 + rng.IntN(6), faults: float64(rng.IntN(4)) / 10, upfront: seed%2 == 0}
+		w.conf = Config{Nodes: 1 + rng.IntN(5), Pin: rng.IntN(4) == 0, Overlap: rng.IntN(2) == 0}
+		w.conf.Settings = plan.Settings{
+			Phases:       [2]plan.Phase{phase, phase},
+			Timeout:      time.Minute,
+			NodeFailures: 2,
+			Reuse:        rng.IntN(4) > 0 || w.conf.Pin,
+		}
+		w.sized = !w.conf.Pin && rng.IntN(2) == 0
+		w.graph = plainJob(rng, rng.IntN(20), rng.IntN(5), w.conf.Nodes)
+		if !w.upfront {
+			w.graph = randomGraph(rng, w.conf.Nodes)
 		}
 		func() {
 			defer func() {
@@ -303,20 +481,35 @@ func TestRandomFaults(t *testing.T) {
 	}
 }
 
-func bigWorld(t *testing.T, maps int) *world {
+func bigWorld(t *testing.T, nodes, maps, reduces int) *world {
 	rng := rand.New(rand.NewPCG(1, 1))
 	phase := plan.Phase{Attempts: 4, Speculate: true}
-	return &world{t: t, rng: rng, room: 4000, conf: Config{Nodes: 2000, Hosts: randomHosts(rng, maps,
-		2000), Settings: plan.Settings{
-		Reduces: 2000, Phases: [2]plan.Phase{phase, phase}, NodeFailures: 3, Reuse: true,
-	}}}
+	settings := plan.Settings{Phases: [2]plan.Phase{phase, phase}, NodeFailures: 3, Reuse: true}
+	w := &world{t: t, rng: rng, room: 4 * nodes, conf: Config{Nodes: nodes, Settings: settings}, upfront: true}
+	w.graph = plainJob(rng, maps, reduces, nodes)
+	return w
+}
+
+func TestOneSickNodeOfFiftyCostsLittle(t *testing.T) {
+	names := []string{"sound", "cannot start", "cannot fetch", "cannot serve", "busy", "restarting"}
+	for _, reduces := range []int{200, 1000} {
+		for sick, name := range names {
+			w := bigWorld(t, 50, 1000, reduces)
+			w.sick, w.conf.Overlap = sickness(sick), true
+			w.run()
+			tasks := 1000 + reduces
+			if extra := len(w.attempts) - tasks; extra > tasks/10 {
+				t.Errorf("%s, with %d reducers: %d attempts for %d tasks", name, reduces, len(w.attempts), tasks)
+			}
+		}
+	}
 }
 
 // Bytes allocated stand in for work, since a test must not depend on time.
 func TestLargeJob(t *testing.T) {
 	perEvent := func(maps int) float64 {
 		var before, after runtime.MemStats
-		w := bigWorld(t, maps)
+		w := bigWorld(t, 2000, maps, 2000)
 		runtime.ReadMemStats(&before)
 		w.run()
 		runtime.ReadMemStats(&after)

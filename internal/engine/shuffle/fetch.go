@@ -1,254 +1,314 @@
 package shuffle
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net"
-	"net/http"
-	"strings"
+	"slices"
 	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/engine/sorter"
 )
 
-// A Fetcher gathers one reducer's input.
+// A Fetcher gathers what one attempt reads of other tasks' output. It never gives
+// up: it complains of what it cannot get, and waits to hear of another place for it.
 type Fetcher struct {
-	Job    string
-	Secret protocol.Secret
-	Node   string   // this one
-	Dirs   []string // its local dirs
-	Disk   sorter.Disk
+	Job      string
+	Secret   protocol.Secret
+	Node     string   // this one
+	Dirs     []string // its local dirs
+	Disk     sorter.Disk
+	Settings plan.Fetch
 
-	Parallel    int           // stores to fetch from at once
-	Retry       time.Duration // how long to keep trying a store
-	ReadTimeout time.Duration
-	Progress    func(share float64)
+	Store    func(int) protocol.Store
+	Updates  <-chan []protocol.Feed
+	Complain func(protocol.Complaint)
+	Progress func(share float64) // is also called while it waits
 }
 
-// A MissingError lists maps whose output could not be had.
-type MissingError struct {
-	Maps []plan.Attempt
-	Err  error // the first reason
+// Fetched is a Feed's files, in the order of its Sources. Each has a Segment for
+// each of the Feed's Parts, and its Origin is an index into Writers.
+type Fetched struct {
+	Files   []sorter.File
+	Writers []plan.Attempt
 }
 
-func (e *MissingError) Error() string {
-	return fmt.Sprintf("fetch the output of %s: %v", e.Maps[0], e.Err)
+// A piece is what one task wrote of one Feed.
+type piece struct {
+	feed   *protocol.Feed
+	source protocol.Source
+	files  []sorter.File
+	done   bool
 }
 
-// batchSize keeps a request line under the NodeManager's 4096 bytes.
-const batchSize = 50
-
-type wanted struct {
-	id   string
-	file *sorter.File
+// A taskKey finds the pieces that an update is about.
+type taskKey struct {
+	edge, task int
+	kind       plan.Kind
 }
 
-// A fetch is one call of Fetch.
+// A want is a piece as it was when it was queued. An update may replace its source.
+type want struct {
+	piece  *piece
+	source protocol.Source
+}
+
+func (w want) stale() bool { return w.piece.done || w.piece.source != w.source }
+
+// A peer is a store, and how fetching from it has gone.
+type peer struct {
+	protocol.Store
+	wants []want
+
+	visiting bool
+	due      time.Time // of the next visit
+	tries    int       // that have failed in a row
+	since    time.Time // of the first of those, or the last complaint
+	singly   bool      // one bad file fails its whole request, so ask for each piece alone
+	reached  bool
+}
+
+// A fetch is one call of Fetch. Only its own goroutine touches it.
 type fetch struct {
 	*Fetcher
-	*protocol.Assignment
-	client *http.Client
-	key    []byte
+	client   *client
+	pieces   map[taskKey][]*piece
+	peers    map[int]*peer
+	order    []*peer
+	visits   chan visit
+	visiting int
 
-	mu          sync.Mutex
 	done, total int
-	missing     MissingError
 }
 
-// Fetch returns the reducer's segments as Files of one partition, in the order
-// of a.Sources. Their Origins index that list.
-func (f *Fetcher) Fetch(ctx context.Context, a *protocol.Assignment) ([]sorter.File, error) {
-	var files []sorter.File
-	for origin, s := range a.Sources {
-		for range s.Files {
-			files = append(files, sorter.File{Origin: origin})
-		}
-	}
-	byStore, next := make([][]wanted, len(a.Stores)), 0
-	for _, s := range a.Sources {
-		for i := range s.Files {
-			byStore[s.Store] = append(byStore[s.Store], wanted{fileID(f.Job, s.Attempt, i), &files[next]})
-			next++
-		}
-	}
-	transport := &http.Transport{
-		TLSClientConfig:    f.Secret.TLS(),
-		DialContext:        (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
-		DisableCompression: true,
-	}
-	defer transport.CloseIdleConnections()
+// Fetch returns the files of each Feed. Attempts with different numbers start at
+// different stores.
+func (f *Fetcher) Fetch(ctx context.Context, number int, feeds []protocol.Feed) ([]Fetched, error) {
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	run := &fetch{
-		Fetcher:    f,
-		Assignment: a,
-		client:     &http.Client{Transport: transport},
-		key:        f.Secret.ShuffleKey(),
-		total:      len(files),
+		Fetcher: f,
+		client:  newClient(f),
+		pieces:  map[taskKey][]*piece{},
+		peers:   map[int]*peer{},
+		visits:  make(chan visit, f.Settings.Parallel),
 	}
+	defer run.client.close()
 
-	g, ctx := errgroup.WithContext(ctx)
-	g.SetLimit(f.Parallel)
-	for i := range a.Stores {
-		i := (i + a.Attempt.Task) % len(a.Stores) // so that reducers start at different stores
-		switch store, wants := a.Stores[i], byStore[i]; {
-		case len(wants) == 0:
-		case store.Node == f.Node:
-			run.local(wants)
-		default:
-			g.Go(func() error { return run.remote(ctx, store, wants) })
+	pieces := make([][]piece, len(feeds))
+	for i := range feeds {
+		pieces[i] = run.add(&feeds[i])
+	}
+	if n := len(run.order); n > 0 {
+		run.order = slices.Concat(run.order[number%n:], run.order[:number%n])
+	}
+	for ticks := time.Tick(100 * time.Millisecond); run.done < run.total; {
+		run.startVisits(ctx, &wg)
+		select {
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case <-ticks:
+		case update := <-f.Updates:
+			run.update(update)
+		case v := <-run.visits:
+			if err := run.endVisit(v); err != nil {
+				return nil, err
+			}
+		}
+		f.Progress(float64(run.done) / float64(run.total))
+	}
+	return gather(pieces), nil
+}
+
+func gather(feeds [][]piece) []Fetched {
+	all := make([]Fetched, len(feeds))
+	for i, pieces := range feeds {
+		for origin, p := range pieces {
+			all[i].Writers = append(all[i].Writers, p.source.Attempt)
+			for _, file := range p.files {
+				file.Origin = origin
+				all[i].Files = append(all[i].Files, file)
+			}
 		}
 	}
-	if err := g.Wait(); err != nil {
-		return nil, err
+	return all
+}
+
+func (f *fetch) add(feed *protocol.Feed) []piece {
+	pieces := make([]piece, len(feed.Sources))
+	for i, s := range feed.Sources {
+		p, key := &pieces[i], taskKey{feed.Edge, s.Attempt.Task, s.Attempt.Kind}
+		p.feed = feed
+		f.pieces[key] = append(f.pieces[key], p)
+		f.total++
+		f.queue(p, s)
 	}
-	if run.missing.Err != nil {
-		return nil, &run.missing
+	return pieces
+}
+
+func (f *fetch) update(feeds []protocol.Feed) {
+	for _, feed := range feeds {
+		for _, s := range feed.Sources {
+			for _, p := range f.pieces[taskKey{feed.Edge, s.Attempt.Task, s.Attempt.Kind}] {
+				if !p.done && p.source != s {
+					f.queue(p, s)
+				}
+			}
+		}
+	}
+}
+
+// queue sets about getting a piece from a source.
+func (f *fetch) queue(p *piece, s protocol.Source) {
+	p.source = s
+	if s.Pending {
+		return
+	}
+	if s.Files == 0 {
+		f.finish(p, nil)
+		return
+	}
+	store := f.Store(s.Store)
+	if store.Node == f.Node {
+		files, err := f.findLocal(p)
+		if err == nil {
+			f.finish(p, files)
+			return
+		}
+		if store.Addr == "" { // or else ask the service, which reads disks too full to be ours
+			f.complain(protocol.Gone, []want{{p, s}}, err)
+			return
+		}
+	}
+	if f.peers[s.Store] == nil {
+		f.peers[s.Store] = &peer{Store: store}
+		f.order = append(f.order, f.peers[s.Store])
+	}
+	f.peers[s.Store].wants = append(f.peers[s.Store].wants, want{p, s})
+}
+
+func (f *fetch) findLocal(p *piece) ([]sorter.File, error) {
+	files := make([]sorter.File, p.source.Files)
+	for i := range files {
+		var err error
+		if files[i], err = find(f.Dirs, fileID(f.Job, p.source.Attempt, p.feed.Edge, i), p.feed.Parts); err != nil {
+			return nil, err
+		}
 	}
 	return files, nil
 }
 
-func (f *fetch) got(w wanted, name string, s sorter.Segment) {
-	w.file.Name, w.file.Segments = name, []sorter.Segment{s}
-	f.mu.Lock()
-	defer f.mu.Unlock()
+func (f *fetch) finish(p *piece, files []sorter.File) {
+	p.files, p.done = files, true
 	f.done++
-	f.Progress(float64(f.done) / float64(f.total))
 }
 
-func (f *fetch) miss(wants []wanted, err error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.missing.Err == nil {
-		f.missing.Err = err
-	}
+func (f *fetch) complain(trouble protocol.Trouble, wants []want, err error) {
+	c := protocol.Complaint{Trouble: trouble}
 	for _, w := range wants {
-		f.missing.Maps = append(f.missing.Maps, f.Sources[w.file.Origin].Attempt)
+		c.Tasks = append(c.Tasks, w.source.Attempt)
 	}
+	c.Cause = fmt.Sprintf("fetch the output of %s: %v", c.Tasks[0], err)
+	f.Complain(c)
 }
 
-func (f *fetch) local(wants []wanted) {
-	for i, w := range wants {
-		if name, s, err := find(f.Dirs, w.id, f.Attempt.Task); err != nil {
-			f.miss(wants[i:i+1], err)
-		} else {
-			f.got(w, name, s)
-		}
-	}
-}
-
-// A spool is the local file that one store's segments are appended to.
-type spool struct {
-	name string
-	w    *bufio.Writer
-	size int64
-	err  error
-}
-
-func (s *spool) Write(p []byte) (n int, err error) {
-	n, s.err = s.w.Write(p)
-	s.size += int64(n)
-	return n, s.err
-}
-
-// remote returns only this side's errors; the store's go to miss.
-func (f *fetch) remote(ctx context.Context, store protocol.Store, wants []wanted) (err error) {
-	name, file, err := f.Disk.Create()
-	if err != nil {
-		return err
-	}
-	out := &spool{name: name, w: bufio.NewWriterSize(file, 256<<10)}
-	defer func() { err = errors.Join(out.w.Flush(), file.Close(), ctx.Err()) }()
-
-	lastGood, tries := time.Now(), 0
-	for batch := batchSize; len(wants) > 0 && out.err == nil && ctx.Err() == nil; {
-		n, answered, err := f.request(ctx, store, wants[:min(batch, len(wants))], out)
-		wants = wants[n:]
-		if n > 0 {
-			lastGood, tries = time.Now(), 0
-		}
-		if err == nil {
-			continue
-		}
-		err = fmt.Errorf("%s: %w", store.Addr, err)
-		tries++
-		switch {
-		case answered && batch > 1: // one bad file fails its whole batch
-			batch = 1
-		case answered && tries > 2:
-			f.miss(wants[:1], err)
-			wants = wants[1:]
-		case !answered && time.Since(lastGood) >= f.Retry:
-			f.miss(wants, err)
-			return nil
-		default:
-			select {
-			case <-ctx.Done():
-			case <-time.After(min(time.Duration(tries)*100*time.Millisecond, time.Second)):
+// startVisits goes to the peers that are due, those that have not failed first: a
+// store that does not answer must not keep the others waiting.
+func (f *fetch) startVisits(ctx context.Context, wg *sync.WaitGroup) {
+	for _, failing := range []bool{false, true} {
+		for _, p := range f.order {
+			if f.visiting == f.Settings.Parallel {
+				return
 			}
+			if p.visiting || len(p.wants) == 0 || p.tries > 0 != failing || time.Now().Before(p.due) {
+				continue
+			}
+			p.wants = slices.DeleteFunc(p.wants, want.stale)
+			if len(p.wants) == 0 {
+				continue
+			}
+			p.visiting = true
+			f.visiting++
+			v := visit{peer: p, store: p.Store, wants: slices.Clone(p.wants), singly: p.singly, began: time.Now()}
+			wg.Go(func() { f.visits <- f.client.visit(ctx, v) })
 		}
+	}
+}
+
+// endVisit takes what a visit brought. It returns only this side's errors.
+func (f *fetch) endVisit(v visit) error {
+	p := v.peer
+	p.visiting = false
+	f.visiting--
+	if v.diskErr != nil {
+		return v.diskErr
+	}
+	for i, files := range v.got {
+		if !v.wants[i].stale() {
+			f.finish(v.wants[i].piece, files)
+		}
+	}
+	p.wants = slices.DeleteFunc(p.wants, want.stale)
+	if len(v.got) > 0 {
+		p.reached, p.tries = true, 0
+	}
+	if v.err != nil && len(p.wants) > 0 {
+		f.failed(p, v)
 	}
 	return nil
 }
 
-// request fetches the first n of wants. If it fails, answered says that the
-// store is up, and so the fault lies with a file.
-func (f *fetch) request(
-	ctx context.Context, store protocol.Store, wants []wanted, out *spool,
-) (n int, answered bool, err error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	stall := time.AfterFunc(f.ReadTimeout, func() {
-		cancel(errors.New("silent for mapreduce.reduce.shuffle.read.timeout"))
-	})
-	defer stall.Stop()
+// failed decides when to try a peer again, and whether to complain of it.
+func (f *fetch) failed(p *peer, v visit) {
+	if p.tries == 0 {
+		p.since = v.began
+		if len(v.got) > 0 {
+			p.since = time.Now()
+		}
+	}
+	p.tries++
+	p.due = time.Now().Add(min(time.Duration(p.tries)*100*time.Millisecond, time.Second))
+	err := fmt.Errorf("%s: %w", p.Addr, v.err)
+	switch {
+	case errors.Is(v.err, errBadFile) && !p.singly:
+		p.singly, p.due = true, time.Time{}
+	case errors.Is(v.err, errBadFile):
+		if p.tries > 2 {
+			f.complain(protocol.Gone, p.wants[:1], err)
+			p.wants, p.due = p.wants[1:], time.Time{}
+		}
+	case time.Since(p.since) >= f.Settings.Retry:
+		f.complain(f.trouble(v.err), p.wants, err)
+		p.since = time.Now()
+	}
+}
 
-	ids := make([]string, len(wants))
-	for i, w := range wants {
-		ids[i] = w.id
+func (f *fetch) trouble(err error) protocol.Trouble {
+	switch {
+	case errors.Is(err, errBusy):
+		return protocol.Busy
+	case errors.Is(err, errUnknownJob):
+		return protocol.Gone
 	}
-	scheme := "http://"
-	if store.Worker {
-		scheme = "https://"
-	}
-	target := fmt.Sprintf("/mapOutput?job=%s&reduce=%d&map=%s&keepAlive=true",
-		f.Job, f.Attempt.Task, strings.Join(ids, ","))
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, scheme+store.Addr+target, nil)
-	if err != nil {
-		return 0, false, err
-	}
-	hash := sign(f.key, req.URL.Port()+target)
-	req.Header = http.Header{"name": {"mapreduce"}, "version": {"1.0.0"}, "UrlHash": {hash}}
-	resp, err := f.client.Do(req)
-	if err != nil {
-		return 0, false, err
-	}
-	defer resp.Body.Close()
-	if resp.StatusCode != http.StatusOK {
-		text, _ := io.ReadAll(io.LimitReader(resp.Body, 300))
-		return 0, resp.StatusCode == http.StatusInternalServerError, fmt.Errorf("%s: %s", resp.Status, text)
-	}
-	if !signed(f.key, hash, resp.Header.Get("ReplyHash")) {
-		return 0, false, errors.New("the reply is not signed with the job's key")
-	}
-	body := bufio.NewReaderSize(resp.Body, 64<<10)
-	for i, w := range wants {
-		s, err := readHeader(body, w.id, f.Attempt.Task)
-		s.Offset = out.size
-		for left := s.Length; left > 0 && err == nil; left = s.Length - (out.size - s.Offset) {
-			stall.Reset(f.ReadTimeout)
-			_, err = io.CopyN(out, body, min(left, 1<<20))
+	failing := 0
+	for _, p := range f.order {
+		if p.Node == f.Node {
+			continue
 		}
-		if err != nil {
-			return i, ctx.Err() == nil, err
+		if p.reached {
+			return protocol.Unreachable
 		}
-		f.got(w, out.name, s)
+		if p.tries > 0 {
+			failing++
+		}
 	}
-	return len(wants), true, nil
+	if failing < 2 {
+		return protocol.Unreachable
+	}
+	return protocol.Isolated
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/engine/sorter"
 )
@@ -42,9 +43,9 @@ func handler(dirs []string, key []byte) http.Handler {
 		}
 		part, err := strconv.Atoi(r.FormValue("reduce"))
 		ids := strings.Split(r.FormValue("map"), ",")
-		names, segments := make([]string, len(ids)), make([]sorter.Segment, len(ids))
+		files := make([]sorter.File, len(ids))
 		for i := 0; i < len(ids) && err == nil; i++ {
-			names[i], segments[i], err = find(dirs, filepath.Base(ids[i]), part)
+			files[i], err = find(dirs, filepath.Base(ids[i]), plan.Range{Start: part, End: part + 1})
 		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
@@ -52,7 +53,8 @@ func handler(dirs []string, key []byte) http.Handler {
 		}
 		w.Header().Set("ReplyHash", sign(key, hash))
 		for i, id := range ids {
-			if send(w, appendHeader(nil, id, part, segments[i]), names[i], segments[i]) != nil {
+			s := files[i].Segments[0]
+			if send(w, appendHeader(nil, id, part, s), files[i].Name, s) != nil {
 				panic(http.ErrAbortHandler) // the reducer sees a cut reply
 			}
 		}

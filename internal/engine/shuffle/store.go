@@ -8,14 +8,16 @@
 //
 // The index is three big-endian int64s for each partition, and then their
 // CRC-32 as one more. The three are the segment's offset, a number that the
-// service passes on unread, and its length. Hadoop keeps the uncompressed
-// length in the middle one; we keep the size of the largest block.
+// service passes on unread, and its length. Hadoop keeps the uncompressed length
+// in the middle one. We keep the size of the largest block in its low 32 bits, and
+// above them a checksum of the row, so that a reader needs only its own rows.
 //
 // Reducers on the same node read these files; others fetch their segment over
 // HTTP, from the NodeManager or from a worker that speaks the same protocol.
 package shuffle
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -24,6 +26,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -37,21 +41,36 @@ const (
 	indexRow  = 24
 )
 
-// fileID names one file of a map attempt, uniquely in the cluster.
-func fileID(job string, a plan.Attempt, i int) string { return fmt.Sprintf("%s_%d", a.ID(job), i) }
+// fileID names one file that an attempt wrote to an edge, uniquely in the cluster.
+func fileID(job string, a plan.Attempt, edge, i int) string {
+	return fmt.Sprintf("%s_%d-%d", a.ID(job), edge, i)
+}
 
-// Publish moves an attempt's files into place, within one local dir. The
-// NodeManager reads them as a member of the group that they inherit.
-func Publish(dir, job string, a plan.Attempt, files []sorter.File) error {
+// blockMask keeps a segment's Block from the middle number of its row.
+const blockMask = 1<<32 - 1
+
+func appendRow(index []byte, part int, s sorter.Segment) []byte {
+	var fields [32]byte
+	for i, n := range [...]int64{int64(part), s.Offset, s.Block, s.Length} {
+		binary.BigEndian.PutUint64(fields[8*i:], uint64(n))
+	}
+	sum := int64(crc32.ChecksumIEEE(fields[:]) >> 1) // the service wants no negative number
+	for _, n := range [...]int64{s.Offset, sum<<32 | s.Block, s.Length} {
+		index = binary.BigEndian.AppendUint64(index, uint64(n))
+	}
+	return index
+}
+
+// Publish moves an attempt's files of one edge into place, within one local dir.
+// The NodeManager reads them as a member of the group that they inherit.
+func Publish(dir, job string, a plan.Attempt, edge int, files []sorter.File) error {
 	for i, f := range files {
 		var index []byte
-		for _, s := range f.Segments {
-			for _, n := range [...]int64{s.Offset, s.Block, s.Length} {
-				index = binary.BigEndian.AppendUint64(index, uint64(n))
-			}
+		for part, s := range f.Segments {
+			index = appendRow(index, part, s)
 		}
 		index = binary.BigEndian.AppendUint64(index, uint64(crc32.ChecksumIEEE(index)))
-		folder := filepath.Join(dir, "output", fileID(job, a, i))
+		folder := filepath.Join(dir, "output", fileID(job, a, edge, i))
 		if err := os.MkdirAll(folder, 0o750); err != nil {
 			return err
 		}
@@ -66,35 +85,64 @@ func Publish(dir, job string, a plan.Attempt, files []sorter.File) error {
 	return nil
 }
 
-// Remove removes what was published in dir, as far as it can. It uses every
-// core: freeing a gigabyte of cached pages takes one a quarter of a second.
-func Remove(dir string) {
+// Remove removes all that was published in dir, as far as it can.
+func Remove(dir string) { remove(dir, func(string) bool { return true }) }
+
+// Free removes what some attempts published in dirs, as far as it can.
+func Free(dirs []string, job string, attempts []plan.Attempt) {
+	freed := map[string]bool{}
+	for _, a := range attempts {
+		freed[a.ID(job)] = true
+	}
+	for _, dir := range dirs {
+		remove(dir, func(id string) bool { return freed[id[:max(strings.LastIndex(id, "_"), 0)]] })
+	}
+}
+
+// remove uses every core: freeing a gigabyte of cached pages takes one a quarter of a second.
+func remove(dir string, chosen func(id string) bool) {
 	folders, _ := os.ReadDir(filepath.Join(dir, "output"))
 	var g errgroup.Group
 	g.SetLimit(runtime.GOMAXPROCS(0))
 	for _, f := range folders {
-		g.Go(func() error { return os.RemoveAll(filepath.Join(dir, "output", f.Name())) })
+		if chosen(f.Name()) {
+			g.Go(func() error { return os.RemoveAll(filepath.Join(dir, "output", f.Name())) })
+		}
 	}
 	_ = g.Wait()
 }
 
-// find looks a published file's segment up in this node's local dirs.
-func find(dirs []string, id string, part int) (name string, s sorter.Segment, err error) {
+// find looks some partitions of a published file up in this node's local dirs.
+func find(dirs []string, id string, parts plan.Range) (sorter.File, error) {
+	err := fs.ErrNotExist
 	for _, dir := range dirs {
 		folder := filepath.Join(dir, "output", id)
-		var index []byte
-		if index, err = os.ReadFile(filepath.Join(folder, indexName)); errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
-			break
+		var segments []sorter.Segment
+		if segments, err = readIndex(filepath.Join(folder, indexName), parts); !errors.Is(err, fs.ErrNotExist) {
+			return sorter.File{Name: filepath.Join(folder, dataName), Segments: segments}, err
 		}
-		rows := len(index) - 8
-		if part < 0 || part >= rows/indexRow ||
-			binary.BigEndian.Uint64(index[rows:]) != uint64(crc32.ChecksumIEEE(index[:rows])) {
-			return "", s, fmt.Errorf("the index in %s is corrupt, or lacks partition %d", folder, part)
-		}
-		field := func(i int) int64 { return int64(binary.BigEndian.Uint64(index[part*indexRow+8*i:])) }
-		return filepath.Join(folder, dataName), sorter.Segment{Offset: field(0), Block: field(1), Length: field(2)}, nil
 	}
-	return "", s, err
+	return sorter.File{}, err
+}
+
+func readIndex(name string, parts plan.Range) ([]sorter.Segment, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	rows := make([]byte, parts.Len()*indexRow)
+	if _, err := f.ReadAt(rows, int64(parts.Start)*indexRow); err != nil {
+		return nil, fmt.Errorf("read partition %d in %s: %w", parts.Start, name, err)
+	}
+	var segments []sorter.Segment
+	for row := range slices.Chunk(rows, indexRow) {
+		field := func(i int) int64 { return int64(binary.BigEndian.Uint64(row[8*i:])) }
+		s, part := sorter.Segment{Offset: field(0), Block: field(1) & blockMask, Length: field(2)}, parts.Start+len(segments)
+		if !bytes.Equal(row, appendRow(nil, part, s)) {
+			return nil, fmt.Errorf("partition %d in %s is corrupt", part, name)
+		}
+		segments = append(segments, s)
+	}
+	return segments, nil
 }

@@ -46,9 +46,8 @@ func readHeader(r *bufio.Reader, id string, part int) (sorter.Segment, error) {
 	}
 	var d writable.Decoder
 	d.Reset(string(head))
-	gotID, s, gotPart := d.Text(), sorter.Segment{Length: d.VLong(), Block: d.VLong()}, d.VInt()
-	if d.Err() != nil || gotID != id || int(gotPart) != part || s.Length < 0 || s.Block < 0 ||
-		s.Block > 2*sorter.MaxRecord {
+	gotID, s, gotPart := d.Text(), sorter.Segment{Length: d.VLong(), Block: d.VLong() & blockMask}, d.VInt()
+	if d.Err() != nil || gotID != id || int(gotPart) != part || s.Length < 0 || s.Block > 2*sorter.MaxRecord {
 		return s, fmt.Errorf("the reply has %q where %s should begin", head, id)
 	}
 	_, err = io.CopyN(io.Discard, r, int64(len(head)-d.Len()))

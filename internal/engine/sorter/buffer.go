@@ -13,6 +13,7 @@ import (
 // for each must fit between them, for sorting.
 type buffer struct {
 	size, parts int
+	lender      *Arena
 	use         use
 	compare     func(a, b string) int
 	drain       func(arena string, parts [][]entry) error
@@ -79,7 +80,7 @@ func (b *buffer) makeRoom(need int) bool {
 	// comparison may keep the keys that it sees, so they must be the collector's.
 	size := (max(need, b.size) + arrivalSize - 1) / arrivalSize * arrivalSize
 	if b.mapped = b.compare == nil && need <= b.size; b.mapped {
-		b.mem = borrow(b.use, size)
+		b.mem = b.lender.borrow(b.use, size)
 	} else {
 		b.mem = make([]byte, size)
 	}
@@ -100,7 +101,7 @@ func (b *buffer) flush() {
 
 func (b *buffer) release() {
 	if b.mapped {
-		giveBack(b.use, b.mem)
+		b.lender.giveBack(b.use, b.mem)
 	}
 	b.mem, b.arrivals, b.end, b.n, b.mapped = nil, nil, 0, 0, false
 }

@@ -70,7 +70,14 @@ const (
 // 1.5 times that for its hash table.
 func NewCollector(c *Config, o Options) *Collector {
 	col := &Collector{Options: o, conf: c, staging: o.Combine != nil}
-	col.done = buffer{size: c.Memory, parts: o.Parts, compare: c.Compare, drain: col.spill, fail: col.fail}
+	col.done = buffer{
+		lender:  c.Arena,
+		size:    c.Memory,
+		parts:   o.Parts,
+		compare: c.Compare,
+		drain:   col.spill,
+		fail:    col.fail,
+	}
 	col.next = &col.done
 	if o.Combine != nil {
 		col.done.size /= 2
@@ -79,7 +86,7 @@ func NewCollector(c *Config, o Options) *Collector {
 		col.cell.init(col)
 	}
 	if o.Partition != nil {
-		col.group = &grouper{table: newTable[cell](c.Memory * 3 / 2), out: col.pass, room: col.tableFull}
+		col.group = &grouper{table: newTable[cell](c.Arena, c.Memory*3/2), out: col.pass, room: col.tableFull}
 		if o.Cheap {
 			col.group.combine = col.cell.inPlace
 		}
@@ -282,6 +289,9 @@ func (c *Collector) fail(err error) {
 		c.Fail(err)
 	}
 }
+
+// Config returns what the Collector was made with.
+func (c *Collector) Config() *Config { return c.conf }
 
 // Spills returns how many times records were written out.
 func (c *Collector) Spills() int { return len(c.files) }

@@ -26,14 +26,16 @@ import (
 type File struct {
 	Name     string
 	Segments []Segment
-	Origin   int  // the caller's own number, for a ReadError
-	Temp     bool // remove it once it has been merged into another
+	Packs    int64 // known only to its writer
+	Origin   int   // the caller's own number, for a ReadError
+	Temp     bool  // remove it once it has been merged into another
 }
 
 // A Segment is one partition's part of a File.
 type Segment struct {
 	Offset, Length int64
 	Block          int64 // its largest block in memory, which a merge must budget for
+	Size           int64 // of its packs, before compression; known only to its writer
 }
 
 const (
@@ -85,6 +87,7 @@ func (w *writer) add(key, values string) {
 	shared := min(commonLen(w.last, key), maxCoded)
 	mark := 2 * shared
 	w.last = key
+	w.file.Packs++
 	if shared >= minLeftOut && len(key) <= maxCopied {
 		mark, key = mark+1, key[shared:]
 	}
@@ -114,6 +117,7 @@ func (w *writer) endBlock() {
 	binary.BigEndian.PutUint32(header[4:], uint32(size))
 	binary.BigEndian.PutUint32(header[8:], checksum(header, w.buf[body:]))
 	w.segment.Length += int64(len(w.buf) - w.start)
+	w.segment.Size += int64(size)
 	w.segment.Block = max(w.segment.Block, int64(size), int64(len(w.buf)-body))
 	if len(w.buf) >= writeSize {
 		w.write(w.buf)

@@ -1,13 +1,14 @@
 package sorter
 
+import "github.com/gomr-project/gomr/internal/engine/tally"
+
 // A Folder reduces each key's values to one, in a hash table.
 type Folder[V any] struct {
 	// Add adds a record. It is a field so that it can be a task's Emit itself:
 	// one more call for each record would show.
 	Add func(key string, v V)
 
-	// KeyBytes is the size of the keys so far, as Hadoop's Texts.
-	KeyBytes int64
+	records, keyBytes int64 // since the last call of Counts, but for the records in the batch
 
 	FoldOptions[V]
 	batch
@@ -25,28 +26,28 @@ type FoldOptions[V any] struct {
 	Out func(key string, v V)
 
 	// Added goes up with each record at once, to show that the task lives.
-	Added *int64
+	Added *tally.Counter
 
 	// Guard runs the code that calls Fold. It must keep a panic from reaching the
 	// caller of Add, who might recover and go on without those records.
 	Guard func(func())
 }
 
-// NewFolder returns a Folder whose table takes about memory bytes.
+// NewFolder returns a Folder whose table takes about c.Memory bytes.
 //
 //go:noinline // or calls in the copy of Add would not be inlined
-func NewFolder[V any](memory int, o FoldOptions[V]) *Folder[V] {
-	f := &Folder[V]{table: newTable[V](memory), FoldOptions: o}
+func NewFolder[V any](c *Config, o FoldOptions[V]) *Folder[V] {
+	f := &Folder[V]{table: newTable[V](c.Arena, c.Memory), FoldOptions: o}
 	f.fold = f.foldBatch
 	f.Add = func(key string, v V) {
-		*f.Added++
+		f.Added.Add(1)
 		if !loadable(key) {
 			f.addRare(key, v)
 			return
 		}
 		i := f.n & (batchSize - 1)
 		f.tags[i], f.values[i] = load(key), v
-		f.KeyBytes += int64(1 + len(key))
+		f.keyBytes += int64(1 + len(key))
 		if f.n = i + 1; f.n == batchSize {
 			f.endBatch()
 		}
@@ -55,8 +56,9 @@ func NewFolder[V any](memory int, o FoldOptions[V]) *Folder[V] {
 }
 
 func (f *Folder[V]) addRare(key string, v V) {
-	f.KeyBytes += int64(TextSize(key))
+	f.keyBytes += int64(TextSize(key))
 	if len(key) > maxTableKey {
+		f.records++
 		f.Out(key, v)
 		return
 	}
@@ -69,6 +71,7 @@ func (f *Folder[V]) addRare(key string, v V) {
 }
 
 func (f *Folder[V]) endBatch() {
+	f.records += int64(f.n)
 	f.Guard(f.fold)
 	f.reset()
 }
@@ -92,6 +95,14 @@ func (f *Folder[V]) foldBatch() {
 
 func (f *Folder[V]) drain() {
 	f.table.drain(func(s *slot[V]) { f.Out(f.table.keyOf(s), s.value) })
+}
+
+// Counts returns how many records have been added since the last call, and the
+// size of their keys as Hadoop's Texts.
+func (f *Folder[V]) Counts() (records, keyBytes int64) {
+	records, keyBytes = f.records+int64(f.n), f.keyBytes
+	f.records, f.keyBytes = -int64(f.n), 0 // the batch's are added when it ends
+	return records, keyBytes
 }
 
 // Flush passes on everything that was added.

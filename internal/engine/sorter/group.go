@@ -127,9 +127,9 @@ func (g *grouper) take(c *cell) string {
 func (g *grouper) overflow(s *slot[cell], value string) bool {
 	c := &s.value
 	// Where values can be combined, a key must show that it is worth more memory.
-	const patience = 16
+	const fillsPerMove = 16
 	c.cursor += oneFill
-	if (g.combine == nil || c.fills()%patience == 0 || 2*len(value) > c.size()) && g.move(c, len(value)) {
+	if (g.combine == nil || c.fills()%fillsPerMove == 0 || 2*len(value) > c.size()) && g.move(c, len(value)) {
 		return true
 	}
 	key := g.table.keyOf(s)

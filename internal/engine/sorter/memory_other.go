@@ -2,6 +2,6 @@
 
 package sorter
 
-func borrow(_ use, size int) []byte { return make([]byte, size) }
+func alloc(size int) []byte { return make([]byte, size) }
 
-func giveBack(use, []byte) {}
+func free([]byte) {}

@@ -27,6 +27,7 @@ const MaxRecord = 1 << 30
 // Config is what the map and reduce sides of a job must agree on.
 type Config struct {
 	Disk    Disk
+	Arena   *Arena
 	Memory  int                   // bytes for sorting, or for a merge's blocks
 	Width   int                   // most Files in one merge; at least 2
 	Compare func(a, b string) int // nil for bytewise order

@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/gomr-project/gomr/codec"
+	"github.com/gomr-project/gomr/internal/engine/tally"
 )
 
 type record struct{ key, value string }
@@ -204,7 +205,7 @@ func TestSmallSplitIsCombinedOnce(t *testing.T) {
 }
 
 func foldOptions[V any](fold func(V, V) V, out func(string, V)) FoldOptions[V] {
-	return FoldOptions[V]{Fold: fold, Out: out, Added: new(int64), Guard: func(f func()) { f() }}
+	return FoldOptions[V]{Fold: fold, Out: out, Added: new(tally.Counter), Guard: func(f func()) { f() }}
 }
 
 func TestFolder(t *testing.T) {
@@ -221,7 +222,7 @@ func TestFolder(t *testing.T) {
 				m[strings.Clone(key)] = v
 			}
 		}
-		f := NewFolder(1<<(18+rng.IntN(6)), foldOptions(fold, into(got)))
+		f := NewFolder(&Config{Arena: new(Arena), Memory: 1 << (18 + rng.IntN(6))}, foldOptions(fold, into(got)))
 		for i, r := range randomRecords(rng, 60_000) {
 			f.Add(r.key, hash{uint64(i), 31})
 			into(want)(r.key, hash{uint64(i), 31})
@@ -365,7 +366,9 @@ func zipfWords(n int) []string {
 
 func BenchmarkFolder(b *testing.B) {
 	words := zipfWords(1 << 22)
-	f := NewFolder(150<<20, foldOptions(func(a, b int32) int32 { return a + b }, func(string, int32) {}))
+	f := NewFolder(&Config{Memory: 150 << 20}, foldOptions(func(a, b int32) int32 {
+		return a + b
+	}, func(string, int32) {}))
 	defer f.Release()
 	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {

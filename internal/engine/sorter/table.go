@@ -57,6 +57,7 @@ func (s *slot[V]) longKey() string {
 //	26 bits  a slot's offset, in units of 8 bytes; 0 for none
 //	 6 bits  of its key's hash
 type table[V any] struct {
+	lender      *Arena
 	limit       int    // bytes of arena and index in use
 	arena       []byte // a blank slot, the slots, unused bytes, and those from take
 	front, back int    // the bounds of the unused bytes
@@ -75,8 +76,8 @@ const (
 	minIndex = 16 * batchSize
 )
 
-func newTable[V any](memory int) table[V] {
-	return table[V]{limit: min(max(memory, minTable), maxTable) &^ 63}
+func newTable[V any](lender *Arena, memory int) table[V] {
+	return table[V]{lender: lender, limit: min(max(memory, minTable), maxTable) &^ 63}
 }
 
 // hash returns 32 bits. The high ones pick a place in the index, and the low ones
@@ -116,7 +117,7 @@ func (t *table[V]) slotSize() int { return new(slot[V]).size() }
 // false if the table must be drained first.
 func (t *table[V]) prepare(b *batch) bool {
 	if t.arena == nil {
-		t.arena, t.indexMem = borrow(forSlots, t.limit), borrow(forIndex, t.limit)
+		t.arena, t.indexMem = t.lender.borrow(forSlots, t.limit), t.lender.borrow(forIndex, t.limit)
 		t.empty()
 	}
 	words := len(t.index)
@@ -229,7 +230,7 @@ func (t *table[V]) drain(f func(*slot[V])) {
 }
 
 func (t *table[V]) release() {
-	giveBack(forSlots, t.arena)
-	giveBack(forIndex, t.indexMem)
-	*t = table[V]{limit: t.limit}
+	t.lender.giveBack(forSlots, t.arena)
+	t.lender.giveBack(forIndex, t.indexMem)
+	*t = table[V]{lender: t.lender, limit: t.limit}
 }

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,54 +10,63 @@ import (
 	"runtime/debug"
 	"runtime/pprof"
 	"strings"
-	"sync"
 
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/attempt"
 	"github.com/gomr-project/gomr/internal/engine/plan"
-	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/task"
 )
 
-// ballast makes the collector wait for this much more garbage. It is never
-// touched, so it takes no real memory. Without it a worker, whose large buffers
-// are outside the heap, would collect every 4 MB of input.
-var ballast []byte
+// A process is what a worker that has a process to itself changes in it.
+type process struct {
+	environ []string // before the first task
 
-// environ is the environment before the first task.
-var environ = sync.OnceValue(os.Environ)
+	// ballast makes the collector wait for this much more garbage. It is never
+	// touched, so it takes no real memory. Without it a worker, whose large buffers
+	// are outside the heap, would collect every 4 MB of input.
+	ballast []byte
 
-// measure runs an attempt that has the process to itself.
-func (w *worker) measure(a *attempt.Attempt, code attempt.Code) (result protocol.Result, err error) {
-	phase := a.Job.Settings.Phases[a.Attempt.Kind]
-	if ballast == nil {
-		ballast = make([]byte, 24<<20)
-	}
-	base := environ()
+	logDir string
+	peak   int64 // of its memory
+}
+
+func newProcess(logDir string) *process {
+	return &process{environ: os.Environ(), ballast: make([]byte, 24<<20), logDir: logDir}
+}
+
+// tune gives the process the environment and the limits of a kind of task.
+func (p *process) tune(job *plan.Job, kind plan.Kind) {
 	os.Clearenv() // of the last task's variables
-	for _, entry := range base {
+	for _, entry := range p.environ {
 		name, value, _ := strings.Cut(entry, "=")
 		os.Setenv(name, value)
 	}
-	plan.SetEnv(a.Job.Conf, "mapreduce.admin.user.env", "mapred.child.env", "mapreduce."+a.Attempt.Kind.String()+".env")
+	phase := job.Settings.Phases[kind]
 	if os.Getenv("GOMAXPROCS") == "" { // the node's other cores are other containers'
 		runtime.GOMAXPROCS(min(phase.Cores+1, runtime.NumCPU()))
 	}
 	if os.Getenv("GOMEMLIMIT") == "" { // collect harder rather than be killed
 		debug.SetMemoryLimit(int64(phase.MemoryMB)<<20*8/10 - 2*int64(phase.SortBytes))
 	}
-	if a.Job.Settings.Profile {
-		stop, startErr := profile(filepath.Join(w.LogDir, a.Attempt.ID(a.Job.ID)))
+	plan.SetEnv(job.Conf, settings.AdminEnv.Key, settings.ChildEnv.Key, settings.TaskEnv[kind].Key)
+}
+
+// run runs an attempt, and measures it.
+func (p *process) run(a *attempt.Attempt, code attempt.Code) (err error) {
+	p.tune(a.Job(), a.Stage().Kind)
+	if a.Job().Settings.Profile {
+		stop, startErr := profile(filepath.Join(p.logDir, a.Env().AttemptID()))
 		if startErr != nil {
-			return result, fmt.Errorf("mapreduce.task.profile: %w", startErr)
+			return fmt.Errorf("%s: %w", settings.Profile.Key, startErr)
 		}
-		defer func() { err = cmp.Or(err, stop()) }()
+		defer func() { err = errors.Join(err, stop()) }()
 	}
 	before, _ := usage()
-	result, err = a.Run(code)
+	err = a.Run(code)
 	after, peak := usage()
-	result.PeakMemory = peak
-	a.Env.Counter(task.TaskGroup, "CPU_MILLISECONDS").Add((after - before).Milliseconds())
-	return result, err
+	p.peak = peak
+	a.Env().Counter(task.TaskGroup, "CPU_MILLISECONDS").Add((after - before).Milliseconds())
+	return err
 }
 
 func profile(prefix string) (stop func() error, err error) {

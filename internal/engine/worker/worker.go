@@ -11,10 +11,12 @@ import (
 
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/engine/attempt"
+	"github.com/gomr-project/gomr/internal/engine/failure"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/internal/engine/shuffle"
+	"github.com/gomr-project/gomr/internal/engine/sorter"
 )
 
 // Config says where a worker is.
@@ -54,116 +56,187 @@ func Run(ctx context.Context, c Config, build attempt.Builder) error {
 		return fmt.Errorf("reach the master at %s: %w", c.Master, err)
 	}
 	defer conn.Close()
-	job := new(plan.Job)
-	if err := conn.Receive(job); errors.Is(err, io.EOF) {
+	var welcome protocol.Welcome
+	if err := conn.Receive(&welcome); errors.Is(err, io.EOF) {
 		return nil // the job ended while this worker started
 	} else if err != nil {
 		return fmt.Errorf("read the job from the master: %w", err)
 	}
-	fs := fsys.New(job.Conf)
-	defer fs.Close()
-	w := &worker{
-		Config: c, conn: conn, grants: make(chan struct{}, 1),
-		host: &attempt.Host{Job: job, FS: fs, Secret: c.Secret, Node: c.Node, Dirs: c.Dirs, CacheDir: c.CacheDir},
-		code: sync.OnceValues(func() (code attempt.Code, err error) {
-			err = attempt.Guard(func() error { code, err = build(job); return err })
-			return code, err
-		}),
-	}
+	w := newWorker(c, conn, welcome, build)
+	defer w.host.FS.Close()
 	return w.obey(ctx)
+}
+
+// A connection is the connection to the master.
+type connection interface {
+	Send(v any) error
+	Receive(ptr any) error
 }
 
 type worker struct {
 	Config
-	conn   *protocol.Conn
-	host   *attempt.Host
-	code   func() (attempt.Code, error)
-	grants chan struct{}
+	conn    connection
+	host    *attempt.Host
+	code    func() (attempt.Code, error)
+	process *process // nil if it is not the worker's own
+	current *running // nil before the first attempt
+
+	mu     sync.Mutex
+	stores []protocol.Store
+}
+
+// running is an attempt in its goroutine.
+type running struct {
+	*attempt.Attempt
+	granted chan struct{}
+	cancel  context.CancelCauseFunc
+	done    chan struct{} // it has sent its last report
+}
+
+func newWorker(c Config, conn connection, welcome protocol.Welcome, build attempt.Builder) *worker {
+	w := &worker{Config: c, conn: conn}
+	w.host = &attempt.Host{
+		Job:      welcome.Job,
+		FS:       fsys.New(welcome.Job.Conf),
+		Secret:   c.Secret,
+		DataKey:  welcome.DataKey,
+		Node:     c.Node,
+		Dirs:     c.Dirs,
+		CacheDir: c.CacheDir,
+		Arena:    new(sorter.Arena),
+		Store:    w.store,
+	}
+	w.code = sync.OnceValues(func() (code attempt.Code, err error) {
+		err = failure.Guard(func() error {
+			code, err = build(welcome.Job)
+			return err
+		})
+		return code, err
+	})
+	if c.OwnProcess {
+		w.process = newProcess(c.LogDir)
+	}
+	return w
+}
+
+func (w *worker) store(i int) protocol.Store {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.stores[i]
 }
 
 func (w *worker) obey(ctx context.Context) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	idle := make(chan struct{})
-	close(idle)
-	defer func() {
-		cancel(errStopped)
-		select {
-		case <-idle:
-		case <-time.After(grace):
-		}
-	}()
+	var freeing sync.WaitGroup
+	defer freeing.Wait()
+	defer w.stopCurrent()
 	for {
 		var order protocol.Order
 		if err := w.conn.Receive(&order); err != nil {
 			return fmt.Errorf("lost the master: %w", err)
 		}
+		w.mu.Lock()
+		w.stores = append(w.stores, order.Stores...)
+		w.mu.Unlock()
 		switch {
 		case order.Stop:
 			return nil
-		case order.Commit:
-			w.grants <- struct{}{}
 		case order.Run != nil:
-			<-idle // the last attempt has sent its last report
-			done := make(chan struct{})
-			idle = done
-			go func() {
-				defer close(done)
-				w.run(ctx, order.Run)
-			}()
+			w.start(ctx, order.Run)
+		case order.Update != nil:
+			w.current.Update(order.Update)
+		case order.Commit:
+			close(w.current.granted)
+		case order.Cancel:
+			w.current.cancel(errStopped)
+		case order.Free != nil:
+			freeing.Go(func() { shuffle.Free(w.Dirs, w.host.Job.ID, order.Free) })
 		}
 	}
+}
+
+func (w *worker) stopCurrent() {
+	if w.current == nil {
+		return
+	}
+	w.current.cancel(errStopped)
+	select {
+	case <-w.current.done:
+	case <-time.After(grace):
+	}
+}
+
+func (w *worker) start(ctx context.Context, as *protocol.Assignment) {
+	last := w.current
+	ctx, cancel := context.WithCancelCause(ctx)
+	r := &running{attempt.New(ctx, w.host, as), make(chan struct{}), cancel, make(chan struct{})}
+	w.current = r
+	go func() {
+		defer close(r.done)
+		defer cancel(nil)
+		if last != nil {
+			<-last.done
+		}
+		w.run(r)
+	}()
 }
 
 // run runs an attempt and reports on it. It ignores a broken connection, which
 // obey notices.
-func (w *worker) run(ctx context.Context, as *protocol.Assignment) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	a := attempt.New(ctx, w.host, as)
-	stderr := markLog(w.Stderr, as.Attempt.ID(w.host.Job.ID))
-	stopBeating := w.beat(a)
-
+func (w *worker) run(r *running) {
+	stderr := markLog(w.Stderr, r.Env().AttemptID())
+	stopBeating := w.beat(r.Attempt)
+	var result protocol.Result
 	err := errors.New("the task's code called runtime.Goexit")
 	defer func() {
 		stopBeating()
-		r := a.Report(protocol.Committed)
+		last := r.Report(protocol.Committed)
+		last.Result = result
 		if err != nil {
-			r.Stage, r.Failure = protocol.Failed, attempt.Explain(err)
-			r.Failure.Stderr = report.Tail(stderr())
-			if missing, ok := errors.AsType[*shuffle.MissingError](err); ok {
-				r.Missing = missing.Maps
-			}
-			if err := a.Abort(); err != nil && ctx.Err() == nil {
-				r.Failure.Cause += "\nand cleaning up failed: " + err.Error()
-			}
+			last = r.failed(err, stderr())
 		}
-		_ = w.conn.Send(r)
+		_ = w.conn.Send(last)
 	}()
-	err = w.work(a)
+	result, err = w.work(r)
 }
 
-func (w *worker) work(a *attempt.Attempt) error {
+// failed cleans up after an attempt, and returns its last report.
+func (r *running) failed(err error, stderr string) protocol.Report {
+	last := r.Report(protocol.Failed)
+	last.Failure = failure.Explain(err)
+	last.Failure.Stderr = report.Tail(stderr)
+	if damage, ok := errors.AsType[*attempt.DamageError](err); ok {
+		last.Damaged = []plan.Attempt{damage.Task}
+	}
+	if err := r.Abort(); err != nil && r.Env().Context().Err() == nil {
+		last.Failure.Cause += "\nand cleaning up failed: " + err.Error()
+	}
+	return last
+}
+
+func (w *worker) work(r *running) (result protocol.Result, err error) {
 	code, err := w.code()
 	if err != nil {
-		return err
+		return result, err
 	}
-	run := a.Run
-	if w.OwnProcess {
-		run = func(code attempt.Code) (protocol.Result, error) { return w.measure(a, code) }
+	if w.process != nil {
+		err = w.process.run(r.Attempt, code)
+	} else {
+		err = r.Run(code)
 	}
-	result, err := run(code)
 	if err != nil {
-		return err
+		return result, err
 	}
-	r := a.Report(protocol.Finished)
-	r.Result = result
-	_ = w.conn.Send(r)
+	_ = w.conn.Send(r.Report(protocol.Finished))
 	select {
-	case <-w.grants:
-		return a.Commit()
-	case <-a.Env.Context().Done():
-		return errStopped
+	case <-r.granted:
+	case <-r.Env().Context().Done():
+		return result, errStopped
 	}
+	result, err = r.Commit()
+	if w.process != nil {
+		result.PeakMemory = w.process.peak
+	}
+	return result, err
 }
 
 func (w *worker) beat(a *attempt.Attempt) (stop func()) {
@@ -173,11 +246,14 @@ func (w *worker) beat(a *attempt.Attempt) (stop func()) {
 		for ticks := time.Tick(w.Heartbeat); ; {
 			select {
 			case <-ticks:
-				_ = w.conn.Send(a.Report(protocol.Working))
+				_ = w.conn.Send(a.Heartbeat())
 			case <-quit:
 				return
 			}
 		}
 	})
-	return func() { close(quit); wg.Wait() }
+	return func() {
+		close(quit)
+		wg.Wait()
+	}
 }

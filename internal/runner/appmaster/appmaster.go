@@ -4,7 +4,6 @@ package appmaster
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,17 +14,22 @@ import (
 	"sync"
 
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/engine/attempt"
+	"github.com/gomr-project/gomr/internal/engine/commit"
+	"github.com/gomr-project/gomr/internal/engine/failure"
+	"github.com/gomr-project/gomr/internal/engine/journal"
 	"github.com/gomr-project/gomr/internal/engine/master"
 	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/engine/planner"
+	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/engine/report"
+	"github.com/gomr-project/gomr/internal/runner/appspec"
 	"github.com/gomr-project/gomr/internal/runner/history"
 	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/yarn"
 )
 
 // MasterMain is the main function of a master's container. It returns the exit code.
-func MasterMain(build attempt.Builder) int {
+func MasterMain(build planner.Builder) int {
 	log.SetFlags(log.LstdFlags | log.Lmicroseconds)
 	if err := run(build); err != nil {
 		log.Println("gomr: master:", err)
@@ -36,15 +40,15 @@ func MasterMain(build attempt.Builder) int {
 
 // An app is a registered ApplicationMaster.
 type app struct {
-	*Spec
+	*appspec.Spec
 	rm   *yarn.Master
 	fs   *fsys.Namespace
 	node string
 }
 
-func run(build attempt.Builder) error {
-	a := &app{Spec: new(Spec), node: workerConfig().Node}
-	data, err := os.ReadFile(SpecName)
+func run(build planner.Builder) error {
+	a := &app{Spec: new(appspec.Spec), node: workerConfig().Node}
+	data, err := os.ReadFile(appspec.Name)
 	if err == nil {
 		err = plan.Unmarshal(data, a.Spec)
 	}
@@ -71,7 +75,7 @@ func run(build attempt.Builder) error {
 	}
 	id := a.rm.Container().Attempt
 	if id.ID > 1 { // the last master may have died between storing the result and saying so
-		if status, err := ReadResult(ctx, a.fs, a.Result); err == nil {
+		if status, err := appspec.ReadResult(ctx, a.fs, a.Result); err == nil {
 			return a.finish(ctx, status, "")
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -81,20 +85,27 @@ func run(build attempt.Builder) error {
 	if err != nil {
 		return err
 	}
-	c := master.Config{
-		Plan: &a.Plan, Secret: a.Secret, FS: a.fs, Pool: p, Number: int(id.ID), Nodes: len(a.Nodes), Pin: p.pin,
-		Journal:     &master.Journal{FS: a.fs, Dir: fsys.Join(a.Dir, JournalName)},
-		LogsCommand: func(worker string) string { return staging.LogsCommand(id.Application, master.Container(worker)) },
-		Log:         log.Default(),
-	}
-	buildErr := attempt.Guard(func() error {
-		code, err := build(&a.Plan.Job)
+	var program master.Job = unbuilt{}
+	buildErr := failure.Guard(func() error {
+		built, err := build(&a.Plan.Job)
 		if err == nil {
-			c.Committers = code.Committers()
+			program = built
 		}
 		return err
 	})
-	m := master.New(c)
+	m := master.New(master.Config{
+		Plan:        &a.Plan,
+		Job:         program,
+		Secret:      a.Secret,
+		FS:          a.fs,
+		Pool:        p,
+		Number:      int(id.ID),
+		Nodes:       len(a.Nodes),
+		Pin:         p.pin,
+		Journal:     a.Journal(a.fs, int(id.ID)),
+		LogsCommand: func(worker string) string { return staging.LogsCommand(id.Application, protocol.Container(worker)) },
+		Log:         log.Default(),
+	})
 	if buildErr != nil {
 		m.Abort(buildErr)
 	}
@@ -117,34 +128,20 @@ func run(build attempt.Builder) error {
 	return nil
 }
 
-// ReadResult reads a finished job's status.
-func ReadResult(ctx context.Context, ns *fsys.Namespace, name string) (*report.Status, error) {
-	data, err := ns.ReadFile(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	status, err := report.Parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return status, nil
-}
+// unbuilt stands for a job that could not be built, which is aborted at once.
+type unbuilt struct{}
+
+func (unbuilt) Planner(p *plan.Plan) plan.Planner { return plan.TwoStages{Plan: p} }
+func (unbuilt) Outputs() []commit.Output          { return nil }
+func (unbuilt) Formats() []any                    { return nil }
 
 // store keeps the job's result and history, and returns the history's URL, if
 // it has one. The job is over, so failing to keep either does not change its end.
-func (a *app) store(ctx context.Context, status *report.Status, tasks []*master.Record) (url string) {
+func (a *app) store(ctx context.Context, status *report.Status, tasks []*journal.Record) (url string) {
 	var wg sync.WaitGroup
 	defer wg.Wait()
 	wg.Go(func() {
-		aside := fsys.Join(a.Dir, fmt.Sprint("result-", a.rm.Container().Attempt.ID))
-		data, err := json.Marshal(status)
-		if err == nil {
-			err = errors.Join(a.fs.WriteFile(ctx, aside, data), a.fs.MkdirAll(ctx, fsys.Dir(a.Result)))
-		}
-		if err == nil {
-			err = a.fs.Rename(ctx, aside, a.Result)
-		}
-		if err != nil {
+		if err := a.StoreResult(ctx, a.fs, int(a.rm.Container().Attempt.ID), status); err != nil {
 			log.Println("store the result:", err)
 		}
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/engine/attempt"
 	"github.com/gomr-project/gomr/internal/engine/worker"
+	"github.com/gomr-project/gomr/internal/runner/appspec"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -69,6 +70,6 @@ func shuffleAddr(host string, about []byte) string {
 
 // ownShuffleAddr returns the address of this node's shuffle service, or "".
 func ownShuffleAddr() string {
-	about, _ := base64.StdEncoding.DecodeString(os.Getenv("NM_AUX_SERVICE_" + ShuffleService))
+	about, _ := base64.StdEncoding.DecodeString(os.Getenv("NM_AUX_SERVICE_" + appspec.ShuffleService))
 	return shuffleAddr(os.Getenv("NM_HOST"), about)
 }

@@ -12,10 +12,12 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/master"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/engine/schedule"
+	"github.com/gomr-project/gomr/internal/runner/appspec"
 	"github.com/gomr-project/gomr/internal/runner/local"
 	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/yarn"
@@ -54,16 +56,16 @@ func newPool(a *app, addr string, replaced context.CancelCauseFunc) (*pool, erro
 	}
 	credentials.SetSecret(secretAlias, a.Secret)
 	p := &pool{
-		app: a, replaced: replaced, pin: a.Plan.Settings.Reduces > 0 && (a.Pin || ownShuffleAddr() == ""),
+		app: a, replaced: replaced, pin: a.Plan.Shuffles && (a.Pin || ownShuffleAddr() == ""),
 		containers: map[string]yarn.Container{}, banned: map[string]bool{}, wake: make(chan struct{}, 1),
 	}
 	p.launch = yarn.Launch{
-		Command: staging.Command(WorkerFlag), Files: a.Files, Credentials: credentials,
+		Command: staging.Command(appspec.WorkerFlag), Files: a.Files, Credentials: credentials,
 		Env:       map[string]string{masterEnv: addr, serveEnv: strconv.FormatBool(p.pin), "TMPDIR": "$PWD/tmp"},
 		ViewACL:   a.Plan.Conf.Get("mapreduce.job.acl-view-job", " "),
 		ModifyACL: a.Plan.Conf.Get("mapreduce.job.acl-modify-job", " "),
 	}
-	if a.Plan.Settings.Reduces > 0 && !p.pin {
+	if a.Plan.Shuffles && !p.pin {
 		p.launch.ServiceData = a.ServiceData()
 	}
 	// If the first master's worker took it down, the next keeps its distance.
@@ -93,7 +95,7 @@ func (p *pool) share(addr string) error {
 	}
 	p.shared = &local.Pool{
 		Size:   1,
-		Prefix: c.ID + master.Within,
+		Prefix: c.ID + protocol.Within,
 		Binary: binary,
 		Worker: c,
 		Like:   w,
@@ -174,17 +176,24 @@ func (p *pool) beat(ctx context.Context, m *master.Master) (stop func()) {
 			case <-time.After(pause):
 			}
 			var err error
-			if pause, err = p.allocate(ctx, m); errors.Is(err, yarn.ErrReplaced) || errors.Is(err, yarn.ErrUnreachable) {
+			pause, err = p.allocate(ctx, m)
+			switch {
+			case errors.Is(err, yarn.ErrReplaced), errors.Is(err, yarn.ErrUnreachable):
 				p.replaced(err)
 				return
-			} else if err == nil {
+			case err == nil:
 				failures = 0
-			} else if failures++; failures >= 3 { // one may be a ResourceManager's last words
+			case failures < 2: // one may be a ResourceManager's last words
+				failures++
+			default:
 				m.Abort(fmt.Errorf("ask for containers: %w", err))
 			}
 		}
 	})
-	return func() { close(quit); wg.Wait() }
+	return func() {
+		close(quit)
+		wg.Wait()
+	}
 }
 
 func (p *pool) size(kind plan.Kind) yarn.Resource {
@@ -196,7 +205,7 @@ func (p *pool) size(kind plan.Kind) yarn.Resource {
 }
 
 func (p *pool) label(kind plan.Kind) string {
-	return p.Plan.Conf.Get("mapreduce."+kind.String()+".node-label-expression", "")
+	return settings.TaskLabel[kind].Get(p.Plan.Conf)
 }
 
 // allocate sends one heartbeat, and returns how long to wait before the next.
@@ -206,12 +215,14 @@ func (p *pool) allocate(ctx context.Context, m *master.Master) (time.Duration, e
 	req := yarn.Request{Release: p.release, Blacklist: p.blacklist()}
 	p.mu.Unlock()
 
-	kind, want, hosts := m.Demand()
 	status := m.Status(false)
 	req.Progress = status.Progress
-	if running && want > 0 {
-		req.Asks = []yarn.Ask{
-			{Priority: 1 + int(kind), Resource: p.size(kind), Count: want, Hosts: p.hosts(hosts, want), Label: p.label(kind)},
+	wanted := map[int]int{} // by priority
+	for kind, d := range m.Demand() {
+		if running && d.Count > 0 {
+			ask := p.ask(plan.Kind(kind), d)
+			req.Asks = append(req.Asks, ask)
+			wanted[ask.Priority] = ask.Count
 		}
 	}
 	resp, err := p.rm.Allocate(ctx, req)
@@ -231,12 +242,26 @@ func (p *pool) allocate(ctx context.Context, m *master.Master) (time.Duration, e
 		}
 	}
 	for _, c := range resp.Granted {
-		p.granted(ctx, m, c, req.Asks != nil && c.Priority == req.Asks[0].Priority && want > 0)
-		want--
+		p.granted(ctx, m, c, wanted[c.Priority] > 0)
+		wanted[c.Priority]--
+	}
+	for _, id := range resp.Preempt {
+		m.Wanted(id.String())
 	}
 	pause, reason := p.pace(req.Asks, resp, status.Maps.Running+status.Reduces.Running)
 	m.SetWaiting(reason)
 	return pause, nil
+}
+
+// ask asks for maps before reducers, which may be waiting for them.
+func (p *pool) ask(kind plan.Kind, d schedule.Demand) yarn.Ask {
+	return yarn.Ask{
+		Priority: 1 + int(kind),
+		Resource: p.size(kind),
+		Count:    d.Count,
+		Hosts:    p.hosts(d.Hosts, d.Count),
+		Label:    p.label(kind),
+	}
 }
 
 // hosts names every host when there is no reason to prefer some, since the
@@ -290,7 +315,8 @@ func (p *pool) pace(asks []yarn.Ask, resp yarn.Response, running int) (pause tim
 func (p *pool) granted(ctx context.Context, m *master.Master, c yarn.Container, wanted bool) {
 	id, node := c.ID.String(), c.Node.String()
 	p.mu.Lock()
-	if wanted = wanted && !p.banned[node]; wanted {
+	wanted = wanted && !p.banned[node]
+	if wanted {
 		p.containers[id] = c
 	} else {
 		p.release = append(p.release, c.ID)
@@ -311,7 +337,7 @@ func (p *pool) granted(ctx context.Context, m *master.Master, c yarn.Container, 
 	go func() {
 		services, err := p.rm.Start(ctx, c, &p.launch)
 		if err == nil {
-			admit(protocol.Store{Node: node, Addr: shuffleAddr(c.Node.Host, services[ShuffleService])})
+			admit(protocol.Store{Node: node, Addr: shuffleAddr(c.Node.Host, services[appspec.ShuffleService])})
 			return
 		}
 		m.Exited(id, master.Exit{Cause: fmt.Sprintf("start a container on %s: %v", node, err), Blame: true})

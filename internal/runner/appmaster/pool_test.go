@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/gomr-project/gomr/internal/runner/appspec"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -13,7 +14,7 @@ import (
 // wish for another map's has stood.
 func TestWaitStartsAgainWithEachPhase(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := &pool{app: &app{Spec: &Spec{Queue: "etl"}}}
+		p := &pool{app: &app{Spec: &appspec.Spec{Queue: "etl"}}}
 		task := yarn.Resource{MemoryMB: 1024}
 		maps, reduces := []yarn.Ask{{Priority: 1, Resource: task}}, []yarn.Ask{{Priority: 2, Resource: task}}
 		roomy := yarn.Response{Headroom: task}

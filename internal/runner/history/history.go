@@ -28,7 +28,8 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/hdfs"
 	"github.com/gomr-project/gomr/internal/base/settings"
-	"github.com/gomr-project/gomr/internal/engine/master"
+	"github.com/gomr-project/gomr/internal/engine/journal"
+	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/internal/files/mount"
 	"github.com/gomr-project/gomr/internal/runner/staging"
@@ -45,7 +46,7 @@ type Job struct {
 	Master      yarn.ContainerID
 	MasterNode  string
 	HTTPPorts   map[string]int // by node
-	Tasks       []*master.Record
+	Tasks       []*journal.Record
 }
 
 // Dir returns the folder that the server watches.
@@ -155,13 +156,13 @@ func (j *Job) writeEvents(out io.Writer) error {
 	return cmp.Or(err, w.Flush())
 }
 
-func (j *Job) emitTask(emit func(string, any), t *master.Record, counters jhCounters) {
+func (j *Job) emitTask(emit func(string, any), t *journal.Record, counters jhCounters) {
 	kind, id := strings.ToUpper(t.Attempt.Kind.String()), t.Attempt.ID(j.ID)
 	name, start, end := taskName{t.Attempt.TaskID(j.ID), kind}, t.Start.UnixMilli(), t.End.UnixMilli()
 	host, port := splitNode(t.Node)
 	emit("TASK_STARTED", taskStarted{name, start, ""})
 	emit(kind+"_ATTEMPT_STARTED", taskAttemptStarted{
-		name, id, start, host, j.HTTPPorts[t.Node], -1, master.Container(t.Worker),
+		name, id, start, host, j.HTTPPorts[t.Node], -1, protocol.Container(t.Worker),
 	})
 	finished := attemptFinished{
 		taskName:   name,

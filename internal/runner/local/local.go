@@ -8,20 +8,22 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"runtime"
 	"time"
 
-	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/attempt"
+	"github.com/gomr-project/gomr/internal/engine/cache"
 	"github.com/gomr-project/gomr/internal/engine/commit"
 	"github.com/gomr-project/gomr/internal/engine/master"
 	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/engine/planner"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/internal/engine/shuffle"
 	"github.com/gomr-project/gomr/internal/engine/worker"
 	"github.com/gomr-project/gomr/internal/runner/page"
+	"github.com/gomr-project/gomr/task"
 )
 
 // NewJobID returns an ID in the form of Hadoop's local runner.
@@ -29,11 +31,11 @@ func NewJobID() string { return fmt.Sprintf("job_local%d_0001", rand.Int32()) }
 
 // Config says how to run a job.
 type Config struct {
-	Plan       *plan.Plan
-	FS         *fsys.Namespace
-	Committers []format.Committer
-	Binary     string // the workers', or empty to run them as goroutines
-	Build      attempt.Builder
+	Plan    *plan.Plan
+	FS      *fsys.Namespace
+	Program *planner.Program
+	Binary  string // the workers', or empty to run them as goroutines
+	Build   attempt.Builder
 }
 
 // A Job is running in this process.
@@ -56,11 +58,14 @@ func Start(ctx context.Context, c Config) (_ *Job, err error) {
 			cleanUp()
 		}
 	}()
-	scratch, err := Scratch(c.Plan.Conf.Get("gomr.local.dir", ""))
+	scratch, err := cache.Scratch(c.Plan.Conf)
 	if err != nil {
 		return nil, err
 	}
-	undo = append(undo, func() { shuffle.Remove(scratch); os.RemoveAll(scratch) })
+	undo = append(undo, func() {
+		shuffle.Remove(scratch)
+		os.RemoveAll(scratch)
+	})
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -71,9 +76,9 @@ func Start(ctx context.Context, c Config) (_ *Job, err error) {
 		return nil, err
 	}
 	j := &Job{done: make(chan struct{}), master: master.New(master.Config{
-		Plan: c.Plan, Secret: pool.Worker.Secret, FS: c.FS, Committers: c.Committers, Pool: pool, Number: 1, Nodes: 1,
+		Plan: c.Plan, Secret: pool.Worker.Secret, FS: c.FS, Job: c.Program, Pool: pool, Number: 1, Nodes: 1,
 	})}
-	if addr := c.Plan.Conf.Get("gomr.local.web", ""); addr != "" {
+	if addr := settings.LocalWeb.Get(c.Plan.Conf); addr != "" {
 		web, err := net.Listen("tcp", addr)
 		if err != nil {
 			return nil, fmt.Errorf("gomr.local.web takes an address such as localhost:8080: %w", err)
@@ -81,10 +86,9 @@ func Start(ctx context.Context, c Config) (_ *Job, err error) {
 		undo, j.url = append(undo, func() { web.Close() }), "http://"+web.Addr().String()+"/"
 		go page.Serve(web, page.Handler(j.master.Status))
 	}
-	if p := c.Plan; p.Output != "" {
-		if err := (commit.Output{FS: c.FS, Dir: p.Output, Job: p.ID}).Claim(ctx); err != nil {
-			return nil, err
-		}
+	client := commit.NewJob(task.New(ctx, c.Plan.Conf, c.FS), &c.Plan.Job, nil, 0)
+	if err := client.Claim(ctx, owner(c.Plan.ID)); err != nil {
+		return nil, err
 	}
 	go j.master.Serve(l)
 	go func() {
@@ -95,23 +99,13 @@ func Start(ctx context.Context, c Config) (_ *Job, err error) {
 	return j, nil
 }
 
-// Scratch makes a private folder in dir, or among the system's temporary files.
-func Scratch(dir string) (string, error) {
-	scratch, err := os.MkdirTemp(dir, "gomr-")
-	if err != nil {
-		return "", fmt.Errorf("make a scratch folder (set gomr.local.dir to move it): %w", err)
-	}
-	return filepath.Abs(scratch)
-}
-
 func newPool(ctx context.Context, c Config, scratch, addr string) (*Pool, error) {
 	wd, err := os.Getwd()
 	if err != nil {
 		return nil, err
 	}
-	r := &plan.Reader{Config: c.Plan.Conf}
 	p := &Pool{
-		Size: r.Int("gomr.local.workers", runtime.GOMAXPROCS(0), 1, 1000), Prefix: "worker", Binary: c.Binary, Dir: wd,
+		Size: c.Plan.Slots, Prefix: "worker", Binary: c.Binary, Dir: wd,
 		Build:  c.Build,
 		Stdout: report.ForTerminal(os.Stdout), Stderr: report.ForTerminal(os.Stderr),
 		Like: master.Worker{Shuffle: protocol.Store{Node: "localhost"}},
@@ -120,12 +114,12 @@ func newPool(ctx context.Context, c Config, scratch, addr string) (*Pool, error)
 			CacheDir: wd, LogDir: wd, Heartbeat: 200 * time.Millisecond,
 		},
 	}
-	if r.Bad != nil || len(c.Plan.Cache) == 0 {
-		return p, r.Bad
+	if len(c.Plan.Cache) == 0 {
+		return p, nil
 	}
 	p.Dir = filepath.Join(scratch, "work")
 	p.Worker.CacheDir = p.Dir
-	if err := Localize(ctx, c.FS, c.Plan.Cache, p.Dir); err != nil {
+	if err := cache.Localize(ctx, c.FS, c.Plan.Cache, p.Dir); err != nil {
 		return nil, err
 	}
 	// Under Hadoop's local runner, tasks also see the client's folder.
@@ -146,4 +140,7 @@ func (j *Job) URL() string { return j.url }
 func (j *Job) Done() <-chan struct{} { return j.done }
 
 // Kill starts to end the job.
-func (j *Job) Kill() { j.master.Abort(master.ErrKilled) }
+func (j *Job) Kill() { j.master.Abort(report.ErrKilled) }
+
+// Leave does nothing: the job runs in this process.
+func (*Job) Leave() {}

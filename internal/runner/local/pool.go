@@ -11,6 +11,7 @@ import (
 
 	"github.com/gomr-project/gomr/internal/engine/attempt"
 	"github.com/gomr-project/gomr/internal/engine/master"
+	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/schedule"
 	"github.com/gomr-project/gomr/internal/engine/worker"
 )
@@ -38,10 +39,13 @@ func (p *Pool) Run(ctx context.Context, m *master.Master) {
 	exits := make(chan struct{})
 	live := 0
 	for started := 0; ctx.Err() == nil; {
-		if _, n, _ := m.Demand(); n > 0 && live < p.Size {
+		if live < p.Size && wanted(m) {
 			live, started = live+1, started+1
 			wait := p.start(ctx, m, p.Prefix+strconv.Itoa(started))
-			go func() { wait(); exits <- struct{}{} }()
+			go func() {
+				wait()
+				exits <- struct{}{}
+			}()
 			continue
 		}
 		select {
@@ -54,6 +58,11 @@ func (p *Pool) Run(ctx context.Context, m *master.Master) {
 	for ; live > 0; live-- {
 		<-exits
 	}
+}
+
+func wanted(m *master.Master) bool {
+	demand := m.Demand()
+	return demand[plan.MapTask].Count+demand[plan.ReduceTask].Count > 0
 }
 
 func (p *Pool) start(ctx context.Context, m *master.Master, id string) (wait func()) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/url"
 	"slices"
@@ -16,11 +15,10 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/engine/commit"
-	"github.com/gomr-project/gomr/internal/engine/master"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/engine/report"
-	"github.com/gomr-project/gomr/internal/runner/appmaster"
+	"github.com/gomr-project/gomr/internal/runner/appspec"
 	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/yarn"
@@ -29,13 +27,14 @@ import (
 // A Job follows an application on YARN. It hears from the master where it can,
 // and otherwise from the ResourceManager.
 type Job struct {
-	id     yarn.ApplicationID
-	name   string
-	client *yarn.Client
-	fs     *fsys.Namespace
-	spec   *appmaster.Spec // nil for another user's job, or one that is not gomr's
-	result string
-	nodes  int
+	id      yarn.ApplicationID
+	name    string
+	client  *yarn.Client
+	fs      *fsys.Namespace
+	spec    *appspec.Spec   // nil for another user's job, or one that is not gomr's
+	outputs []commit.Output // nil for a job that this process did not start
+	result  string
+	nodes   int
 
 	status   atomic.Pointer[report.Status]
 	app      atomic.Pointer[yarn.Report]
@@ -43,6 +42,8 @@ type Job struct {
 	hear     func()
 	killed   context.Context
 	kill     context.CancelFunc
+	left     context.Context
+	leave    context.CancelFunc
 	done     chan struct{}
 	lastDial time.Time
 }
@@ -68,8 +69,8 @@ func Attach(ctx context.Context, c *conf.Config, ns *fsys.Namespace, id yarn.App
 	}
 	j.name = r.Name
 	if slices.Contains(r.Tags, staging.Tag) {
-		spec := new(appmaster.Spec)
-		data, err := ns.ReadFile(ctx, fsys.Join(staging.Dir(c, r.User, id), appmaster.SpecName))
+		spec := new(appspec.Spec)
+		data, err := ns.ReadFile(ctx, fsys.Join(staging.Dir(c, r.User, id), appspec.Name))
 		if err == nil && plan.Unmarshal(data, spec) == nil {
 			j.spec = spec
 		}
@@ -78,6 +79,8 @@ func Attach(ctx context.Context, c *conf.Config, ns *fsys.Namespace, id yarn.App
 	case <-follow(j).heard:
 		return j, nil
 	case <-ctx.Done():
+		j.Leave()
+		<-j.done
 		return nil, ctx.Err()
 	}
 }
@@ -86,10 +89,11 @@ func follow(j *Job) *Job {
 	j.heard, j.done = make(chan struct{}), make(chan struct{})
 	j.hear = sync.OnceFunc(func() { close(j.heard) })
 	j.killed, j.kill = context.WithCancel(context.Background())
+	j.left, j.leave = context.WithCancel(context.Background())
 	j.status.Store(j.blank(report.Waiting))
 	j.app.Store(new(yarn.Report))
 	go func() {
-		final := j.run(context.Background())
+		final := j.run(j.left)
 		j.client.Close()
 		j.status.Store(final)
 		close(j.done)
@@ -125,6 +129,9 @@ func (j *Job) Done() <-chan struct{} { return j.done }
 // Kill starts to end the job.
 func (j *Job) Kill() { j.kill() }
 
+// Leave stops following the job, which goes on.
+func (j *Job) Leave() { j.leave() }
+
 func (j *Job) run(ctx context.Context) *report.Status {
 	for start, hasRun := time.Now(), false; ; {
 		r, err := j.client.Report(ctx, j.id)
@@ -139,7 +146,7 @@ func (j *Job) run(ctx context.Context) *report.Status {
 		}
 		j.app.Store(&r)
 		if r.State.Done() {
-			return j.conclude(ctx, r, hasRun)
+			return j.conclude(context.WithoutCancel(ctx), r, hasRun)
 		}
 		if r.State == yarn.StateRunning && time.Since(j.lastDial) > 2*time.Second {
 			hasRun = true
@@ -150,26 +157,32 @@ func (j *Job) run(ctx context.Context) *report.Status {
 		j.status.Store(j.fromReport(r))
 		j.hear()
 		if j.killed.Err() != nil {
-			if err := j.client.Kill(ctx, j.id, master.ErrKilled.Error()); err != nil {
+			if err := j.client.Kill(ctx, j.id, report.ErrKilled.Error()); err != nil {
 				return j.lostTouch(err)
 			}
 			continue
 		}
 		select {
 		case <-j.killed.Done():
+		case <-ctx.Done():
+			return j.lostTouch(ctx.Err())
 		case <-time.After(min(20*time.Millisecond+time.Since(start)/50, time.Second)):
 		}
 	}
 }
 
 func (j *Job) lostTouch(err error) *report.Status {
-	s := j.blank(report.Failed)
-	s.Unknown = true
-	s.Failure = &report.Failure{
-		Summary: fmt.Sprintf("this client cannot follow or stop the job, which may still be running; try: gomr job wait %s",
-			s.ID),
-		Cause: err.Error(),
+	if j.left.Err() != nil {
+		err = errors.New("its Run was closed")
 	}
+	const summary = "this client cannot follow or stop the job, which may still be running; try: gomr job wait "
+	return j.unknown(summary+j.id.JobID(), err)
+}
+
+// unknown returns the status for a failure of this client's, and not of the job's.
+func (j *Job) unknown(summary string, err error) *report.Status {
+	s := j.blank(report.Failed)
+	s.Unknown, s.Failure = true, &report.Failure{Summary: summary, Cause: err.Error()}
 	return s
 }
 
@@ -219,6 +232,7 @@ func (j *Job) listen(r yarn.Report) *report.Status {
 		return nil
 	}
 	defer conn.Close()
+	defer context.AfterFunc(j.left, func() { conn.Close() })()
 	defer context.AfterFunc(j.killed, func() {
 		time.AfterFunc(killWait, func() { conn.Close() })
 		_ = conn.Send(protocol.Order{Stop: true}) // if it is broken, receive ends too
@@ -233,49 +247,17 @@ func (j *Job) listen(r yarn.Report) *report.Status {
 	}
 }
 
-// conclude returns the status of an application that has ended, and does what
-// its master has left undone.
-func (j *Job) conclude(ctx context.Context, r yarn.Report, justRan bool) *report.Status {
-	s, err := appmaster.ReadResult(ctx, j.fs, j.result)
-	if errors.Is(err, report.ErrNewer) { // YARN's outcome would hide the tasks that were skipped
-		s = j.blank(report.Failed)
-		s.Unknown, s.Failure = true, &report.Failure{Summary: "this client cannot tell how the job ended", Cause: err.Error()}
-		return s
-	} else if err != nil {
-		s = j.fromOutcome(ctx, r)
-	}
-	if j.spec == nil {
-		return s
-	}
-	var cleanErr error
-	if p := &j.spec.Plan; err != nil && s.State != report.Succeeded && p.Output != "" {
-		if justRan { // NodeManagers take a heartbeat or two to end the workers
-			time.Sleep(3 * time.Second)
-		}
-		const afterAllMasters = 1 << 20
-		out := commit.Output{FS: j.fs, Dir: p.Output, Job: p.ID, Master: afterAllMasters}
-		cleanErr = master.Abandon(ctx, out, &master.Journal{FS: j.fs, Dir: fsys.Join(j.spec.Dir, appmaster.JournalName)})
-	}
-	if cleanErr = errors.Join(cleanErr, j.fs.RemoveAll(ctx, j.spec.Dir)); cleanErr != nil && s.Failure != nil {
-		s.Failure.Cause += fmt.Sprintf("\nand cleaning up failed: %v", cleanErr)
-	}
-	return s
-}
-
 // fromOutcome makes do with what Hadoop's servers know.
-func (j *Job) fromOutcome(ctx context.Context, r yarn.Report) *report.Status {
+func (j *Job) fromOutcome(r yarn.Report) *report.Status {
 	s := j.blank(report.Failed)
 	s.Start, s.Now, s.Progress = r.Started, r.Finished, r.Progress
 	cause, stderr := staging.ContainerFailure(r.Diagnostics)
 	switch {
 	case r.Outcome == yarn.Succeeded:
 		s.State, s.Maps.Progress, s.Reduces.Progress = report.Succeeded, 1, 1
-		if r.Type == "MAPREDUCE" {
-			s.Counters, _ = Counters(ctx, j.client, j.id) // there may be no history server
-		}
 	case r.Outcome == yarn.Killed:
 		s.State, s.Failure = report.Killed, &report.Failure{
-			Cause: cmp.Or(strings.TrimSpace(r.Diagnostics), master.ErrKilled.Error()),
+			Cause: cmp.Or(strings.TrimSpace(r.Diagnostics), report.ErrKilled.Error()),
 		}
 	case r.State == yarn.StateFailed:
 		s.Failure = &report.Failure{

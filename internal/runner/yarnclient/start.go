@@ -8,18 +8,21 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/commit"
 	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/engine/planner"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
-	"github.com/gomr-project/gomr/internal/runner/appmaster"
+	"github.com/gomr-project/gomr/internal/files/claim"
+	"github.com/gomr-project/gomr/internal/runner/appspec"
 	"github.com/gomr-project/gomr/internal/runner/history"
 	"github.com/gomr-project/gomr/internal/runner/staging"
+	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -27,9 +30,14 @@ import (
 // container, which spares it the wait for a second one.
 const smallInput = 2 << 30
 
+// jobType is the type of application that Hadoop's tools take for a job.
+const jobType = "MAPREDUCE"
+
 // Start stages and submits a job. If it fails, nothing of the job is left.
-func Start(ctx context.Context, p *plan.Plan, ns *fsys.Namespace, binary string) (_ *Job, err error) {
-	client, err := yarn.NewClient(p.Conf)
+func (c *Cluster) Start(
+	ctx context.Context, p *plan.Plan, prog *planner.Program, ns *fsys.Namespace, binary string,
+) (_ *Job, err error) {
+	client, err := c.connect()
 	if err != nil {
 		return nil, err
 	}
@@ -43,15 +51,14 @@ func Start(ctx context.Context, p *plan.Plan, ns *fsys.Namespace, binary string)
 		for _, f := range undo {
 			_ = f(ctx) // err is the news
 		}
-		client.Close()
 	}()
 	s, err := staging.New(ctx, p.Conf, ns, client)
 	if err != nil {
 		return nil, err
 	}
 	p.SetID(s.ID.JobID())
-	p.Conf.Set("mapreduce.job.user.name", client.User())
-	spec := &appmaster.Spec{
+	settings.JobUser.Set(p.Conf, client.User())
+	spec := &appspec.Spec{
 		Secret: protocol.NewSecret(), Dir: s.Dir, User: client.User(), Submitted: time.Now(), Nodes: s.Nodes,
 		HistoryURL: client.HistoryURL(s.ID),
 	}
@@ -65,18 +72,18 @@ func Start(ctx context.Context, p *plan.Plan, ns *fsys.Namespace, binary string)
 	_, _, _ = ns.Resolve(ctx, history.Dir(p.Conf)) // so that its token is fetched, if it has one
 
 	undo = append(undo, s.Remove)
+	spec.Plan.ID = p.ID
 	var app *yarn.Application
 	g, gctx := errgroup.WithContext(ctx)
 	g.Go(func() (err error) {
-		app, err = s.Application(gctx, p.Name, "MAPREDUCE")
+		app, err = s.Application(gctx, p.Name, jobType)
 		return err
 	})
-	g.Go(func() error { return stageFiles(gctx, s, p, spec, binary) })
-	if p.Output != "" {
-		out := commit.Output{FS: ns, Dir: p.Output, Job: p.ID}
-		undo = append(undo, func(ctx context.Context) error { return out.Abort(ctx, nil) })
-		g.Go(func() error { return out.Claim(ctx) })
-	}
+	g.Go(func() error { return stageFiles(gctx, s, ns, p, spec, binary) })
+	folders := commit.NewJob(task.New(ctx, p.Conf, ns), &p.Job, nil, 0)
+	owner := claim.Owner{Job: p.ID, User: spec.User, Cluster: client.Addr(), Claimed: spec.Submitted}
+	undo = append(undo, folders.Release)
+	g.Go(func() error { return folders.Claim(ctx, owner) })
 	if err := g.Wait(); err != nil {
 		return nil, err
 	}
@@ -86,8 +93,8 @@ func Start(ctx context.Context, p *plan.Plan, ns *fsys.Namespace, binary string)
 	if err != nil {
 		return nil, err
 	}
-	app.Resource, app.Launch.Command, app.Launch.Files = size, staging.Command(appmaster.MasterFlag), maps.Clone(spec.Files)
-	if app.Launch.Files[appmaster.SpecName], err = s.Put(ctx, appmaster.SpecName, data); err != nil {
+	app.Resource, app.Launch.Command, app.Launch.Files = size, staging.Command(appspec.MasterFlag), maps.Clone(spec.Files)
+	if app.Launch.Files[appspec.Name], err = s.Put(ctx, appspec.Name, data); err != nil {
 		return nil, err
 	}
 	if spec.Registered {
@@ -96,20 +103,22 @@ func Start(ctx context.Context, p *plan.Plan, ns *fsys.Namespace, binary string)
 	if err := s.Submit(ctx, app); err != nil {
 		return nil, err
 	}
+	c.client = nil // it is the Job's now
 	return follow(&Job{
-		id:     s.ID,
-		name:   p.Name,
-		client: client,
-		fs:     ns,
-		spec:   spec,
-		result: spec.Result,
-		nodes:  len(s.Nodes),
+		outputs: prog.Outputs(),
+		id:      s.ID,
+		name:    p.Name,
+		client:  client,
+		fs:      ns,
+		spec:    spec,
+		result:  spec.Result,
+		nodes:   len(s.Nodes),
 	}), nil
 }
 
 // shape decides how the job uses the cluster, and returns its master's size. It
 // refuses requests that can never be met.
-func shape(s *staging.Stage, p *plan.Plan, spec *appmaster.Spec) (yarn.Resource, error) {
+func shape(s *staging.Stage, p *plan.Plan, spec *appspec.Spec) (yarn.Resource, error) {
 	c := p.Conf
 	size, err := s.MasterResource()
 	if err != nil {
@@ -117,18 +126,21 @@ func shape(s *staging.Stage, p *plan.Plan, spec *appmaster.Spec) (yarn.Resource,
 	}
 	var task yarn.Resource
 	labelled := false
-	for kind, phase := range p.Settings.Phases[:1+min(p.Settings.Reduces, 1)] {
-		prefix := "mapreduce." + plan.Kind(kind).String()
-		if err := s.Fit(yarn.Resource{MemoryMB: phase.MemoryMB, Cores: phase.Cores}, prefix+".memory.mb",
-			prefix+".cpu.vcores"); err != nil {
+	for kind, phase := range p.Settings.Phases {
+		if plan.Kind(kind) == plan.ReduceTask && !p.Shuffles {
+			continue
+		}
+		asked := yarn.Resource{MemoryMB: phase.MemoryMB, Cores: phase.Cores}
+		if err := s.Fit(asked, settings.MemoryMB[kind].Key, settings.Cores[kind].Key); err != nil {
 			return size, err
 		}
 		task = yarn.Resource{MemoryMB: max(task.MemoryMB, phase.MemoryMB), Cores: max(task.Cores, phase.Cores)}
-		labelled = labelled || c.Get(prefix+".node-label-expression", "") != ""
+		labelled = labelled || settings.TaskLabel[kind].Get(c) != ""
 	}
 	both := yarn.Resource{MemoryMB: max(size.MemoryMB, plan.ProcessMB+task.MemoryMB), Cores: max(size.Cores, task.Cores)}
 	small := p.Length() <= smallInput && both.MemoryMB <= max(size.MemoryMB, 3*plan.ProcessMB) && !labelled
-	if spec.Shared = c.Bool("gomr.master.worker", small) && s.Fit(both, "", "") == nil; spec.Shared {
+	spec.Shared = settings.MasterWorker.Or(small).Get(c) && s.Fit(both, "", "") == nil
+	if spec.Shared {
 		size = both
 	}
 	total := 0
@@ -140,27 +152,27 @@ func shape(s *staging.Stage, p *plan.Plan, spec *appmaster.Spec) (yarn.Resource,
 			"lower mapreduce.map.memory.mb or mapreduce.reduce.memory.mb", size.MemoryMB, task.MemoryMB, total)
 	}
 
-	switch how := strings.ToLower(strings.TrimSpace(c.Get("gomr.shuffle", "auto"))); how {
-	case "auto", "workers":
-		// Workers serve over the job's own TLS, which needs no Java trust store.
-		spec.Pin = how == "workers" || c.Bool("mapreduce.shuffle.ssl.enabled", false)
-	default:
-		return size, fmt.Errorf("gomr.shuffle is %q: set it to auto or workers", how)
-	}
+	// Workers serve over the job's own TLS, which needs no Java trust store.
+	spec.Pin = settings.Shuffle.Get(c) == "workers" || c.Bool("mapreduce.shuffle.ssl.enabled", false)
 	// Naming a service that a node lacks would keep the master from starting.
 	spec.Registered = spec.Shared && !spec.Pin &&
-		slices.Contains(c.Strings("yarn.nodemanager.aux-services"), appmaster.ShuffleService)
+		slices.Contains(c.Strings("yarn.nodemanager.aux-services"), appspec.ShuffleService)
 	return size, nil
 }
 
-func stageFiles(ctx context.Context, s *staging.Stage, p *plan.Plan, spec *appmaster.Spec, binary string) (err error) {
+func stageFiles(
+	ctx context.Context, s *staging.Stage, ns *fsys.Namespace, p *plan.Plan, spec *appspec.Spec, binary string,
+) (err error) {
 	if err := s.Create(ctx); err != nil {
+		return err
+	}
+	if err := spec.Journal(ns, 0).Create(ctx); err != nil {
 		return err
 	}
 	if spec.Files, err = s.Cache(ctx, p.Cache); err != nil {
 		return err
 	}
-	for _, name := range []string{staging.BinaryLink, appmaster.SpecName, "tmp"} {
+	for _, name := range []string{staging.BinaryLink, appspec.Name, "tmp"} {
 		if f, taken := spec.Files[name]; taken {
 			return fmt.Errorf("cache file %s cannot be called %s, a name that containers use: rename it by adding #name",
 				f.URI, name)

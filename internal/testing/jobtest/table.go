@@ -134,7 +134,7 @@ func (c Case) Run(ctx context.Context, client *gomr.Client, dir string) (map[str
 func ReadAll(ctx context.Context, ns *fsys.Namespace, dir string) (map[string]string, error) {
 	names, err := commit.List(ctx, ns, dir)
 	files := map[string]string{}
-	for _, name := range names {
+	for name := range names {
 		data, readErr := ns.ReadFile(ctx, fsys.Join(dir, name))
 		files[name], err = string(data), errors.Join(err, readErr)
 	}

@@ -1,0 +1,5 @@
+//go:build unix && !linux
+
+package fsys
+
+func copyACL(string, string) error { return nil }

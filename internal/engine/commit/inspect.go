@@ -1,0 +1,164 @@
+package commit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/files/claim"
+)
+
+// A Life is what is known of the job that holds a claim.
+type Life int
+
+// Only the claim of a Dead job is taken over.
+const (
+	Unknown Life = iota
+	Alive
+	Dead
+)
+
+// An Inspector decides whether a job may write to a folder.
+type Inspector struct {
+	FS    *fsys.Namespace
+	Judge func(context.Context, claim.Owner) Life
+}
+
+type existsError string
+
+func (e existsError) Is(target error) bool { return target == fs.ErrExist }
+func (e existsError) Error() string        { return string(e) }
+
+func exists(dir, format string, args ...any) error {
+	return existsError(fmt.Sprintf("output directory %s already exists", dir) + fmt.Sprintf(format, args...))
+}
+
+// Inspect returns the plan for an output folder, or says why the job cannot have
+// it. It first clears away what a dead job left there.
+func (in Inspector) Inspect(ctx context.Context, dir string, overwrite bool) (plan.Folder, error) {
+	uri, err := in.FS.Abs(ctx, dir)
+	if err != nil {
+		return plan.Folder{}, err
+	}
+	if overwrite {
+		uri = in.followLinks(ctx, uri)
+	}
+	f := plan.Folder{URI: uri}
+	if err := in.clear(ctx, plan.Folder{URI: uri, Replace: true}); err != nil {
+		return f, err
+	}
+	info, err := in.FS.Stat(ctx, uri)
+	if err == nil && info.IsDir {
+		if err := in.clear(ctx, f); err != nil {
+			return f, err
+		}
+		info, err = in.FS.Stat(ctx, uri)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return f, nil
+	case err != nil:
+		return f, fmt.Errorf("output folder: %w", err)
+	case !info.IsDir:
+		return f, exists(uri, ", and is a file: name another")
+	case !overwrite:
+		return f, in.describe(ctx, uri)
+	}
+	f.Replace = true
+	return f, in.mayReplace(ctx, uri)
+}
+
+// followLinks makes a job replace the data behind a link, and not the link.
+func (in Inspector) followLinks(ctx context.Context, uri string) string {
+	if l, path, ok := ability[linker](ctx, in.FS, uri); ok {
+		if real, err := l.RealPath(path); err == nil && real != path {
+			return "file:" + real
+		}
+	}
+	return uri
+}
+
+// mayReplace refuses a folder that nobody means to be a job's output, and that a
+// variable left empty can make it.
+func (in Inspector) mayReplace(ctx context.Context, uri string) error {
+	f, path, err := in.FS.Resolve(ctx, uri)
+	if err != nil {
+		return err
+	}
+	if strings.HasPrefix(f.WorkDir()+"/", strings.TrimSuffix(path, "/")+"/") {
+		return fmt.Errorf("output folder %s is or holds the working folder, which a job never replaces: name another", uri)
+	}
+	return nil
+}
+
+// clear aborts the job that has claimed a folder, if that job is dead.
+func (in Inspector) clear(ctx context.Context, planned plan.Folder) error {
+	f := Folder{Folder: planned, fs: in.FS, job: fmt.Sprint("takeover", rand.Int64())}
+	c, err := claim.Find(ctx, in.FS, f.root())
+	if err != nil {
+		return f.fail(err)
+	}
+	if c == nil {
+		return f.fail(f.removeUnclaimed(ctx))
+	}
+	switch in.Judge(ctx, c.Owner) {
+	case Alive:
+		return exists(f.URI, ", and is being written by %s: wait for that job, or kill it", c.Owner)
+	case Unknown:
+		return exists(f.URI, ", and is being written by %s or was abandoned by it: if that job is dead, remove %s",
+			c.Owner, f.root())
+	}
+	// Of several jobs that find it dead, one gets the rename.
+	if err := in.FS.Rename(ctx, c.Folder, f.own()); err != nil {
+		return f.fail(fmt.Errorf("take it over from %s: %w", c.Owner, err))
+	}
+	if err := f.abort(ctx); err != nil {
+		return f.fail(fmt.Errorf("clear away what %s left: %w", c.Owner, err))
+	}
+	if left, _ := claim.Exists(ctx, in.FS, f.root()); left {
+		return exists(f.URI, ", and was abandoned by %s, but holds other files too: remove it, or name another", c.Owner)
+	}
+	return nil
+}
+
+// removeUnclaimed removes a sibling that has no token, as a worker that outlives
+// its job can leave one.
+func (f Folder) removeUnclaimed(ctx context.Context) error {
+	if !f.Replace {
+		return nil
+	}
+	if left, err := claim.Exists(ctx, f.fs, f.root()); !left {
+		return err
+	}
+	if c, err := claim.Find(ctx, f.fs, f.root()); c != nil || err != nil { // a job that has just begun
+		return err
+	}
+	return f.fs.RemoveAll(ctx, f.root())
+}
+
+// describe returns the error for a folder that exists, and that no job has claimed.
+func (in Inspector) describe(ctx context.Context, uri string) error {
+	entries, err := in.FS.List(ctx, uri)
+	if err != nil {
+		return exists(uri, ", and cannot be listed: %v", err)
+	}
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(e fsys.Info) bool { return e.Name() == name })
+	}
+	state := "has no _SUCCESS"
+	switch {
+	case len(entries) == 0:
+		state = "is empty"
+	case has(claim.Success):
+		state = "is complete"
+	case has(claim.Temporary):
+		state = "is being written by a job that is not gomr's, or was abandoned"
+	}
+	return exists(uri, ", and %s: name another, or set gomr.output.overwrite=true to replace it", state)
+}

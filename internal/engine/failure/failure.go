@@ -1,0 +1,77 @@
+// Package failure turns what goes wrong in a job's code into words for its user.
+package failure
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"runtime"
+	"strings"
+
+	"github.com/gomr-project/gomr/internal/base/release"
+	"github.com/gomr-project/gomr/internal/engine/report"
+)
+
+// A crash is a panic in a job's code.
+type crash struct {
+	value any
+	stack string
+}
+
+func (c *crash) Error() string { return fmt.Sprintf("panic: %v", c.value) }
+
+// Guard calls a job's code, and returns a panic in it as an error.
+func Guard(f func() error) (err error) {
+	defer func() {
+		if v := recover(); v != nil {
+			err = &crash{v, stack()}
+		}
+	}()
+	return f()
+}
+
+// stack returns the panicking goroutine's frames down to the last one outside
+// the engine. If the engine itself panicked, its frames are at the top.
+func stack() string {
+	pcs := make([]uintptr, 64)
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(3, pcs)])
+	var lines []string
+	top := true
+	for more := true; more && len(lines) < 12; {
+		var f runtime.Frame
+		f, more = frames.Next()
+		if strings.HasPrefix(f.Function, "runtime.") {
+			continue
+		}
+		engine := strings.HasPrefix(f.Function, release.Module+".") ||
+			strings.HasPrefix(f.Function, release.Module+"/internal/")
+		if top = top && engine; top || !engine {
+			lines = append(lines, fmt.Sprintf("%s (%s:%d)", path.Base(f.Function), f.File, f.Line))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// An InputError is an error and the input that was being processed.
+type InputError struct {
+	Input string
+	Err   error
+}
+
+func (e *InputError) Error() string { return e.Err.Error() }
+func (e *InputError) Unwrap() error { return e.Err }
+
+// Explain takes an error apart for the user. It returns nil for nil.
+func Explain(err error) *report.Failure {
+	if err == nil {
+		return nil
+	}
+	f := &report.Failure{Cause: report.Clip(err.Error(), 4000)}
+	if e, ok := errors.AsType[*InputError](err); ok {
+		f.Input = e.Input
+	}
+	if c, ok := errors.AsType[*crash](err); ok {
+		f.Stack = c.stack
+	}
+	return f
+}
