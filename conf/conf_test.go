@@ -44,9 +44,11 @@ func TestAgainstHadoop(t *testing.T) {
 			<property><name>barred</name><final>true</final></property><property name="mapred.reduce.tasks" value="7"/>
 			<property><name>loose</name><value>1</value><final>TRUE</final></property><xi:include href="more/b.xml"/>
 			<xi:include href="no.xml"><xi:fallback><property name="fell" value="back"/></xi:fallback></xi:include>`),
-		"etc/more/b.xml": site(`<xi:include href="more/c.xml"><xi:fallback><property name="unused" value="x"/></xi:fallback></xi:include>`),
+		"etc/more/b.xml": site(`<xi:include href="more/c.xml">` +
+			`<xi:fallback><property name="unused" value="x"/></xi:fallback></xi:include>`),
 		"etc/more/c.xml": `<?xml version="1.0" encoding="ISO-8859-1"?>` + site("<property name='deep' value='\xe9'/>"),
-		"two.xml": `<!DOCTYPE c [<!ENTITY who "me">]>` + site(`<property><name>a</name><value/></property><property name="fixed" value="2"/>
+		"two.xml": `<!DOCTYPE c [<!ENTITY who "me">]>` + site(`<property><name>a</name><value/></property>`+
+			`<property name="fixed" value="2"/>
 			<property name="barred" value="2"/><property name="loose" value="&who;"/><property name="d" value="file"/>`),
 	})
 	keys := []string{

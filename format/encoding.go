@@ -102,6 +102,7 @@ func (f *inFile) refuseBinary(env *task.Env, start *chunked.Reader) error {
 	if !known || compressed(f.split.Path) { // a suffix undoes one layer only
 		remedy = "decompress it first"
 	}
-	return fmt.Errorf("the content is in the %s format, and is not lines of text: %s; to take its bytes as lines, set %s=true",
+	return fmt.Errorf("the content is in the %s format, and is not lines of text: %s; to take its bytes as lines, "+
+		"set %s=true",
 		kind, remedy, settings.RawText.Key)
 }

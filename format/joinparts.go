@@ -17,7 +17,8 @@ type joinInput struct {
 	numbers []int // of each file's part; nil unless all have one
 }
 
-// partName matches part-00003, name-r-00003.gz, Spark's part-00003-UUID and Hive's 000003_0, also as a MapFile's folder.
+// partName matches part-00003, name-r-00003.gz, Spark's part-00003-UUID and Hive's
+// 000003_0, also as a MapFile's folder.
 var partName = regexp.MustCompile(`/(?:(?:part|[^/]+-[mr])-(\d{1,9})\b|(\d{6})_\d)[^/]*(?:/data)?$`)
 
 func partNumbers(files []split.Split) []int {

@@ -37,10 +37,12 @@ func (c *Client) Checksum(ctx context.Context, name string) (Checksum, error) {
 	}
 	var sums []*pb.BlockChecksum
 	for _, b := range located.GetBlocks() {
-		var sum *pb.BlockChecksum
-		err := errNoReplica
-		for i := 0; err != nil && i < len(b.GetNodes()); i++ {
-			sum, err = c.dataNodes.Checksum(ctx, b, i, located.GetErasure(), options)
+		sum, err := c.blockChecksum(ctx, b, located.GetErasure(), options)
+		if err != nil && options.Type == byCRC { // A DataNode hangs up when it is asked to join no checksums.
+			plain, plainErr := c.blockChecksum(ctx, b, located.GetErasure(), &pb.ChecksumOptions{Type: byMD5})
+			if plainErr == nil && plain.GetType() == datanode.NoCRC {
+				sum, err = plain, nil
+			}
 		}
 		if err != nil {
 			return Checksum{}, pathError("checksum", name, err)
@@ -55,6 +57,17 @@ func (c *Client) Checksum(ctx context.Context, name string) (Checksum, error) {
 	}
 	sum, err := compositeCRC(sums, located.GetBlocks())
 	return sum, pathError("checksum", name, err)
+}
+
+// blockChecksum asks a block's nodes in turn.
+func (c *Client) blockChecksum(
+	ctx context.Context, b *pb.LocatedBlock, policy *pb.ErasurePolicy, options *pb.ChecksumOptions,
+) (sum *pb.BlockChecksum, err error) {
+	err = errNoReplica
+	for i := 0; err != nil && i < len(b.GetNodes()); i++ {
+		sum, err = c.dataNodes.Checksum(ctx, b, i, policy, options)
+	}
+	return sum, err
 }
 
 func crcName(sums []*pb.BlockChecksum) string {

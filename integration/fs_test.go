@@ -168,7 +168,7 @@ func TestFsInterruptedPut(t *testing.T) {
 		}
 		return names
 	}
-	if got := fmt.Sprint(names()); got != "[f._COPYING_]" {
+	if got := names(); len(got) != 1 || got[0][0] != '.' || !strings.HasSuffix(got[0], "._COPYING_") {
 		t.Errorf("while copying: %s", got)
 	}
 	check(t, cmd.Process.Signal(os.Interrupt))

@@ -65,7 +65,8 @@ func aggregate[T any](t *gomr.Task[T, T], key T, values *gomr.Values[T, T], comb
 }
 
 func fold[N any](
-	next func() (string, bool), emit func(string), parse func(string) (N, error), format func(N) string, join func(a, b N) N,
+	next func() (string, bool), emit func(string),
+	parse func(string) (N, error), format func(N) string, join func(a, b N) N,
 ) error {
 	s, _ := next()
 	total, err := parse(s)

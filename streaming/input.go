@@ -99,13 +99,33 @@ func (m markedInput) Open(env *task.Env, s split.Split) (format.Reader[any, any]
 	if err != nil {
 		return nil, err
 	}
+	r := &markedReader{markedInput: m, Closer: f, split: s}
 	if c := codec.ForPath(s.Path); c != nil {
-		return &markedReader{m, f, chunked.NewReader(c.NewReader(f), 0, -1), s, math.MaxInt64, 0}, nil
+		r.in, r.limit = chunked.NewReader(c.NewReader(f), 0, -1), math.MaxInt64
+	} else {
+		r.in, r.limit = chunked.NewReader(f, s.Start, s.Length), s.Start+s.Length
+		_, err = f.Seek(s.Start, io.SeekStart)
 	}
-	if _, err := f.Seek(s.Start, io.SeekStart); err != nil {
+	if err == nil && s.Start == 0 && !settings.RawText.Get(env.Conf()) {
+		err = refuseOtherThanText(r.in, s.Path)
+	}
+	if err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
-	return &markedReader{m, f, chunked.NewReader(f, s.Start, s.Length), s, s.Start + s.Length, 0}, nil
+	return r, nil
+}
+
+// refuseOtherThanText fails for a file in which no mark could be found, and which would so pass for empty.
+func refuseOtherThanText(in *chunked.Reader, path string) error {
+	kind := chunked.Identify(in)
+	if head, _ := in.Peek(2); kind == "" && (head == "\xff\xfe" || head == "\xfe\xff") {
+		kind = "UTF-16"
+	}
+	if kind == "" {
+		return nil
+	}
+	return fmt.Errorf("%s is in the %s format, which StreamXmlRecordReader cannot search: convert it to text in UTF-8",
+		path, kind)
 }
 
 type markedReader struct {

@@ -253,3 +253,10 @@ func FuzzTypedBytes(f *testing.F) {
 		}
 	})
 }
+
+func TestXMLReaderRefusesWhatItCannotSearch(t *testing.T) {
+	for kind, input := range map[string]string{"UTF-16": "\xff\xfe<\x00a\x00>\x00", "gzip": "\x1f\x8b\x08\x00"} {
+		_, err := run(t.Context(), t, input, "-inputreader", "StreamXmlRecordReader,begin=<a>,end=</a>", "-mapper", "cat")
+		ft.WantError(t, err, kind+" format")
+	}
+}

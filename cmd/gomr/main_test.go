@@ -58,7 +58,8 @@ func TestCommandsInDocsExist(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		shell := strings.Join(regexp.MustCompile("(?ms)^```sh\n.*?^```|^Examples?:\n.*?^$|`gomr [^`\n]+`").FindAllString(string(text), -1), "\n")
+		commands := regexp.MustCompile("(?ms)^```sh\n.*?^```|^Examples?:\n.*?^$|`gomr [^`\n]+`")
+		shell := strings.Join(commands.FindAllString(string(text), -1), "\n")
 		for _, m := range regexp.MustCompile("(?m)(?:^ *|`)gomr ([a-z][^`|#\n]*)").FindAllStringSubmatch(shell, -1) {
 			root := newRootCommand()
 			root.InitDefaultHelpCmd()

@@ -36,7 +36,11 @@ var signatures = []signature{
 	{"SEQ\x06", "SequenceFile", followsSequenceFile},
 	{"SEQ\x05", "SequenceFile", followsSequenceFile},
 	{"SEQ\x04", "SequenceFile", followsSequenceFile},
-	{"RCF\x01", "RCFile", func(rest string) bool { return hasZeroAt(rest, 0) || strings.Contains(rest, "hive.io.rcfile") }},
+	{
+		"RCF\x01",
+		"RCFile",
+		func(rest string) bool { return hasZeroAt(rest, 0) || strings.Contains(rest, "hive.io.rcfile") },
+	},
 	{"ORC", "ORC", func(string) bool { return false }}, // only its end can show it: see EndsLikeORC
 	{"\xff\xfe\x00\x00", "UTF-32", nil},
 	{"\x00\x00\xfe\xff", "UTF-32", nil},

@@ -26,7 +26,8 @@ var (
 		"How long a task may do nothing, or 0 for ever.").common()
 	NodeFailures = faults.integer("mapreduce.job.maxtaskfailures.per.tracker", 3, 1, maxInt,
 		"After this many failures, a node gets no more work.")
-	FetchRetryTimeout = faults.duration("mapreduce.reduce.shuffle.fetch.retry.timeout-ms", 30*time.Second, time.Millisecond,
+	FetchRetryTimeout = faults.duration("mapreduce.reduce.shuffle.fetch.retry.timeout-ms", 30*time.Second,
+		time.Millisecond,
 		"How long a reducer tries to fetch a map's output before that counts as lost.")
 	FetchReadTimeout = faults.duration("mapreduce.reduce.shuffle.read.timeout", 3*time.Minute, time.Millisecond,
 		"How long a fetch may be silent.")

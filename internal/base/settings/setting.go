@@ -39,7 +39,9 @@ type row struct {
 }
 
 // declare adds a setting to g. Its values describe, for the manual, what parse accepts.
-func declare[T any](g *Group, key string, def T, values, help string, parse func(*conf.Config, T) (T, error)) *Setting[T] {
+func declare[T any](
+	g *Group, key string, def T, values, help string, parse func(*conf.Config, T) (T, error),
+) *Setting[T] {
 	own := strings.HasPrefix(key, "gomr.")
 	r := &row{key: key, def: fmt.Sprint(def), values: values, help: help, strict: own, common: own}
 	r.check = func(c *conf.Config) error {

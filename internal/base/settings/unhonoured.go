@@ -56,10 +56,12 @@ var (
 		"parquet.private.read.filter.predicate", "", "filter in the mapper", "reads Parquet",
 	}
 	ParquetCrypto = &Unhonoured{
-		"parquet.crypto.factory.class", "", "gomr cannot encrypt Parquet; write into an HDFS encryption zone", "writes Parquet",
+		"parquet.crypto.factory.class", "", "gomr cannot encrypt Parquet; write into an HDFS encryption zone",
+		"writes Parquet",
 	}
 	MasterHTTPS = &Unhonoured{
-		"yarn.app.mapreduce.am.webapp.https.enabled", "false", "the master's page reaches YARN's proxy as plain HTTP", "runs on YARN",
+		"yarn.app.mapreduce.am.webapp.https.enabled", "false", "the master's page reaches YARN's proxy as plain HTTP",
+		"runs on YARN",
 	}
 )
 

@@ -61,7 +61,8 @@ func Services(c *conf.Config, addr string) []string {
 }
 
 var (
-	nameRule  = regexp.MustCompile(`^\s*(?:DEFAULT|RULE:\[(\d+):([^\]]*)\](?:\(([^)]*)\))?(?:s/([^/]*)/([^/]*)/(g)?)?)/?(L)?`)
+	nameRule = regexp.MustCompile(
+		`^\s*(?:DEFAULT|RULE:\[(\d+):([^\]]*)\](?:\(([^)]*)\))?(?:s/([^/]*)/([^/]*)/(g)?)?)/?(L)?`)
 	parameter = regexp.MustCompile(`\$(\d+)`)
 )
 

@@ -148,7 +148,8 @@ func (l *Login) loginFromCache() error {
 func (l *Login) loginFromKeytab() error {
 	kt, err := guard(keytab.Load, l.keytab)
 	if _, isPath := errors.AsType[*fs.PathError](err); isPath {
-		return fmt.Errorf("cannot read the keytab: %v", err) //nolint:errorlint // a call on an HDFS file must not seem to say that that one is missing
+		// A call on an HDFS file must not seem to say that that file is missing.
+		return fmt.Errorf("cannot read the keytab: %v", err) //nolint:errorlint // See above.
 	} else if err != nil || len(kt.Entries) == 0 { // gokrb5's message would quote the keys
 		return fmt.Errorf("%s is not a keytab, or is empty", l.keytab)
 	}

@@ -137,7 +137,8 @@ func schema() object {
 	} {
 		union = append(union, avroType(reflect.TypeOf(event), seen))
 	}
-	kinds := strings.Fields(`AM_STARTED JOB_SUBMITTED JOB_INITED JOB_FINISHED JOB_FAILED JOB_KILLED TASK_STARTED TASK_FINISHED
+	kinds := strings.Fields(`AM_STARTED JOB_SUBMITTED JOB_INITED JOB_FINISHED JOB_FAILED JOB_KILLED
+		TASK_STARTED TASK_FINISHED
 		MAP_ATTEMPT_STARTED MAP_ATTEMPT_FINISHED REDUCE_ATTEMPT_STARTED REDUCE_ATTEMPT_FINISHED`)
 	return object{"type": "record", "name": namespace + "Event", "fields": []object{
 		{"name": "type", "type": object{"type": "enum", "name": namespace + "EventType", "symbols": kinds}},

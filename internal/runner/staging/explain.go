@@ -56,7 +56,8 @@ func ContainerFailure(diagnostics string) (cause, stderr string) {
 	return cmp.Or(strings.Join(lines, "\n"), "its container ended"), stderr
 }
 
-var noise = regexp.MustCompile(`^(at |Last \d+|Container id:|Exit code:|Exception from container-launch|Stack trace:|\.\.\. \d+ more)`)
+var noise = regexp.MustCompile(
+	`^(at |Last \d+|Container id:|Exit code:|Exception from container-launch|Stack trace:|\.\.\. \d+ more)`)
 
 // LogsCommand returns the command that prints an application's logs, or one container's.
 func LogsCommand(id yarn.ApplicationID, container string) string {

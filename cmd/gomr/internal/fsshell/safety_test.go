@@ -102,7 +102,8 @@ func TestLinksInATree(t *testing.T) {
 	check(t, errors.Join(os.Mkdir("keep", 0o700), os.Mkdir("tree", 0o700)))
 	write(t, "keep/f", "secret", 0o600)
 	write(t, "tree/own", "own", 0o600)
-	check(t, errors.Join(os.Symlink("../keep", "tree/dir"), os.Symlink("../keep/f", "tree/file"), os.Symlink("no", "tree/gone")))
+	check(t,
+		errors.Join(os.Symlink("../keep", "tree/dir"), os.Symlink("../keep/f", "tree/file"), os.Symlink("no", "tree/gone")))
 	runSteps(t, []step{
 		{"-chmod -R 777 tree", ""},
 		{"-put tree copy", "put: `tree/gone': Is a link whose target is missing\n"},
@@ -118,7 +119,8 @@ func TestTextOfDamagedFiles(t *testing.T) {
 	check(t, err)
 	gz := string(data)
 	for name, text := range map[string]string{
-		"cut.gz": gz[:11], "zeros.gz": gz + "\x00\x00\x00", "newline.gz": gz + "\r\n", "hole.gz": gz + "\x00" + gz, "plain": "plain\n",
+		"cut.gz": gz[:11], "zeros.gz": gz + "\x00\x00\x00", "newline.gz": gz + "\r\n", "hole.gz": gz + "\x00" + gz,
+		"plain": "plain\n",
 	} {
 		write(t, name, text, 0o600)
 	}

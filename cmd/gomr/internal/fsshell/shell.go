@@ -103,7 +103,7 @@ func Run(ctx context.Context, c *conf.Config, args []string, s Streams) int {
 		return exitUsage
 	}
 	sh.report(err)
-	if err := sh.out.Flush(); sh.code == 0 {
+	if err := sh.out.Flush(); err != nil && sh.code == 0 {
 		sh.report(err)
 	}
 	if ctx.Err() != nil {

@@ -2,6 +2,7 @@ package rebuild
 
 import (
 	"debug/buildinfo"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -73,5 +74,16 @@ func TestChangedSourceIsRefusedUnlessBuiltBefore(t *testing.T) {
 		if _, said, _ := run(program); !strings.Contains(said, step.want) {
 			t.Errorf("got %q, want %q", said, step.want)
 		}
+	}
+}
+
+func TestATestBinary(t *testing.T) {
+	ownCache(t)
+	static, err := ForLinux(t.Context(), runtime.GOARCH, io.Discard)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if list, _, err := run(static, "-test.list=."); !strings.Contains(list, t.Name()) {
+		t.Errorf("the static program has the tests %q, %v", list, err)
 	}
 }
