@@ -60,9 +60,7 @@ var className = regexp.MustCompile(`^[\pL\pN_$.]+$`)
 
 // followsSequenceFile looks for the length and the name of the keys' class.
 func followsSequenceFile(rest string) bool {
-	if strings.HasPrefix(rest, "\x8f") { // a length over 127 takes two bytes
-		rest = rest[1:]
-	}
+	rest = strings.TrimPrefix(rest, "\x8f") // a length over 127 takes two bytes
 	return rest != "" && len(rest) > int(rest[0]) && className.MatchString(rest[1:1+int(rest[0])])
 }
 

@@ -121,8 +121,9 @@ func (sh *shell) remove(it *item) error {
 	if !sh.has("skipTrash") {
 		moved, err := it.volume.Trash(sh.ctx, it.path)
 		if err != nil {
+			//nolint:staticcheck // Hadoop's words
 			return fmt.Errorf("Failed to move to trash: %s: %s. Consider using -skipTrash option",
-				it.uri, message(err)) //nolint:staticcheck // Hadoop's words
+				it.uri, message(err))
 		} else if moved != "" {
 			fmt.Fprintf(sh.Err, "Moved: '%s' to trash at: %s\n",
 				printable(it.uri), printable(fsys.Join(it.volume.URI()+"/", moved)))
