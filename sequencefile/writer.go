@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/internal/base/chunked"
+	"github.com/gomr-project/gomr/internal/files/layout"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -57,6 +59,7 @@ func NewWriter[K, V any](w io.Writer, o Options) (_ *Writer[K, V], err error) {
 		return nil, fmt.Errorf("SequenceFile values: %w", err)
 	}
 	o.KeyClass, o.ValueClass = s.key.Class(), s.value.Class()
+	o.Metadata = layout.Describe(o.Metadata, reflect.TypeFor[K](), reflect.TypeFor[V]())
 	o.BlockSize, o.SyncInterval = min(cmp.Or(o.BlockSize, 1_000_000), chunked.MaxRecord/2), cmp.Or(o.SyncInterval, 102_400)
 	if o.Blocks && o.Codec == nil {
 		o.Codec = codec.Deflate

@@ -20,6 +20,8 @@ func (p *plan) input() (format.Input[any, any], error) {
 	switch name := simpleName(p.InputFormat); {
 	case p.textInput:
 		return format.Untyped(format.Text{}), nil
+	case p.rowFormat() != nil:
+		return p.rowInput()
 	case name == "AutoInputFormat":
 		return autoInput{}, nil
 	case name == "StreamInputFormat" || p.InputReader != "":
@@ -35,6 +37,8 @@ func (p *plan) inputClasses() (classes, bool) {
 	case p.InputReader != "" || name == "StreamInputFormat" || name == "KeyValueTextInputFormat" ||
 		name == "SequenceFileAsTextInputFormat":
 		return textClasses, true
+	case p.rowFormat() != nil:
+		return rowClasses, true
 	case name == "FixedLengthInputFormat":
 		return classes{writable.LongClass, writable.BytesClass}, true
 	case name == "SequenceFileAsBinaryInputFormat":

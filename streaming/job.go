@@ -64,7 +64,7 @@ func newPlan(c *conf.Config, o Options) (_ *plan, err error) {
 			return nil, err
 		}
 	}
-	p.mapIn.omitKey = settings.IgnoreKey.Or(p.textInput).Get(c)
+	p.mapIn.omitKey = settings.IgnoreKey.Or(p.textInput || p.rowFormat() != nil).Get(c)
 	p.mapped, p.written = p.classes()
 	return p, nil
 }

@@ -32,6 +32,8 @@
 // A time.Time is its Unix seconds as an int64 and its nanoseconds as an int32. It
 // loses its zone: it is read back in UTC, and printed so, as in RFC 3339.
 //
+// A decimal.Decimal keeps its scale, and is one key at any scale.
+//
 // A pointer in a field or an element is a bool and then, unless it is nil, what
 // it points to. A nil sorts first and prints as "null". Any other pointer stands
 // for what it points to, and must not be nil. So does one in an [Array] or a

@@ -2,10 +2,13 @@ package writable
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"reflect"
 	"unsafe"
+
+	"github.com/gomr-project/gomr/internal/base/gotype"
 )
 
 // A field is a part of a struct or an array.
@@ -18,15 +21,13 @@ type field struct {
 func (f field) of(p pointer) pointer { return unsafe.Add(p, f.offset) }
 
 func (dv deriver) structOps(t reflect.Type) (ops, error) {
+	members, err := gotype.Fields(t, "writable")
+	if lost, ok := errors.AsType[gotype.UnexportedError](err); ok {
+		return ops{}, fmt.Errorf("%w: export it, tag it `writable:\"-\"`, or add EncodeWritable and DecodeWritable methods",
+			lost)
+	}
 	var fields []field
-	for f := range t.Fields() {
-		if f.Tag.Get("writable") == "-" || f.Name == "_" {
-			continue
-		}
-		if !f.IsExported() && (!f.Anonymous || f.Type.Kind() != reflect.Struct) {
-			return ops{}, fmt.Errorf("field %s of %v is unexported: export it, tag it `writable:\"-\"`, "+
-				"or add EncodeWritable and DecodeWritable methods", f.Name, t)
-		}
+	for _, f := range members {
 		o, err := dv.part(t, f.Type)
 		if err != nil {
 			return ops{}, fmt.Errorf("field %s: %w", f.Name, err)

@@ -1,6 +1,11 @@
 package writable
 
-import "reflect"
+import (
+	"path"
+	"reflect"
+
+	"github.com/gomr-project/gomr/internal/base/gotype"
+)
 
 // part derives the ops of a field or an element of whole. A pointer there may be
 // nil, unless Java defines the bytes of either.
@@ -50,10 +55,16 @@ func (dv deriver) part(whole, t reflect.Type) (*ops, error) {
 	}, nil
 }
 
+// decimalPackage imports this one.
+var decimalPackage = path.Join(reflect.TypeFor[Null]().PkgPath(), "../decimal")
+
 func standsForJava(t reflect.Type) bool {
 	switch reflect.Zero(t).Interface().(type) {
 	case interface{ isArray() }, interface{ isTwoDArray() }:
 		return true
 	}
-	return hasMethod(t, "EncodeWritable") || hasMethod(t, "JavaClass")
+	if t.PkgPath() == decimalPackage { // It has an encoding of its own, but no Java class.
+		return false
+	}
+	return gotype.HasMethod(t, "EncodeWritable") || gotype.HasMethod(t, "JavaClass")
 }

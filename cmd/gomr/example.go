@@ -20,6 +20,7 @@ import (
 	"github.com/gomr-project/gomr/examples/secondarysort"
 	"github.com/gomr-project/gomr/examples/sort"
 	"github.com/gomr-project/gomr/examples/terasort"
+	"github.com/gomr-project/gomr/examples/tpch"
 	"github.com/gomr-project/gomr/examples/urls"
 	"github.com/gomr-project/gomr/examples/wordcount"
 	"github.com/gomr-project/gomr/examples/wordstats"
@@ -76,6 +77,7 @@ var examples = []struct {
 	},
 	{"terasort", oneInput, "Sort 100-byte rows into one total order", singleJob(terasort.Sort, gomr.ParsePaths)},
 	{"teravalidate", oneInput, "Check the output of terasort", singleJob(terasort.Validate, gomr.ParsePaths)},
+	{"tpch", "N DIR OUT", "Answer a query of TPC-H from Parquet, ORC or JSON lines", singleJob(tpch.Job, tpch.Parse)},
 	{"pi", "MAPS SAMPLES", "Estimate pi", driver(pi.Run)},
 	{
 		"urls",

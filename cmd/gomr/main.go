@@ -43,6 +43,7 @@ configuration HADOOP_CONF_DIR names.`,
 		newMigrateCommand(),
 		newNewCommand(),
 		newRunCommand(),
+		newSchemaCommand(),
 		newStreamingCommand(),
 		newVersionCommand(),
 	)

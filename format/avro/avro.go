@@ -2,122 +2,89 @@
 //
 // Records are Go structs. A tag names a field, and may add options:
 //
-//	ID    int64     `avro:"id"`
-//	Price *float64  `avro:"price"`               // a union with null
-//	Note  string    `avro:"note,omitzero"`       // in such a union, null and "" stand for each other
-//	At    time.Time `avro:"at,timestamp-micros"` // or timestamp-millis, the default, or date
-//	Local int       `avro:"-"`
+//	ID     int64           `avro:"id"`
+//	Price  *float64        `avro:"price"`                // a union with null
+//	Note   string          `avro:"note,omitzero"`        // in such a union, null and "" stand for each other
+//	At     time.Time       `avro:"at,timestamp-millis"`  // microseconds if no unit is named
+//	Day    date.Date       `avro:"day"`
+//	Amount decimal.Decimal `avro:"amount,decimal(18,2)"` // only writing needs the option
+//	Local  int             `avro:"-"`
 //
-// A struct within it is a record, a slice an array, and a map a map. With the
-// type any or map[string]any, records follow the schema alone.
+// A struct within it is a record, a slice an array, and a map a map. With the type
+// any or map[string]any, records follow the schema alone. The page docs/rows.md has
+// all the options, and the Go types that each field fits.
 package avro
 
 import (
-	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"reflect"
 	"strings"
 
-	"github.com/twmb/avro"
-	"github.com/twmb/avro/ocf"
-
 	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/format/where"
+	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/files/avrofile"
+	"github.com/gomr-project/gomr/internal/files/row"
+	"github.com/gomr-project/gomr/internal/files/rowio"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
 )
 
-// Input reads each record as a value of type T. Fields that T lacks are
-// skipped. A field that the file lacks is an error, unless it is a pointer. So
-// is a null, unless its field can be nil or is tagged omitzero.
+// Input reads each record as a value of type T, and skips the fields that T lacks. A
+// value arrives exactly, or is an error. So is a null, unless its field can be nil or
+// is tagged omitzero or optional.
 type Input[T any] struct {
 	// Schema, if set, is the reader's schema as JSON. Each file is then
 	// resolved against it by Avro's rules, with their defaults and aliases.
 	Schema string
+	// Where, if set, says which records to read.
+	Where where.All
+}
+
+func (in Input[T]) rows() (rowio.Input[T], error) {
+	var wanted *avrofile.Schema
+	if in.Schema != "" {
+		var err error
+		if wanted, err = avrofile.Parse(in.Schema); err != nil {
+			return rowio.Input[T]{}, fmt.Errorf("the reader's Avro schema: %w", err)
+		}
+	}
+	open := func(file fsys.File, _ int64, _ *row.Shape) (row.File, error) {
+		r, err := avrofile.Open(file)
+		if err == nil && wanted != nil {
+			err = r.Resolve(wanted)
+		}
+		return r, err
+	}
+	isData := func(path string) bool { return !strings.HasSuffix(path, ".avsc") }
+	return rowio.Input[T]{Format: row.Avro, OpenFile: open, Where: in.Where, Takes: isData}, nil
 }
 
 // Splits implements [format.Input].
 func (in Input[T]) Splits(env *task.Env, paths []string) ([]split.Split, error) {
-	if in.Schema != "" {
-		if _, err := avro.Parse(in.Schema); err != nil {
-			return nil, fmt.Errorf("the reader's Avro schema: %w", err)
-		}
+	rows, err := in.rows()
+	if err != nil {
+		return nil, err
 	}
-	return split.Files{Filter: func(path string) bool { return !strings.HasSuffix(path, ".avsc") }}.Splits(env, paths)
+	return rows.Splits(env, paths)
 }
 
 // Open implements [format.Input].
 func (in Input[T]) Open(env *task.Env, s split.Split) (format.Reader[writable.Null, T], error) {
-	file, err := env.FS().Open(env.Context(), s.Path)
+	rows, err := in.rows()
 	if err != nil {
 		return nil, err
 	}
-	r := &reader[T]{file: file, split: s, options: []avro.Opt{avro.SkipUnknown()}}
-	if r.records, err = avrofile.NewReader(file); err != nil {
-		file.Close()
-		return nil, fmt.Errorf("read %s: %w", s.Path, err)
-	}
-	if r.schema, err = in.resolve(r.records.Schema); err == nil {
-		r.nulls = newNullCheck(reflect.TypeFor[T](), r.schema.Root().ExpandReferences(), field{name: "at the top"})
-		err = r.records.Restrict(file, s.Start, s.Start+s.Length)
-	}
+	r, err := rows.Open(env, s)
 	if err != nil {
-		r.Close()
-		return nil, fmt.Errorf("read %s: %w", s.Path, err)
+		return nil, err
 	}
 	return r, nil
 }
-
-func (in Input[T]) resolve(written *avro.Schema) (*avro.Schema, error) {
-	if in.Schema != "" {
-		wanted, err := avro.Parse(in.Schema)
-		if err != nil {
-			return nil, err
-		}
-		return avro.Resolve(written, wanted)
-	}
-	return written, checkFields(reflect.TypeFor[T](), written.Root().ExpandReferences())
-}
-
-type reader[T any] struct {
-	file    io.Closer
-	split   split.Split
-	records *avrofile.Reader
-	schema  *avro.Schema
-	options []avro.Opt
-	nulls   *nullCheck
-	slot    T
-}
-
-func (r *reader[T]) Read() (_ writable.Null, zero T, err error) {
-	r.slot = zero
-	record, err := r.records.Decode(r.schema, &r.slot, r.options...)
-	if err == nil && r.nulls != nil && r.nulls.suspects(reflect.ValueOf(&r.slot).Elem()) {
-		var untyped any
-		if _, err = r.schema.Decode(record, &untyped); err == nil {
-			err = r.nulls.confirm(untyped)
-		}
-		if err != nil {
-			err = fmt.Errorf("the Avro block at byte %d: %w", r.records.Offset(), err)
-		}
-	}
-	if err != nil && err != io.EOF {
-		err = fmt.Errorf("read %s: %w", r.split.Path, err)
-	}
-	return writable.Null{}, r.slot, err
-}
-
-func (r *reader[T]) Progress() float64 {
-	return min(max(float64(r.records.Offset()-r.split.Start)/float64(max(r.split.Length, 1)), 0), 1)
-}
-
-func (r *reader[T]) Location() (string, int64) { return r.split.Path, r.records.Offset() }
-
-func (r *reader[T]) Close() error { return errors.Join(r.records.Close(), r.file.Close()) }
 
 // Output writes each value as a record, in files that end in ".avro".
 type Output[T any] struct {
@@ -130,25 +97,36 @@ type Output[T any] struct {
 }
 
 func (out Output[T]) codecName(env *task.Env) string {
-	const key = "mapreduce.output.fileoutputformat.compress"
 	c := env.Conf()
-	if out.Codec != "" || !c.Bool(key, false) {
+	if out.Codec != "" || !settings.Compress.Get(c) {
 		return cmp.Or(out.Codec, "null")
 	}
 	name := "deflate"
 	for _, like := range []string{"snappy", "zstandard", "bzip2"} {
-		if strings.Contains(strings.ToLower(c.Get(key+".codec", "")), like) {
+		if strings.Contains(strings.ToLower(settings.OutputCodec.Get(c)), like) {
 			name = like
 		}
 	}
-	return c.Get("avro.output.codec", name)
+	return cmp.Or(settings.AvroCodec.Get(c), name)
 }
 
-func (out Output[T]) newWriter(env *task.Env, w io.Writer) (*ocf.Writer, error) {
-	schema, err := avro.SchemaFor[T]()
+func (out Output[T]) schema(shape *row.Shape) (*avrofile.Schema, error) {
 	if out.Schema != "" {
-		schema, err = avro.Parse(out.Schema)
+		return avrofile.Parse(out.Schema)
 	}
+	root, err := row.Derive(shape)
+	if err != nil {
+		return nil, err
+	}
+	return avrofile.SchemaOf(root.Type)
+}
+
+func (out Output[T]) plan(env *task.Env) (*rowio.Output, error) {
+	shape, err := row.ShapeOf(reflect.TypeFor[T](), row.Avro)
+	if err != nil {
+		return nil, err
+	}
+	schema, err := out.schema(shape)
 	if err != nil {
 		return nil, fmt.Errorf("the output's Avro schema: %w", err)
 	}
@@ -156,7 +134,9 @@ func (out Output[T]) newWriter(env *task.Env, w io.Writer) (*ocf.Writer, error) 
 	if err != nil {
 		return nil, err
 	}
-	return ocf.NewWriter(w, schema, ocf.WithCodec(codec))
+	return rowio.NewOutput(schema.Root(), shape, 64<<10, func(w io.Writer) rowio.Encoder {
+		return avrofile.NewWriter(w, schema, codec)
+	})
 }
 
 // Check implements [format.Checker].
@@ -164,38 +144,19 @@ func (out Output[T]) Check(env *task.Env, dir string) error {
 	if err := format.NeedFolder(dir); err != nil {
 		return err
 	}
-	w, err := out.newWriter(env, io.Discard)
-	if err != nil {
-		return err
-	}
-	return w.Close()
+	_, err := out.plan(env)
+	return err
 }
 
 // Create implements [format.Output].
 func (out Output[T]) Create(env *task.Env, path string) (format.Writer[writable.Null, T], error) {
+	plan, err := out.plan(env)
+	if err != nil {
+		return nil, err
+	}
 	file, err := env.FS().Create(env.Context(), path+".avro")
 	if err != nil {
 		return nil, err
 	}
-	w := &writer[T]{file: file, buffer: bufio.NewWriterSize(file, 128<<10)}
-	if w.records, err = out.newWriter(env, w.buffer); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return w, nil
-}
-
-type writer[T any] struct {
-	file    io.Closer
-	buffer  *bufio.Writer
-	records *ocf.Writer
-	slot    T
-}
-
-func (w *writer[T]) Write(_ writable.Null, v T) error {
-	w.slot = v
-	return w.records.Encode(&w.slot)
-}
-
-func (w *writer[T]) Close() error {
-	return errors.Join(w.records.Close(), w.buffer.Flush(), w.file.Close())
+	return rowio.NewWriter[T](file, plan), nil
 }

@@ -96,7 +96,7 @@ func TestEveryCut(t *testing.T) {
 		path := ft.File(t, "trees.avro", content)
 		ft.EveryCut(t, ft.Env(t), avro.Input[tree]{}, path, trees(n))
 		ft.EveryTruncation(t, avro.Input[tree]{}, path, func(prefix string, _ int) bool {
-			return strings.HasSuffix(prefix, content[len(content)-16:])
+			return prefix == "" || strings.HasSuffix(prefix, content[len(content)-16:])
 		})
 	}
 }
@@ -105,7 +105,7 @@ func TestSchemas(t *testing.T) {
 	env, path := ft.Env(t), ft.File(t, "trees.avro", smallBlocks(t, 2))
 	type part struct {
 		Name  string `avro:"name"`
-		Later *int32 `avro:"later"`
+		Later *int32 `avro:"later,optional"`
 	}
 	if got, err := ft.Read(env, avro.Input[part]{}, path); err != nil ||
 		!reflect.DeepEqual(ft.Values(got), []part{{Name: "é0"}, {Name: "é1"}}) {
@@ -123,14 +123,15 @@ func TestSchemas(t *testing.T) {
 	type narrow struct {
 		ID int32 `avro:"id"`
 	}
-	_, err := ft.Read(env, avro.Input[untagged]{}, path)
-	ft.WantError(t, err, "trees.avro", "`avro:\"name\"`")
-	_, err = ft.Read(env, avro.Input[mistyped]{}, path)
-	ft.WantError(t, err, "no field label, only id, name")
-	_, err = ft.Read(env, avro.Input[struct{ Name string }]{}, path)
-	ft.WantError(t, err, "Name")
+	if got, err := ft.Read(env, avro.Input[untagged]{}, path); err != nil || got[1].Value.Name != "é1" {
+		t.Errorf("in another letter case: %v, %v", got, err)
+	}
+	_, err := ft.Read(env, avro.Input[mistyped]{}, path)
+	ft.WantError(t, err, "no column label, only id, name")
+	_, err = ft.Read(env, avro.Input[struct{ Name *string }]{Schema: evolved}, path)
+	ft.WantError(t, err, "no column Name, only label, age")
 	_, err = ft.Read(env, avro.Input[narrow]{}, path)
-	ft.WantError(t, err, "trees.avro", "block at byte", "int32")
+	ft.WantError(t, err, "trees.avro", "at byte", "int32")
 	_, err = ft.Read(env, avro.Input[any]{}, ft.File(t, "table", "ORC\x00"))
 	ft.WantError(t, err, "table", "ORC format")
 	ft.WantError(t, avro.Output[tree]{Codec: "xz"}.Check(env, "out"), "xz")
@@ -176,7 +177,7 @@ func TestNullsAreNeverZeroUnasked(t *testing.T) {
 	} {
 		ft.Write(t, env, avro.Output[sparse]{}, dir+"/f"+want, []ft.Record[writable.Null, sparse]{{Value: record}})
 		if _, err := ft.Read(env, avro.Input[dense]{}, dir+"/f"+want+".avro"); want != "" {
-			ft.WantError(t, err, want+".avro", "block at byte", "field "+want+" holds a null")
+			ft.WantError(t, err, want+".avro", "at byte", want+" holds a null")
 		} else if err != nil {
 			t.Errorf("true zeros: %v", err)
 		}
@@ -207,7 +208,7 @@ func TestNullInRecordThatHoldsItself(t *testing.T) {
 		t.Errorf("true zeros: %v", err)
 	}
 	_, err := ft.Read(env, avro.Input[dense]{}, dir+"/null.avro")
-	ft.WantError(t, err, "field N holds a null")
+	ft.WantError(t, err, "column N holds a null")
 }
 
 func TestClaimsAreNotAllocated(t *testing.T) {

@@ -2,17 +2,13 @@ package parquet
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"io"
-	"reflect"
-	"strings"
-	"time"
-
-	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/compress"
 
 	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/internal/base/settings"
+	"github.com/gomr-project/gomr/internal/files/parquetfile"
+	"github.com/gomr-project/gomr/internal/files/row"
+	"github.com/gomr-project/gomr/internal/files/rowio"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
 )
@@ -28,34 +24,27 @@ type Output[T any] struct {
 	GroupSize int64
 }
 
-var codecs = map[string]compress.Codec{
-	"uncompressed": &parquet.Uncompressed, "none": &parquet.Uncompressed,
-	"snappy": &parquet.Snappy, "gzip": &parquet.Gzip, "zstd": &parquet.Zstd, "lz4_raw": &parquet.Lz4Raw,
-}
-
-func (out Output[T]) settings(env *task.Env) (compress.Codec, int64, error) {
-	schema, err := schemaOf[T]()
+func (out Output[T]) plan(env *task.Env) (*rowio.Output, error) {
+	shape, root, err := rowio.Columns[T](row.Parquet)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	for _, path := range schema.Columns() {
-		// The library wraps a far time around in nanoseconds, which Spark cannot read anyway.
-		if leaf, _ := schema.Lookup(path...); holdsTime(reflect.TypeFor[T](), schema, path) &&
-			unitOf(leaf.Node) < time.Microsecond {
-			return nil, 0,
-				fmt.Errorf("the time.Time for Parquet column %s needs the tag option timestamp(millisecond) or "+
-					"timestamp(microsecond); "+
-					"for a date, use an int32 of days with the option date", strings.Join(path, "."))
-		}
+	layout, err := parquetfile.NewLayout(root.Type)
+	if err != nil {
+		return nil, err
 	}
-	name := cmp.Or(out.Codec, env.Conf().Get("parquet.compression", "snappy"))
-	codec := codecs[strings.ToLower(strings.TrimSpace(name))]
-	if codec == nil {
-		return nil, 0, fmt.Errorf("the Parquet codec %q is not supported: use uncompressed, snappy, gzip, zstd or lz4_raw",
-			name)
+	codec, err := parquetfile.Codec(cmp.Or(out.Codec, settings.ParquetCodec.Get(env.Conf())))
+	if err != nil {
+		return nil, err
 	}
-	size, err := env.Conf().Bytes("parquet.block.size", 64<<20)
-	return codec, cmp.Or(out.GroupSize, size), err
+	size, err := settings.ParquetBlockSize.Read(env.Conf())
+	if err != nil {
+		return nil, err
+	}
+	size = cmp.Or(out.GroupSize, size)
+	return rowio.NewOutput(layout.Root(), shape, size, func(w io.Writer) rowio.Encoder {
+		return parquetfile.NewWriter(w, layout, codec, size)
+	})
 }
 
 // Check implements [format.Checker].
@@ -63,13 +52,16 @@ func (out Output[T]) Check(env *task.Env, dir string) error {
 	if err := format.NeedFolder(dir); err != nil {
 		return err
 	}
-	_, _, err := out.settings(env)
+	if err := settings.Refuse(env.Conf(), settings.ParquetCrypto); err != nil {
+		return err
+	}
+	_, err := out.plan(env)
 	return err
 }
 
 // Create implements [format.Output].
 func (out Output[T]) Create(env *task.Env, path string) (format.Writer[writable.Null, T], error) {
-	codec, size, err := out.settings(env)
+	plan, err := out.plan(env)
 	if err != nil {
 		return nil, err
 	}
@@ -77,64 +69,5 @@ func (out Output[T]) Create(env *task.Env, path string) (format.Writer[writable.
 	if err != nil {
 		return nil, err
 	}
-	w := &writer[T]{file: file, groupSize: size, batch: make([]T, 0, 1)}
-	if immutable(reflect.TypeFor[T]()) {
-		w.batch = make([]T, 0, 64)
-	}
-	// The first version of pages, with plain strings, is what every reader knows.
-	w.rows = parquet.NewGenericWriter[T](file, parquet.Compression(codec), parquet.WriteBufferSize(128<<10),
-		parquet.DataPageVersion(1), parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain))
-	return w, nil
+	return rowio.NewWriter[T](file, plan), nil
 }
-
-// immutable reports whether a copy of a t is safe from later changes, and so
-// may wait for a batch.
-func immutable(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Struct:
-		for f := range t.Fields() {
-			if t != timeType && !immutable(f.Type) {
-				return false
-			}
-		}
-		return true
-	case reflect.Array:
-		return immutable(t.Elem())
-	case reflect.Slice, reflect.Map, reflect.Pointer, reflect.Interface:
-		return false
-	default:
-		return true
-	}
-}
-
-type writer[T any] struct {
-	file                  io.Closer
-	rows                  *parquet.GenericWriter[T]
-	batch                 []T
-	unweighed             int // rows since the group's size was checked
-	groupStart, groupSize int64
-}
-
-func (w *writer[T]) Write(_ writable.Null, row T) error {
-	if w.batch = append(w.batch, row); len(w.batch) < cap(w.batch) {
-		return nil
-	}
-	return w.flush()
-}
-
-func (w *writer[T]) flush() (err error) {
-	defer rescue(&err)
-	_, err = w.rows.Write(w.batch)
-	w.unweighed, w.batch = w.unweighed+len(w.batch), w.batch[:0]
-	if err != nil || w.unweighed < 16 {
-		return err
-	}
-	w.unweighed = 0
-	if w.rows.Size()-w.groupStart >= w.groupSize {
-		err = w.rows.Flush()
-		w.groupStart = w.rows.Size()
-	}
-	return err
-}
-
-func (w *writer[T]) Close() error { return errors.Join(w.flush(), w.rows.Close(), w.file.Close()) }

@@ -7,7 +7,7 @@
 // A condition names a column that the row's struct has, with dots between the
 // names of nested structs. Its value has the type of that field, or is a number or
 // a text that stands for one exactly, such as "2024-02-29" for a date. As in SQL,
-// a null meets no condition but [Null].
+// a null meets no condition but [Null]. NaN meets none but [NotNull].
 package where
 
 // All is conditions that a row must meet together.
@@ -63,4 +63,6 @@ func In[V any](column string, values ...V) Condition {
 func Null(column string) Condition { return Condition{Column: column, Op: IsNull} }
 
 // NotNull is column IS NOT NULL.
-func NotNull(column string) Condition { return Condition{Column: column, Op: IsLess | IsEqual | IsMore} }
+func NotNull(column string) Condition {
+	return Condition{Column: column, Op: IsLess | IsEqual | IsMore}
+}

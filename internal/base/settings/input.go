@@ -23,6 +23,10 @@ var (
 		"Lines of this many bytes or more are skipped.").shown("")
 	HeaderLines = input.integer("gomr.input.header.lines", 0, 0, maxInt,
 		"Lines to drop from the start of each file of text or CSV.")
+	CSVSeparator = input.text("gomr.input.csv.separator", "",
+		"The character between fields, for Streaming's `-inputformat csv`.").shown("A comma")
+	CSVDialect = input.name("gomr.input.csv.dialect", "",
+		"The [dialect](rows.md#csv) for that: rfc4180, spark, hive or hive-escaped.")
 	RawText = input.boolean("gomr.input.raw", false,
 		"Read a text file's bytes as they are: do not decode UTF-16, or refuse a file that has a binary "+
 			"format's signature.")

@@ -37,4 +37,10 @@ var (
 		"The codec of `parquet.Output`.")
 	ParquetBlockSize = output.size("parquet.block.size", 64<<20, minSize, maxSize,
 		"The size of its row groups.")
+	ORCCodec = output.name("orc.compress", "snappy",
+		"The codec of `orc.Output`.")
+	ORCStripeSize = output.size("orc.stripe.size", 64<<20, minSize, maxSize,
+		"The size of its stripes.")
+	ORCVersion = output.name("orc.write.format", "0.12",
+		"The version of its files: 0.12 or 0.11.")
 )

@@ -53,11 +53,14 @@ var (
 		"mapreduce.jdbc.input.conditions", "", "use sqldb.Input", "reads a database",
 	}
 	ParquetFilter = &Unhonoured{
-		"parquet.private.read.filter.predicate", "", "filter in the mapper", "reads Parquet",
+		"parquet.private.read.filter.predicate", "", "use parquet.Input.Where", "reads Parquet",
 	}
 	ParquetCrypto = &Unhonoured{
 		"parquet.crypto.factory.class", "", "gomr cannot encrypt Parquet; write into an HDFS encryption zone",
 		"writes Parquet",
+	}
+	ORCEncrypt = &Unhonoured{
+		"orc.encrypt", "", "gomr cannot encrypt ORC; write into an HDFS encryption zone", "writes ORC",
 	}
 	MasterHTTPS = &Unhonoured{
 		"yarn.app.mapreduce.am.webapp.https.enabled", "false", "the master's page reaches YARN's proxy as plain HTTP",
@@ -76,6 +79,7 @@ var unhonoured = []*Unhonoured{
 	JDBCConditions,
 	ParquetFilter,
 	ParquetCrypto,
+	ORCEncrypt,
 	MasterHTTPS,
 	{key: "mapreduce.job.map.class", instead: "use the job's Mapper"},
 	{key: "mapred.mapper.class", instead: "use the job's Mapper"},

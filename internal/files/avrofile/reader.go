@@ -1,5 +1,5 @@
-// Package avrofile reads the blocks of an Avro container file from any offset,
-// which the Avro library cannot.
+// Package avrofile turns an Avro container file into vectors, from any offset, and
+// vectors into a file.
 //
 //	file    "Obj" 1, a map of metadata, sync, block...
 //	block   count, size, bytes, sync
@@ -17,12 +17,12 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/s2"
-	"github.com/twmb/avro"
 	"github.com/twmb/avro/ocf"
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/internal/base/alias"
 	"github.com/gomr-project/gomr/internal/base/chunked"
+	"github.com/gomr-project/gomr/internal/files/row"
 )
 
 const (
@@ -33,24 +33,28 @@ const (
 
 // A Reader reads the records of a file, or of a part of one.
 type Reader struct {
-	Schema *avro.Schema // the writer's
+	file            io.ReadSeeker
+	in              *chunked.Reader
+	metadata        map[string]string
+	written, wanted *Schema
+	sync            string
+	codec           ocf.Codec // nil if there is none
+	decode          decoder
 
-	in    *chunked.Reader
-	sync  string
-	codec ocf.Codec // nil if there is none
-	end   int64
-	at    int64 // offset of the block
-	block []byte
-	left  int64 // records in block
+	start, end int64
+	at         int64 // offset of the block
+	block      input
+	left       int64 // records in block
 }
 
-// NewReader reads the header of the file in src. The Reader must be closed.
-func NewReader(src io.Reader) (*Reader, error) {
-	r := &Reader{in: chunked.NewReader(src, 0, 0), end: math.MaxInt64}
+// Open reads the header of a file, which is at its start.
+func Open(file io.ReadSeeker) (*Reader, error) {
+	r := &Reader{file: file, in: chunked.NewReader(file, 0, 0), end: math.MaxInt64}
 	head, err := r.in.Peek(len(Magic))
 	if err != nil && err != io.EOF && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, err
-	} else if head != Magic {
+	}
+	if head != Magic {
 		return nil, errors.New("not an Avro file: " + chunked.Describe(r.in.Window()))
 	}
 	r.in.Advance(len(Magic))
@@ -61,20 +65,19 @@ func NewReader(src io.Reader) (*Reader, error) {
 }
 
 // readHeader stops before the header's sync.
-func (r *Reader) readHeader() error {
-	metadata, err := r.readMap()
-	if err != nil {
+func (r *Reader) readHeader() (err error) {
+	if r.metadata, err = r.readMap(); err != nil {
 		return err
 	}
 	if r.sync, err = r.in.Peek(syncSize); err != nil {
 		return noEOF(err)
 	}
 	r.sync = strings.Clone(r.sync)
-	lax := avro.WithLaxNames(func(string) error { return nil }) // As Java's reader is.
-	if r.Schema, err = avro.Parse(metadata["avro.schema"], lax); err != nil {
+	if r.written, err = parse(r.metadata["avro.schema"]); err != nil {
 		return err
 	}
-	r.codec, err = Codec(cmp.Or(metadata["avro.codec"], "null"))
+	r.wanted = r.written
+	r.codec, err = Codec(cmp.Or(r.metadata["avro.codec"], "null"))
 	return err
 }
 
@@ -125,47 +128,73 @@ func (r *Reader) bytes() (string, error) {
 	return r.in.Take(int(max(min(n, math.MaxInt32), -1)))
 }
 
-// Restrict makes r read only the blocks whose preceding sync starts in a range.
-// It must come before any reading, with the file that r was made from.
-func (r *Reader) Restrict(file io.ReadSeeker, start, end int64) error {
-	r.end = end
-	if start <= r.in.Offset() {
-		return nil
+// Resolve makes r read records as those of another schema, by Avro's rules.
+func (r *Reader) Resolve(s *Schema) error {
+	r.wanted = s
+	_, err := r.compile(row.Everything)
+	return err
+}
+
+// Root implements [row.File].
+func (r *Reader) Root() row.Field { return r.wanted.Root() }
+
+func (r *Reader) compile(use *row.Selection) (decoder, error) {
+	c := compiler{records: map[[2]*node]map[*row.Selection]*decoder{}}
+	oldTimes, _ := row.SparkCalendar(r.metadata)
+	if oldTimes || r.metadata["writer.proleptic"] == "false" { // The second is Hive's.
+		var err error
+		if c.oldZone, err = row.Zone(r.metadata[row.SparkZone]); err != nil {
+			return nil, err
+		}
 	}
-	if _, err := file.Seek(start, io.SeekStart); err != nil {
-		return err
+	return c.compile(r.written.root, r.wanted.root, use)
+}
+
+// Scan implements [row.File]. A block belongs to the range in which the sync before it starts.
+func (r *Reader) Scan(start, end int64, use *row.Selection, _ *row.Filter) (_ row.Scanner, err error) {
+	r.start, r.end = start, end
+	if r.decode, err = r.compile(use); err != nil || start <= r.in.Offset() {
+		return r, err
 	}
-	r.in = chunked.NewReader(file, start, end-start)
+	if _, err := r.file.Seek(start, io.SeekStart); err != nil {
+		return nil, err
+	}
+	r.in = chunked.NewReader(r.file, start, end-start)
 	found, err := r.in.SkipTo(r.sync, end)
 	if !found {
 		r.end = 0
 	}
-	return err
+	return r, err
 }
 
-// Offset returns where the latest record's block began.
-func (r *Reader) Offset() int64 { return r.at }
+// Next implements [row.Scanner].
+func (r *Reader) Next(v *row.Vector) error {
+	return r.each(row.BatchSize, func(in *input) { r.decode(in, v) })
+}
 
-// Decode reads a record into v by schema, which is r.Schema or one resolved
-// against it. It returns the record's bytes, or io.EOF after the last.
-func (r *Reader) Decode(schema *avro.Schema, v any, options ...avro.Opt) (record []byte, err error) {
+// Position implements [row.Scanner].
+func (r *Reader) Position() row.Position {
+	progress := float64(r.at-r.start) / float64(max(r.end-r.start, 1))
+	return row.Position{Offset: r.at, Progress: min(max(progress, 0), 1)}
+}
+
+// each calls read for the next records of one block, up to a number of them, or returns io.EOF.
+func (r *Reader) each(most int, read func(*input)) (err error) {
 	for r.left == 0 && err == nil {
 		err = r.readBlock()
 	}
-	if err == nil {
-		record = r.block
-		r.block, err = schema.Decode(r.block, v, options...)
+	for ; err == nil && most > 0 && r.left > 0; most-- {
+		read(&r.block)
 		r.left--
-		if err == nil && r.left == 0 && len(r.block) > 0 {
-			err = errors.New("it has more bytes than its records need")
-		}
+		err = r.block.err
 	}
-	if err == io.EOF {
-		return nil, err
-	} else if err != nil {
-		return nil, fmt.Errorf("the Avro block at byte %d: %w", r.at, err)
+	if err == nil && r.left == 0 && len(r.block.data) > 0 {
+		err = errors.New("it has more bytes than its records need")
 	}
-	return record[:len(record)-len(r.block)], nil
+	if err != nil && err != io.EOF {
+		return fmt.Errorf("the Avro block at byte %d: %w", r.at, err)
+	}
+	return err
 }
 
 func (r *Reader) readBlock() error {
@@ -185,17 +214,20 @@ func (r *Reader) readBlock() error {
 	if err != nil {
 		return err
 	}
-	if sync, err := r.in.Peek(syncSize); err != nil {
+	sync, err := r.in.Peek(syncSize)
+	if err != nil {
 		return noEOF(err)
-	} else if sync != r.sync {
+	}
+	if sync != r.sync {
 		return errors.New("its sync mark is damaged")
 	}
-	if r.block, err = r.decompress([]byte(stored)); err != nil {
+	data, err := r.decompress([]byte(stored))
+	if err != nil {
 		return noEOF(err)
 	}
-	// Records may take no bytes, but a writer does not put many such in a block.
-	if count < 0 || count > int64(len(r.block))+1<<24 || count == 0 && len(r.block) > 0 {
-		return fmt.Errorf("it claims %d records in %d bytes", count, len(r.block))
+	r.block.refill(data)
+	if count < 0 || count > int64(r.block.budget) || count == 0 && len(data) > 0 {
+		return fmt.Errorf("it claims %d records in %d bytes", count, len(data))
 	}
 	r.left = count
 	return nil
@@ -211,14 +243,6 @@ func (r *Reader) decompress(stored []byte) ([]byte, error) {
 		}
 	}
 	return r.codec.(ocf.BoundedDecompressor).DecompressBounded(stored, chunked.MaxRecord)
-}
-
-// Close frees the codec.
-func (r *Reader) Close() error {
-	if r.codec == nil {
-		return nil
-	}
-	return r.codec.Close()
 }
 
 // Codec returns the codec with one of Avro's names, or nil for "null".

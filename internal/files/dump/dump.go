@@ -11,12 +11,12 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/twmb/avro"
-
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/base/chunked"
-	"github.com/gomr-project/gomr/internal/files/avrofile"
+	"github.com/gomr-project/gomr/internal/files/anyrows"
+	"github.com/gomr-project/gomr/internal/files/layout"
+	"github.com/gomr-project/gomr/internal/files/row"
 	"github.com/gomr-project/gomr/sequencefile"
 	"github.com/gomr-project/gomr/writable"
 )
@@ -27,7 +27,7 @@ type Record struct {
 	// unknown class is shown in hex.
 	Text string
 	// Key and Value are the record's exact bytes. A line, with its terminator,
-	// is all Value, and so is a Parquet row's Text.
+	// is all Value, and so is a row's Text.
 	Key, Value string
 	// Kind is "text", or else says what the file is and which classes it holds.
 	Kind string
@@ -38,6 +38,8 @@ type file struct {
 	fsys.File
 	in      *bufio.Reader
 	codec   *codec.Codec
+	format  *row.Format // if it has typed rows
+	size    int64
 	records func(*file, func(Record) bool) error // nil for text
 	strict  bool                                 // an unknown class is an error
 }
@@ -48,7 +50,10 @@ func open(ctx context.Context, ns *fsys.Namespace, path string) (*file, error) {
 		return nil, err
 	}
 	f := &file{File: raw, in: bufio.NewReader(raw), codec: codec.ForPath(path)}
-	head, err := f.in.Peek(len(parquetStart))
+	head, err := f.in.Peek(4)
+	if err == nil {
+		f.format, f.size, err = anyrows.Detect(raw)
+	}
 	switch s := string(head); {
 	case err != nil && err != io.EOF:
 		raw.Close()
@@ -57,10 +62,10 @@ func open(ctx context.Context, ns *fsys.Namespace, path string) (*file, error) {
 		f.codec = codec.Gzip
 	case len(s) >= 4 && strings.HasPrefix(s, "SEQ") && s[3] < '\t':
 		f.records = sequenceRecords
-	case strings.HasPrefix(s, avrofile.Magic):
+	case f.format == row.Avro:
 		f.records = avroRecords
-	case s == parquetStart:
-		f.records = parquetRecords
+	case f.format != nil:
+		f.records = rowRecords
 	case len(s) == 0: // As in Hadoop, even an empty .gz prints as nothing.
 		f.codec = nil
 	}
@@ -141,10 +146,10 @@ func sequenceRecords(f *file, yield func(Record) bool) error {
 		return err
 	}
 	h := r.Header()
-	keys, keyErr := writable.ForClass(h.KeyClass)
-	values, valueErr := writable.ForClass(h.ValueClass)
-	if f.strict && (keyErr != nil || valueErr != nil) {
-		return fmt.Errorf("its records are %s and %s, and only Hadoop's own classes can be shown", h.KeyClass, h.ValueClass)
+	keys, values := printerOf(h.KeyClass, h.Metadata[layout.OfKeys]), printerOf(h.ValueClass, h.Metadata[layout.OfValues])
+	if f.strict && (keys == nil || values == nil) {
+		return fmt.Errorf("its records are %s and %s, and only Hadoop's own classes can be shown, and Go types "+
+			"that the header describes: read it with a job", h.KeyClass, h.ValueClass)
 	}
 	kind := "SequenceFile of " + h.KeyClass + " and " + h.ValueClass
 	for text := []byte(nil); ; {
@@ -166,37 +171,29 @@ func sequenceRecords(f *file, yield func(Record) bool) error {
 	}
 }
 
-func appendText(dst []byte, c *writable.Codec[any], raw writable.Raw) ([]byte, error) {
-	if c == nil {
-		return fmt.Appendf(dst, "% x", raw), nil
+// A printer appends the text of a key or a value.
+type printer func(dst []byte, raw string) ([]byte, error)
+
+// printerOf returns nil for a class that is unknown and not described.
+func printerOf(class, description string) printer {
+	if c, err := writable.ForClass(class); err == nil {
+		return func(dst []byte, raw string) ([]byte, error) {
+			v, err := c.Decode(raw)
+			if err != nil {
+				return dst, err
+			}
+			return c.AppendText(dst, v), nil
+		}
 	}
-	v, err := c.Decode(string(raw))
-	if err != nil {
-		return dst, err
+	if t := layout.Parse(description); t != nil {
+		return func(dst []byte, raw string) ([]byte, error) { return layout.AppendText(dst, t, raw) }
 	}
-	return c.AppendText(dst, v), nil
+	return nil
 }
 
-func avroRecords(f *file, yield func(Record) bool) error {
-	r, err := avrofile.NewReader(f.in)
-	if err != nil {
-		return err
+func appendText(dst []byte, p printer, raw writable.Raw) ([]byte, error) {
+	if p == nil {
+		return fmt.Appendf(dst, "% x", raw), nil
 	}
-	defer r.Close()
-	kind := "Avro of " + string(r.Schema.Canonical())
-	for text := []byte(nil); ; {
-		var v any
-		raw, err := r.Decode(r.Schema, &v, avro.TaggedUnions())
-		if err == io.EOF {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if text, err = r.Schema.AppendEncodeJSON(text[:0], v, avro.TaggedUnions()); err != nil {
-			return err
-		}
-		if !yield(Record{Text: string(text), Value: string(raw), Kind: kind}) {
-			return nil
-		}
-	}
+	return p(dst, string(raw))
 }

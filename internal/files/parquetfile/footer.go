@@ -1,10 +1,12 @@
-// Package parquetfile stands between a Parquet file and the library that decodes
-// it, which trusts every length and count.
+// Package parquetfile turns a Parquet file into vectors, and vectors into one.
 //
 //	file    "PAR1", chunk..., footer, the footer's length, "PAR1"
 //	chunk   (header, page)...
+//	page    repetition levels, definition levels, values
 //
-// A row group has a chunk for each column. Footers and headers are Thrift.
+// A row group has a chunk for each leaf column, which may begin with a page that is
+// its dictionary. Footers and headers are Thrift. No length or count in a file is
+// trusted before the bytes that it stands for have been seen.
 package parquetfile
 
 import (
@@ -13,11 +15,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
-
-	"github.com/parquet-go/parquet-go/encoding/thrift"
-	"github.com/parquet-go/parquet-go/format"
+	"strings"
+	"time"
 
 	"github.com/gomr-project/gomr/internal/base/chunked"
+	"github.com/gomr-project/gomr/internal/files/ranges"
+	"github.com/gomr-project/gomr/internal/files/row"
 )
 
 const magic = "PAR1"
@@ -29,148 +32,127 @@ const (
 
 var errEncrypted = errors.New("encrypted Parquet files are not supported")
 
-// ReadFooter returns a footer whose chunks lie within the file. It leaves out
-// empty row groups, whose offsets mean nothing.
-func ReadFooter(file io.ReaderAt, size int64) (*format.FileMetaData, error) {
-	head := make([]byte, min(size, 16))
-	if _, err := io.ReadFull(io.NewSectionReader(file, 0, size), head); err != nil {
-		return nil, err
-	}
-	if string(head[:min(len(head), 4)]) == "PARE" {
-		return nil, errEncrypted
-	} else if chunked.Kind(string(head)) != "Parquet" {
-		return nil, errors.New("not a Parquet file: " + chunked.Describe(string(head)))
-	}
-	footer, err := decodeFooter(file, size)
-	if err != nil {
-		return nil, fmt.Errorf("the Parquet footer that ends at byte %d is damaged or cut off: %w", size, err)
-	}
-	if footer.EncryptionAlgorithm.Value != nil {
-		return nil, errEncrypted
-	}
-	return footer, nil
+// A File is a Parquet file whose footer has been read.
+type File struct {
+	data   io.ReaderAt
+	size   int64
+	groups []group // but for empty ones, whose offsets mean nothing
+	root   *node
 }
 
-func decodeFooter(file io.ReaderAt, size int64) (*format.FileMetaData, error) {
+// Open reads the footer of a file.
+func Open(data io.ReaderAt, size int64) (*File, error) {
+	head := make([]byte, min(size, 16))
+	if err := ranges.ReadFull(data, head, 0); err != nil {
+		return nil, err
+	}
+	switch {
+	case strings.HasPrefix(string(head), "PARE"):
+		return nil, errEncrypted
+	case !strings.HasPrefix(string(head), magic):
+		return nil, errors.New("not a Parquet file: " + chunked.Describe(string(head)))
+	}
+	f := &File{data: data, size: size}
+	footer, err := f.readFooter()
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("the Parquet footer that ends at byte %d is damaged or cut off: %w", size, err)
+	case footer.Encryption != nil:
+		return nil, errEncrypted
+	}
+	return f, f.noteCalendar(footer)
+}
+
+// Root implements [row.File].
+func (f *File) Root() row.Field { return f.root.Field }
+
+func (f *File) readFooter() (*footer, error) {
 	var tail [8]byte
-	if _, err := io.ReadFull(io.NewSectionReader(file, max(size-8, 0), 8), tail[:]); err != nil {
+	if err := ranges.ReadFull(f.data, tail[:], max(f.size-8, 0)); err != nil {
 		return nil, err
 	}
 	length := int64(binary.LittleEndian.Uint32(tail[:]))
-	if string(tail[4:]) != magic {
+	switch {
+	case string(tail[4:]) != magic:
 		return nil, errors.New("the file does not end in " + magic)
-	} else if length > min(size-12, maxFooter) {
+	case length > min(f.size-12, maxFooter):
 		return nil, fmt.Errorf("it claims %d bytes, and the limit is the file's size or %d MiB", length, maxFooter>>20)
 	}
 	data := make([]byte, length)
-	if _, err := io.ReadFull(io.NewSectionReader(file, size-8-length, length), data); err != nil {
+	if err := ranges.ReadFull(f.data, data, f.size-8-length); err != nil {
 		return nil, err
 	}
-	footer := new(format.FileMetaData)
-	if _, err := unmarshal(data, footer); err != nil {
+	footer := new(footer)
+	_, err := unmarshal(data, footer)
+	if err != nil || footer.Encryption != nil {
+		return footer, err
+	}
+	if f.root, err = parseSchema(footer.Schema); err != nil {
 		return nil, err
 	}
-	footer.RowGroups = slices.DeleteFunc(footer.RowGroups, func(g format.RowGroup) bool { return g.NumRows == 0 })
-	return footer, errors.Join(checkDepth(footer.Schema), checkGroups(footer, size))
+	f.groups = slices.DeleteFunc(footer.Groups, func(g group) bool { return g.Rows == 0 })
+	return footer, f.checkGroups(footer.Rows)
 }
 
-// checkDepth walks a schema, in which each element precedes its children.
-func checkDepth(schema []format.SchemaElement) error {
-	var owed []int32 // children, by each ancestor
-	for _, e := range schema {
-		if n := len(owed); n > 0 {
-			owed[n-1]--
-		}
-		if owed = append(owed, e.NumChildren.V); len(owed) > maxDepth {
-			return fmt.Errorf("its schema nests more than %d deep", maxDepth)
-		} else if e.TypeLength.V > maxPage {
-			return fmt.Errorf("column %s claims %d bytes for each value", e.Name, e.TypeLength.V)
-		}
-		for len(owed) > 0 && owed[len(owed)-1] <= 0 {
-			owed = owed[:len(owed)-1]
-		}
-	}
-	return nil
-}
-
-func checkGroups(footer *format.FileMetaData, size int64) error {
+func (f *File) checkGroups(claimed int64) error {
+	leaves := f.root.leaves(nil)
 	var rows int64
-	for i, g := range footer.RowGroups {
-		rows += g.NumRows
-		if g.NumRows < 0 || len(g.Columns) == 0 {
-			return fmt.Errorf("row group %d has %d rows in %d columns", i, g.NumRows, len(g.Columns))
+	for i, g := range f.groups {
+		rows += g.Rows
+		if g.Rows < 0 || len(g.Chunks) == 0 || len(g.Chunks) != len(leaves) {
+			return fmt.Errorf("row group %d has %d rows in %d of %d columns", i, g.Rows, len(g.Chunks), len(leaves))
 		}
-		for _, c := range g.Columns {
-			start, length := ChunkStart(&c.MetaData), c.MetaData.TotalCompressedSize
-			if c.FilePath != "" || start < 0 || length < 0 || start > size-length {
+		for j, c := range g.Chunks {
+			start, length := c.Meta.start(), c.Meta.StoredSize
+			if c.FilePath != "" || start < 0 || length < 0 || start > f.size-length {
 				return fmt.Errorf("it puts row group %d outside the file", i)
+			}
+			if c.Meta.Values < g.Rows || c.Meta.Type != leaves[j].physical {
+				return fmt.Errorf("row group %d has %d rows, and %d values of %v in column %s",
+					i, g.Rows, c.Meta.Values, c.Meta.Type, leaves[j].path)
 			}
 		}
 	}
-	if rows != footer.NumRows {
-		return fmt.Errorf("it counts %d rows, and its row groups %d", footer.NumRows, rows)
+	if rows != claimed && claimed != 0 { // Some writers leave the total out.
+		return fmt.Errorf("it counts %d rows, and its row groups %d", claimed, rows)
 	}
 	return nil
 }
 
-// ChunkStart returns the offset of a chunk's first page.
-func ChunkStart(m *format.ColumnMetaData) int64 {
-	if 0 < m.DictionaryPageOffset && m.DictionaryPageOffset < m.DataPageOffset {
-		return m.DictionaryPageOffset
+// start returns the offset of a chunk's first page.
+func (m *chunkMeta) start() int64 {
+	if 0 < m.DictionaryOffset && (m.DictionaryOffset < m.DataOffset || m.DataOffset == 0) {
+		return m.DictionaryOffset
 	}
-	return m.DataPageOffset
+	return m.DataOffset
 }
 
-// unmarshal decodes the Thrift structure that starts data, and returns its
-// length. The library allocates a list as long as it claims to be, so a first
-// pass makes sure that the elements are there.
-func unmarshal(data []byte, v any) (int, error) {
-	protocol := new(thrift.CompactProtocol)
-	r := protocol.NewReaderFromBytes(data)
-	if err := skip(r, thrift.STRUCT, 0); err == io.EOF {
-		return 0, io.ErrUnexpectedEOF
-	} else if err != nil {
-		return 0, err
+// noteCalendar marks the columns that Spark or Hive wrote in Java's old calendar.
+func (f *File) noteCalendar(footer *footer) error {
+	metadata := map[string]string{}
+	for _, kv := range footer.Metadata {
+		metadata[kv.Key] = kv.Value
 	}
-	return r.BytesRead(), thrift.NewDecoder(protocol.NewReaderFromBytes(data)).Decode(v)
-}
+	isJava := strings.HasPrefix(footer.CreatedBy, "parquet-mr")
+	if _, ok := metadata["org.apache.spark.sql.parquet.row.metadata"]; ok && isJava && metadata[row.SparkVersion] == "" {
+		metadata[row.SparkVersion] = "2" // Spark has named its version since 2.4.6.
+	}
+	oldTimes, oldInt96 := row.SparkCalendar(metadata)
+	isHive, proleptic := isJava && f.root.Name == "hive_schema", metadata["writer.date.proleptic"]
+	oldDates := oldTimes || proleptic == "false" || isHive && proleptic == ""
+	oldInt96 = oldInt96 || isHive
 
-func skip(r thrift.Reader, kind thrift.Type, depth int) (err error) {
-	switch {
-	case depth > maxDepth:
-		return fmt.Errorf("it nests more than %d deep", maxDepth)
-	case kind == thrift.TRUE || kind == thrift.FALSE || kind == thrift.I8:
-		_, err = r.ReadInt8()
-	case kind == thrift.I16 || kind == thrift.I32 || kind == thrift.I64:
-		_, err = r.ReadInt64()
-	case kind == thrift.DOUBLE:
-		_, err = r.ReadFloat64()
-	case kind == thrift.BINARY:
-		_, err = r.ReadBytes() // a slice of the data
-	case kind == thrift.LIST:
-		var list thrift.List
-		for list, err = r.ReadList(); list.Size > 0 && err == nil; list.Size-- {
-			err = skip(r, list.Type, depth+1)
-		}
-	case kind == thrift.STRUCT:
-		return skipFields(r, depth+1)
-	default:
-		return fmt.Errorf("it has a field of Thrift's type %d", kind)
-	}
-	return err
-}
-
-func skipFields(r thrift.Reader, depth int) error {
-	for {
-		field, err := r.ReadField()
-		if err != nil || field.Type == thrift.STOP {
-			return err
-		}
-		if field.Type == thrift.TRUE || field.Type == thrift.FALSE { // The type is the value.
-			continue
-		}
-		if err := skip(r, field.Type, depth); err != nil {
-			return err
+	for _, leaf := range f.root.leaves(nil) {
+		t := leaf.Type
+		switch isInt96 := t.Kind == row.Timestamp && t.Unit == time.Second; {
+		case t.Kind == row.Date && oldDates:
+			leaf.oldZone = time.UTC
+		case isInt96 && oldInt96, !isInt96 && t.Kind == row.Timestamp && !t.Local && oldTimes:
+			var err error
+			if leaf.oldZone, err = row.Zone(metadata[row.SparkZone]); err != nil {
+				return err
+			}
 		}
 	}
+	return nil
 }

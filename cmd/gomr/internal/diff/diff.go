@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/files/anyrows"
 	"github.com/gomr-project/gomr/internal/files/dump"
 )
 
@@ -25,6 +26,8 @@ type Options struct {
 	Tolerance float64
 	// Limit is how many differences to show before stopping.
 	Limit int
+	// CSV says how to read CSV that is compared with rows of another format.
+	CSV anyrows.CSV
 	// Memory is how many bytes to sort in at once.
 	Memory int
 }
@@ -41,6 +44,12 @@ func Compare(ctx context.Context, w io.Writer, ns *fsys.Namespace, a, b string, 
 			return false, err
 		}
 	}
+	if c.rows, err = c.findRows(files); err != nil {
+		return false, err
+	}
+	if c.rows != nil {
+		files = [2]map[string]string{stems(files[0]), stems(files[1])}
+	}
 	if o.Unordered {
 		err = c.unordered(files)
 	} else {
@@ -55,6 +64,7 @@ type comparison struct {
 	w     io.Writer
 	ns    *fsys.Namespace
 	roots [2]string
+	rows  *rows // nil unless the sides are compared as rows
 	found int
 	err   error // of w
 }
@@ -73,6 +83,13 @@ func (c *comparison) list(path, name string, files map[string]string) error {
 		}
 	}
 	return err
+}
+
+func (c *comparison) records(name string) iter.Seq2[dump.Record, error] {
+	if c.rows != nil {
+		return c.rows.records(name)
+	}
+	return dump.Records(c.ctx, c.ns, name)
 }
 
 func (c *comparison) done() bool { return c.found >= max(c.Limit, 1) }
@@ -118,9 +135,9 @@ func (c *comparison) ordered(files [2]map[string]string) error {
 }
 
 func (c *comparison) compareFiles(a, b string) error {
-	nextA, stopA := iter.Pull2(dump.Records(c.ctx, c.ns, a))
+	nextA, stopA := iter.Pull2(c.records(a))
 	defer stopA()
-	nextB, stopB := iter.Pull2(dump.Records(c.ctx, c.ns, b))
+	nextB, stopB := iter.Pull2(c.records(b))
 	defer stopB()
 	for n := 1; !c.done(); n++ {
 		x, errA, moreA := nextA()

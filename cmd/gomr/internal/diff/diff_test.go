@@ -46,17 +46,17 @@ func sequence(value float64) string {
 	return b.String()
 }
 
-type row struct {
+type sale struct {
 	ID    int64   `avro:"id" parquet:"id"`
 	Share float64 `avro:"share" parquet:"share"`
 }
 
 // table returns the bytes of a file of rows.
-func table(t *testing.T, out format.Output[writable.Null, row], rows ...row) string {
+func table(t *testing.T, out format.Output[writable.Null, sale], rows ...sale) string {
 	dir := t.TempDir()
-	var records []formattest.Record[writable.Null, row]
+	var records []formattest.Record[writable.Null, sale]
 	for _, r := range rows {
-		records = append(records, formattest.Record[writable.Null, row]{Value: r})
+		records = append(records, formattest.Record[writable.Null, sale]{Value: r})
 	}
 	formattest.Write(t, formattest.Env(t), out, filepath.ToSlash(dir)+"/part", records)
 	return string(java.Must(os.ReadFile(java.Must(filepath.Glob(filepath.Join(dir, "part*")))[0])))
@@ -64,26 +64,26 @@ func table(t *testing.T, out format.Output[writable.Null, row], rows ...row) str
 
 func TestTables(t *testing.T) {
 	const big = 1 << 60
-	for name, out := range map[string]format.Output[writable.Null, row]{
-		"Avro":    avro.Output[row]{Codec: "deflate"},
-		"Parquet": parquet.Output[row]{},
+	for name, out := range map[string]format.Output[writable.Null, sale]{
+		"Avro":    avro.Output[sale]{Codec: "deflate"},
+		"Parquet": parquet.Output[sale]{},
 	} {
-		base := []string{table(t, out, row{1, 3}, row{big, 0.1})}
+		base := []string{table(t, out, sale{1, 3}, sale{big, 0.1})}
 		for _, c := range []struct {
-			rows []row
+			rows []sale
 			o    Options
 			want string // in the report; empty if they are the same
 		}{
-			{[]row{{1, 3}, {big, 0.1}}, Options{}, ""},
-			{[]row{{1, 3}, {big, 0.2}}, Options{}, "record 2"},
-			{[]row{{1, 3}}, Options{}, "ends before record 2"},
-			{[]row{{big, 0.1}, {1, 3}}, Options{}, "record 1"},
-			{[]row{{big, 0.1}, {1, 3}}, Options{Unordered: true}, ""},
-			{[]row{{1, 3.0000000001}, {big, 0.1}}, Options{}, "3.0000000001"},
-			{[]row{{1, 3.0000000001}, {big, 0.1}}, Options{Tolerance: 1e-6}, ""},
-			{[]row{{big, 0.1}, {1, 2.9999999999}}, Options{Unordered: true, Tolerance: 1e-6}, ""},
-			{[]row{{1, 3}, {big + 1, 0.1}}, Options{Tolerance: 1e-6}, "record 2"},
-			{[]row{{1, 3}, {big + 1, 0.1}}, Options{Unordered: true, Tolerance: 1e-6}, "1152921504606846976"},
+			{[]sale{{1, 3}, {big, 0.1}}, Options{}, ""},
+			{[]sale{{1, 3}, {big, 0.2}}, Options{}, "record 2"},
+			{[]sale{{1, 3}}, Options{}, "ends before record 2"},
+			{[]sale{{big, 0.1}, {1, 3}}, Options{}, "record 1"},
+			{[]sale{{big, 0.1}, {1, 3}}, Options{Unordered: true}, ""},
+			{[]sale{{1, 3.0000000001}, {big, 0.1}}, Options{}, "3.0000000001"},
+			{[]sale{{1, 3.0000000001}, {big, 0.1}}, Options{Tolerance: 1e-6}, ""},
+			{[]sale{{big, 0.1}, {1, 2.9999999999}}, Options{Unordered: true, Tolerance: 1e-6}, ""},
+			{[]sale{{1, 3}, {big + 1, 0.1}}, Options{Tolerance: 1e-6}, "record 2"},
+			{[]sale{{1, 3}, {big + 1, 0.1}}, Options{Unordered: true, Tolerance: 1e-6}, "1152921504606846976"},
 		} {
 			if same, out := compare(t, base, []string{table(t, out, c.rows...)}, c.o); same != (c.want == "") ||
 				!strings.Contains(out, c.want) {

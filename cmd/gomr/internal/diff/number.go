@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // A token is a word, a number or a dotted name such as 10.0.0.1. Only one that is
@@ -22,10 +21,10 @@ type number struct {
 }
 
 // numbers returns a record's text without its floating-point numbers, and those numbers.
-// Avro and Parquet are shown as JSON, where the double 3 looks like an integer, so for
-// those kinds the integers are taken out too.
+// Rows are shown as JSON, where the double 3 looks like an integer, so for them
+// the integers are taken out too.
 func numbers(kind, s string) (rest string, found []number) {
-	json := strings.HasPrefix(kind, "Avro of ") || strings.HasPrefix(kind, "Parquet of ")
+	json := kind == rowKind
 	rest = token.ReplaceAllStringFunc(s, func(t string) string {
 		switch f, err := strconv.ParseFloat(t, 64); {
 		case err == nil && floating.MatchString(t):

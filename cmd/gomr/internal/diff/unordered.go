@@ -50,7 +50,7 @@ func (c *comparison) sort(config *sorter.Config, files map[string]string) (*sort
 	defer collector.Release()
 	var key writable.Key
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		for r, err := range dump.Records(c.ctx, c.ns, files[name]) {
+		for r, err := range c.records(files[name]) {
 			if err != nil {
 				return nil, err
 			}
