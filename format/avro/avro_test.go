@@ -69,7 +69,8 @@ func TestAgainstJava(t *testing.T) {
 	if err := dump.Text(t.Context(), &text, env.FS(), theirs+"/snappy.avro"); err != nil {
 		t.Fatal(err)
 	}
-	const second = `{"id":8589934592,"name":"é1","height":{"double":0.25},"rings":[1,-1],"tags":{"old":false},"seed":"\u0001","planted":1000}`
+	const second = `{"id":8589934592,"name":"é1","height":{"double":0.25},"rings":[1,-1],` +
+		`"tags":{"old":false},"seed":"\u0001","planted":1000}`
 	if got := strings.Split(text.String(), "\n")[1]; got != second {
 		t.Errorf("as text: %s", got)
 	}
@@ -111,7 +112,8 @@ func TestSchemas(t *testing.T) {
 		!reflect.DeepEqual(ft.Values(got), []part{{Name: "é0"}, {Name: "é1"}}) {
 		t.Errorf("some fields: %v, %v", got, err)
 	}
-	evolved := `{"type": "record", "name": "tree", "fields": [{"name": "label", "aliases": ["name"], "type": "string"}, {"name": "age", "type": "int", "default": 7}]}`
+	evolved := `{"type": "record", "name": "tree", "fields": [
+		{"name": "label", "aliases": ["name"], "type": "string"}, {"name": "age", "type": "int", "default": 7}]}`
 	if got, err := ft.Read(env, avro.Input[map[string]any]{Schema: evolved}, path); err != nil ||
 		fmt.Sprint(ft.Values(got)) != "[map[age:7 label:é0] map[age:7 label:é1]]" {
 		t.Errorf("a reader's schema: %v, %v", got, err)
@@ -176,7 +178,8 @@ func TestNullsAreNeverZeroUnasked(t *testing.T) {
 		"Marks": {zero, town, []*int32{zero, nil}},
 	} {
 		ft.Write(t, env, avro.Output[sparse]{}, dir+"/f"+want, []ft.Record[writable.Null, sparse]{{Value: record}})
-		if _, err := ft.Read(env, avro.Input[dense]{}, dir+"/f"+want+".avro"); want != "" {
+		_, err := ft.Read(env, avro.Input[dense]{}, dir+"/f"+want+".avro")
+		if want != "" {
 			ft.WantError(t, err, want+".avro", "at byte", want+" holds a null")
 		} else if err != nil {
 			t.Errorf("true zeros: %v", err)

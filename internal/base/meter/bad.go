@@ -13,7 +13,7 @@ const (
 // BadFolder is where in a job's output its bad records are kept.
 const BadFolder = "_bad"
 
-// CheckBadRecords refuses a finished job, by its counters in [Group], if it passed
+// CheckBadRecords refuses a finished stage, by its counters in [Group], if it passed
 // over more bad records than its inputs allow.
 func CheckBadRecords(counters map[string]int64) error {
 	bad, allowed := counters[BadRecords], counters[BadAllowance]/PerRecord

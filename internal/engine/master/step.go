@@ -3,6 +3,7 @@ package master
 import (
 	"time"
 
+	"github.com/gomr-project/gomr/internal/base/meter"
 	"github.com/gomr-project/gomr/internal/engine/failure"
 	"github.com/gomr-project/gomr/internal/engine/journal"
 	"github.com/gomr-project/gomr/internal/engine/plan"
@@ -129,7 +130,12 @@ func (m *Master) sendUpdates() {
 func (m *Master) stageDone(id int) {
 	st := m.tasks.stages[id]
 	st.end = time.Now()
-	m.plan(func() (plan.Change, error) { return m.planner.Finished(id, m.tasks.written(st), st.counters) })
+	m.plan(func() (plan.Change, error) {
+		if err := meter.CheckBadRecords(st.counters[meter.Group]); err != nil {
+			return plan.Change{}, err
+		}
+		return m.planner.Finished(id, m.tasks.written(st), st.counters)
+	})
 }
 
 // plan passes the planner's answer on to the scheduler. A loop's condition is the

@@ -94,7 +94,8 @@ func ParseLayout(schema string) (*Layout, error) {
 type schemaParser struct{ rest string }
 
 var (
-	typeToken  = regexp.MustCompile(`(?i)^\s*(timestamp with local time zone|[a-z]+)\s*(?:\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\))?`)
+	typeToken = regexp.MustCompile(`(?i)^\s*(timestamp with local time zone|[a-z]+)` +
+		`\s*(?:\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\))?`)
 	fieldToken = regexp.MustCompile("^\\s*(?:`([^`]+)`|([\\pL\\pN_]+))\\s*:")
 )
 

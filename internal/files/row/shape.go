@@ -86,7 +86,8 @@ func (s *Shape) Nilable() bool {
 func (s *Shape) TakesNull() bool { return s.Tag.Zero || s.Nilable() }
 
 // ErrNull is the error for a null that its Go field cannot take.
-var ErrNull = errors.New(`holds a null: make its Go field a pointer, or add the tag option "optional" to read it as zero`)
+var ErrNull = errors.New(`holds a null: make its Go field a pointer, ` +
+	`or add the tag option "optional" to read it as zero`)
 
 // Target returns what s points to, through any number of pointers.
 func (s *Shape) Target() *Shape {
