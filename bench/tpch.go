@@ -1,0 +1,39 @@
+package main
+
+import "fmt"
+
+// tpchRecipes make the table lineitem at scale 3, and at scale 1 as JSON lines, which take nine times the bytes.
+var tpchRecipes = map[string]string{
+	"arrow": `[ -e arrow/pyarrow ] || python3 -m pip install -q --target arrow duckdb==1.5.5 pyarrow==27.0.0 tpchgen-cli==4.0.0`,
+	"tpch-parquet": `lineitem() { arrow/bin/tpchgen-cli parquet -s "$(($1 * MEGA))e-6" --tables lineitem --output-dir "$2"; }
+		rm -rf tpch-*; lineitem 3 tpch-parquet; lineitem 1 tpch-small`,
+	"tpch-orc":   `mkdir tpch-orc; ` + tpchPeer + `convert tpch-parquet/lineitem.parquet tpch-orc/lineitem.orc`,
+	"tpch-jsonl": `mkdir tpch-jsonl; ` + tpchPeer + `convert tpch-small/lineitem.parquet tpch-jsonl/lineitem.jsonl`,
+}
+
+const tpchPeer = `SPARK_LOCAL_IP=127.0.0.1 PYTHONPATH=arrow:python python3 "$REPO/bench/tpch.py" `
+
+// tpchOutput rounds the means of query 1, for which each program has its own number of places.
+const tpchOutput = `cat out/part* | awk -F '\t' -v 'OFS=\t' 'NF > 1 { for (i = 7; i <= 9; i++) $i = sprintf("%.2f", $i) } 1'`
+
+// tpchWorkloads returns queries 1 and 6 in each format. DuckDB cannot read ORC, so that is set beside Parquet.
+func tpchWorkloads() (all []workload) {
+	for _, format := range []struct{ name, suffix string }{{"Parquet", "parquet"}, {"ORC", "orc"}, {"JSON lines", "jsonl"}} {
+		for _, query := range []int{1, 6} {
+			gomr := func(suffix string) string { return fmt.Sprintf("./gomr example tpch %d tpch-%s out", query, suffix) }
+			args := fmt.Sprintf(" %d tpch-%s/lineitem.%[2]s out", query, format.suffix)
+			rival := program{name: "DuckDB", script: tpchPeer + "duckdb" + args}
+			if format.suffix == "orc" {
+				rival = program{name: "gomr on Parquet", script: gomr("parquet")}
+			}
+			all = append(all, workload{
+				name:   fmt.Sprintf("TPC-H query %d, %s", query, format.name),
+				needs:  "arrow tpch-parquet tpch-" + format.suffix,
+				gomr:   gomr(format.suffix),
+				output: tpchOutput,
+				peers:  []program{rival, {name: "Spark", needs: "python", script: tpchPeer + "spark" + args}},
+			})
+		}
+	}
+	return all
+}
