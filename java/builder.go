@@ -94,4 +94,6 @@ func (j *Joiner) Add(s string) *Joiner {
 }
 
 // String returns the parts, joined.
-func (j *Joiner) String() string { return j.Prefix + strings.Join(j.parts, j.Separator) + j.Suffix }
+func (j *Joiner) String() string {
+	return Rejoin(j.Prefix + strings.Join(j.parts, j.Separator) + j.Suffix)
+}

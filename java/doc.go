@@ -12,7 +12,7 @@
 //
 //   - Strings are Go strings; positions and lengths count UTF-16 units. [Decode] makes
 //     one from a record's bytes.
-//   - A char is a uint16, and a List or Stream is a slice.
+//   - A char is a uint16, and a List is a slice.
 //   - A result that may be null is a pointer. See [Or] and [Ptr].
 //   - A function named Parse returns an error. All others "throw": they panic with an
 //     [Exception], which [Try] catches. [Must] turns the one into the other.
@@ -25,6 +25,6 @@
 //	numbers as text            ParseInt, ParseDouble, FormatDouble, Format, DecimalFormat
 //	casts and Math             Int, Long, Round, FloorMod, BigDecimal, Random
 //	dates                      DateFormat, Calendar
-//	collections                Map, Set, PriorityQueue, Sort
+//	collections                Map, Set, PriorityQueue, Sort, Stream
 //	java.io                    Open, Create, Reader, Writer
 package java

@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -146,13 +147,18 @@ func (r *Reader) Token() string { return Scan(r, func(s string) (string, error) 
 // Scan is Scanner.nextInt and its kin, given the function that parses a token.
 func Scan[T any](r *Reader, parse func(string) (T, error)) T {
 	token, end := r.nextToken()
-	v, err := parse(Element(Ptr(token, token != "")))
-	if err != nil {
+	if groupedNumber.MatchString(Element(Ptr(token, token != ""))) {
+		token = strings.ReplaceAll(token, ",", "")
+	}
+	v, err := parse(token)
+	if err != nil || strings.ContainsAny(token[len(token)-1:], "dDfF") {
 		panic(NewException("InputMismatchException", ""))
 	}
 	Must(r.buf.Discard(end))
 	return v
 }
+
+var groupedNumber = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.|[eE]|$)[^,]*$`)
 
 // Close closes the source.
 func (r *Reader) Close() {

@@ -10,22 +10,42 @@ type Iterator[T any] struct {
 	more   func() bool
 	next   func() T
 	remove func()
+
+	canRemove bool // Next has been called since the last Remove
 }
 
 // NewIterator returns an iterator that calls next for as long as more allows.
 func NewIterator[T any](more func() bool, next func() T) *Iterator[T] {
-	return &Iterator[T]{more, next, func() { panic(NewException("UnsupportedOperationException", "remove")) }}
+	return &Iterator[T]{more: more, next: next}
 }
 
-// Iterate returns an iterator over *list, which its Remove method shortens.
+// Iterate returns an iterator over *list, which its Remove method shortens. Any other change of the list's length makes
+// it throw ConcurrentModificationException.
 func Iterate[T any](list *[]T) *Iterator[T] {
-	i := 0
+	i, size := 0, len(*list)
+	check := func() {
+		if len(*list) != size {
+			panic(NewException("ConcurrentModificationException", ""))
+		}
+	}
 	return &Iterator[T]{
-		more:   func() bool { return i < len(*list) },
-		next:   func() T { i++; return (*list)[i-1] },
-		remove: func() { i--; *list = slices.Delete(*list, i, i+1) },
+		more: func() bool { return i != len(*list) },
+		next: func() T {
+			check()
+			i++
+			return (*list)[i-1]
+		},
+		remove: func() {
+			check()
+			i--
+			size--
+			*list = slices.Delete(*list, i, i+1)
+		},
 	}
 }
+
+// Checked yields the elements of a list that may change during the loop. See [Iterate].
+func Checked[T any](list *[]T) iter.Seq[T] { return Iterate(list).All() }
 
 // Iterator returns an iterator over m's entries.
 func (m *Map[K, V]) Iterator() *Iterator[*Entry[K, V]] {
@@ -67,11 +87,21 @@ func (it *Iterator[T]) Next() T {
 	if !it.more() {
 		panic(NewException("NoSuchElementException", ""))
 	}
+	it.canRemove = true
 	return it.next()
 }
 
 // Remove removes the element that Next last returned from its collection.
-func (it *Iterator[T]) Remove() { it.remove() }
+func (it *Iterator[T]) Remove() {
+	switch {
+	case it.remove == nil:
+		panic(NewException("UnsupportedOperationException", "remove"))
+	case !it.canRemove:
+		panic(NewException("IllegalStateException", ""))
+	}
+	it.canRemove = false
+	it.remove()
+}
 
 // RemoveIf removes the remaining elements that match, and reports whether any did.
 func (it *Iterator[T]) RemoveIf(match func(T) bool) (removed bool) {

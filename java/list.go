@@ -3,16 +3,12 @@ package java
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // At is List.get. It differs from list[i] only in the class that it throws.
-func At[T any](list []T, i int) T {
-	if i < 0 || i >= len(list) {
-		panic(NewException("IndexOutOfBoundsException", outOfBounds(i, len(list))))
-	}
-	return list[i]
-}
+func At[T any](list []T, i int) T { return list[Index(i, len(list))] }
 
 // RemoveAt is List.remove(index).
 func RemoveAt[T any](list *[]T, i int) T {
@@ -182,4 +178,17 @@ func ThenComparing[T any](first, second func(a, b T) int) func(a, b T) int {
 		}
 		return second(a, b)
 	}
+}
+
+// SetAt is List.set.
+func SetAt[T any](list []T, i int, v T) (old T) {
+	old = At(list, i)
+	list[i] = v
+	return old
+}
+
+// CopyOf is Arrays.copyOf, which pads with a given value.
+func CopyOf[T any](list []T, length int, padding T) []T {
+	throwUnless(length >= 0, "NegativeArraySizeException", strconv.Itoa(length))
+	return CopyRange(list, 0, length, padding)
 }

@@ -112,3 +112,19 @@ func Ordinal(class string, names []string, name string) int {
 	}
 	return i
 }
+
+// Require returns p, or throws NullPointerException if it is nil.
+func Require[T any](p *T) *T {
+	if p == nil {
+		panic(NewException("NullPointerException", ""))
+	}
+	return p
+}
+
+// OrElse returns *p, or what def gives if p is nil.
+func OrElse[T any](p *T, def func() T) T {
+	if p == nil {
+		return def()
+	}
+	return *p
+}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
@@ -119,11 +120,33 @@ func splitPairs(s, sub string) (string, string) {
 // CompareFold is String.compareToIgnoreCase.
 func CompareFold(a, b string) int {
 	fold := func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }
-	if strings.ContainsFunc(a+b, func(r rune) bool { return r > 0xFFFF }) {
-		a, b = strings.Map(fold, a), strings.Map(fold, b)
+	x, y := Chars(a), Chars(b)
+	for i, j := 0, 0; i < len(x) && j < len(y); i, j = i+1, j+1 {
+		if fold(rune(x[i])) == fold(rune(y[j])) {
+			continue
+		}
+		var r, s rune
+		r, i = pointAround(x, i)
+		s, j = pointAround(y, j)
+		if fold(r) != fold(s) {
+			return int(fold(r) - fold(s))
+		}
 	}
-	return javalang.CompareUnits(a, b, func(c uint16) rune { return fold(rune(c)) })
+	return len(x) - len(y)
 }
+
+// pointAround returns the code point that unit i is a part of, and the index of its last unit.
+func pointAround(units []uint16, i int) (r rune, last int) {
+	for first := max(i-1, 0); first <= i && first+1 < len(units); first++ {
+		if r := utf16.DecodeRune(rune(units[first]), rune(units[first+1])); r != utf8.RuneError {
+			return r, first + 1
+		}
+	}
+	return rune(units[i]), i
+}
+
+// SplitPairs returns s with each surrogate pair as two halves, which is how Hadoop's old class UTF8 encodes it.
+func SplitPairs(s string) string { return javalang.CutPairs(s) }
 
 // EqualFold is String.equalsIgnoreCase.
 func EqualFold(a, b string) bool {
@@ -192,4 +215,44 @@ func Reverse(s string) string {
 		}
 	}
 	return string(b)
+}
+
+// Rejoin returns s with each two halves of a surrogate pair that have met made one character again.
+func Rejoin(s string) string {
+	if strings.IndexByte(s, 0xED) < 0 {
+		return s
+	}
+	return FromChars(Chars(s)...)
+}
+
+// HasPrefix is String.startsWith, for a prefix that may end in half a pair.
+func HasPrefix(s, prefix string) bool { return strings.HasPrefix(splitPairs(s, prefix)) }
+
+// HasSuffix is String.endsWith, for a suffix that may start with half a pair.
+func HasSuffix(s, suffix string) bool { return strings.HasSuffix(splitPairs(s, suffix)) }
+
+// Replace is String.replace, for strings that may be empty or hold half a pair.
+func Replace(s, old, replacement string) string {
+	if old == "" {
+		parts := Apply(Chars(s), func(c uint16) string { return FromChars(c) + replacement })
+		return Rejoin(replacement + strings.Join(parts, ""))
+	}
+	s, old = splitPairs(s, old)
+	return Rejoin(strings.ReplaceAll(s, old, replacement))
+}
+
+// Repeat is String.repeat.
+func Repeat(s string, count int) string {
+	if count < 0 {
+		panic(NewException("IllegalArgumentException", "count is negative: "+strconv.Itoa(count)))
+	}
+	return Rejoin(strings.Repeat(s, count))
+}
+
+// IndexCodePoint is String.indexOf(int).
+func IndexCodePoint(s string, r rune) int {
+	if r < 0 || r > unicode.MaxRune {
+		return -1
+	}
+	return IndexOf(s, FromCodePoint(r))
 }

@@ -147,6 +147,7 @@ func (j *Job) Wait() bool {
 	j.ended, j.failure = true, err
 	if err == nil {
 		j.counters = result.Counters
+		recordCounters(j.counters)
 		return true
 	}
 	failure, ok := errors.AsType[*gomr.JobError](err)

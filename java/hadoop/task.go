@@ -32,6 +32,30 @@ func Iterate[K, V any](values *gomr.Values[K, V]) *java.Iterator[V] {
 	return java.NewIterator(values.More, func() V { return Next(values) })
 }
 
+// Refilled returns a reducer's values as the new API gives them: each is read into one
+// object, by readValue. The first has been read before the reducer starts. Each further one
+// comes with its key, which goes to readKey unless that is nil.
+func Refilled[K, V, T any](values *gomr.Values[K, V], readKey func(K), readValue func(V) T) *java.Iterator[T] {
+	first := new(readValue(Next(values)))
+	more := func() bool { return first != nil || values.More() }
+	return java.NewIterator(more, func() T {
+		if first != nil {
+			defer func() { first = nil }()
+			return *first
+		}
+		v := Next(values)
+		if readKey != nil {
+			readKey(values.Key())
+		}
+		return readValue(v)
+	})
+}
+
+// OldRefilled is [Refilled] for the old API, which reads a value only when it is asked for, and no further key.
+func OldRefilled[K, V, T any](values *gomr.Values[K, V], readValue func(V) T) *java.Iterator[T] {
+	return java.NewIterator(values.More, func() T { return readValue(Next(values)) })
+}
+
 // IdentityMapper is the mapper that emits each record as it is, which is Hadoop's default.
 func IdentityMapper[K, V any](t *gomr.Task[K, V], key K, value V) error {
 	t.Emit(key, value)

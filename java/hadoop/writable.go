@@ -102,7 +102,7 @@ type ArrayWritable struct {
 func (a *ArrayWritable) EncodeWritable(e *writable.Encoder) {
 	e.Int32(int32(len(a.Values)))
 	for _, v := range a.Values {
-		e.Value(v)
+		e.Value(unshare(v))
 	}
 }
 
@@ -137,7 +137,12 @@ func (a *ArrayWritable) String() string {
 }
 
 // ToString is toString for a Writable of any type.
-func ToString(v any) string { return java.Decode(string(writable.AppendText(nil, v))) }
+func ToString(v any) string {
+	if v == nil {
+		return "null"
+	}
+	return java.Decode(string(writable.AppendText(nil, unshare(v))))
+}
 
 // HashCode is hashCode for a Writable of any type.
 func HashCode(v any) int32 {
@@ -145,17 +150,24 @@ func HashCode(v any) int32 {
 		return h.HashCode()
 	}
 	var m writable.Map // its hash is one more than its entry's
-	m.Put(v, writable.Null{})
+	m.Put(unshare(v), writable.Null{})
 	return m.HashCode() - 1
 }
 
 // Equal is equals for Writables of any types.
 func Equal(a, b any) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	a, b = unshare(a), unshare(b)
 	return reflect.TypeOf(a) == reflect.TypeOf(b) && string(encode(a)) == string(encode(b))
 }
 
 // A MapWritable is Hadoop's class of that name. The zero value is empty.
-type MapWritable struct{ entries *java.Map[any, any] }
+type MapWritable struct {
+	entries *java.Map[any, any]
+	shared  bool // Writables of one value are held by pointer
+}
 
 // Entries returns the map itself.
 func (m *MapWritable) Entries() *java.Map[any, any] {
@@ -172,7 +184,7 @@ func (*MapWritable) JavaClass() string { return "org.apache.hadoop.io.MapWritabl
 func (m *MapWritable) EncodeWritable(e *writable.Encoder) {
 	var wire writable.Map
 	for k, v := range m.Entries().All() {
-		wire.Put(k, v)
+		wire.Put(unshare(k), unshare(v))
 	}
 	wire.EncodeWritable(e)
 }
@@ -182,6 +194,7 @@ func (m *MapWritable) DecodeWritable(d *writable.Decoder) {
 	var wire writable.Map
 	wire.DecodeWritable(d)
 	m.Entries().Clear()
+	m.shared = false
 	for k, v := range wire.All() {
 		m.entries.Put(k, v)
 	}

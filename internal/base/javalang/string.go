@@ -57,16 +57,15 @@ func Compare(a, b string) int {
 	case a[0]|b[0] < utf8.RuneSelf:
 		return int(a[0]) - int(b[0])
 	}
-	return CompareUnits(a, b, func(c uint16) rune { return rune(c) })
+	return compareUnits(a, b)
 }
 
-// CompareUnits is like [Compare], but compares the key of each unit.
-func CompareUnits(a, b string, key func(uint16) rune) int {
+func compareUnits(a, b string) int {
 	x := slices.AppendSeq(make([]uint16, 0, 64), Units(a))
 	y := slices.AppendSeq(make([]uint16, 0, 64), Units(b))
 	for i := range min(len(x), len(y)) {
-		if d := key(x[i]) - key(y[i]); d != 0 {
-			return int(d)
+		if x[i] != y[i] {
+			return int(x[i]) - int(y[i])
 		}
 	}
 	return len(x) - len(y)

@@ -33,6 +33,9 @@ func (t *TreeTable[K, V]) Find(key K) *Entry[K, V] {
 
 // Insert implements [Table].
 func (t *TreeTable[K, V]) Insert(key K, _ bool) (*Entry[K, V], bool) {
+	if t.root == nil {
+		t.Compare(key, key) // as in Java, so that a key which cannot be compared throws
+	}
 	n, order := t.search(key)
 	if order == 0 {
 		return n.entry, false

@@ -3,7 +3,6 @@ package analyze
 import (
 	"slices"
 
-	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/lists"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 )
@@ -14,22 +13,13 @@ import (
 func (g *Graph) aliased() map[*types.Cell]bool {
 	received, lent := g.sharing()
 	changes := map[*types.Cell][]Change{}
-	changedBy := map[*types.Method]map[*types.Cell]bool{}
-	for _, ch := range g.Changes {
-		if !g.private(ch, received) {
-			kin := g.kin.find(ch.Cell)
-			changes[kin] = append(changes[kin], ch)
-			lists.AddTo(changedBy, ch.In, kin)
-		}
+	visible := slices.DeleteFunc(slices.Clone(g.Changes), func(ch Change) bool { return g.private(ch, received) })
+	for _, ch := range visible {
+		kin := g.kin.find(ch.Cell)
+		changes[kin] = append(changes[kin], ch)
 	}
-	for again := true; again; {
-		again = false
-		for _, c := range g.Calls {
-			for kin := range changedBy[c.Callee] {
-				again = lists.AddTo(changedBy, c.Caller, kin) || again
-			}
-		}
-	}
+	changedBy := g.changedByMethods(visible)
+
 	aliased := map[*types.Cell]bool{}
 	for _, c := range g.cells {
 		kin := g.kin.find(c)

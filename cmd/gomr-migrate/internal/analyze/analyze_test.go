@@ -43,7 +43,8 @@ func TestKnownNotNull(t *testing.T) {
 func TestKnownPresent(t *testing.T) {
 	for code, want := range map[string]bool{
 		"if (m.containsKey(k)) probe(m.get(k));":                true,
-		"for (String k : m.keySet()) probe(m.get(k));":          true,
+		"for (String k : m.keySet()) out.probe(m.get(k));":      true,
+		"if (m.containsKey(k)) { flush(); probe(m.get(k)); }":   false,
 		"if (m.containsKey(j)) probe(m.get(k));":                false,
 		"if (m.containsKey(k)) { m.clear(); probe(m.get(k)); }": false,
 	} {

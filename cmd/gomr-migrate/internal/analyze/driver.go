@@ -26,7 +26,7 @@ type outcome struct {
 // These bound the interpreter's work.
 const (
 	maxWorlds = 512
-	maxTurns  = 8  // of a loop
+	maxTurns  = 16 // of a loop
 	maxStack  = 40 // calls
 )
 
@@ -36,16 +36,18 @@ type plan struct {
 	Visited  map[*syntax.Node]bool
 	Problems map[*syntax.Node]string
 	Inputs   map[*syntax.Node]Input // of each call of MultipleInputs
+	Lost     *syntax.Node           // where there were too many worlds to follow, or nil
 }
 
 // An interpreter runs a driver in the abstract.
 type interpreter struct {
 	*Usage
 	plan
-	stack    []*syntax.Node         // the calls in progress
-	relevant map[*types.Method]bool // the methods that touch a job, or call one that does
-	returned []outcome              // from the present call
-	jumped   []world                // out of the present loop or switch
+	stack    []*syntax.Node          // the calls in progress
+	relevant map[*types.Method]bool  // the methods that touch a job, or call one that does
+	returned []outcome               // from the present call
+	jumped   map[*syntax.Node]*jumps // by the statement that they end or continue
+	seen     []world                 // since the innermost try began, for an exception may leave it in any of them
 }
 
 // followDriver finds the classes that a job can have at each place where one is submitted.
@@ -53,12 +55,13 @@ func (u *Usage) followDriver(main *types.Method) plan {
 	in := &interpreter{
 		Usage: u,
 		plan: plan{
-			map[*syntax.Node][]Settings{},
-			map[*syntax.Node]bool{},
-			map[*syntax.Node]string{},
-			map[*syntax.Node]Input{},
+			Submits:  map[*syntax.Node][]Settings{},
+			Visited:  map[*syntax.Node]bool{},
+			Problems: map[*syntax.Node]string{},
+			Inputs:   map[*syntax.Node]Input{},
 		},
 		relevant: map[*types.Method]bool{},
+		jumped:   map[*syntax.Node]*jumps{},
 	}
 	for _, m := range u.Methods {
 		in.relevant[m] = m.Node.Find(func(n *syntax.Node) bool {
@@ -97,83 +100,11 @@ func (in *interpreter) union(at *syntax.Node, sets ...[]world) (all []world) {
 			all = append(all, w)
 		}
 		if len(all) > maxWorlds {
-			in.Problems[at] = "the driver sets up its jobs in too many ways; split it into several programs"
+			in.Lost = at
 			break
 		}
 	}
 	return all
-}
-
-// exec returns the worlds in which a statement completes.
-func (in *interpreter) exec(n *syntax.Node, worlds []world) []world {
-	if n == nil || worlds == nil {
-		return worlds
-	}
-	switch n.Kind {
-	case "if_statement":
-		worlds = in.exec(n.Get("condition"), worlds)
-		return in.union(n, in.exec(n.Get("consequence"), worlds), in.exec(n.Get("alternative"), worlds))
-	case "for_statement", "enhanced_for_statement", "while_statement", "do_statement", "switch_expression":
-		return in.repeat(n, worlds)
-	case "break_statement", "continue_statement":
-		in.jumped = append(in.jumped, worlds...)
-		return nil
-	case "return_statement":
-		for _, w := range worlds {
-			in.returned = append(in.returned, in.eval(n.Kid(0), w)...)
-		}
-		return nil
-	case "throw_statement":
-		return nil
-	case "try_statement", "try_with_resources_statement":
-		worlds = in.exec(n.Get("body"), in.exec(n.Get("resources"), worlds))
-		for _, c := range n.All("catch_clause") { // what follows a failure is not followed
-			in.exec(c.Get("body"), worlds)
-		}
-		return in.exec(n.Get("finally_clause"), worlds)
-	case "block", "constructor_body", "labeled_statement", "synchronized_statement", "finally_clause",
-		"switch_block_statement_group", "switch_rule":
-		for _, s := range n.Kids {
-			worlds = in.exec(s, worlds)
-		}
-		return worlds
-	}
-	var after []world
-	for _, w := range worlds {
-		for _, o := range in.eval(n, w) {
-			after = append(after, o.world)
-		}
-	}
-	return in.union(n, after)
-}
-
-// repeat runs a switch, or a loop until it finds no new world. A loop is taken to
-// run at least once.
-func (in *interpreter) repeat(n *syntax.Node, worlds []world) (after []world) {
-	outer := in.jumped
-	in.jumped = nil
-	if n.Is("switch_expression") {
-		for _, group := range n.Get("body").Kids {
-			after = in.exec(group, in.union(n, worlds, after))
-			if group.Is("switch_rule") {
-				in.jumped, after = append(in.jumped, after...), nil
-			}
-		}
-		if !strings.Contains(n.Text, "default") {
-			after = append(after, worlds...)
-		}
-	} else {
-		for round, size := 0, -1; len(after) != size && round < maxTurns; round++ {
-			size = len(after)
-			for _, part := range n.Kids {
-				worlds = in.exec(part, worlds)
-			}
-			after = in.union(n, after, worlds, in.jumped)
-			worlds = after
-		}
-	}
-	after, in.jumped = in.union(n, after, in.jumped), outer
-	return after
 }
 
 // eval returns what an expression may come to.
@@ -192,6 +123,11 @@ func (in *interpreter) eval(n *syntax.Node, w world) (results []outcome) {
 			results = slices.Concat(results, in.eval(n.Get("consequence"), o.world), in.eval(n.Get("alternative"), o.world))
 		}
 		return results
+	case syntax.Operator(n) == "&&" || syntax.Operator(n) == "||":
+		left := in.exec(n.Get("left"), []world{w})
+		return lists.Map(in.union(n, left, in.exec(n.Get("right"), left)), func(w world) outcome { return outcome{w, nil} })
+	case n.Is("switch_expression"): // its value is not followed
+		return lists.Map(in.exec(n, []world{w}), func(w world) outcome { return outcome{w, nil} })
 	case n.Is("cast_expression"):
 		return in.eval(n.Get("value"), w)
 	case n.Is("variable_declarator", "assignment_expression") && len(n.Kids) > 1:
@@ -201,7 +137,7 @@ func (in *interpreter) eval(n *syntax.Node, w world) (results []outcome) {
 		}
 		for _, o := range in.eval(n.Kid(-1), w) {
 			if v != nil {
-				o.world = o.with(slot{variable: v}, o.value)
+				o.world = o.with(slot{variable: v}, in.stored(v, o))
 			}
 			results = append(results, o)
 		}
@@ -214,6 +150,19 @@ func (in *interpreter) eval(n *syntax.Node, w world) (results []outcome) {
 	in.each(parts, w, nil, func(w world, values []any) { results = append(results, in.apply(n, w, values)...) })
 	return results
 }
+
+// stored returns what a variable holds after it is given a value. A world has one slot for a field of all objects, so
+// once two of them may differ, the field's value is unknown.
+func (in *interpreter) stored(v *types.Variable, o outcome) any {
+	old := o.world[slot{variable: v}]
+	if v.Class == nil || v.Static || old == nil || old == false || old == o.value || v.Class.Type().Extends("Tool") {
+		return o.value
+	}
+	return several{}
+}
+
+// several stands for the different values that a field has in different objects.
+type several struct{}
 
 // load reads a variable. A field's initializer runs when it is first read.
 func (in *interpreter) load(v *types.Variable, w world) (results []outcome) {
@@ -274,7 +223,7 @@ func (in *interpreter) call(n *syntax.Node, m *types.Method, w world, args []any
 	for i, p := range m.Params[:min(len(m.Params), len(args))] {
 		w = w.with(slot{variable: p}, args[i])
 	}
-	returned, jumped := in.returned, in.jumped
+	returned := in.returned
 	in.stack, in.returned = append(in.stack, n), nil
 	for _, end := range in.exec(m.Node.Get("body"), []world{w}) {
 		in.returned = append(in.returned, outcome{end, nil})
@@ -286,7 +235,7 @@ func (in *interpreter) call(n *syntax.Node, m *types.Method, w world, args []any
 			results = append(results, o)
 		}
 	}
-	in.stack, in.returned, in.jumped = in.stack[:len(in.stack)-1], returned, jumped
+	in.stack, in.returned = in.stack[:len(in.stack)-1], returned
 	return results
 }
 
@@ -332,7 +281,7 @@ func (in *interpreter) jobCall(n *syntax.Node, e *types.Entry, w world, values [
 	case verb == "@reducers":
 		return set("mapOnly", nil)
 	case len(classes) == 0 || verb == "@inputs" && len(classes) < len(e.Params)-2:
-		if role != "key" && role != "value" && role != "mapKey" && role != "mapValue" {
+		if !slices.Contains([]string{"key", "value", "mapKey", "mapValue"}, role) {
 			in.Problems[n] = "cannot tell which class this is; name it as X.class"
 		}
 		return outcome{w, nil}
@@ -378,6 +327,7 @@ func (in *interpreter) submitted(at *syntax.Node, s Settings) {
 }
 
 func (p plan) equal(other plan) bool {
-	return maps.Equal(p.Problems, other.Problems) && maps.Equal(p.Inputs, other.Inputs) &&
+	return p.Lost == other.Lost && maps.Equal(p.Visited, other.Visited) &&
+		maps.Equal(p.Problems, other.Problems) && maps.Equal(p.Inputs, other.Inputs) &&
 		maps.EqualFunc(p.Submits, other.Submits, func(a, b []Settings) bool { return len(a) == len(b) })
 }

@@ -50,6 +50,7 @@ type Graph struct {
 	cells   []*types.Cell
 	traits  map[*types.Cell]trait
 	offers  map[*types.Cell][]*types.Type
+	limits  map[*types.Cell]types.Limits
 	same    partition // cells that must have one Go type
 	kin     partition // cells that may hold one object
 	edges   []Edge
@@ -61,6 +62,7 @@ func newGraph() *Graph {
 	return &Graph{
 		traits: map[*types.Cell]trait{},
 		offers: map[*types.Cell][]*types.Type{},
+		limits: map[*types.Cell]types.Limits{},
 		same:   partition{},
 		kin:    partition{},
 	}
@@ -82,6 +84,7 @@ func (p partition) join(a, b *types.Cell) {
 	}
 }
 
+// Note records a trait of c, which may be nil.
 func (g *Graph) Note(c *types.Cell, t trait) {
 	if c == nil {
 		return
@@ -93,6 +96,34 @@ func (g *Graph) Note(c *types.Cell, t trait) {
 	}
 }
 
+// Limit records that a collection with some limits arrives at c.
+func (g *Graph) Limit(c *types.Cell, limits types.Limits) {
+	if c != nil && limits != 0 {
+		g.Note(c, 0)
+		g.limits[c] |= limits
+	}
+}
+
+// spreadLimits passes the limits of collections to every cell that those can reach.
+func (g *Graph) spreadLimits() map[*types.Cell]types.Limits {
+	limits := map[*types.Cell]types.Limits{}
+	for c, own := range g.limits {
+		limits[g.same.find(c)] |= own
+	}
+	for again := true; again; {
+		again = false
+		for _, e := range g.edges {
+			from, to := g.same.find(e.From), g.same.find(e.To)
+			if !e.Copied && limits[from]&^limits[to] != 0 {
+				limits[to] |= limits[from]
+				again = true
+			}
+		}
+	}
+	return limits
+}
+
+// Link records that a value moves between two cells.
 func (g *Graph) Link(e Edge) {
 	g.Note(e.From, 0)
 	g.Note(e.To, 0)
@@ -175,7 +206,7 @@ func (g *Graph) spread() map[*types.Cell]trait {
 // If cautious is set, a cell keeps the general forms that it has, so that passes
 // which would go round in circles come to rest.
 func (g *Graph) solve(cautious bool) (changed bool) {
-	traits, aliased := g.spread(), g.aliased()
+	traits, aliased, limits := g.spread(), g.aliased(), g.spreadLimits()
 	kinTraits, offers := map[*types.Cell]trait{}, map[*types.Cell][]*types.Type{}
 	for _, c := range g.cells {
 		kinTraits[g.kin.find(c)] |= g.traits[c]
@@ -193,6 +224,8 @@ func (g *Graph) solve(cautious bool) (changed bool) {
 			General:  kinTraits[kin]&General != 0,
 			Nullable: t&nulls != 0,
 			Tested:   t&Tested != 0,
+			Pinned:   t&Pinned != 0,
+			Limits:   limits[g.same.find(c)],
 		}
 		revealed := t&AbsentNull != 0 || f.Nullable && t&(Tested|Used) != 0 || t&ElementNull != 0 && t&Printed != 0
 		f.Pointer = (f.Aliased || revealed) && t&Pinned == 0
@@ -201,6 +234,7 @@ func (g *Graph) solve(cautious bool) (changed bool) {
 			f.Actual, f.Mixed = common(offers[g.same.find(c)])
 		}
 		if cautious {
+			f.Limits |= c.Limits
 			f.Pointer, f.Aliased, f.General = f.Pointer || c.Pointer, f.Aliased || c.Aliased, f.General || c.General
 			f.Nullable, f.Tested, f.PrintsNull = f.Nullable || c.Nullable, f.Tested || c.Tested, f.PrintsNull || c.PrintsNull
 		}

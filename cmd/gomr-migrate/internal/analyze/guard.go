@@ -77,7 +77,9 @@ func KnownNotNull(n *syntax.Node) bool {
 		return syntax.NameOf(syntax.Target(s.Kid(0))) == name &&
 			value.Is("object_creation_expression", "string_literal", "decimal_integer_literal", "decimal_floating_point_literal")
 	}
-	return name != "" && test.holdsAt(n, func(s *syntax.Node) bool { return syntax.Assigns(s, name) }, repairs)
+	isField := !syntax.Declares(n.Enclosing("method_declaration", "constructor_declaration"), name)
+	spoils := func(s *syntax.Node) bool { return syntax.Assigns(s, name) || isField && syntax.CallsOwn(s) }
+	return name != "" && test.holdsAt(n, spoils, repairs)
 }
 
 // KnownPresent reports whether the key of the call m.get(key) is sure to be in m.
@@ -92,9 +94,9 @@ func KnownPresent(get *syntax.Node) bool {
 		return n.Calls(method) && n.Get("object").Source() == m && (len(n.Args()) == 0 || n.Args()[0].Text == key.Text)
 	}
 	spoils := func(s *syntax.Node) bool {
-		return s.Find(func(n *syntax.Node) bool {
+		return syntax.CallsOwn(s) || s.Find(func(n *syntax.Node) bool {
 			name := syntax.NameOf(syntax.Target(n))
-			return n.Calls("remove", "clear", "set", "pollFirstEntry", "pollLastEntry") ||
+			return n.Calls("remove", "clear", "set", "pollFirstEntry", "pollLastEntry", "removeIf", "retainAll", "removeAll") ||
 				name != "" && (name == m || syntax.Uses(key, name) != nil)
 		}) != nil
 	}

@@ -21,7 +21,8 @@ type Usage struct {
 	Targets       map[*syntax.Node]*types.Method
 	CallsAt       map[*syntax.Node][]*types.Method // with those that a call implies, and the overriding ones
 	Entries       map[*syntax.Node]*types.Entry
-	OutputNames   map[*syntax.Node]string // of the calls that add a named output
+	Catches       map[*syntax.Node][]*types.Type // the classes that each try catches
+	OutputNames   map[*syntax.Node]string        // of the calls that add a named output
 }
 
 // NewUsage returns an empty usage, for a walk to fill in.
@@ -31,6 +32,7 @@ func NewUsage() *Usage {
 		ClassLiterals: map[*syntax.Node]*types.Class{}, Targets: map[*syntax.Node]*types.Method{},
 		CallsAt: map[*syntax.Node][]*types.Method{},
 		Entries: map[*syntax.Node]*types.Entry{}, OutputNames: map[*syntax.Node]string{},
+		Catches: map[*syntax.Node][]*types.Type{},
 	}
 }
 
@@ -38,8 +40,10 @@ func NewUsage() *Usage {
 type Facts struct {
 	*Usage
 	Plan       plan
-	Resettable map[*types.Variable]bool // the statics that a task may change
-	Called     map[*types.Method]bool   // by the program, and not only by Hadoop
+	Resettable map[*types.Variable]bool              // the statics that a task may change
+	Called     map[*types.Method]bool                // by the program, and not only by Hadoop
+	guarded    map[*types.Method][]*types.Type       // the classes that a caller may catch
+	changed    map[*syntax.Node]map[*types.Cell]bool // by each call, as families of cells
 }
 
 // NoFacts returns the facts to start from.
@@ -57,7 +61,9 @@ func Conclude(u *Usage, main *types.Method, earlier *Facts, cautious bool) (next
 	changed = u.solve(cautious)
 	resettable, moved := u.settleFields()
 	next = &Facts{Usage: u, Plan: u.followDriver(main), Resettable: resettable, Called: u.calledByName()}
-	same := maps.Equal(next.Resettable, earlier.Resettable) && maps.Equal(next.Called, earlier.Called) &&
+	next.guarded, next.changed = u.guardedMethods(), u.changedByCalls()
+	same := len(u.Catches) == len(earlier.Catches) && len(u.Changes) == len(earlier.Changes) &&
+		maps.Equal(next.Resettable, earlier.Resettable) && maps.Equal(next.Called, earlier.Called) &&
 		maps.Equal(u.Targets, earlier.Targets) && maps.Equal(u.ClassLiterals, earlier.ClassLiterals) &&
 		len(u.Calls) == len(earlier.Calls) && next.Plan.equal(earlier.Plan)
 	return next, changed || moved || !same

@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,3 +31,30 @@ func IsShown(n *syntax.Node) bool {
 	return s.Is("throw_statement") || strings.HasPrefix(s.Kid(0).Source(), "System.") ||
 		s.Kid(0).Calls("trace", "debug", "fine", "info", "warn", "warning", "error", "severe", "fatal", "log", "setStatus")
 }
+
+// KeepsPairs reports whether a position in the string that s names is sure not to lie inside a surrogate pair: whether
+// it is an end of the string, or of a constant that a search has found in it.
+func (u *Usage) KeepsPairs(position, s *syntax.Node) bool {
+	offset := ""
+	if syntax.Operator(position) == "+" {
+		position, offset = position.Get("left"), position.Get("right").Text
+	}
+	if v := u.Variables[position]; v != nil && v.Class == nil && !v.Reassigned {
+		position = v.Node.Get("value")
+	}
+	text := u.Variables[s]
+	switch {
+	case position.Source() == "0":
+		return offset == ""
+	case position.Get("object").Source() != s.Source() || text == nil || text.Reassigned:
+		return false
+	case position.Calls("indexOf", "lastIndexOf"):
+		sought := position.Args()[0]
+		return sought.Is("string_literal", "character_literal") && plainLiteral.MatchString(sought.Text) &&
+			(offset == "" || offset == "1")
+	}
+	return position.Calls("length") && offset == ""
+}
+
+// plainLiteral matches a literal that starts with an ASCII character.
+var plainLiteral = regexp.MustCompile(`^.(\\[^u]|[ !#-\[\]-~])`)

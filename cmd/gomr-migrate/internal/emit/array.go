@@ -17,7 +17,8 @@ func (b operatorWriter) element(operands []value) value {
 		b.requireKnown(array.typ)
 		b.fail("%s is not an array", array.typ)
 	}
-	if b.catchesNull { // it would fail anyway, but with another class
+	if b.mayCatch("NullPointerException", "ArrayIndexOutOfBoundsException") {
+		// it would fail anyway, but with another class
 		array = b.existing(array)
 	}
 	if index.typ.Is("octet") {

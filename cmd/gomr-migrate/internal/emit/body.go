@@ -59,11 +59,13 @@ type value struct {
 	node     *syntax.Node
 	declared *types.Type // what the source says, where typ may be narrower
 
-	constant any  // of a constant: an int64, float64, bool or string
-	untyped  bool // code is an untyped Go number
-	pointer  bool // code points to the value
-	absent   bool // the library may have returned null
+	constant any       // of a constant: an int64, float64, bool or string
+	untyped  bool      // code is an untyped Go number
+	widened  *widening // the conversion that made it, as long as it has that code
+	pointer  bool      // code points to the value
+	absent   bool      // the library may have returned null
 	notNull  bool
+	limits   types.Limits    // of a collection that the library has just made
 	place    bool            // code can be assigned to
 	acts     bool            // code has an effect
 	fields   bool            // code reads a field

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/analyze"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 )
 
@@ -55,6 +56,7 @@ func (b jobWriter) build(s analyze.Settings) {
 		units = append(units, b.unit("reduce"))
 		varies := s["grouping"] != nil || s["order"] != nil || out[0].Actual().Class.IsOwn()
 		reducer := b.task(s.Class("reducer"), taskKind{reduce: true, old: old, keyVaries: varies && !old}, out)
+		b.noteOrder(s)
 		for _, c := range s.List("reduceChain") {
 			reducer = b.pipe(reducer, b.chained(c.(*types.Class), old, reducer.out), out)
 		}
@@ -133,4 +135,24 @@ func (b jobWriter) pipe(reducer, mapper taskFunc, in recordTypes) taskFunc {
 	code := fmt.Sprintf("func(t *gomr.Task[%s], %s) error {\nreturn %s(gomr.Pipe(t, %s), %s)\n}",
 		b.typeList(mapper.out), params, reducer.code, mapper.code, args)
 	return taskFunc{code: code, suffix: reducer.suffix, out: mapper.out}
+}
+
+// noteOrder tells the user of a job whose output may depend on the order of a key's values.
+func (b jobWriter) noteOrder(s analyze.Settings) {
+	c, at := s.Class("reducer"), b.at
+	switch {
+	case s["grouping"] != nil: // the job sorts them itself
+		return
+	case c != nil && c.IsOwn() && c.Override("reduce", -1) != nil:
+		m := c.Override("reduce", -1)
+		if b.facts.IgnoresOrder(m) {
+			return
+		}
+		at = m.Node
+	case c != nil && c.Type().Is("IntSumReducer", "LongSumReducer"):
+		return
+	}
+	const hint = "the output may depend on the order of a key's values, which Hadoop leaves undefined and gomr takes " +
+		"from the input; --prove tells that from a real difference"
+	b.notes = append(b.notes, syntax.Obstacle{Node: at, Hint: hint})
 }

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ func isDeferred(n *syntax.Node) bool {
 	return n.Is("lambda_expression", "method_reference") ||
 		n.Is("object_creation_expression") && n.Get("class_body") != nil ||
 		n.Calls("comparing", "comparingInt", "comparingLong", "comparingDouble", "comparingByKey", "comparingByValue",
-			"reverseOrder", "naturalOrder") ||
+			"reverseOrder", "naturalOrder") || n.Calls("identity") && n.Get("object").Source() == "Function" ||
 		n.Calls("reversed", "thenComparing", "thenComparingInt", "thenComparingLong", "thenComparingDouble") &&
 			isDeferred(n.Get("object"))
 }
@@ -53,7 +54,7 @@ func (b *body) arguments(receiver *value, nodes []*syntax.Node, options []types.
 
 func (b *body) call(n *syntax.Node, want *types.Type) value {
 	object, name := n.Get("object"), n.Name()
-	if v, ok := b.idiom(n); ok {
+	if v, ok := b.idiom(n, want); ok {
 		return v
 	}
 	var receiver *value
@@ -79,6 +80,9 @@ func (b *body) call(n *syntax.Node, want *types.Type) value {
 	args := b.arguments(receiver, n.Args(), options)
 	chosen := b.selectMethod(owner, name, options, args, want)
 	if receiver == nil && !chosen.IsStatic() {
+		if owner.Class.Unknown {
+			b.requireKnown(owner)
+		}
 		receiver = new(b.receiver(owner.Class))
 	}
 	return b.invoke(chosen, receiver, args, want)
@@ -133,7 +137,7 @@ func (b *body) invoke(c types.Candidate, receiver *value, args []value, want *ty
 	if m.Static {
 		return b.called(m, b.methodName(m)+list)
 	}
-	v := b.deref(*receiver)
+	v := b.deref(b.checked(*receiver))
 	callee, own := gocode.Paren(v.code), v.typ.Class
 	overridden := m.IsAbstract() || slices.ContainsFunc(b.family(own), func(k *types.Class) bool {
 		return k.Implementation(m) != m
@@ -262,6 +266,11 @@ func (b *body) selectConstructor(t *types.Type, args []value) types.Candidate {
 // describe returns what the choice of an overload needs to know of some arguments.
 func describe(args []value) []types.Operand {
 	return lists.Map(args, func(v value) types.Operand {
-		return types.Operand{Type: v.typ, Declared: v.declared, Node: v.node, Const: v.constant}
+		return types.Operand{
+			Type:     v.typ,
+			Declared: cmp.Or(v.declared, v.typ.StaticAt(v.node)),
+			Node:     v.node,
+			Const:    v.constant,
+		}
 	})
 }

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/analyze"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
@@ -28,34 +29,61 @@ func (b operatorWriter) cast(v value, to *types.Type) value {
 			v.typ.Args = to.Args
 		}
 	default:
-		b.assertable(from, to)
-		t := to.Bare()
-		if t.Class.IsMutableValue() {
-			t.Cell = b.copyCell(b.at, "cast")
-		}
-		code := gocode.Paren(v.code) + ".(" + b.valueType(t) + ")"
-		if b.mayBeNull(v) && !t.Class.IsValue() {
-			code = "java.Cast[" + b.valueType(t) + "](" + v.code + ")"
-		} else if b.mayBeNull(v) {
-			return value{
-				code:    "java.Unbox[" + b.valueType(t) + "](" + v.code + ")",
-				typ:     t.Bare(),
-				pointer: true,
-				absent:  true,
-				acts:    v.acts,
-			}
-		}
-		return value{code: code, typ: t, acts: v.acts, fields: v.fields, origin: v.origin, absent: b.mayBeNull(v)}
+		return b.downcast(v, to)
 	}
 	return v
 }
 
-func (b operatorWriter) instanceOf(n *syntax.Node) value {
-	v, to := b.expr(n.Get("left"), nil), b.typeAt(n.Get("right"))
-	b.requireKnown(to)
-	if n.Get("name") != nil || n.Get("right") == nil {
-		b.fail("a pattern in instanceof is not supported; test, then cast")
+// downcast is a cast that Java checks as it runs.
+func (b operatorWriter) downcast(v value, to *types.Type) value {
+	b.assertable(v.typ, to)
+	t, null := to.Bare(), b.mayBeNull(v)
+	if t.Class.IsMutableValue() {
+		t.Cell = b.erasedCell(t.Class, "cast")
 	}
+	result := value{typ: t, acts: v.acts, fields: v.fields, origin: v.origin, absent: null}
+	call := "[" + b.valueType(t) + "](" + v.code + ")"
+	switch {
+	case t.Class.Has("scalar") && b.sharesErased:
+		b.Note(t.Cell, analyze.Boxed)
+		result.code, result.pointer = "hadoop.Cast"+call, true
+	case null && t.Class.IsValue():
+		result.code, result.pointer = "java.Unbox"+call, true
+	case null:
+		result.code = "java.Cast" + call
+	default:
+		result.code = gocode.Paren(v.code) + ".(" + b.valueType(t) + ")"
+	}
+	return result
+}
+
+func (b operatorWriter) instanceOf(n *syntax.Node) value {
+	if n.Get("right") == nil {
+		b.fail("a record pattern is not supported; test, then cast")
+	}
+	v, to := b.expr(n.Get("left"), nil), b.typeAt(n.Get("right"))
+	if n.Get("name") == nil {
+		return b.isInstance(v, to)
+	}
+	bound := b.declarations[n]
+	if bound == nil {
+		b.fail("a pattern here is not supported; test, then cast")
+	}
+	v = b.stable(v)
+	test := b.isInstance(v, to)
+	if test.constant != false {
+		v.absent, v.notNull = false, true
+		bind := b.capture(func() { b.linef("%s = %s", bound.GoName, b.convert(b.cast(v, to), bound.Type).code) })
+		b.linef("if (%s) %s", test.code, bind.braces())
+	} else {
+		b.line("_ = " + bound.GoName)
+	}
+	return test
+}
+
+// isInstance is v instanceof to.
+func (b operatorWriter) isInstance(v value, to *types.Type) value {
+	b.requireKnown(to)
 	from := v.typ
 	switch open := from.IsAny() || from.Class.IsInterface() || from.Class.Mixed; {
 	case types.Distance(from, to) >= 0 || from.Class.Form() == to.Class.Form() && to.Is("FileSplit"):
@@ -70,6 +98,9 @@ func (b operatorWriter) instanceOf(n *syntax.Node) value {
 		return boolConstant(false)
 	}
 	b.assertable(from, to)
+	if to.Class.Has("scalar") && b.sharesErased {
+		return value{code: "hadoop.Holds[" + b.valueType(to) + "](" + v.code + ")", typ: types.Named("boolean")}
+	}
 	return value{code: "java.InstanceOf[" + b.valueType(to) + "](" + v.code + ")", typ: types.Named("boolean")}
 }
 

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/analyze"
@@ -10,19 +11,23 @@ import (
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 )
 
-// callBoxAll translates Arrays.stream, which changes only the type: a stream holds boxes.
-func callBoxAll(b *body, u *use, _ string) value {
+// callStreamOf translates Arrays.stream, which gives a stream of primitives for an array of them.
+func callStreamOf(b *body, u *use, code string) value {
 	t := u.bound["T"].Actual()
-	if t.Is("octet") {
-		b.fail("a stream of bytes has no translation")
+	class := map[string]string{"int": "IntStream", "long": "LongStream", "double": "DoubleStream"}[t.Class.Name]
+	if t.IsPrimitive() && class == "" {
+		b.fail("a stream of %s has no translation", t)
 	}
-	u.args[0].typ = types.Named("Stream", &types.Type{Class: t.Boxed().Class, Args: t.Args, Cell: t.Cell})
-	return u.args[0]
+	v := b.templates.expand(u, code)
+	if class != "" {
+		v.typ = types.Named(class)
+	}
+	return v
 }
 
 // callListGet translates List.get. An index serves unless the class of its exception can be seen.
 func callListGet(b *body, u *use, _ string) value {
-	if b.catchesRuntime {
+	if b.mayCatch("ArrayIndexOutOfBoundsException") {
 		return b.templates.expand(u, "java.At($0, $1)")
 	}
 	list := b.deref(*u.receiver)
@@ -62,12 +67,13 @@ func callPadded(b *body, u *use, code string) value {
 	return b.templates.expand(u, strings.TrimSuffix(code, ")")+", ${zero T})")
 }
 
-// callArrayString translates Arrays.toString, which takes null.
-func callArrayString(b *body, u *use, code string) value {
-	if !b.mayBeNull(u.args[0]) {
-		return b.templates.expand(u, code)
+// callOrNull translates a method that takes null for an array. Its second template is for where that may come.
+func callOrNull(b *body, u *use, codes string) value {
+	plain, exact, _ := strings.Cut(codes, " !! ")
+	if slices.ContainsFunc(u.args, b.mayBeNull) {
+		return b.templates.expand(u, exact)
 	}
-	return b.templates.expand(u, "java.Or(java.Ptr("+code+`, $1 != nil), "null")`)
+	return b.templates.expand(u, plain)
 }
 
 func callAsList(b *body, u *use, code string) value {
@@ -86,6 +92,7 @@ func callNoNulls(b *body, u *use, code string) value {
 }
 
 func callSort(b *body, u *use, _ string) value {
+	b.Note(u.bound["T"].Cell, analyze.Used)
 	if t := u.bound["T"].Actual(); !t.IsPointer() &&
 		t.Is("int", "long", "short", "char", "Integer", "Long", "IntWritable", "LongWritable", "Text") {
 		return b.templates.expand(u, "slices.Sort($1)")
@@ -137,4 +144,70 @@ func (b *body) refer(v value) string {
 		b.Note(v.typ.Cell, analyze.Boxed)
 	}
 	return "&" + gocode.Paren(v.code)
+}
+
+// callCopyOf translates List.of, which copies an array that it is given.
+func callCopyOf(b *body, u *use, code string) value {
+	if !u.Spreads(u.bound, describe(u.args)) {
+		code = "slices.Clone(" + code + ")"
+	}
+	return callAsList(b, u, code)
+}
+
+// collect translates Stream.collect. The collector is understood as a whole: groupingBy(f, TreeMap::new, counting())
+// is a call of the library's collect_groupingBy_TreeMap_counting(f).
+func (b *body) collect(n *syntax.Node, want *types.Type) value {
+	name, nodes := "collect", []*syntax.Node(nil)
+	var flatten func(collector *syntax.Node)
+	flatten = func(collector *syntax.Node) {
+		name += "_" + collector.Name()
+		for _, arg := range collector.Args() {
+			switch {
+			case arg.Is("method_reference") && arg.Has("new") && b.Head(arg.Kid(0)).Extends("Map", "Iterable"):
+				name += "_" + b.Head(arg.Kid(0)).Class.Name
+			case arg.Calls("toList", "toSet", "counting", "mapping") || strings.HasPrefix(arg.Text, "Collectors."):
+				flatten(arg)
+			default:
+				nodes = append(nodes, arg)
+			}
+		}
+	}
+	flatten(n.Args()[0])
+	stream := b.expr(n.Get("object"), nil)
+	options := types.Candidates(stream.typ, name)
+	args := b.arguments(&stream, nodes, options)
+	return b.invoke(b.selectMethod(stream.typ, name, options, args, want), &stream, args, want)
+}
+
+// callBounded translates a use of a list's index. Go's own check serves, in the first template, unless the class of its
+// exception can be seen.
+func callBounded(b *body, u *use, codes string) value {
+	plain, exact, _ := strings.Cut(codes, " !! ")
+	if b.mayCatch("ArrayIndexOutOfBoundsException") {
+		return b.templates.expand(u, exact)
+	}
+	return b.templates.expand(u, plain)
+}
+
+// callNullSafeEquals translates an equals method, which is false for null.
+func callNullSafeEquals(b *body, u *use, code string) value {
+	b.Note(u.args[0].typ.Cell, analyze.Tested)
+	other := u.args[0]
+	if !b.mayBeNull(other) || other.typ.Class.IsValue() && !other.pointer {
+		return b.templates.expand(u, code)
+	}
+	u.args[0] = b.stable(other)
+	u.args[0].absent, u.args[0].notNull = false, true
+	v := b.templates.expand(u, code)
+	v.code = u.args[0].code + " != nil && " + gocode.Paren(v.code)
+	return v
+}
+
+// callToArray translates Collection.toArray, which puts null after the last element in an array that is too long. A new
+// array is known to hold nulls already, or to be filled.
+func callToArray(b *body, u *use, code string) value {
+	if !u.args[0].node.Is("array_creation_expression") {
+		b.Note(u.args[0].typ.Args[0].Cell, analyze.ElementNull)
+	}
+	return b.templates.expand(u, code)
 }

@@ -1,6 +1,9 @@
 package emit
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/analyze"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/lists"
@@ -56,7 +59,10 @@ func (b *body) box(v value) value {
 // number converts between primitive types, as a cast does.
 func (b *body) number(v value, to *types.Type) value {
 	v, to = b.unbox(v), to.Bare()
-	from, name := v.typ, b.valueType(to)
+	if w := v.widened; w != nil && w.code == v.code && v.typ.Class != to.Class && v.constant == nil {
+		v.code, v.typ = w.fromCode, w.from // one conversion does for both
+	}
+	from, name, code := v.typ, b.valueType(to), v.code
 	switch {
 	case from.Class == to.Class:
 		return v
@@ -76,8 +82,18 @@ func (b *body) number(v value, to *types.Type) value {
 	default:
 		v.code = name + "(" + b.typed(v) + ")"
 	}
+	v.widened = nil
+	if from.Is("idx", "int", "char", "short") && to.Is("idx", "int", "long") && !v.untyped {
+		v.widened = &widening{code: v.code, fromCode: code, from: from}
+	}
 	v.typ, v.untyped, v.place = to, false, false
 	return v
+}
+
+// A widening is a conversion between integers that loses nothing.
+type widening struct {
+	code, fromCode string
+	from           *types.Type
 }
 
 // convert returns v as Go must spell it to store it in a place of type to, and
@@ -87,6 +103,9 @@ func (b *body) convert(v value, to *types.Type) value { return b.transfer(v, to,
 // transfer is convert. If copied is set, the place does not keep the reference.
 func (b *body) transfer(v value, to *types.Type, copied bool) value {
 	b.Note(to.Cell, 0)
+	if to.Cell != nil && to.Cell.Pinned {
+		v = b.pinned(v, to, copied)
+	}
 	if v.typ.Is("null") {
 		return b.null(to)
 	}
@@ -106,7 +125,10 @@ func (b *body) transfer(v value, to *types.Type, copied bool) value {
 	}
 	b.Offer(to, v.typ)
 	to = to.Actual()
-	v = b.upcast(v, to)
+	if to.Cell == nil && !to.IsAny() && !to.Is("Array") { // the library throws for null
+		v = b.deref(v)
+	}
+	v = b.adaptElements(b.upcast(v, to), to)
 	b.flow(v, to, copied)
 
 	switch want := to.IsPointer(); {
@@ -129,6 +151,65 @@ func (b *body) transfer(v value, to *types.Type, copied bool) value {
 	return v
 }
 
+// pinned readies v for a place whose Go type the library fixes, and which therefore may have no way to hold null. A
+// copy into such a place is a record for the shuffle, and Hadoop throws for a null in one.
+func (b *body) pinned(v value, to *types.Type, copied bool) value {
+	to = to.Actual()
+	switch null := v.typ.Is("null"); {
+	case to.Is("NullWritable"):
+	case copied && null:
+		return value{code: "*java.Require[" + b.valueType(to) + "](nil)", typ: to.Bare(), notNull: true}
+	case copied:
+		return b.deref(b.checked(v))
+	case b.strict && to.Class.IsValue() && to.Cell != b.Method.Result.CellOrNil() && (null || b.mayBeNull(v)):
+		b.fail("this may be null, but goes where the library's Go has no null; test it first")
+	}
+	return v
+}
+
+// checked returns an object in a form that throws if it is null, where a catch could notice. Go calls a method on a nil
+// pointer without complaint.
+func (b *body) checked(v value) value {
+	if v.typ.Class.IsOwn() && !v.typ.Class.IsEnum() && b.mayBeNull(v) && b.mayCatch("NullPointerException") {
+		b.Note(v.typ.Cell, analyze.Tested)
+		if strings.HasPrefix(b.valueType(v.typ), "*") {
+			v.code, v.place = "java.Require("+v.code+")", false
+		}
+	}
+	return v
+}
+
+// adaptElements converts an array or list that passes between the library and the program, whose elements may have
+// different Go forms. The library's side has no cell: it is new if it is a result, and only read if it is an argument.
+func (b *body) adaptElements(v value, to *types.Type) value {
+	isSlice := func(t *types.Type) bool { return t.Form().GoType == "[]$E" }
+	if !isSlice(v.typ) || !isSlice(to) || v.typ.Is("null") {
+		return v
+	}
+	from, want := v.typ.As(v.typ.Form()).Arg(0), to.As(to.Form()).Args[0]
+	upcast := from.Cell == nil && from.Class.IsEnum() && want.Class.IsInterface()
+	differs := from.Class == want.Class && from.Class.IsValue() && (from.Cell == nil) != (want.Cell == nil)
+	if !upcast && !differs {
+		return v
+	}
+	prints := b.at.Calls("join") && want.Is("String")
+	convert := b.function([]*types.Type{from}, want, func(element []value) value {
+		if prints {
+			return b.text(element[0])
+		}
+		return element[0]
+	})
+	if b.goType(from) != b.goType(want) {
+		v = b.deref(v)
+		v.code, v.place = "java.Apply("+v.code+", "+convert+")", false
+	}
+	v.typ = &types.Type{Class: v.typ.Class, Args: slices.Clone(v.typ.Args), Cell: v.typ.Cell}
+	if len(v.typ.Args) == 1 {
+		v.typ.Args[0] = want
+	}
+	return v
+}
+
 // null returns null for a place of type to.
 func (b *body) null(to *types.Type) value {
 	if to = to.Actual(); to.Cell == nil && to.Class.IsValue() && !to.Is("NullWritable") {
@@ -144,6 +225,7 @@ func (b *body) null(to *types.Type) value {
 // flow records in the graph that v moves to a place of type to.
 func (b *body) flow(v value, to *types.Type, copied bool) {
 	from := v.typ.Cell
+	b.Limit(to.Cell, v.limits)
 	if to.Cell != nil && v.absent {
 		b.Note(to.Cell, analyze.AbsentNull)
 	}
@@ -232,16 +314,29 @@ func (b *body) copyCell(n *syntax.Node, role string) *types.Cell {
 	return c
 }
 
-// erase returns v as a Go value of type any.
+// erase returns v as a Go value of type any. A Writable is held as a copy, unless the program changes one that it holds
+// so: then all are held by pointer.
 func (b *body) erase(v value) value {
 	c := v.typ.Class
 	switch {
 	case c.IsOwn():
 		b.expose(c)
+		if v.typ.Cell != nil && v.typ.Cell.Nullable && !v.notNull && strings.HasPrefix(b.valueType(v.typ), "*") {
+			v.code = "java.Widen[any](" + v.code + ")"
+		}
+	case c.Has("scalar") && b.sharesErased:
+		b.Note(v.typ.Cell, analyze.Boxed)
+		if !v.pointer {
+			return value{code: "new(" + b.typed(v) + ")", typ: types.Named("Object"), acts: v.acts, fields: v.fields}
+		}
+		if b.mayBeNull(v) {
+			v.code = "java.Widen[any](" + v.code + ")"
+		}
+		return value{code: v.code, typ: types.Named("Object"), acts: v.acts, fields: v.fields, absent: b.mayBeNull(v)}
 	case c.IsMutableValue() && v.typ.Cell != nil:
 		b.Link(analyze.Edge{
 			From:    v.typ.Cell,
-			To:      b.copyCell(b.at, "erased"),
+			To:      b.erasedCell(c, "erased"),
 			At:      v.node,
 			Last:    analyze.IsLastUse(v.node, v.typ.Cell),
 			NotNull: true,
@@ -249,12 +344,23 @@ func (b *body) erase(v value) value {
 	case c.Form().PlainType != "":
 		b.Note(v.typ.Cell, analyze.General)
 	}
-	if v.pointer && b.mayBeNull(v) {
+	null := b.mayBeNull(v)
+	if v.pointer && null {
 		v.code, v.pointer = "java.Box("+v.code+")", false
 	}
 	v = b.deref(v)
 	lists.AddTo(b.erased, b.valueType(v.typ), c)
-	return value{code: b.typed(v), typ: types.Named("Object"), acts: v.acts, fields: v.fields}
+	return value{code: b.typed(v), typ: types.Named("Object"), acts: v.acts, fields: v.fields, absent: null}
+}
+
+// erasedCell is copyCell for an object of class c that goes into an Object, or comes out of one.
+func (b *body) erasedCell(c *types.Class, role string) *types.Cell {
+	if !c.Has("scalar") {
+		return b.copyCell(b.at, role)
+	}
+	cell := b.cellAt(b.at, role)
+	b.sharesErased = b.sharesErased || cell.Aliased
+	return cell
 }
 
 // eraseAll returns the elements of an array as a slice of any.

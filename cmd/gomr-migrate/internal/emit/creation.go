@@ -52,7 +52,7 @@ func (b *body) inferClass(c *types.Class, args []value, want *types.Type) *types
 func (b *body) construct(m *types.Method, args []value) value {
 	c := m.Class
 	if c.Node.Is("record_declaration") {
-		b.fail("records are not supported; make %s a class", c.Name)
+		b.fail("a record of variable arity is not supported; make %s a class", c.Name)
 	}
 	b.create(c)
 	list := b.passArguments(m, args)

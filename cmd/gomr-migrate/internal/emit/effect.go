@@ -51,6 +51,7 @@ func (b *body) then(earlier []value, next func() value) []value {
 			return mentionsPlace(old.code, place) && (len(hoisted.lines) > 0 || !old.acts && old.code != place)
 		})
 		changeable := old.fields && (old.origin == nil || !old.origin.Final) || old.node.First("array_access") != nil
+		overtaken = overtaken || b.throwsTooLate(old, v, hoisted)
 		if overtaken || disturbed || b.mutations > mutations && changeable {
 			earlier[i] = b.spill(old, "v")
 		}
@@ -75,6 +76,8 @@ func (b *body) operands(nodes ...*syntax.Node) (values []value) {
 func (b *body) discard(v value) {
 	code := strings.TrimPrefix(v.code, "*")
 	switch {
+	case code != v.code && !v.acts && b.mayCatch("NullPointerException"):
+		b.line("_ = " + v.code)
 	case v.code == "" || v.constant != nil || !v.acts && gocode.IsCheap(v.code):
 	case v.typ.Is("void") || gocode.IsStatementCall(code) && (v.acts || strings.HasPrefix(code, "java.Must(")):
 		b.line(code)
@@ -106,3 +109,27 @@ func (b *body) writes(f *types.Variable) {
 	}
 	b.Method.Mutates = b.Method.Mutates || !b.Method.IsConstructor() || f.Static
 }
+
+// throwsTooLate reports whether a catch could notice that Go evaluates some of an operand before an earlier one throws.
+func (b *body) throwsTooLate(earlier, later value, hoisted piece) bool {
+	if earlier.constant != nil || len(b.facts.Catches) == 0 {
+		return false
+	}
+	late := gocode.PanicsLate(earlier.code) || earlier.fields && b.mayBeNullInside(earlier.node)
+	overtakes := len(hoisted.lines) > 0 && (late || gocode.Calls(earlier.code)) || late && gocode.Calls(later.code)
+	return overtakes && b.mayCatch(uncheckedExceptions...)
+}
+
+// mayBeNullInside reports whether n reads a field of an object that may be null.
+func (b *body) mayBeNullInside(n *syntax.Node) bool {
+	object := b.Variables[n.Get("object")]
+	return n.Is("field_access") && object != nil && object.Type.Cell != nil && object.Type.Cell.Nullable
+}
+
+var uncheckedExceptions = []string{
+	"ArrayIndexOutOfBoundsException", "StringIndexOutOfBoundsException", "NullPointerException", "ArithmeticException",
+	"ClassCastException", "NumberFormatException", "NoSuchElementException", "IllegalStateException",
+}
+
+// mayCatch reports whether the program may catch an exception of one of the classes, if it is thrown here.
+func (b *body) mayCatch(classes ...string) bool { return b.facts.MayCatch(b.at, b.Method, classes...) }

@@ -72,11 +72,22 @@ func (b *body) exceptionClasses(classes []*types.Type) string {
 // tells of its byte code and class loaders, and that of Hadoop's of its internals.
 func callMessage(b *body, u *use, code string) value {
 	t := u.receiver.typ
-	exact := u.Name != "getStackTrace" &&
-		(t.Class.IsOwn() ||
-			t.Is("NumberFormatException", "IllegalArgumentException", "ParseException", "ArithmeticException"))
-	if !exact && !b.printing() {
+	exact := t.Class.IsOwn() || t.Is("ParseException")
+	if t.Is("NumberFormatException", "IllegalArgumentException", "ArithmeticException", "IllegalStateException") {
+		try := b.at.Enclosing("catch_clause").Enclosing("try_statement", "try_with_resources_statement")
+		exact = try != nil && b.facts.UsesOnly(try.Get("body"), hasJavasMessages)
+	}
+	if (!exact || u.Name == "getStackTrace") && !b.printing() {
 		b.fail("the message of a caught %s may differ from Java's, and here it is not only logged; catch a narrower class", t)
 	}
 	return b.templates.expand(u, code)
+}
+
+// hasJavasMessages reports whether those of e's exceptions that tell of a bad argument or state have Java's words.
+func hasJavasMessages(e *types.Entry) bool {
+	c := e.Class
+	return c.Has("scalar") || c.Has("box") && c.Name != "Byte" && c.Name != "Short" ||
+		c.Name == "String" && e.Name != "format" && e.Name != "formatted" && !strings.HasPrefix(e.Name, "replace") ||
+		c.Type().Is("Object", "Array", "Math", "Enum", "StringBuilder", "StringTokenizer", "Context", "Counter", "Iterable",
+			"Map", "Set", "Preconditions") || c.Name == "List" && e.Name == "get"
 }

@@ -21,6 +21,7 @@ func (b templateWriter) prepareReceiver(u *use, code string) string {
 		code = "$0." + u.GoName() + "($*)"
 	}
 	if !strings.Contains(code, "$0") && !strings.Contains(code, "$#0") && !strings.Contains(code, "$&") &&
+		!strings.Contains(code, "${address}") &&
 		u.PlainTemplate == "" {
 		b.discard(v)
 		return code
@@ -35,10 +36,8 @@ func (b templateWriter) prepareReceiver(u *use, code string) string {
 		code = b.chooseForm(u, v.typ, code)
 	}
 	assigned := strings.HasPrefix(code, "$0 = ") || strings.Contains(code, "$&")
-	if assigned && v.typ.Extends("Iterable") {
-		b.checkUnchanged(v)
-	}
-	if assigned && !v.place {
+	// Several elements, or arrays, may hold one object without any variable between them.
+	if assigned && (!v.place || v.node.Is("array_access")) {
 		b.Note(v.typ.Cell, analyze.Boxed)
 	}
 	if v.pointer && strings.Count(code, "$0") > 1 {
@@ -95,7 +94,7 @@ func (b templateWriter) expand(u *use, code string) value {
 	for i := range u.args {
 		args = b.then(args, func() value {
 			if last := len(u.Params) - 1; i == last && u.Params[i].Variadic && !spread && u.Params[i].Name != "any" {
-				v := b.convert(u.args[i], types.Named("Array", types.Instantiate(u.Params[i], u.bound)))
+				v := b.convert(b.existing(u.args[i]), types.Named("Array", types.Instantiate(u.Params[i], u.bound)))
 				v.code = gocode.Paren(v.code) + "..."
 				return v
 			}
@@ -124,7 +123,7 @@ func (b templateWriter) expand(u *use, code string) value {
 	for i, arg := range args {
 		n := strconv.Itoa(i + 1)
 		switch count := strings.Count(code, "$"+n) + strings.Count(code, "$#"+n) + strings.Count(code, " "+n+"}"); {
-		case count > 1 || strings.Contains(code, "${match "+n):
+		case count > 1 || strings.Contains(code, "${match "+n) || strings.Contains(code, "${predicate "+n):
 			args[i] = b.stable(arg)
 		case count == 0 && arg.acts && !strings.Contains(code, "$*") && !strings.Contains(code, "${list"):
 			b.discard(arg)
@@ -138,6 +137,9 @@ func (b templateWriter) expand(u *use, code string) value {
 
 // expansion builds the value of an expanded template.
 func (b templateWriter) expansion(u *use, code string, args []value, t *types.Type, asStatement bool) value {
+	if cutter.MatchString(code) && !(len(args) == 1 && isWhole(args[0]) && args[0].typ.Is("char")) {
+		b.cutsPairs = true
+	}
 	v := value{typ: t, acts: u.Changes || slices.ContainsFunc(args, func(a value) bool { return a.acts })}
 	v.code = placeholder.ReplaceAllStringFunc(code, func(p string) string { return b.fill(u, args, p[1:]) })
 	if u.receiver != nil {
@@ -162,6 +164,9 @@ func (b templateWriter) expansion(u *use, code string, args []value, t *types.Ty
 	case !strings.Contains(code, "$") && !u.Changes:
 		v.constant, v.untyped = goConstant(code, t)
 	}
+	if u.Class.Name == "StringBuilder" && t.Is("String") && u.receiver.typ.IsPlain() {
+		v = b.rejoined(v)
+	}
 	b.Note(t.Cell, 0)
 	if u.Result == nil || !u.Result.Nullable {
 		v.pointer, v.notNull = t.IsPointer() && u.Result != nil && u.Result.IsVariable(), t.Cell == nil || u.Name == "new"
@@ -182,7 +187,7 @@ func (b templateWriter) fill(u *use, args []value, name string) string {
 		return gocode.Paren(u.receiver.code)
 	case name == "#0":
 		return gocode.Paren(b.typed(*u.receiver))
-	case name == "&":
+	case name == "&" || op == "address":
 		if inner, ok := strings.CutPrefix(u.receiver.code, "*"); ok {
 			return inner
 		}
@@ -201,6 +206,14 @@ func (b templateWriter) fill(u *use, args []value, name string) string {
 		return gocode.Paren(b.typed(args[name[1]-'1']))
 	case name[0] <= '9':
 		return gocode.Paren(args[name[0]-'1'].code)
+	case op == "entries" && b.sharesErased:
+		return "Shared()"
+	case op == "entries":
+		return "Entries()"
+	case op == "elements" && b.sharesErased:
+		return "Shared()"
+	case op == "elements":
+		return "Values"
 	case op == "ref":
 		return b.refer(args[operand[0]-'1'])
 	case op == "match":
@@ -217,6 +230,12 @@ func (b templateWriter) fill(u *use, args []value, name string) string {
 			return ""
 		}
 		return "Func"
+	case "strOrEmpty":
+		return b.function([]*types.Type{t}, types.Named("String"), func(v []value) value { return b.textOrEmpty(v[0]) })
+	case "strOrThrow":
+		return b.function([]*types.Type{t}, types.Named("String"), func(v []value) value {
+			return b.send(b.box(v[0]), "toString")
+		})
 	case "zero":
 		return b.zero(t)
 	}

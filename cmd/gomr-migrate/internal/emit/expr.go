@@ -53,6 +53,8 @@ func (b *body) translate(n *syntax.Node, want *types.Type) value {
 		return b.ops.unary(n)
 	case "ternary_expression":
 		return b.ops.conditional(n, want)
+	case "switch_expression":
+		return b.stmts.switchValue(n, want)
 	case "cast_expression":
 		to := b.typeAt(n.Get("type"))
 		v := b.ops.cast(b.expr(n.Get("value"), to), to)
@@ -107,6 +109,9 @@ func (b *body) receiver(c *types.Class) value {
 	b.usesSelf[b.Method] = true
 	v := value{code: b.self, typ: c.Type(), notNull: true}
 	for own := b.Class; own != c; own = own.Outer {
+		if own.Outer == nil {
+			b.fail("there is no instance of %s here", c.Name)
+		}
 		v.code += ".outer"
 		b.usesOuter[own] = true
 		if own.Outer == c {

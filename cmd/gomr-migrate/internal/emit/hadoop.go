@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/analyze"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/library"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 )
@@ -49,6 +50,7 @@ func callAdvance(b *body, u *use, code string) value {
 		b.Note(c, 0)
 		b.modifies(c, b.at)
 	}
+	b.readsRecord()
 	return b.templates.expand(u, code)
 }
 
@@ -192,5 +194,34 @@ func (b *body) writable(t *types.Type, printed bool) {
 		b.requireKnown(t)
 	case printed && !t.Extends("Writable", "Number") && !t.Is("String", "Boolean") && !t.IsAny():
 		b.fail("a %s as a key or value has no translation; make it a Text", t)
+	}
+}
+
+// callKeepAll translates a call that collects a reducer's values, which are all the one object that Hadoop refills.
+func callKeepAll(b *body, u *use, code string) value {
+	if t := u.bound["V"].Actual(); t.Class.IsMutable() && b.strict { // earlier, a variable may lack its class
+		b.Note(t.Cell, analyze.Boxed)
+	}
+	return callAdvance(b, u, code)
+}
+
+// callStreamValues translates a stream of a reducer's values. It may keep them, unless it maps them first.
+func callStreamValues(b *body, u *use, code string) value {
+	step := b.at.Parent.Parent.Parent // the call on the result of StreamSupport.stream
+	for step.Calls("filter", "limit", "skip") {
+		step = step.Parent
+	}
+	if step.Calls("map", "mapToInt", "mapToLong", "mapToDouble", "count", "anyMatch", "allMatch", "noneMatch") {
+		return callAdvance(b, u, code)
+	}
+	return callKeepAll(b, u, code)
+}
+
+// readsRecord notes that Hadoop calls readFields here, which changes the objects in a key's or a value's fields.
+func (b *body) readsRecord() {
+	for _, c := range b.created {
+		if m := c.Override("readFields", 1); m != nil && c.Serialized {
+			b.Calls = append(b.Calls, analyze.Call{At: b.at, Caller: b.Method, Callee: m})
+		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // idiom translates the calls that are understood as a whole, and reports whether n is one.
-func (b *body) idiom(n *syntax.Node) (value, bool) {
+func (b *body) idiom(n *syntax.Node, want *types.Type) (value, bool) {
 	object := n.Get("object")
 	switch {
 	case n.Calls("set") && n == b.unwanted && syntax.NameOf(object) != "":
@@ -31,8 +31,7 @@ func (b *body) idiom(n *syntax.Node) (value, bool) {
 		v := b.operands(object.Args()[0], object.Args()[1], n.Args()[0], n.Args()[1])
 		return b.jobs.side("hadoop.EnvOf("+v[1].code+")", &v[0], v[2], v[3], nil), true
 	case n.Calls("collect") && len(n.Args()) == 1 && n.Args()[0].Is("method_invocation"):
-		v := b.operands(append([]*syntax.Node{object}, n.Args()[0].Args()...)...)
-		return b.send(v[0], "collect_"+n.Args()[0].Name(), v[1:]...), true
+		return b.collect(n, want), true
 	case n.Calls("values", "valueOf"):
 		return b.enumMethod(n)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/analyze"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 )
@@ -83,6 +84,12 @@ func (t *Translator) reachField(f *types.Variable) {
 		}
 	})
 	init.simple = len(init.piece.code()) == 0 && b.risks == 0 && b.fieldReads == 0
+	if f.Static && !f.Constant && f.Ordinal == 0 && t.facts.ReadEarly(f) { // it must not have its value yet
+		init.simple = false
+		if !f.Type.IsPrimitive() {
+			t.Note(f.Type.Cell, analyze.DefaultNull)
+		}
+	}
 	if !f.Static && !f.Shared && !f.Constant {
 		t.mention(c)
 	}

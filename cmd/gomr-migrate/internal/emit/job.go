@@ -21,12 +21,16 @@ const rolePrefix = "gomr.migrated."
 
 // planned fails if the interpreter could not follow the present call.
 func (b jobWriter) planned() {
-	if why := b.facts.Plan.Problems[b.at]; why != "" {
-		b.fail("%s", why)
-	}
-	if b.strict && !b.facts.Plan.Visited[b.at] &&
-		b.at.Enclosing("lambda_expression", "class_body").Is("lambda_expression") {
+	switch plan := b.facts.Plan; {
+	case plan.Problems[b.at] != "":
+		b.fail("%s", plan.Problems[b.at])
+	case plan.Lost != nil:
+		b.fail("the driver sets up its jobs in too many ways (line %d); split it into several programs", plan.Lost.Line)
+	case !b.strict || plan.Visited[b.at]:
+	case b.at.Enclosing("lambda_expression", "class_body").Is("lambda_expression"):
 		b.fail("a job cannot be set up in a lambda; use a loop")
+	default:
+		b.fail("cannot follow the driver from main to this job")
 	}
 }
 
@@ -81,6 +85,14 @@ func callAddInput(b *body, u *use, _ string) value {
 	}
 	if slices.ContainsFunc(u.args[2:], func(v value) bool { return v.constant == nil }) {
 		b.fail("the classes of an input must be written as X.class")
+	}
+	again := b.Method.Node.Find(func(n *syntax.Node) bool {
+		return n.Start > b.at.Start && n.Calls("addInputPath") && n.Enclosing("block") == b.at.Enclosing("block") &&
+			len(n.Args()) > 2 && n.Args()[0].Text == b.at.Args()[0].Text && n.Args()[1].Text == b.at.Args()[1].Text
+	})
+	if again != nil && u.args[1].node.Find(func(n *syntax.Node) bool { return syntax.Target(n) != nil }) == nil &&
+		!u.args[1].node.Is("identifier") {
+		b.fail("this path is given again on line %d, and only the last mapper reads it; remove this call", again.Line)
 	}
 	b.linef("%s.AddInputTo(%q, %s)", job, name, b.templates.argument(u, 1).code)
 	return void()

@@ -14,7 +14,8 @@ type frame struct {
 	loop    bool
 	label   string // in Go, once a jump needs one
 	broken  bool
-	closure *closure // if not nil, the statements inside are in a function of their own
+	yield   func(*syntax.Node) // of a switch that is an expression: it takes the value
+	closure *closure           // if not nil, the statements inside are in a function of their own
 }
 
 // within translates the inside of a frame.

@@ -20,6 +20,10 @@ func (b *body) deferred(n *syntax.Node, p *library.Spec, bound map[string]*types
 		}
 	}
 	t := types.Instantiate(p, bound)
+	if n.Calls("identity") && p.Args[1].IsVariable() && bound[p.Args[1].Name] == nil {
+		bound[p.Args[1].Name] = t.Args[0]
+		t = types.Instantiate(p, bound)
+	}
 	if !n.Is("lambda_expression", "method_reference") {
 		return b.convert(b.expr(n, t), t)
 	}
@@ -29,6 +33,11 @@ func (b *body) deferred(n *syntax.Node, p *library.Spec, bound map[string]*types
 		open = p.Args[i].Name
 		own[e.Result.Name] = &types.Type{Class: types.Library("Object"), Cell: b.cellAt(n, "result")}
 		bound[open] = own[e.Result.Name]
+	}
+	if len(p.Args) == 2 && p.Args[1].Name == "Stream" { // flatMap
+		last := p.Args[1]
+		bound[last.Args[0].Name] = &types.Type{Class: types.Library("Object"), Cell: b.cellAt(n, "element")}
+		own[e.Result.Name] = types.Named("Stream", bound[last.Args[0].Name])
 	}
 	outer := b.at
 	b.at = n

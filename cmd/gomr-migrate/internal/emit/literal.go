@@ -78,5 +78,7 @@ func (b operatorWriter) unescape(s string) string {
 			out.Append(m.Group(3))
 		}
 	}
-	return out.Append(m.Tail()).String()
+	s = out.Append(m.Tail()).String()
+	b.cutsPairs = b.cutsPairs || !utf8.ValidString(s)
+	return s
 }

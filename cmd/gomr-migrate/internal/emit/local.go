@@ -120,3 +120,34 @@ func (b *body) initialize(v *types.Variable, x value) {
 		b.linef("%s := %s", v.GoName, b.typed(x))
 	}
 }
+
+// declarePatterns declares the variables of the instanceof patterns in a statement's own expressions. Java's rules of
+// flow let none be read before its test has set it.
+func (b statementWriter) declarePatterns(statement *syntax.Node) {
+	for _, n := range statement.Kids {
+		isStatement := strings.HasSuffix(n.Kind, "_statement") || n.Is("block", "switch_block", "lambda_expression")
+		if isStatement || n.Is("class_body") {
+			continue
+		}
+		b.declarePatterns(n)
+		if n.Is("instanceof_expression") && n.Get("name") != nil {
+			b.declarePattern(n)
+		}
+	}
+}
+
+func (b statementWriter) declarePattern(n *syntax.Node) {
+	for c := b.Class; c != nil; c = c.Outer {
+		if c.Field(n.Name()) != nil {
+			b.fail("the pattern %s hides a field; rename it", n.Name())
+		}
+	}
+	scope := n.Enclosing("block", "constructor_body")
+	v := b.local(n, n.Name(), scope, func() *types.Type { return b.ResolveType(n.Get("right")) })
+	v.GoName = b.temporary(v.Name) // several patterns in one block may have one name
+	b.locals = append(slices.Clip(b.locals), v)
+	b.linef("var %s %s", v.GoName, b.goType(v.Type))
+	if len(syntax.Uses(scope, v.Name)) == 0 {
+		b.line("_ = " + v.GoName)
+	}
+}

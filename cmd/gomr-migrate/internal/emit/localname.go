@@ -115,13 +115,17 @@ func chooseNames(
 	for _, name := range order {
 		l := locals[name]
 		final[name] = l.base
-		if variables[l.id] != nil && (outside[l.base] || token.IsKeyword(l.base) || l.base == "_") {
+		if variables[l.id] != nil &&
+			(outside[l.base] || token.IsKeyword(l.base) || l.base == "_" || gocode.IsPackage(l.base)) {
 			want := cmp.Or(map[string]string{
 				"conf":   "cfg",
 				"string": "str",
 				"type":   "kind",
 				"len":    "length",
 				"split":  "parts",
+				"format": "form",
+				"bytes":  "data",
+				"url":    "address",
 			}[l.base], l.base+"Value")
 			final[name] = gocode.Unique(want, func(s string) bool { return outside[s] || used[s] })
 			outside[final[name]+gocode.NameMark] = true

@@ -122,6 +122,11 @@ func (b statementWriter) elements(v value) (code string, indexed bool, element *
 		b.requireKnown(v.typ)
 		b.fail("a loop over %s is not supported", v.typ)
 	}
+	if loop := b.at; loop.Is("enhanced_for_statement") && v.typ.Form().GoType == "[]$E" && (v.place || v.pointer) &&
+		b.facts.ChangesIn(loop.Get("body"), v.typ.Cell) {
+		all := b.send(v, "rangeChecked")
+		return all.code, false, all.typ.Arg(0)
+	}
 	all := b.send(v, "range")
 	return all.code, all.typ.Is("Array"), all.typ.Arg(0)
 }

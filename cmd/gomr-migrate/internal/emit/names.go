@@ -138,7 +138,8 @@ func (t *Translator) methodName(m *types.Method) string {
 
 func (t *Translator) selfName(c *types.Class) string {
 	if t.selves[c] == "" {
-		t.selves[c] = t.localName(strings.ToLower(string([]rune(gocode.Identifier(c.Name))[:1])), nil)
+		initial := []rune(strings.TrimLeft(gocode.Identifier(c.Name), "_0123456789") + "x")[0]
+		t.selves[c] = t.localName(strings.ToLower(string(initial)), nil)
 	}
 	return t.selves[c]
 }

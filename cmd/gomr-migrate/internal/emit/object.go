@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,7 +32,21 @@ func callObjectString(b *body, u *use, _ string) value {
 	case v.typ.Extends("Writable"):
 		return value{code: "hadoop.ToString(" + v.code + ")", typ: str}
 	}
+	b.checkPrintable()
 	return value{code: "java.ValueOf(" + v.code + ")", typ: str}
+}
+
+// checkPrintable fails if an Object may hold something that Go would print in its own way, such as a slice.
+func (b *body) checkPrintable() {
+	for _, goType := range slices.Sorted(maps.Keys(b.last.erased)) {
+		for c := range b.last.erased[goType] {
+			printable := c.IsOwn() || c.Has("box") || c.Has("scalar") || goType == "string" || goType == "any" ||
+				c.Type().Extends("BigDecimal", "BigInteger", "StringBuilder", "MapWritable", "ArrayWritable", "Throwable")
+			if !printable && !b.printing() {
+				b.fail("this Object may be a %s, whose text is known only where its class is declared", goType)
+			}
+		}
+	}
 }
 
 // printing reports whether the present expression goes to the console or a log.
@@ -209,6 +224,14 @@ func (b *body) equal(x, y value) value {
 	if x.pointer && y.pointer && x.typ.Class.IsKey() && x.typ.Class == y.typ.Class {
 		return value{code: "java.Equal(" + x.code + ", " + y.code + ")", typ: types.Named("boolean")}
 	}
+	if b.mayBeNull(x) && (x.pointer || !x.typ.Class.IsValue()) {
+		x, y = b.stable(x), b.stable(y)
+		known := x
+		known.absent, known.notNull = false, true
+		code := fmt.Sprintf("%s == nil && %s || %[1]s != nil && %[3]s",
+			x.code, gocode.Paren(b.ops.nullTest(y, "==").code), gocode.Paren(b.equal(known, y).code))
+		return value{code: code, typ: types.Named("boolean")}
+	}
 	// the library calls no overload
 	options := slices.DeleteFunc(types.Candidates(x.typ.Actual(), "equals"), func(c types.Candidate) bool {
 		return c.Method != nil && c.Method.Resolve().Fulfils == nil
@@ -245,4 +268,17 @@ func (b *body) operation(op string, t *types.Type) string {
 		})
 	}
 	return b.function([]*types.Type{t}, types.Named("String"), func(v []value) value { return b.text(v[0]) })
+}
+
+// textOrEmpty is like text, but gives "" for null.
+func (b *body) textOrEmpty(v value) value {
+	test := b.ops.nullTest(v, "!=")
+	if !b.mayBeNull(v) || test.constant != nil {
+		return b.text(v)
+	}
+	temp := b.temporary("text")
+	v.absent, v.notNull = false, true
+	b.linef(`%s := ""`, temp)
+	b.linef("if %s %s", test.code, b.capture(func() { b.linef("%s = %s", temp, b.text(v).code) }).braces())
+	return value{code: temp, typ: types.Named("String")}
 }

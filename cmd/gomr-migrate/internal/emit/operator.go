@@ -8,6 +8,7 @@ import (
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
+	"github.com/gomr-project/gomr/java"
 )
 
 // An operatorWriter writes the expressions that call no method: literals, operators, casts, assignments and arrays.
@@ -265,6 +266,17 @@ func (b operatorWriter) concatenate(x, y value) value {
 	sum := value{code: x.code + " + " + y.code, typ: types.Named("String"), notNull: true}
 	if x.constant != nil && y.constant != nil {
 		sum.constant = x.constant.(string) + y.constant.(string)
+		if whole := java.Rejoin(sum.constant.(string)); whole != sum.constant {
+			return stringConstant(whole)
+		}
+		return sum
+	}
+	if inner, ok := gocode.Unwrap(x.code, "java.Rejoin"); ok { // once for the whole sum will do
+		sum.code = inner + " + " + y.code
+		return b.rejoined(sum)
+	}
+	if b.cutsPairs && halvesMayMeet(sum.code) {
+		return b.rejoined(sum)
 	}
 	return sum
 }

@@ -11,8 +11,10 @@ import (
 )
 
 var (
-	plainVerbs = regexp.MustCompile(`%(%|n|s|0?[0-9]*d)`)
-	otherVerbs = regexp.MustCompile(`%[-#+ 0,(<0-9$.]*[aAhHtT]`)
+	plainVerbs    = regexp.MustCompile(`%(%|n|s|0?[0-9]*d)`)
+	cuttingVerbs  = regexp.MustCompile(`%[-0-9$<]*(\.\d+[sS]|[cC])`)
+	adjacentVerbs = regexp.MustCompile(`%[-0-9$<.]*[sScC]%[-0-9$<.]*[sScC]`)
+	otherVerbs    = regexp.MustCompile(`%[-#+ 0,(<0-9$.]*[aAhHtT]`)
 )
 
 // callFormat translates String.format and printf, to fmt.Sprintf where that gives the same.
@@ -43,6 +45,8 @@ func callFormat(b *body, u *use, mode string) value {
 			case plain && verbs[i] == "%s" || !t.IsPrimitive() && !t.Is("BigDecimal", "BigInteger", "Object", "Number"):
 				plain = plain && verbs[i] == "%s"
 				return b.text(arg)
+			case t.Is("Object"):
+				b.checkPrintable()
 			case t.Is("octet"):
 				arg = b.number(arg, types.Named("byte"))
 			}
@@ -57,6 +61,12 @@ func callFormat(b *body, u *use, mode string) value {
 			return strings.Replace(verb, "%n", "\n", 1)
 		}))
 		v.code = "fmt.Sprintf(" + strings.Join(codes(list), ", ") + ")"
+	}
+	if !known || cuttingVerbs.MatchString(pattern) {
+		b.cutsPairs = true
+	}
+	if !known || adjacentVerbs.MatchString(pattern) {
+		v = b.rejoined(v)
 	}
 	if mode == "print" {
 		return b.send(*u.receiver, "print", v)

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 
 // ownRun returns c's run method, unless all that it does is to call Hadoop's.
 func ownRun(c *types.Class) *types.Method {
-	m := c.Override("run", 1)
+	m := c.FindMethod("run", func(m *types.Method) bool { return m.Fulfils != nil && m.Fulfils.Class.Has("task") })
 	if m != nil && m.Overrides == nil &&
 		syntax.Compact(strings.Join(lists.Map(m.Node.Get("body").Kids, (*syntax.Node).Source),
 			"")) == "super.run("+m.Params[0].Name+");" {
@@ -85,6 +86,9 @@ func (t *taskBuilder) standardRun() {
 				args:  []value{key, val, t.context},
 			}, "")
 		}
+		if val.typ.Is("Refilled") && !t.old {
+			t.line("for range refilled.All() { // Hadoop reads the values that are left\n}")
+		}
 	})
 	t.linef("for key, %s := range %s.All() %s", t.words().value, t.words().input, inside.braces())
 	hook(t.hook("cleanup", "close"))
@@ -103,7 +107,9 @@ func (t *taskBuilder) refillRecord() {
 // currentValue returns a mapper's value, or a reducer's values.
 func (t *taskBuilder) currentValue() value {
 	if t.reduce && (t.refill[0]+t.refill[1] != "" || t.refilled[t.step]) {
-		t.refilled[t.step] = t.strict && t.step != nil // for its other uses too
+		if t.strict && t.step != nil {
+			t.refilled[t.step] = true // for its other uses too
+		}
 		return t.refilledValues(t.args[1], t.refill)
 	}
 	return t.args[1]
@@ -165,16 +171,22 @@ func callSuperRun(b *body, u *use, _ string) value {
 func callNextRecord(b *body, u *use, _ string) value {
 	t, more := b.runningTask(u), b.temporary("more")
 	names := t.recordNames()
-	b.linef("var %s bool", more)
+	refill := b.capture(t.refillRecord)
+	if u.wanted || len(refill.lines) > 0 {
+		b.linef("var %s bool", more)
+	} else {
+		more = "_"
+	}
 	b.linef("%s, %s, %s = %s.Next()", names[0], names[1], more, t.words().input)
-	if p := b.capture(t.refillRecord); len(p.lines) > 0 {
-		b.linef("if %s %s", more, p.braces())
+	if len(refill.lines) > 0 {
+		b.linef("if %s %s", more, refill.braces())
 	}
 	for _, x := range t.given {
 		if x.Cell != nil && x.Cell.Reused {
 			b.modifies(x.Cell, b.at)
 		}
 	}
+	b.readsRecord()
 	b.effects++
 	return value{code: more, typ: types.Named("boolean")}
 }
@@ -205,15 +217,8 @@ func (t *taskBuilder) reused(i int, name string) (value, string) {
 
 // refilledValues returns an iterator that gives a reducer's values in one object, as Hadoop's does.
 func (t *taskBuilder) refilledValues(val value, refill [2]string) value {
-	x, advances := t.given[1].Actual(), refill[0] != "" && t.keyVaries
-	if advances {
-		t.line("started := false // the first value's key has been read")
-	}
-	p := t.capture(func() {
-		t.line("value := hadoop.Next(values)")
-		if advances {
-			t.linef("if started {\n"+refill[0]+"\n}\nstarted = true", "values.Key()")
-		}
+	x := t.given[1].Actual()
+	read := t.capture(func() {
 		if refill[1] == "" {
 			t.line("return value")
 			return
@@ -221,6 +226,15 @@ func (t *taskBuilder) refilledValues(val value, refill [2]string) value {
 		t.linef(refill[1], "value")
 		t.line("return " + val.code)
 	})
-	t.linef("refilled := java.NewIterator(values.More, func() %s %s)", t.goType(x), p.braces())
+	readValue := fmt.Sprintf("func(value %s) %s %s", t.goType(t.in[1]), t.goType(x), read.braces())
+	switch {
+	case t.old:
+		t.linef("refilled := hadoop.OldRefilled(values, %s)", readValue)
+	case refill[0] == "":
+		t.linef("refilled := hadoop.Refilled(values, nil, %s)", readValue)
+	default:
+		readKey := fmt.Sprintf("func(key %s) { "+refill[0]+" }", t.goType(t.in[0]), "key")
+		t.linef("refilled := hadoop.Refilled(values, %s, %s)", readKey, readValue)
+	}
 	return value{code: "refilled", typ: types.Named("Refilled", x), notNull: true}
 }

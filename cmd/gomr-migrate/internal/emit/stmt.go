@@ -38,6 +38,7 @@ func (b statementWriter) statement(n *syntax.Node) {
 	if n.Spaced && len(b.lines) > 0 {
 		b.line("")
 	}
+	above := len(b.lines)
 	b.comments(n.Before)
 	start := len(b.lines)
 	b.line(b.trace(n))
@@ -46,6 +47,7 @@ func (b statementWriter) statement(n *syntax.Node) {
 		if b.broken[n] != "" {
 			b.fail("%s", b.broken[n])
 		}
+		b.declarePatterns(n)
 		b.translateStatement(n)
 	})
 	if o != nil {
@@ -58,6 +60,10 @@ func (b statementWriter) statement(n *syntax.Node) {
 				}
 			}
 		}
+	}
+	if n.Is("expression_statement") && len(b.lines) == start+1 { // it has left no code, as a job's setter does
+		b.lines = b.lines[:above]
+		return
 	}
 	b.commentBeside(n.Beside, start)
 }
@@ -72,7 +78,11 @@ func (b statementWriter) translateStatement(n *syntax.Node) {
 	case "synchronized_statement":
 		b.translateStatement(n.Get("body"))
 	case "expression_statement":
-		b.effect(n.Kid(0))
+		if n.Parent.Is("switch_rule") && b.frames[len(b.frames)-1].yield != nil {
+			b.yield(n.Kid(0), true)
+		} else {
+			b.effect(n.Kid(0))
+		}
 	case "local_variable_declaration":
 		for _, d := range n.All("declarator") {
 			b.declaration(n, d)
@@ -82,7 +92,9 @@ func (b statementWriter) translateStatement(n *syntax.Node) {
 	case "while_statement", "for_statement", "do_statement", "enhanced_for_statement":
 		b.loop(n)
 	case "switch_expression":
-		b.switchStatement(n)
+		b.switchStatement(&frame{node: n})
+	case "yield_statement":
+		b.yield(n.Kid(0), n.Parent.Parent.Is("switch_rule") && n.Parent.Kid(-1) == n)
 	case "labeled_statement":
 		b.labeled(n)
 	case "break_statement", "continue_statement":

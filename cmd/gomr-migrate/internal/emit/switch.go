@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,10 +10,55 @@ import (
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 )
 
-func (b statementWriter) switchStatement(n *syntax.Node) {
+// switchValue translates a switch that is an expression, as a statement whose cases assign a variable. The variable
+// has the type that the cases had in common in the walk before.
+func (b statementWriter) switchValue(n *syntax.Node, want *types.Type) value {
+	if n == b.unwanted {
+		b.switchStatement(&frame{node: n})
+		return void()
+	}
+	known := cmp.Or(b.spelled[n], types.Named("Object"))
+	t := &types.Type{Class: known.Class, Args: known.Args, Cell: b.cellAt(n, "")}
+	temp := b.temporary("choice")
+	b.linef("var %s %s", temp, b.goType(t))
+	common := value{typ: types.Named("null")}
+	b.switchStatement(&frame{node: n, yield: func(result *syntax.Node) {
+		v := b.expr(result, want)
+		if common.typ.Is("null") {
+			common = v
+		} else {
+			common = value{typ: b.ops.commonType(common, v, want)}
+		}
+		if types.Distance(v.typ, t) >= 0 || t.IsPrimitive() && v.constant != nil {
+			b.linef("%s = %s", temp, b.convert(v, t).code)
+		} else if b.strict {
+			b.fail("%s cannot become %s", v.typ, t)
+		}
+	}})
+	b.unsettled = b.unsettled || common.typ.Class != known.Class
+	b.spelled[n], b.dead = common.typ.Bare(), false
+	return value{code: temp, typ: t, pointer: t.IsPointer()}
+}
+
+// yield gives a switch its value. Last says that the case ends here anyway.
+func (b statementWriter) yield(result *syntax.Node, last bool) {
+	for _, f := range slices.Backward(b.frames) {
+		if f.yield != nil {
+			f.yield(result)
+			if !last {
+				b.jump(false, f)
+			}
+			return
+		}
+	}
+	b.fail("this yield has no switch")
+}
+
+func (b statementWriter) switchStatement(f *frame) {
+	n := f.node
 	subject := b.unbox(b.deref(b.expr(n.Get("condition"), nil)))
 	b.requireKnown(subject.typ)
-	f, groups := &frame{node: n}, n.Get("body").Kids
+	groups := n.Get("body").Kids
 	var cases, labels []string
 	complete, hasDefault := true, false
 	for i, group := range groups {

@@ -135,6 +135,7 @@ func (b jobWriter) task(c *types.Class, kind taskKind, in recordTypes) taskFunc 
 			}
 		}
 	}
+	t.checkReuse()
 	if m := t.step; m != nil && t.isFunction() {
 		b.functions[m] = true
 		t.capture(func() { t.passArguments(m, t.arguments(t.plain("key", 0), t.plain("value", 1))) })
@@ -192,45 +193,59 @@ func (t *taskBuilder) refills(i int) bool {
 	switch {
 	case t.ownReader || ownRun(t.task) == nil && (t.step == nil || t.step.Params[i].Unused):
 		return false
+	case i == 0 && t.rereadsKey() && !t.loopsAdvanceKey():
+		return true
 	case x.Class.IsOwn():
-		return x.Cell.Aliased || !t.resetsAll(x.Class) || i == 0 && t.advancesElsewhere()
+		return x.Cell.Aliased || !analyze.ResetsAll(x.Class)
 	}
-	return x.Class.IsValue() && (x.IsPointer() || i == 0 && t.advancesElsewhere())
+	return x.Class.IsValue() && x.IsPointer()
 }
 
-// advancesElsewhere reports whether the key may change where no loop can assign it.
-func (t *taskBuilder) advancesElsewhere() bool {
-	return t.keyVaries && t.step != nil &&
-		slices.ContainsFunc(syntax.Uses(t.step.Node.Get("body"), t.step.Params[1].Name), func(n *syntax.Node) bool {
-			return !n.Parent.Is("enhanced_for_statement")
-		})
+// rereadsKey reports whether it can show that the new API reads a reducer's key again with each further value.
+func (t *taskBuilder) rereadsKey() bool {
+	return t.reduce && !t.old && t.step != nil && (t.keyVaries || t.facts.EditsKey(t.step))
 }
 
-// resetsAll reports whether readFields leaves nothing of the record before.
-func (t *taskBuilder) resetsAll(c *types.Class) bool {
-	m := c.Override("readFields", 1)
-	if m == nil || c.Parent() != nil {
-		return m == nil
+// loopsAdvanceKey reports whether it is enough for each loop over the values to assign the key's variable.
+func (t *taskBuilder) loopsAdvanceKey() bool {
+	m := t.step
+	outsideLoop := func(n *syntax.Node) bool { return !n.Parent.Is("enhanced_for_statement") }
+	return !t.refills(1) && !t.refilled[m] && t.facts.OnlyLooksAt(m, m.Params[0]) &&
+		!slices.ContainsFunc(syntax.Uses(m.Node.Get("body"), m.Params[1].Name), outsideLoop)
+}
+
+// checkReuse fails where a program can see more of how Hadoop reuses objects than a runner reproduces. The verdict is
+// kept, for a task that is marked is not walked, which hides its reason.
+func (t *taskBuilder) checkReuse() {
+	n := t.task.Node
+	if t.strict && t.step != nil && !t.ownReader && t.broken[n] == "" {
+		t.broken[n] = t.unfaithfulReuse()
 	}
-	return !slices.ContainsFunc(c.Load().Fields, func(f *types.Variable) bool {
-		if f.Static || f.Before.Reads == nil || f.Constant {
-			return false
-		}
-		first := syntax.Uses(m.Node.Get("body"), f.Name)
-		if len(first) == 0 {
-			return len(f.Before.Writes) > 0
-		}
-		p := first[0].Parent
-		reset := syntax.Operator(p) == "=" && syntax.Target(p) == first[0] || p.Calls("clear", "set") ||
-			p.Calls("readFields") && (!f.Type.Class.IsOwn() || f.Type.Class != c && t.resetsAll(f.Type.Class))
-		return !reset || f.Type.Cell != nil && f.Type.Cell.Aliased || p.Parent.Parent != m.Node.Get("body")
-	})
+	if t.broken[n] != "" {
+		t.fail("%s %s", t.task.Name, t.broken[n])
+	}
+}
+
+func (t *taskBuilder) unfaithfulReuse() string {
+	cleanup := t.hook("cleanup", "close")
+	if ownRun(t.task) != nil {
+		cleanup = t.Method // any part of it may come after the end
+	}
+	switch {
+	case t.reduce && t.old && t.facts.EditsKey(t.step):
+		return "changes its key, by which the old API tells where the group ends; change a copy"
+	case t.reduce && t.old && len(t.facts.Keepers(t.given[0].Cell)) > 0:
+		return "keeps its key, which the old API refills ahead of time; keep a copy"
+	case !t.reduce && cleanup != nil && t.facts.ReadsKept(cleanup, t.given[0].Cell, t.given[1].Cell):
+		return "reads a key or value that it has kept, after the end of the input has changed it; keep a copy"
+	}
+	return ""
 }
 
 // isFunction reports whether the class is no more than its map or reduce method.
 func (t *taskBuilder) isFunction() bool {
 	m, c := t.step, t.task
-	if t.keyVaries && !t.advancesElsewhere() && !t.refills(0) {
+	if t.keyVaries && !t.facts.IsEmpty() && !t.refills(0) {
 		t.advancing[m] = true
 	}
 	switch {

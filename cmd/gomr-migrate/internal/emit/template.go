@@ -14,6 +14,7 @@ import (
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 	"github.com/gomr-project/gomr/java"
+	"github.com/gomr-project/gomr/java/chrono"
 )
 
 // A templateWriter writes calls of the library, by filling in their templates.
@@ -30,9 +31,8 @@ func (b templateWriter) match(s *library.Spec, actual *types.Type, bound map[str
 			t := actual.Actual().Boxed()
 			bound[s.Name] = &types.Type{Class: t.Class, Args: t.Args, Cell: b.cellAt(b.at, s.Name)}
 		}
-	} else if t := bound[s.Name]; s.Variadic && t != nil && t.Class.IsOwn() && actual.Class.IsOwn() &&
-		t.Cell == b.sites[site{b.at, s.Name}] {
-		bound[s.Name] = &types.Type{Class: b.ops.commonType(value{typ: t}, value{typ: actual}, nil).Class, Cell: t.Cell}
+	} else if t := bound[s.Name]; top && t != nil && t.Cell != nil && t.Cell == b.sites[site{b.at, s.Name}] {
+		bound[s.Name] = join(t, actual.Actual().Boxed())
 	} else if len(s.Args) > 0 {
 		if seen := actual.Actual().As(types.Library(s.Name)); seen != nil {
 			for i, arg := range seen.Args {
@@ -40,6 +40,16 @@ func (b templateWriter) match(s *library.Spec, actual *types.Type, bound map[str
 			}
 		}
 	}
+}
+
+// join returns the type that a variable has once it stands for a further argument: the nearest supertype of both.
+func join(t, other *types.Type) *types.Type {
+	for _, s := range t.Ancestors() {
+		if other.As(s.Class) != nil {
+			return &types.Type{Class: s.Class, Args: s.Args, Cell: t.Cell}
+		}
+	}
+	return t
 }
 
 // A use is one call of a library method, as its template or handler sees it.
@@ -72,11 +82,22 @@ func (b templateWriter) useEntry(e *types.Entry, receiver *value, args []value, 
 	if e.Class.Has("io") {
 		b.risks++
 	}
-	if name, ok := strings.CutPrefix(e.Template, "@"); ok && e.PlainTemplate == "" {
+	b.checkLimits(u)
+	for _, t := range slices.Sorted(maps.Keys(u.bound)) { // the library may compare any element that it is given
+		b.Note(u.bound[t].CellOrNil(), analyze.Tested)
+	}
+	v := b.apply(u)
+	v.limits |= limitsOf(e)
+	return v
+}
+
+// apply calls an entry's handler, or fills in its template.
+func (b templateWriter) apply(u *use) value {
+	if name, ok := strings.CutPrefix(u.Template, "@"); ok && u.PlainTemplate == "" {
 		name, rest, _ := strings.Cut(name, " ")
 		return handlers[name](b.body, u, rest)
 	}
-	return b.expand(u, e.Template)
+	return b.expand(u, u.Template)
 }
 
 // matchResult binds type variables from the type that a result will be stored as.
@@ -103,6 +124,9 @@ func (b templateWriter) resultType(u *use) *types.Type {
 			u.bound[arg.Name] = &types.Type{Class: types.Library("Object"), Cell: b.cellAt(b.at, arg.Name)}
 		}
 	}
+	if s.Name == "Self" {
+		return u.receiver.typ.Bare()
+	}
 	t := types.Instantiate(s, u.bound)
 	if t.Form().PlainType != "" && u.PlainTemplate != "" && (u.Static || u.Name == "new") {
 		t.Cell = b.cellAt(b.at, "")
@@ -120,6 +144,16 @@ func (b templateWriter) argument(u *use, i int) value {
 		return b.deferred(v.node, p, u.bound)
 	case p.Name == "str":
 		return b.text(v)
+	case p.Name == "String" && p.Variadic && u.Name == "join":
+		return b.text(v)
+	case p.Name == "capacity":
+		v = b.convert(v, types.Named("idx"))
+		if v.constant == nil && b.mayCatch("IllegalArgumentException") && !strings.HasPrefix(v.code, "len(") {
+			v.code, v.acts = "java.Capacity("+v.code+")", true
+		}
+		return v
+	case p.Name == "chars":
+		return b.text(b.deref(v))
 	case p.Name == "cp":
 		if v = b.unbox(v); v.constant == nil && !v.typ.Is("int") {
 			v.code = "rune(" + v.code + ")"
@@ -134,6 +168,15 @@ func (b templateWriter) argument(u *use, i int) value {
 	if p.IsVariable() && i == 0 && u.Class.Type().Extends("Map", "Set") { // as a key, null is not ""
 		b.Note(to.Cell, analyze.Used)
 	}
+	if types.FunctionalMethod(to) != nil && b.mayBeNull(v) && (to.Is("Comparator") || b.mayCatch("NullPointerException")) {
+		b.fail("this %s may be null, to which Java gives a meaning; test it first", to.Class.Name)
+	}
+	if v.typ.Is("Array") && !p.IsVariable() && !p.Nullable {
+		v = b.existing(v)
+	}
+	if v.typ.Is("String") && u.Class.Name == "Context" {
+		v = b.encoded(v)
+	}
 	return b.transfer(v, to, p.Copied)
 }
 
@@ -144,6 +187,9 @@ func (b templateWriter) checkedText(kind string, v value) value {
 	var err error
 	switch {
 	case kind == "text":
+		if inner, ok := gocode.Unwrap(v.code, "java.Rejoin"); ok { // Encode does that too
+			v.code = inner
+		}
 		return b.encoded(concatenated(v))
 	case kind == "regex" && b.at.Calls("compile"):
 		b.optionalGroups = b.optionalGroups || !known || optionalGroup.MatchString(pattern)
@@ -154,8 +200,16 @@ func (b templateWriter) checkedText(kind string, v value) value {
 			b.cutsPairs = b.cutsPairs || !known ||
 				!utf8.ValidString(p.Matcher("\U0001F600 \U0001F600a\U0001F600").ReplaceAll(" "))
 		}
+	case kind == "group" && (!known || strings.HasPrefix(pattern, "org.apache.hadoop.mapred.")):
+		v.code = "hadoop.GroupName(" + v.code + ")"
+	case kind == "dates" && strings.Contains(quoted.ReplaceAllString(pattern, ""), "z"):
+		b.fail("Java has its own names for time zones, which gomr lacks; use an offset, with Z or X")
 	case kind == "dates":
 		_, err = java.ParseDateFormat(pattern)
+	case kind == "temporal" && !known:
+		b.fail("the pattern of a DateTimeFormatter must be a constant")
+	case kind == "temporal":
+		_, err = chrono.ParsePattern(pattern)
 	case kind == "decimals":
 		_, err = java.ParseDecimalFormat(pattern)
 	}
@@ -165,12 +219,20 @@ func (b templateWriter) checkedText(kind string, v value) value {
 	return v
 }
 
+var quoted = regexp.MustCompile(`'[^']*'`)
+
 var optionalGroup = regexp.MustCompile(`(^|[^\\])(\||\)[?*]|\)\{0|\(\?<?!)`)
 
 // encoded returns a string as it must be when it becomes bytes.
 func (b templateWriter) encoded(v value) value {
+	if s, known := v.constant.(string); known && !utf8.ValidString(s) {
+		return stringConstant(java.Encode(s))
+	}
 	if v.constant != nil || !b.cutsPairs {
 		return v
+	}
+	if inner, ok := gocode.Unwrap(v.code, "java.Rejoin"); ok {
+		v.code = inner
 	}
 	if _, whole := gocode.Unwrap(v.code, "java.Decode"); !whole && !strings.HasPrefix(v.code, "strconv.") {
 		v.code, v.place = "java.Encode("+v.code+")", false

@@ -50,7 +50,7 @@ type Translator struct {
 type features struct {
 	cutsPairs                             bool // a string may hold half a surrogate pair
 	optionalGroups                        bool // a group of a pattern may take no part in a match
-	catchesRuntime, catchesNull           bool
+	sharesErased                          bool // a Writable that is held as an Object changes in place
 	removes                               bool // through an iterator
 	cleansUp, needsZones, needsClassNames bool
 }

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -161,21 +162,26 @@ func (b statementWriter) catchClauses(n *syntax.Node) (clauses []catchClause, al
 	for _, c := range n.All("catch_clause") {
 		var classes []*types.Type
 		for _, name := range c.Get("catch_formal_parameter").Get("catch_type").Kids {
-			// Nothing in Go throws a class that is unknown, or that the library says is never thrown.
-			if t := b.Head(name); !t.Class.Unknown && !t.Class.Has("never") {
+			switch t := b.Head(name); {
+			case t.Class.Unknown && platformClass.MatchString(t.Class.Full):
+				b.fail("gomr does not know when Java throws %s; catch its superclass", t.Class.Full)
+			case t.Class.Unknown || t.Class.Has("never"): // only a call that is marked can throw it
+			default:
 				classes = append(classes, t)
-				b.catchesNull = b.catchesNull ||
-					t.Is("NullPointerException", "IndexOutOfBoundsException", "ArrayIndexOutOfBoundsException")
-				b.catchesRuntime = b.catchesRuntime ||
-					t.Is("ArrayIndexOutOfBoundsException", "Exception", "RuntimeException", "Throwable")
 			}
 		}
 		if classes != nil {
 			clauses, all = append(clauses, catchClause{c, classes}), append(all, classes...)
 		}
 	}
+	if all != nil {
+		b.Catches[n] = all
+	}
 	return clauses, all
 }
+
+// platformClass matches the classes that may be the JDK's, which throws them from calls that do have a translation.
+var platformClass = regexp.MustCompile(`^(java\.(lang|util|io|nio|text|net)\.|\w+$)`)
 
 // catch translates a try statement without its finally.
 func (b statementWriter) catch(n *syntax.Node) {

@@ -7,46 +7,60 @@ import (
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
 )
 
-// soleParse returns the call in a try's first statement that parses a number or a
-// date, if nothing else in the try can throw what it catches.
-func (b statementWriter) soleParse(n *syntax.Node, clauses []catchClause) (parse *syntax.Node) {
-	first := n.Get("body").Kid(0)
-	if len(clauses) != 1 || len(clauses[0].types) != 1 ||
-		!clauses[0].types[0].Is("NumberFormatException", "ParseException") ||
-		n.Get("resources") != nil || !first.Is("expression_statement", "local_variable_declaration") {
+// soleParse returns the call in a try's first statement that parses a number or a date, if nothing else in the try can
+// throw what it catches, and nothing that comes before the call can be noticed.
+func (b statementWriter) soleParse(n *syntax.Node, clauses []catchClause) *syntax.Node {
+	body := n.Get("body")
+	first := body.Kid(0)
+	if len(clauses) != 1 || len(clauses[0].types) != 1 || n.Get("resources") != nil ||
+		!first.Is("expression_statement", "local_variable_declaration") {
 		return nil
 	}
-	for m := range n.Get("body").Walk() {
-		e := b.facts.Entries[m]
-		switch {
-		case m.Is("throw_statement") || b.facts.Targets[m] != nil:
-			return nil
-		case e != nil && strings.HasPrefix(e.Template, "java.Must(") && parse == nil && first.Contains(m):
-			parse = m
-		case e != nil && (strings.Contains(e.Template, "java.Must(") || strings.Contains(e.Template, "hadoop.Get")):
-			return nil
-		case first.Contains(m) &&
-			(m.Is("ternary_expression", "update_expression", "lambda_expression") || syntax.Operator(m) == "&&" ||
-				syntax.Operator(m) == "||"):
-			return nil
-		case first.Contains(m) && e != nil && e.Changes && !m.Contains(parse) &&
-			!m.Contains(m.Find(func(k *syntax.Node) bool {
-				return k.Calls("parse")
-			})) &&
-			m != first.Kid(0) && !parse.Contains(m):
-			return nil
-		case m.Is("method_invocation") && e == nil && b.known[m].typ == nil:
-			return nil
-		}
-	}
-	if parse != nil && b.facts.Entries[parse].Class.Name == "DateFormat" != clauses[0].types[0].Is("ParseException") {
+	parse := first.Find(func(m *syntax.Node) bool {
+		return b.facts.Entries[m] != nil && strings.HasPrefix(b.facts.Entries[m].Template, "java.Must(")
+	})
+	if parse == nil || parse.Is("method_reference") {
 		return nil
 	}
-	if param := clauses[0].node.Get("catch_formal_parameter"); syntax.Uses(clauses[0].node.Get("body"),
-		param.Name()) != nil {
-		return nil
+	thrown := "NumberFormatException"
+	if b.facts.Entries[parse].Class.Name == "DateFormat" {
+		thrown = "ParseException"
 	}
-	return parse
+	caught := clauses[0].node
+	switch {
+	case !clauses[0].types[0].Is(thrown):
+	case syntax.Uses(caught.Get("body"), caught.Get("catch_formal_parameter").Name()) != nil:
+	case body.Find(func(m *syntax.Node) bool { return m != parse && b.mayParse(m) }) != nil:
+	case first.Find(func(m *syntax.Node) bool { return b.precedes(m, parse) }) != nil:
+	default:
+		return parse
+	}
+	return nil
+}
+
+// mayParse reports whether n is not known to leave all numbers and dates unparsed.
+func (b statementWriter) mayParse(n *syntax.Node) bool {
+	e := b.facts.Entries[n]
+	if e == nil {
+		return n.Is("throw_statement", "method_invocation") || b.facts.CallsAt[n] != nil
+	}
+	simple := e.Class.Has("scalar") || e.Class.Has("box") || e.Class.Type().Is("String", "StringBuilder", "Math", "Array",
+		"Context", "Counter", "Iterable", "Date", "DateFormat", "Calendar")
+	return !simple || strings.Contains(e.Template, "java.Must(") || b.facts.CallsAt[n] != nil
+}
+
+// precedes reports whether it can be noticed that parse is evaluated ahead of n, or whatever n decides.
+func (b statementWriter) precedes(n, parse *syntax.Node) bool {
+	op := syntax.Operator(n)
+	if n.Contains(parse) {
+		return n.Is("ternary_expression", "lambda_expression", "switch_expression") || op == "&&" || op == "||"
+	}
+	e := b.facts.Entries[n]
+	throws := n.Is("array_access", "method_invocation", "cast_expression") || op == "/" || op == "%"
+	return n.Start < parse.Start &&
+		(syntax.Target(n) != nil || n.Is("variable_declarator") || e != nil && e.Changes ||
+			throws && b.facts.MayCatch(n, b.Method, "ArrayIndexOutOfBoundsException", "StringIndexOutOfBoundsException",
+				"NullPointerException", "ArithmeticException", "ClassCastException"))
 }
 
 // catchParse translates a try whose only risk is one call, as Go would handle its error.
@@ -56,6 +70,7 @@ func (b statementWriter) catchParse(n, parse *syntax.Node, clause catchClause) {
 	if !ok {
 		b.fail("this call cannot be separated from its try")
 	}
+	call = strings.Replace(call, "java.Numeral(", "java.OrZero(", 1) // null fails to parse as "" does
 	v.code, v.acts = b.temporary("parsed"), false
 	b.known[parse] = v
 	handled, rest := b.nested(clause.node.Get("body")), b.nested(n.Get("body"))

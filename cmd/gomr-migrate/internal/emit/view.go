@@ -28,25 +28,13 @@ func (b *body) replaces(source *syntax.Node) bool {
 		analyze.IsLastUse(source, v.Type.Cell)
 }
 
-// callIterator translates a list's, which needs the list's address if it may remove.
+// callIterator translates a list's iterator, which needs the list's address if that may change while it is in use.
 func callIterator(b *body, u *use, _ string) value {
-	if b.removes {
+	switch v := u.receiver; {
+	case b.removes:
 		return b.templates.expand(u, "java.Iterate($&)")
+	case v.place || v.pointer:
+		return b.templates.expand(u, "java.Iterate(${address})")
 	}
 	return b.templates.expand(u, "java.Iterate(new($0))")
-}
-
-// checkUnchanged fails if a statement changes the length of a list that a loop around it
-// goes through, and the loop goes on. Java mostly throws then, and a range loop cannot.
-func (b *body) checkUnchanged(list value) {
-	for _, f := range b.frames {
-		if !f.node.Is("enhanced_for_statement") || f.node.Get("value").Text != list.node.Source() ||
-			!b.at.Calls(analyze.CollectionChanges...) {
-			continue
-		}
-		last := b.at.Enclosing("block").Kid(-1)
-		if !f.node.Contains(last) || !syntax.Jumps(last) || last.Is("continue_statement") {
-			b.fail("%s is changed in a loop over it, which mostly throws in Java; use an Iterator or removeIf", list.node.Text)
-		}
-	}
 }

@@ -64,7 +64,8 @@ func (d *declarer) declare(obj types.Object) {
 		}
 		if named, ok := obj.Type().(*types.Named); ok {
 			for m := range named.Methods() {
-				if m.Exported() || pkg.Path() == modulePath && m.Name() == "side" {
+				// Those of a Side make it an AnySide, whatever their names.
+				if m.Exported() || pkg.Path() == modulePath && obj.Name() == "Side" {
 					recv := types.TypeString(m.Signature().Recv().Type(), qualify)
 					lines = append(lines,
 						"func ("+recv+") "+m.Name()+strings.TrimPrefix(types.TypeString(m.Signature(), qualify), "func"))

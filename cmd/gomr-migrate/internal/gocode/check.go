@@ -97,3 +97,12 @@ func Check(files map[string]string) (complaints []complaint) {
 	}
 	return complaints
 }
+
+// Resolve fills in what the names in a program stand for, and returns its package.
+func Resolve(fset *token.FileSet, files []*ast.File, info *types.Info) *types.Package {
+	checking.Lock()
+	defer checking.Unlock()
+	config := types.Config{Importer: api(), Error: func(error) {}}
+	pkg, _ := config.Check("main", fset, files, info) // errors are for Check to report
+	return pkg
+}

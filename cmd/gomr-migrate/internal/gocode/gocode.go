@@ -158,7 +158,8 @@ var packages = func() map[string]string {
 		net/url os path/filepath reflect slices strconv strings time unicode`) {
 		all[packageName(path)] = path
 	}
-	for _, path := range strings.Fields("codec conf format fsys java java/hadoop split task writable") {
+	for _, path := range strings.Fields("codec conf format fsys java java/chrono java/commons java/hadoop split " +
+		"task writable") {
 		all[packageName(path)] = modulePath + "/" + path
 	}
 	return all
@@ -174,3 +175,55 @@ func IsReserved(name string) bool {
 	return token.IsKeyword(name) || types.Universe.Lookup(name) != nil || packages[name] != "" ||
 		strings.Contains(" _ main init todo todoValue resetStatics reduce c p t ", " "+name+" ")
 }
+
+// isConversion reports whether a call is a conversion or a built-in, which Go does not order as it does other calls.
+func isConversion(call *ast.CallExpr) bool {
+	id, isName := call.Fun.(*ast.Ident)
+	_, isSlice := call.Fun.(*ast.ArrayType)
+	return isSlice || isName && types.Universe.Lookup(id.Name) != nil
+}
+
+// Calls reports whether code calls a function.
+func Calls(code string) bool {
+	return findExpr(code, func(n ast.Node) (found, inside bool) {
+		call, ok := n.(*ast.CallExpr)
+		return ok && !isConversion(call), true
+	})
+}
+
+// PanicsLate reports whether code has an operation that may panic and is not the argument of a call. Go may put off
+// such an operation until after the calls to its right: in f(a[i], g()), g runs before a is indexed.
+func PanicsLate(code string) bool {
+	return findExpr(code, func(n ast.Node) (found, inside bool) {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			return false, isConversion(n)
+		case *ast.BinaryExpr:
+			_, literal := n.Y.(*ast.BasicLit)
+			return !literal && (n.Op == token.QUO || n.Op == token.REM), true
+		case *ast.IndexExpr, *ast.SliceExpr, *ast.StarExpr, *ast.TypeAssertExpr:
+			return true, false
+		}
+		return false, true
+	})
+}
+
+// findExpr reports whether visit finds what it seeks in an expression, outside function literals.
+func findExpr(code string, visit func(ast.Node) (found, inside bool)) (found bool) {
+	e := ParseExpr(code)
+	if e == nil {
+		return false
+	}
+	ast.Inspect(e, func(n ast.Node) bool {
+		if _, literal := n.(*ast.FuncLit); literal || found {
+			return false
+		}
+		var inside bool
+		found, inside = visit(n)
+		return inside
+	})
+	return found
+}
+
+// IsPackage reports whether translated code may import a package of that name.
+func IsPackage(name string) bool { return packages[name] != "" }

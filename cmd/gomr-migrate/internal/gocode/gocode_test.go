@@ -33,3 +33,17 @@ func TestCheckNamesTheStatement(t *testing.T) {
 		t.Errorf("got %+v", found)
 	}
 }
+
+func TestDropGetters(t *testing.T) {
+	const source = `package main
+type T struct{ a, b int }
+// getA returns a.
+func (t *T) getA() int { return t.a }
+func (t *T) getB() int { return t.b }
+func (t *T) bump() int { t.b++; return 0 }
+func main() { t := new(T); println(t.bump(), t.getA()); println(t.getB(), t.bump()) }`
+	got := string(DropGetters(map[string][]byte{"a.go": []byte(source)})["a.go"])
+	if strings.Contains(got, "getA") || !strings.Contains(got, "t.bump(), t.a)") || !strings.Contains(got, "(t.getB(), ") {
+		t.Errorf("got\n%s", got)
+	}
+}

@@ -50,8 +50,9 @@ func TestSupportIsUsed(t *testing.T) {
 	importer := realPackages(t)
 	translator := codeIn("*.go") + codeIn("../emit/*.go") + codeIn("testdata/names.txt") +
 		codeIn("../library/tables/*.txt")
-	callers := codeIn("../../../../java/hadoop/*.go") + codeIn("../../../../streaming/*.go")
-	for name, users := range map[string]string{"java": translator + callers, "hadoop": translator} {
+	callers := codeIn("../../../../java/*/*.go") + codeIn("../../../../streaming/*.go")
+	for name, users := range map[string]string{"java": translator + callers, "hadoop": translator, "commons": translator,
+		"chrono": translator} {
 		pkg := java.Must(importer.Import(packages[name]))
 		d := newDeclarer()
 		for _, m := range qualifiedName.FindAllStringSubmatch(users, -1) {

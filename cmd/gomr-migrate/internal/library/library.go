@@ -176,7 +176,8 @@ func ParseSpecs(s string) []*Spec {
 // PseudoTypes are the parameter types of the library that are not Java's, with
 // the class that an argument must have. See library/README.md.
 var PseudoTypes = map[string]string{
-	"str": "", "any": "", "cp": "int", "text": "String", "number": "String", "regex": "String", "dates": "String",
+	"str": "", "chars": "", "temporal": "String", "capacity": "idx", "group": "String", "any": "", "cp": "int",
+	"text": "String", "number": "String", "regex": "String", "dates": "String",
 	"decimals": "String",
 }
 

@@ -3,7 +3,6 @@
 package migrate
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,7 +26,7 @@ func TestCases(t *testing.T) {
 	testenv.Need(t, "go")
 	const dir = "testdata/cases"
 	tree := java.Must(Load(dir))
-	files, imports, entries := map[string][]byte{}, "", ""
+	programs := batch{}
 	var names []string
 	for _, main := range mains(types.NewProgram(tree.roots)) {
 		name := main.Class.Name
@@ -36,22 +35,14 @@ func TestCases(t *testing.T) {
 		if r.Obstacles != nil || markedLine.MatchString(main.Class.Node.Text) {
 			continue
 		}
-		for file, source := range r.Files { // one program holds them all, for linking is slow
-			files[name+"/"+file] = []byte(strings.NewReplacer("package main\n", "package "+name+"\n", "func main()",
-				"func Main()").Replace(string(source)))
-		}
+		programs[name] = r.Files
 		names = append(names, name)
-		imports, entries = imports+fmt.Sprintf("import %q\n", "job/"+name), entries+fmt.Sprintf("%q: %[1]s.Main,\n", name)
 	}
-	const program = "package main\nimport \"os\"\n%sfunc main() { os.Args = os.Args[1:]; map[string]func(){\n" +
-		"%s}[os.Args[0]]() }\n"
-	files["main.go"] = fmt.Appendf(nil, program, imports, entries)
-
 	if *recordJobs {
 		classes := compileJava(t, dir)
 		writeTree(dir, map[string]string{"want.txt": transcript(t, names, hadoopCommand(t, classes))})
 	}
-	got, want := transcript(t, names, []string{build(t, files)}), string(java.Must(os.ReadFile(filepath.Join(dir,
+	got, want := transcript(t, names, []string{programs.build(t)}), string(java.Must(os.ReadFile(filepath.Join(dir,
 		"want.txt"))))
 	compareTrees(t, sections(got), sections(want))
 }

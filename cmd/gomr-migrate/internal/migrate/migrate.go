@@ -20,6 +20,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/emit"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/lists"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
@@ -106,41 +107,79 @@ func (f Finding) String() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Lin
 type Result struct {
 	Files     map[string][]byte // Go source, by name
 	Obstacles []Finding         // what is marked; with none, the translation is whole
-	Notes     []Finding         // where the last bit of a double may differ
+	Notes     []Finding         // where a whole translation may still differ
 	Submits   bool              // whether the program submits a job
 }
 
 // Translate translates all that a main method reaches.
 func (t *Tree) Translate(main Main) (result *Result) {
-	result = &Result{Files: map[string][]byte{}}
+	all := mains(types.NewProgram(t.roots))
+	entry := all[slices.IndexFunc(all, func(m *types.Method) bool {
+		return m.Class.Full == main.Class && m.Class.File.Name == main.File
+	})]
 	defer func() { // declarations that make no sense can trip the translator outside any statement
 		if v := recover(); v != nil {
 			if o, ok := v.(syntax.Obstacle); ok {
 				v = o.Hint
 			}
-			result.Obstacles = []Finding{{main.File, 1, fmt.Sprint("the translator failed; does the Java compile? (", v, ")")}}
+			hint := fmt.Sprint("the translator failed; does the Java compile? (", v, ")")
+			result = placeholder(main, []Finding{{main.File, entry.Node.Line, hint}})
+			result.Submits = submits(entry.Class.File.Root)
 		}
 	}()
-	all := mains(types.NewProgram(t.roots))
-	entry := all[slices.IndexFunc(all, func(m *types.Method) bool {
-		return m.Class.Full == main.Class && m.Class.File.Name == main.File
-	})]
-	d := newPipeline(entry.Class.FindMethod("main", func(m *types.Method) bool { return m.Node == entry.Node })).run()
+	p := newPipeline(entry.Class.FindMethod("main", func(m *types.Method) bool { return m.Node == entry.Node }))
+	d := p.run()
 	for c := range d.Usage.Initialized {
 		if n := c.File.Root.First("ERROR"); n != nil {
 			d.Obstacles = append(d.Obstacles, syntax.Obstacle{Node: n, Hint: "this is not valid Java"})
 		}
 	}
+	result = &Result{Files: map[string][]byte{}, Obstacles: findings(d.Obstacles), Notes: findings(d.Notes)}
 	for name, source := range d.Files {
 		result.Files[name] = gocode.Tidy(source)
 	}
-	result.Obstacles, result.Notes = findings(d.Obstacles), findings(d.Notes)
-	for _, m := range d.Usage.Methods {
-		result.Submits = result.Submits || m.Node.Find(func(n *syntax.Node) bool {
-			return n.Calls("waitForCompletion", "runJob", "submit", "submitJob", "setJob", "addJob", "addJobCollection")
-		}) != nil
+	if result.Obstacles == nil { // what is marked may need them
+		result.Files = gocode.DropGetters(result.Files)
 	}
+	if !p.compiles {
+		drafts := result.Files
+		result = placeholder(main, result.Obstacles)
+		for name, source := range drafts {
+			result.Files[name+".txt"] = source
+		}
+	}
+	result.Submits = reachesJob(d, entry.Class)
 	return result
+}
+
+// placeholder returns a program that only says that it is not translated, for one whose Go would not build.
+func placeholder(main Main, obstacles []Finding) *Result {
+	const source = `package main
+
+// TODO(migrate): no translation of this program builds. Any files that end in .go.txt are a draft to start from.
+func main() { panic(%q) }
+`
+	text := fmt.Appendf(nil, source, "not translated: "+main.File)
+	return &Result{Files: map[string][]byte{"main.go": text}, Obstacles: obstacles}
+}
+
+// reachesJob reports whether a program submits a job. A marked statement hides what it calls, so with any of those,
+// the whole of main's class counts, and of its superclasses.
+func reachesJob(d *emit.Draft, main *types.Class) bool {
+	for c := main; c != nil && len(d.Obstacles) > 0; c = c.Parent() {
+		if submits(c.Node) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(d.Usage.Methods, func(m *types.Method) bool { return submits(m.Node) })
+}
+
+// submits reports whether the code in n has a call that starts a job.
+func submits(n *syntax.Node) bool {
+	return n.Find(func(call *syntax.Node) bool {
+		return call.Calls("waitForCompletion", "runJob", "submitJob", "setJob", "addJob", "addJobCollection") ||
+			call.Calls("submit") && len(call.Args()) == 0
+	}) != nil
 }
 
 func findings(obstacles []syntax.Obstacle) (list []Finding) {

@@ -7,15 +7,12 @@ import (
 	"encoding/json"
 	"flag"
 	"io/fs"
-	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/gomr-project/gomr/internal/base/release"
 	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/java"
 )
@@ -31,122 +28,47 @@ type testJob struct {
 	Cluster    bool   // the local runner cannot give want/
 }
 
-func testEnvironment() []string {
-	return append(os.Environ(), "TZ=UTC", "LC_ALL=C.UTF-8", "HADOOP_CONF_DIR=", "GOWORK=off", "GOFLAGS=-mod=mod")
-}
-
-func runCommand(t *testing.T, dir string, args ...string) {
-	t.Helper()
-	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir, cmd.Env = dir, testEnvironment()
-	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%s: %v\n%s", args[0], err, out[max(0, len(out)-2000):])
-	}
-}
-
-func readTree(dir string) map[string]string {
-	files := map[string]string{}
-	java.Check(fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
-		if err == nil && !d.IsDir() && !strings.HasSuffix(name, ".crc") && !strings.HasPrefix(name, "in/") {
-			files[name] = string(java.Must(os.ReadFile(filepath.Join(dir, name))))
-		}
-		return err
-	}))
-	return files
-}
-
-func writeTree[T string | []byte](dir string, files map[string]T) {
-	for name, text := range files {
-		java.Check(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777))
-		java.Check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
-	}
-}
-
-// runJob runs a command beside a copy of a folder of inputs, and returns what it wrote.
-func runJob(t *testing.T, in string, command ...string) map[string]string {
-	t.Helper()
-	work := t.TempDir()
-	java.Check(os.CopyFS(filepath.Join(work, "in"), os.DirFS(in)))
-	runCommand(t, work, command...)
-	return readTree(work)
-}
-
-// build vets and builds a translation, and returns the program.
-func build(t *testing.T, files map[string][]byte) string {
-	t.Helper()
-	dir := t.TempDir()
-	writeTree(dir, files)
-	mod := string(java.Must(os.ReadFile(filepath.Join(testenv.Root(), "go.mod"))))
-	writeTree(dir, map[string]string{
-		"go.mod": strings.Replace(mod, release.Module, "job", 1) + "require " + release.Module + " v0.0.0\nreplace " +
-			release.Module +
-			" => " + testenv.Root() + "\n",
-		"go.sum": string(java.Must(os.ReadFile(filepath.Join(testenv.Root(), "go.sum")))),
-	})
-	runCommand(t, dir, "go", "vet", "./...")
-	runCommand(t, dir, "go", "build", "-ldflags=-s -w", "-o", "job")
-	return filepath.Join(dir, "job")
-}
-
-func compareTrees(t *testing.T, got, want map[string]string) {
-	t.Helper()
-	if a, b := slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)); !slices.Equal(a, b) {
-		t.Fatalf("got %q, want %q", a, b)
-	}
-	for name := range want {
-		a, b := strings.Split(got[name]+"\nEND", "\n"), strings.Split(want[name]+"\nEND", "\n")
-		for i := range min(len(a), len(b)) {
-			if a[i] != b[i] {
-				t.Errorf("%s:%d\n got  %q\n want %q", name, i+1, a[i], b[i])
-			}
-		}
-	}
-}
-
-func hadoopCommand(t *testing.T, classes string, args ...string) []string {
-	return append([]string{
-		"java",
-		"-XX:TieredStopAtLevel=1",
-		"-cp",
-		classes + string(os.PathListSeparator) + filepath.Join(testenv.Jars(t), "*"),
-	}, args...)
-}
-
-// compileJava compiles the sources in a folder, and returns the folder of the classes.
-func compileJava(t *testing.T, dir string) string {
-	classes := t.TempDir()
-	sources := slices.DeleteFunc(slices.Collect(maps.Keys(readTree(dir))), func(name string) bool {
-		return filepath.Ext(name) != ".java"
-	})
-	runCommand(t, dir, append([]string{
-		"javac", "-nowarn", "-proc:none", "-d", classes, "-cp", filepath.Join(testenv.Jars(t), "*"),
-	}, sources...)...)
-	return classes
+func readJob(dir string) (job testJob) {
+	java.Check(json.Unmarshal(java.Must(os.ReadFile(filepath.Join(dir, "job.json"))), &job))
+	return job
 }
 
 func TestJobs(t *testing.T) {
 	testenv.Need(t, "go")
-	for _, path := range java.Must(filepath.Glob("testdata/jobs/*/job.json")) {
-		dir := filepath.Dir(path)
-		t.Run(filepath.Base(dir), func(t *testing.T) {
-			t.Parallel()
-			var job testJob
-			java.Check(json.Unmarshal(java.Must(os.ReadFile(path)), &job))
-			in, want := filepath.Join(dir, "in"), filepath.Join(dir, "want")
-			if *recordJobs && job.NeedsEdits == "" && !job.Cluster {
-				classes := compileJava(t, filepath.Join(dir, "src"))
-				java.Check(os.RemoveAll(want))
-				writeTree(want, runJob(t, in, append(hadoopCommand(t, classes, job.Main), job.Args...)...))
-			}
-			tree := java.Must(Load(filepath.Join(dir, "src")))
-			r := tree.Translate(tree.Mains()[0])
-			if len(r.Obstacles) > 0 != (job.NeedsEdits != "") {
-				t.Fatalf("obstacles: %v; expected: %q", r.Obstacles, job.NeedsEdits)
-			}
-			program := build(t, r.Files)
-			if job.NeedsEdits == "" { // a partial translation must build too
-				compareTrees(t, runJob(t, in, append([]string{program}, job.Args...)...), readTree(want))
-			}
+	t.Parallel()
+	programs, marked, whole := batch{}, batch{}, map[string]string{}
+	for _, dir := range java.Must(filepath.Glob("testdata/jobs/*")) {
+		job, want := readJob(dir), filepath.Join(dir, "want")
+		if *recordJobs && job.NeedsEdits == "" && !job.Cluster {
+			command := append(hadoopCommand(t, compileJava(t, filepath.Join(dir, "src")), job.Main), job.Args...)
+			java.Check(os.RemoveAll(want))
+			writeTree(want, runJob(t, filepath.Join(dir, "in"), command...))
+		}
+		tree := java.Must(Load(filepath.Join(dir, "src")))
+		r := tree.Translate(tree.Mains()[0])
+		if len(r.Obstacles) > 0 != (job.NeedsEdits != "") || !r.Submits {
+			t.Errorf("%s: submits %v, with the obstacles %v; expected: %q", dir, r.Submits, r.Obstacles, job.NeedsEdits)
+		}
+		if r.Obstacles == nil {
+			programs[packageName(dir)], whole[packageName(dir)] = r.Files, dir
+		} else {
+			marked[packageName(dir)] = r.Files
+		}
+	}
+	// What the first release's translator wrote for some of the jobs must still build, and run.
+	for _, dir := range java.Must(filepath.Glob("testdata/released/*")) {
+		name := packageName(dir) + "released"
+		programs[name], whole[name] = map[string][]byte{}, filepath.Join("testdata/jobs", filepath.Base(dir))
+		for file, text := range readTree(dir) {
+			programs[name][strings.TrimSuffix(file, ".txt")] = []byte(text)
+		}
+	}
+	marked.build(t) // a partial translation must build too
+	program := programs.build(t)
+	for name, dir := range whole {
+		t.Run(strings.TrimPrefix(name, "job"), func(t *testing.T) {
+			got := runJob(t, filepath.Join(dir, "in"), append([]string{program, name}, readJob(dir).Args...)...)
+			compareTrees(t, got, readTree(filepath.Join(dir, "want")))
 		})
 	}
 }
@@ -177,7 +99,7 @@ func TestHadoopExamples(t *testing.T) {
 				const script = `"$@" in out >log && { grep '^The ' log >result; rm log; }`
 				return runJob(t, filepath.Join(dir, "in"), append([]string{"sh", "-c", script, "sh"}, command...)...)
 			}
-			compareTrees(t, run(build(t, r.Files)), run(hadoopCommand(t, dir, class)...))
+			compareTrees(t, run(batch{"example": r.Files}.build(t), "example"), run(hadoopCommand(t, dir, class)...))
 		})
 	}
 }
@@ -210,23 +132,4 @@ func FuzzTranslate(f *testing.F) {
 			tree.Translate(tree.Mains()[0])
 		}
 	})
-}
-
-// TestReleasedPrograms runs what the first release's translator wrote for some of the jobs.
-func TestReleasedPrograms(t *testing.T) {
-	testenv.Need(t, "go")
-	for _, program := range java.Must(os.ReadDir("testdata/released")) {
-		t.Run(program.Name(), func(t *testing.T) {
-			t.Parallel()
-			files := map[string][]byte{}
-			for name, text := range readTree(filepath.Join("testdata/released", program.Name())) {
-				files[strings.TrimSuffix(name, ".txt")] = []byte(text)
-			}
-			dir := filepath.Join("testdata/jobs", program.Name())
-			var job testJob
-			java.Check(json.Unmarshal(java.Must(os.ReadFile(filepath.Join(dir, "job.json"))), &job))
-			got := runJob(t, filepath.Join(dir, "in"), append([]string{build(t, files)}, job.Args...)...)
-			compareTrees(t, got, readTree(filepath.Join(dir, "want")))
-		})
-	}
 }

@@ -23,10 +23,11 @@ type pipeline struct {
 	main       *types.Method
 	translator *emit.Translator
 	facts      *analyze.Facts
+	compiles   bool // the last draft has passed the type check
 }
 
 func newPipeline(main *types.Method) *pipeline {
-	return &pipeline{main, emit.New(main), analyze.NoFacts()}
+	return &pipeline{main: main, translator: emit.New(main), facts: analyze.NoFacts()}
 }
 
 // run returns the finished draft. What fails a check of the whole program is marked, which changes the flow of
@@ -36,6 +37,7 @@ func (p *pipeline) run() *emit.Draft {
 	for round := 1; ; round++ {
 		d, settled := p.settle(true)
 		if !settled {
+			p.compiles = p.translator.Verify(d.Files) == nil
 			d.Obstacles = append(d.Obstacles, syntax.Obstacle{Node: p.main.Node, Hint: unsettledHint})
 			return d
 		}
@@ -47,6 +49,7 @@ func (p *pipeline) run() *emit.Draft {
 		if round < maxRounds && p.translator.MarkAll(broken) {
 			continue
 		}
+		p.compiles = broken == nil
 		d.Obstacles = slices.Concat(d.Obstacles, shared, broken)
 		return d
 	}

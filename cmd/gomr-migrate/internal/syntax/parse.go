@@ -4,6 +4,7 @@ package syntax
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
@@ -14,15 +15,23 @@ import (
 const maxDepth = 5000
 
 // Parse parses one source file. Where the syntax is bad, the tree has a node of
-// the kind "ERROR".
+// the kind "ERROR". A record becomes the class that it stands for.
 func Parse(name string, source []byte) (*Node, error) {
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(source), "\uFEFF"))
+	root, err := parse(name, text)
+	if err != nil || root.First("record_declaration") == nil || root.First("ERROR") != nil {
+		return root, err
+	}
+	return parse(name, expandRecords(root, text))
+}
+
+func parse(name, text string) (*Node, error) {
 	parser := sitter.NewParser()
 	defer parser.Close()
 	if err := parser.SetLanguage(sitter.NewLanguage(grammar.Language())); err != nil {
 		return nil, err
 	}
-	tree := parser.Parse([]byte(text), nil)
+	tree := parser.Parse(disguise(text), nil)
 	defer tree.Close()
 	c := copier{TreeCursor: tree.Walk(), name: name, text: text}
 	defer c.Close()
@@ -91,4 +100,18 @@ func (c *copier) children(n *Node, depth int) {
 		}
 	}
 	n.Inside = comments
+}
+
+// recordWord matches the word record, with what follows it in the declaration of a record.
+var recordWord = regexp.MustCompile(`\brecord\b(\s+[\pL_$][\pL\pN_$]*\s*[(<])?`)
+
+// disguise hides the word record from the grammar where it is only a name, for the grammar does not allow it
+// everywhere that Java does. Offsets stay the same, and nodes take their text from the original.
+func disguise(text string) []byte {
+	return recordWord.ReplaceAllFunc([]byte(text), func(match []byte) []byte {
+		if len(match) > len("record") {
+			return match
+		}
+		return []byte("rec0rd")
+	})
 }

@@ -112,3 +112,11 @@ func LambdaParameters(n *Node) []*Node {
 }
 
 func Compact(s string) string { return strings.Join(strings.Fields(s), "") }
+
+// CallsOwn reports whether n calls a method on this object or class, which may change any field.
+func CallsOwn(n *Node) bool {
+	return n.Find(func(m *Node) bool {
+		object := m.Get("object")
+		return m.Is("method_invocation") && (object == nil || object.Is("this", "super"))
+	}) != nil
+}

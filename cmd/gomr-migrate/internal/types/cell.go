@@ -21,13 +21,20 @@ func (v *Variable) LiveIn(scope *syntax.Node) {
 // between cells; solve then works out the facts for the next walk to go by.
 type Cell struct {
 	CellFacts
-	Scope    *syntax.Node // of a local: where it lives; other cells live for ever
-	Decl     *syntax.Node // of a local
-	Passing  bool         // a result, or a new object: whoever reads it takes it over
-	Reused   bool         // Hadoop refills the object in it for each record
-	LookedUp bool         // it holds a map or a set
+	Scope   *syntax.Node // of a local: where it lives; other cells live for ever
+	Decl    *syntax.Node // of a local
+	Passing bool         // a result, or a new object: whoever reads it takes it over
+	Reused  bool         // Hadoop refills the object in it for each record
+
+	// Declared is the type that Java sees here, where the cell's own may be narrower. For a type variable that is its
+	// bound, and holds only inside Generic, the class or method that declares it.
+	Declared *Type
+	Generic  *syntax.Node
+
+	LookedUp bool // it holds a map or a set
 }
 
+// CellFacts are what the analyses have found of a cell.
 type CellFacts struct {
 	Pointer    bool
 	Aliased    bool // a change through one reference can be seen through another
@@ -37,6 +44,8 @@ type CellFacts struct {
 	General    bool  // a Go map or strings.Builder would not do
 	Actual     *Type // the one type that arrives, if the declared one is abstract
 	Mixed      bool  // several types arrive
+	Pinned     bool  // the library fixes its Go type
+	Limits     Limits
 }
 
 func (f CellFacts) Equal(g CellFacts) bool {
@@ -44,4 +53,30 @@ func (f CellFacts) Equal(g CellFacts) bool {
 		f.Actual = g.Actual
 	}
 	return f == g
+}
+
+// Limits are what a collection may refuse to do, by throwing, although its interface allows it.
+type Limits uint8
+
+// The limits, as bits.
+const (
+	FixedSize Limits = 1 << iota
+	ReadOnly
+	NoNulls
+)
+
+// StaticAt returns the type that Java sees for a value of t at n, or nil if that is t itself.
+func (t *Type) StaticAt(n *syntax.Node) *Type {
+	if t == nil || t.Cell == nil || t.Cell.Generic != nil && !t.Cell.Generic.Contains(n) {
+		return nil
+	}
+	return t.Cell.Declared
+}
+
+// CellOrNil returns the cell of t, which may be nil.
+func (t *Type) CellOrNil() *Cell {
+	if t == nil {
+		return nil
+	}
+	return t.Cell
 }

@@ -234,6 +234,13 @@ func (m *Method) Root() *Method {
 
 // Implementation returns the method that runs when m is called on a c.
 func (c *Class) Implementation(m *Method) *Method {
+	if m.bound != nil { // an instance of a generic method
+		own := c.FindMethod(m.Name, func(own *Method) bool { return len(own.Params) == len(m.Params) })
+		if own == nil || own.Class == m.Class {
+			return m
+		}
+		return own
+	}
 	return c.FindMethod(m.Name, func(own *Method) bool {
 		return own == m || !m.Node.Has("private") && own.sameParameters(m)
 	})
@@ -259,11 +266,4 @@ func (c *Class) FindMethod(name string, match func(*Method) bool) *Method {
 // DefaultConstructor returns the constructor that takes nothing, or nil.
 func (c *Class) DefaultConstructor() *Method {
 	return c.FindMethod("new", func(m *Method) bool { return m.Class == c && len(m.Params) == 0 })
-}
-
-func (v *Variable) Source() string {
-	if v == nil {
-		return ""
-	}
-	return v.Node.Text
 }

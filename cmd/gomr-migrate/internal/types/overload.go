@@ -1,6 +1,7 @@
 package types
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,6 +57,7 @@ const (
 // whether any fits.
 func Select(owner *Type, options []Candidate, args []Operand, want *Type) (Candidate, bool) {
 	best, least := Candidate{}, -1
+	var fitting []Candidate
 	for _, c := range options {
 		var cost int
 		if c.Method != nil {
@@ -69,8 +71,40 @@ func Select(owner *Type, options []Candidate, args []Operand, want *Type) (Candi
 		if cost >= 0 && (least < 0 || cost < least) {
 			best, least = c, cost
 		}
+		if cost >= 0 && cost < costSpread && c.Method != nil {
+			fitting = append(fitting, c)
+		}
+	}
+	if least < costSpread && best.Method != nil {
+		best = mostSpecific(best, fitting, lists.Map(args, asDeclared))
 	}
 	return best, least >= 0
+}
+
+// mostSpecific returns the method that Java prefers among some that fit without variable arity: one that needs no
+// boxing before one that does, and then the one whose parameters could be passed to the others.
+func mostSpecific(best Candidate, fitting []Candidate, args []Operand) Candidate {
+	boxes := func(m *Method) bool {
+		return !slices.EqualFunc(m.Params, args, func(p *Variable, arg Operand) bool {
+			return arg.Type == nil || arg.Type.IsPrimitive() == p.Type.IsPrimitive()
+		})
+	}
+	narrower := func(a, b *Method) bool {
+		return slices.EqualFunc(a.Params, b.Params, func(p, q *Variable) bool {
+			from, to := cmp.Or(p.Type.StaticAt(a.Node), p.Type), cmp.Or(q.Type.StaticAt(b.Node), q.Type)
+			return from.IsPrimitive() == to.IsPrimitive() && Distance(from, to) >= 0
+		})
+	}
+	for _, c := range fitting {
+		if boxes(c.Method) != boxes(best.Method) {
+			if boxes(best.Method) {
+				best = c
+			}
+		} else if narrower(c.Method, best.Method) && !narrower(best.Method, c.Method) {
+			best = c
+		}
+	}
+	return best
 }
 
 // An Operand is what the choice of an overload needs to know of an argument.

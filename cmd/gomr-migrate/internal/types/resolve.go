@@ -232,8 +232,8 @@ func (t *Type) WithCell() *Type { return &Type{t.Class, t.Args, new(Cell)} }
 // ResolveType returns the type that n spells, with new cells throughout.
 func (s Scope) ResolveType(n *syntax.Node) *Type {
 	switch {
-	case n == nil:
-		return Named("Object").WithCell()
+	case n == nil: // a wildcard
+		return s.parameterize(Named("Object"), nil)
 	case n.Is("void_type", "integral_type", "floating_point_type", "boolean_type"):
 		return Named(n.Text).WithCell()
 	case n.Is("array_type"):
@@ -245,7 +245,24 @@ func (s Scope) ResolveType(n *syntax.Node) *Type {
 	if n.Is("generic_type") && len(n.Kid(-1).Kids) > 0 {
 		return s.parameterize(t, lists.Map(n.Kid(-1).Kids, s.ResolveType))
 	}
-	return s.parameterize(t, nil)
+	t = s.parameterize(t, nil)
+	if decl := s.declarer(n.Text); decl != nil {
+		t.Cell.Declared, t.Cell.Generic = typeVariable(s, decl, nil, n.Text).Bare(), decl
+	}
+	return t
+}
+
+// declarer returns the method or class around s that has a type variable of the given name, or nil.
+func (s Scope) declarer(name string) *syntax.Node {
+	if s.Method != nil && slices.Contains(syntax.TypeParameters(s.Method.Node), name) {
+		return s.Method.Node
+	}
+	for c := s.Class; c != nil; c = c.Outer {
+		if slices.Contains(syntax.TypeParameters(c.Node), name) {
+			return c.Node
+		}
+	}
+	return nil
 }
 
 // Head returns the class that n names, without the arguments that n gives it.
@@ -291,7 +308,11 @@ func (s Scope) parameterize(t *Type, args []*Type) *Type {
 		for len(args) < len(c.Params) {
 			args = append(args, Named("Object").WithCell())
 		}
-		return &Type{c, args, new(Cell)}
+		t = &Type{c, args, new(Cell)}
+		if c.Has("abstract") {
+			t.Cell.Declared = t.Bare()
+		}
+		return t
 	}
 	return t.WithCell()
 }

@@ -56,15 +56,6 @@ class Generated {
   }
 }
 
-class ChangedInLoop {
-  public static void main(String[] args) {
-    List<String> list = new ArrayList<>(List.of("a", "b", "c"));
-    for (String s : list) {
-      if (s.equals("b")) list.remove(s); // marked: loop
-    }
-  }
-}
-
 class MessagesOfTheJvm {
   public static void main(String[] args) {
     Map<String, Integer> errors = new TreeMap<>();

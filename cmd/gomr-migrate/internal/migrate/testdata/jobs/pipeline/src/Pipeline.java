@@ -38,7 +38,7 @@ public class Pipeline {
       try {
         context.nextKeyValue(); // the heading
         while (context.nextKeyValue() && !context.getCurrentValue().toString().equals("END")) {
-          kept.add(context.getCurrentValue());
+          kept.add(new Text(context.getCurrentValue()));
           map(context.getCurrentKey(), context.getCurrentValue(), context);
         }
       } finally {
