@@ -143,6 +143,8 @@ func (c CSVOf[T]) open(env *task.Env, s split.Split) (*csvStructs[T], error) {
 		for _, name := range rows.rows.header {
 			r.names = append(r.names, strings.TrimSpace(name))
 		}
+		isTight := func(name string) bool { return !strings.HasPrefix(name, " ") }
+		r.isSpaced = len(r.names) > 1 && !slices.ContainsFunc(rows.rows.header[1:], isTight)
 	case c.Columns == nil && shape.Class == row.GoStruct:
 		for _, m := range shape.Fields {
 			r.names = append(r.names, m.Name)
@@ -159,14 +161,15 @@ func (c CSVOf[T]) open(env *task.Env, s split.Split) (*csvStructs[T], error) {
 
 type csvStructs[T any] struct {
 	*csvReader
-	null    string
-	filter  *row.Filter
-	bad     *rowio.Bad
-	names   []string // nil if the file is empty
-	columns []csvColumn
-	isBound bool
-	missing map[string]error
-	slot    T
+	null     string
+	filter   *row.Filter
+	bad      *rowio.Bad
+	names    []string // nil if the file is empty
+	columns  []csvColumn
+	isBound  bool
+	isSpaced bool // the header shows that a space follows each separator
+	missing  map[string]error
+	slot     T
 }
 
 type csvColumn struct {
@@ -216,7 +219,7 @@ func (r *csvStructs[T]) Read() (_ writable.Null, zero T, _ error) {
 			err = errors.Join(err, r.rows.skipLine())
 		case err != nil && !isBad:
 			return writable.Null{}, zero, r.fail(r.at, err)
-		case fields == nil && len(r.names) != 1:
+		case len(r.names) != 1 && len(fields) <= 1 && strings.TrimSpace(r.rows.text) == "":
 			continue
 		case fields == nil:
 			fields, r.rows.kinds = []string{""}, append(r.rows.kinds, plainField)
@@ -224,6 +227,9 @@ func (r *csvStructs[T]) Read() (_ writable.Null, zero T, _ error) {
 		r.slot = zero
 		if err == nil {
 			err = r.decode(fields)
+		}
+		if err != nil && len(fields) > 1 && strings.Join(fields, "") == "" {
+			err = fmt.Errorf("the row has only separators, and so %w", err)
 		}
 		if err := r.bad.Judge(err, r.rows.text, line, r.at); err != nil {
 			return writable.Null{}, zero, err
@@ -241,6 +247,11 @@ func (r *csvStructs[T]) isNull(fields []string, i int) bool {
 }
 
 func (r *csvStructs[T]) decode(fields []string) error {
+	for i := 1; r.isSpaced && i < len(fields); i++ {
+		if r.rows.kinds[i] == plainField {
+			fields[i] = strings.TrimPrefix(fields[i], " ")
+		}
+	}
 	switch {
 	case len(fields) != len(r.names):
 		return fmt.Errorf("the row has %d fields, and there are %d columns", len(fields), len(r.names))

@@ -1,6 +1,8 @@
 package record
 
 import (
+	"reflect"
+
 	"github.com/gomr-project/gomr/internal/base/alias"
 	"github.com/gomr-project/gomr/internal/engine/failure"
 	"github.com/gomr-project/gomr/internal/engine/sorter"
@@ -111,7 +113,7 @@ func emitEncoded[K, V any](
 // newFolder returns a Collector that folds in a hash table.
 func newFolder[K, V any](a Edges, s *Shuffle[K, V], c *sorter.Collector) Collector[K, V] {
 	env, t := a.Env(), a.Tally()
-	l, valueSize := mustLayout(s), wireSize[V]()
+	l, valueSize := mustLayout(s), foldedSize(reflect.TypeFor[V]())
 	var encoded []byte
 	f := sorter.NewFolder(c.Config(), sorter.FoldOptions[V]{
 		Fold:  s.Fold,

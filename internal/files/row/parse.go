@@ -43,7 +43,7 @@ func NewParser(s *Shape) Parser {
 	case GoBytes:
 		return s.parseBytes
 	case GoDecimal:
-		return parsing(decimal.Parse)
+		return parsing(s.parseDecimal)
 	case GoRat:
 		return parsing(parseRat)
 	case GoDate:
@@ -169,6 +169,18 @@ func (s *Shape) parseBytes(text string, p pointer) (err error) {
 		text = alias.String(decoded)
 	}
 	return s.setBytes(p, text)
+}
+
+// parseDecimal gives a number the scale of the tag, if it names one.
+func (s *Shape) parseDecimal(text string) (decimal.Decimal, error) {
+	d, err := decimal.Parse(text)
+	if err != nil || s.Tag.As != Decimal {
+		return d, err
+	}
+	if scaled, exact := d.Rescale(s.Tag.Scale); exact {
+		return scaled, nil
+	}
+	return d, nil
 }
 
 func parseRat(text string) (big.Rat, error) {

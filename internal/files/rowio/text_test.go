@@ -35,9 +35,10 @@ func TestCSV(t *testing.T) {
 		in         in
 		text, want string
 	}{
-		{in{}, "\ufeffname, n\r\n\r\n\"a\"\"\n\", 1 \r\n\"\",\r\n,2", `[{1,"a\"\n"},{null,""},{2,null}]`},
+		{in{}, "\ufeffname,n \r\n\r\n\"a\"\"\n\", 1 \r\n\"\",\r\n,2", `[{1,"a\"\n"},{null,""},{2,null}]`},
 		{in{}, "n,name\n1,a\n\n\"2\n\",b\nx,c\n", `line 6, byte 19: column N: "x" is not a whole number`},
 		{in{}, "n,name\n1,a,b\n", "line 2, byte 7: the row has 3 fields, and there are 2"},
+		{in{}, "n, name\n1,  a\n  \n2, \n", `[{1," a"},{2,null}]`},
 		{in{}, "n;name\n1;a\n", "check the Separator"},
 		{in{}, "n,name\n1,caf\xe9\n", "not UTF-8"},
 		{in{}, "n,name\n1,\"a\\\"\nb\"\n", "set the Dialect"},
