@@ -17,6 +17,14 @@ func (m *Mapper[K, V]) inner() *record.Mapper[K, V] { return (*record.Mapper[K, 
 // files, folders or patterns.
 func Map[A, B, K, V any](in format.Input[A, B], f func(*Task[K, V], A, B) error, paths ...string) *Mapper[K, V] {
 	each := func(t *record.Task[K, V], records *record.Records[A, B]) error {
+		if rows := records.Rows(); rows != nil {
+			for row := records.NextRow(rows); row != nil; row = records.NextRow(rows) {
+				if err := f((*Task[K, V])(t), *new(A), *row); err != nil {
+					return err
+				}
+			}
+			return nil
+		}
 		for key, value, ok := records.Next(); ok; key, value, ok = records.Next() {
 			if err := f((*Task[K, V])(t), key, value); err != nil {
 				return err

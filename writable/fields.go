@@ -95,7 +95,9 @@ func (fs fields) encode(e *Encoder, p pointer) {
 		case f.shape == textShape && len(*(*string)(q)) <= math.MaxInt8:
 			s := *(*string)(q)
 			buf = append(buf, byte(len(s)))
-			if s != "" {
+			if len(s) == 1 {
+				buf = append(buf, s[0])
+			} else if s != "" {
 				buf = append(buf, s...)
 			}
 		case f.shape == intShape:

@@ -30,6 +30,10 @@ func (k *Key) Bytes() []byte { return k.buf }
 
 // Text adds a string, in the order of its bytes.
 func (k *Key) Text(s string) {
+	if len(s) == 1 && s[0] != 0 { // A flag is a common part of a key, and worth no call.
+		k.buf = append(k.buf, s[0], 0, 1)
+		return
+	}
 	for {
 		i := strings.IndexByte(s, 0)
 		if i < 0 {

@@ -20,8 +20,7 @@ type billedItem struct {
 	Shipped  date.Date       `row:"l_shipdate"`
 }
 
-// An itemState is an item's return flag and its status, with a tab between them. Text is the quickest key to fold by.
-type itemState = string
+type itemState struct{ Returned, Status string }
 
 type totals struct {
 	Quantity, Price, Discounted, Charged, Discount decimal.Decimal
@@ -54,7 +53,7 @@ var one = decimal.MustParse("1.00")
 func bill(t *gomr.Task[itemState, totals], _ writable.Null, item billedItem) error {
 	discounted := item.Price.Mul(one.Sub(item.Discount))
 	charged := discounted.Mul(one.Add(item.Tax))
-	t.Emit(item.Returned+"\t"+item.Status, totals{item.Quantity, item.Price, discounted, charged, item.Discount, 1})
+	t.Emit(itemState{item.Returned, item.Status}, totals{item.Quantity, item.Price, discounted, charged, item.Discount, 1})
 	return nil
 }
 

@@ -119,16 +119,54 @@ func (r *Records[K, V]) Next() (key K, value V, ok bool) {
 		}
 		var err error
 		if key, value, err = r.reader.Read(); err != nil {
-			r.ended = true
-			if err != io.EOF { // a wrapped EOF is some failure, not the end of the split
-				r.env.Fail(err)
-			}
+			r.end(err)
 			return *new(K), *new(V), false
 		}
 		r.count++
 	}
 	r.how.Tally.MapIn.Add(1)
 	return key, value, true
+}
+
+func (r *Records[K, V]) end(err error) {
+	r.ended = true
+	if err != io.EOF { // a wrapped EOF is some failure, not the end of the split
+		r.env.Fail(err)
+	}
+}
+
+// A RowReader is a reader whose keys are all zero, and whose values lie in a batch.
+// Each call that returns a wide struct copies it, which costs more than decoding it.
+type RowReader[V any] interface {
+	// ReadRow is like Read, but the row is good only until the next call.
+	ReadRow() (*V, error)
+}
+
+// Rows returns the reader if [Records.NextRow] can be used with it, and else nil.
+func (r *Records[K, V]) Rows() RowReader[V] {
+	if r.how.Sample != nil {
+		return nil
+	}
+	rows, _ := r.reader.(RowReader[V])
+	return rows
+}
+
+// NextRow is like Next, and returns nil after the last row.
+func (r *Records[K, V]) NextRow(rows RowReader[V]) *V {
+	if r.ended || r.env.Err() != nil {
+		return nil
+	}
+	if progress := &r.how.Tally.Progress; progress.Due() {
+		progress.Set(r.reader.Progress())
+	}
+	row, err := rows.ReadRow()
+	if err != nil {
+		r.end(err)
+		return nil
+	}
+	r.count++
+	r.how.Tally.MapIn.Add(1)
+	return row
 }
 
 // locate notes where the current record is, while the reader is still open.

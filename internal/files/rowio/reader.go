@@ -29,13 +29,22 @@ type Reader[T any] struct {
 
 // Read returns the next row.
 func (r *Reader[T]) Read() (writable.Null, T, error) {
+	next, err := r.ReadRow()
+	if err != nil {
+		return writable.Null{}, *new(T), err
+	}
+	return writable.Null{}, *next, nil
+}
+
+// ReadRow returns the next row in its place, where it is good until the next call.
+func (r *Reader[T]) ReadRow() (*T, error) {
 	for r.next == len(r.kept) {
 		if err := r.readBatch(); err != nil {
-			return writable.Null{}, *new(T), err
+			return nil, err
 		}
 	}
 	r.next++
-	return writable.Null{}, r.rows[r.kept[r.next-1]], nil
+	return &r.rows[r.kept[r.next-1]], nil
 }
 
 func (r *Reader[T]) readBatch() error {
