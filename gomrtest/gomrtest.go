@@ -17,6 +17,7 @@ import (
 	"testing"
 
 	"github.com/gomr-project/gomr"
+	"github.com/gomr-project/gomr/internal/base/meter"
 	"github.com/gomr-project/gomr/internal/files/dump"
 	"github.com/gomr-project/gomr/internal/files/memfs"
 	"github.com/gomr-project/gomr/task"
@@ -131,6 +132,9 @@ func run[P any](
 		}
 		result.Files[name[1:]] = written[name]
 		if path.Base(name) == "index" { // a MapFile's depends on how the keys were dealt out
+			continue
+		}
+		if strings.Contains(name, "/"+meter.BadFolder+"/") { // Its files name their splits, and a counter has their sum.
 			continue
 		}
 		for _, record := range recordsOf(env, name, written[name]) {

@@ -35,13 +35,15 @@ func saleFiles(t *testing.T) []string {
 	ft.Write(t, ft.Env(t), orc.Output[sale]{}, path, rows)
 	return []string{
 		path + ".orc",
-		ft.File(t, "sales", `{"user_id":7,"day":"1970-01-02","price":1.5,"zip":"01"}`+"\n"+`{"day":"1970-01-01","price":0,"user_id":0}`),
+		ft.File(t, "sales",
+			`{"user_id":7,"day":"1970-01-02","price":1.5,"zip":"01"}`+"\n"+`{"day":"1970-01-01","price":0,"user_id":0}`),
 		ft.File(t, "sales.csv", "user_id,day,price,zip\n7,1970-01-02,1.500,01\n0,1970-01-01,0,\n"),
 	}
 }
 
 func TestSchema(t *testing.T) {
-	const text = "UserID int64 `K:\"user_id\"` Day date.Date `K:\"day\"` Price float64 `K:\"price\"` Zip *string `K:\"zip\"`"
+	const text = "UserID int64 `K:\"user_id\"` Day date.Date `K:\"day\"` Price float64 `K:\"price\"` Zip *string " +
+		"`K:\"zip\"`"
 	wanted := []string{
 		"UserID *int64 `orc:\"user_id\"` Day *date.Date `orc:\"day\"` Price *decimal.Decimal `orc:\"price,decimal(9,2)\"`",
 		strings.ReplaceAll(text, "K", "json"), strings.ReplaceAll(text, "K", "csv"),

@@ -50,7 +50,9 @@ func TestSchema(t *testing.T) {
 		Any  any
 		At   time.Time
 	}
-	out := orc.Output[row]{Schema: "struct<code:char(3),any:uniontype<int,string>,at:timestamp with local time zone,x:date>"}
+	out := orc.Output[row]{
+		Schema: "struct<code:char(3),any:uniontype<int,string>,at:timestamp with local time zone,x:date>",
+	}
 	path, env, at := t.TempDir()+"/f", ft.Env(t), time.Unix(-2, 5e8)
 	ft.Write(t, env, out, path, records(row{"é", 7, at}, row{"abc", "x", at}, row{At: at}))
 	var text strings.Builder

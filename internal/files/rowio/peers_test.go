@@ -201,7 +201,8 @@ func expected(c column, zero any) string {
 	case bool:
 		return only(c.family == "bool", c.value)
 	case string:
-		return only(c.family == "text" || c.family == "decimal" || c.family == "date", strings.TrimSuffix(c.value, "T00:00:00Z"))
+		return only(c.family == "text" || c.family == "decimal" || c.family == "date",
+			strings.TrimSuffix(c.value, "T00:00:00Z"))
 	case decimal.Decimal:
 		return only(c.family == "decimal", c.value)
 	case date.Date:

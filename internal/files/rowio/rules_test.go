@@ -93,7 +93,8 @@ func TestAddedColumn(t *testing.T) {
 		ft.WantError(t, err, "column B")
 
 		env := ft.Env(t)
-		if _, err := ft.Read(env, inputFor[before](dir), dir); err != nil || env.Counters().Get(meter.Group, rowio.EmptyFiles) != 1 {
+		if _, err := ft.Read(env, inputFor[before](dir), dir); err != nil ||
+			env.Counters().Get(meter.Group, rowio.EmptyFiles) != 1 {
 			t.Errorf("%s: %v, %v", suffix, env.Counters(), err)
 		}
 	}
@@ -215,7 +216,8 @@ var seedSuffixes = []string{".parquet", ".orc", ".orc", ".avro", ".jsonl"}
 func seeds(t testing.TB) (files [][]byte) {
 	rows, _ := sample(9)
 	for i, out := range []format.Output[writable.Null, full]{
-		parquet.Output[full]{Codec: "none"}, orc.Output[full]{Codec: "none"}, orc.Output[full]{Codec: "none", Version: "0.11"},
+		parquet.Output[full]{Codec: "none"}, orc.Output[full]{Codec: "none"},
+		orc.Output[full]{Codec: "none", Version: "0.11"},
 		avro.Output[full]{}, jsonl.Output[full]{},
 	} {
 		path := t.TempDir() + "/f"

@@ -49,7 +49,11 @@ func TestCSV(t *testing.T) {
 		{in{Dialect: format.Spark}, "n,name\n1,\"2\\\", \\\\z\"\n", `[{1,"2\", \\z"}]`},
 		{in{Dialect: format.Spark}, "n,name\n1,\"a\"\"b\"\n", "format.RFC4180"},
 		{in{Dialect: format.Hive, Separator: 1, NoHeader: true}, "\\N\x01\"a\\\n1\x01\n", `[{null,"\"a\\"},{1,""}]`},
-		{in{Dialect: format.HiveEscaped, Columns: []string{"name", "n"}}, "a\\,b\\n,\\N\n\\\\N,1", `[{null,"a,b\n"},{1,"\\N"}]`},
+		{
+			in{Dialect: format.HiveEscaped, Columns: []string{"name", "n"}},
+			"a\\,b\\n,\\N\n\\\\N,1",
+			`[{null,"a,b\n"},{1,"\\N"}]`,
+		},
 		{in{SkipRows: 1, Null: "NA"}, "Title\nn,name\nNA,\"NA\"\n", `[{null,"NA"}]`},
 	} {
 		if got := outcome(t, c.in, c.text); !strings.Contains(got, c.want) {
