@@ -28,7 +28,7 @@ type tree struct {
 	Rings   []int32         `avro:"rings"`
 	Tags    map[string]bool `avro:"tags"`
 	Seed    []byte          `avro:"seed"`
-	Planted time.Time       `avro:"planted"`
+	Planted time.Time       `avro:"planted,timestamp-millis"`
 }
 
 // trees returns the records that testdata/Files.java writes and expects.

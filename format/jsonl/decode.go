@@ -29,7 +29,7 @@ func (c compiler) nullable(shape *row.Shape) (decoder, error) {
 		case shape.TakesNull():
 			return nil
 		}
-		return fmt.Errorf("an element %w", row.ErrNull)
+		return fmt.Errorf("it %w", row.ErrNullElement)
 	}, err
 }
 

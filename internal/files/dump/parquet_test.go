@@ -17,10 +17,12 @@ func TestParquetFromJava(t *testing.T) {
 	peer.Program{Source: "testdata/Rows.java", Jars: []string{
 		"org.apache.parquet:parquet-hadoop-bundle:1.15.2", "commons-pool:commons-pool:1.6",
 	}}.Run(t, "", path)
-	const pair = `{"leaves":{"yes":true,"unsigned":4294967295,"small":0.1,"nan":"NaN","text":"é\"\n","bytes":"\u0000\udcff",` +
+	const pair = `{"leaves":{"yes":true,"unsigned":4294967295,"small":0.1,"nan":"NaN",` +
+		`"text":"é\"\n","bytes":"\u0000\udcff",` +
 		`"cents":123.45,"debt":-0.005,"day":"1969-12-31","clock":"00:01:01.001","at":"9999-12-31T00:00:00.000001Z",` +
 		`"local":"1970-01-01T00:00:01","hive":"1970-01-02T00:00:00.0000015Z"},` +
-		`"grid":[[1,null],null,[]],"old":[2,3],"bare":[{"a":4,"b":null},{"a":5,"b":6}],"tags":{"k":7,"l":null},"ids":[{"key":8,"value":9}]}
+		`"grid":[[1,null],null,[]],"old":[2,3],"bare":[{"a":4,"b":null},{"a":5,"b":6}],` +
+		`"tags":{"k":7,"l":null},"ids":[{"key":8,"value":9}]}
 {"leaves":null,"grid":null,"old":null,"bare":[],"tags":null,"ids":null}
 `
 	var got strings.Builder

@@ -42,7 +42,7 @@ type binding struct {
 // Bind makes the plan for reading a column, which is usually a whole row, into a Go type.
 func Bind(column Field, s *Shape) (*Plan, error) {
 	p := &Plan{Missing: map[string]error{}, Raw: map[string]string{}, structs: map[pair]*binding{}}
-	b, err := p.bindField(column, s, "")
+	b, err := p.bindField(column, s, "", ErrNull)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func (v *Vector) stride(first pointer, n int, size uintptr) []pointer {
 func columnName(path string) string { return cmp.Or(path, "at the top") }
 
 // bindField handles nulls, which the fillers below it never see.
-func (p *Plan) bindField(f Field, s *Shape, path string) (binding, error) {
+func (p *Plan) bindField(f Field, s *Shape, path string, errNull error) (binding, error) {
 	b, err := p.bind(f.Type, s, path)
 	if err != nil {
 		return b, err
@@ -93,7 +93,7 @@ func (p *Plan) bindField(f Field, s *Shape, path string) (binding, error) {
 				}
 			}
 			if len(present) < len(at) && !takesNull {
-				return fmt.Errorf("column %s %w", columnName(path), ErrNull)
+				return fmt.Errorf("column %s %w", columnName(path), errNull)
 			}
 			at, v.addresses[ofValues] = present, present
 		}
@@ -120,7 +120,7 @@ func (p *Plan) bind(t *Type, s *Shape, path string) (binding, error) {
 	case t.Kind == Struct && s.Class == GoStruct:
 		return p.bindStruct(t, s, path)
 	case t.Kind == List && s.Class == GoList:
-		element, err := p.bindField(t.Fields[0], s.Elem, path)
+		element, err := p.bindField(t.Fields[0], s.Elem, path, ErrNullElement)
 		fill := func(v *Vector, at []pointer, offset uintptr) error { return element.fill(v.Child(0), at, offset) }
 		return binding{fillList(s, fill, path), &Selection{parts: []*Selection{element.use}}}, err
 	case t.Kind == Map && s.Class == GoList && s.Elem.Class == GoStruct: // as structs of a key and a value
@@ -204,7 +204,7 @@ func (p *Plan) bindStruct(t *Type, s *Shape, path string) (binding, error) {
 			}
 			continue
 		}
-		field, err := p.bindField(t.Fields[column], m.Shape, join(path, m.Name))
+		field, err := p.bindField(t.Fields[column], m.Shape, join(path, m.Name), ErrNull)
 		if err != nil {
 			return binding{}, err
 		}
@@ -297,11 +297,11 @@ func (p *Plan) bindMap(t *Type, s *Shape, path string) (binding, error) {
 	if s.Key.Class == GoAny && !t.Fields[0].Type.Leaf() {
 		return binding{}, fmt.Errorf("the keys of column %s do not fit a %v: %s", path, s.Type, advice(t, s))
 	}
-	key, err := p.bindField(t.Fields[0], s.Key, join(path, "key"))
+	key, err := p.bindField(t.Fields[0], s.Key, join(path, "key"), ErrNullElement)
 	if err != nil {
 		return binding{}, err
 	}
-	value, err := p.bindField(t.Fields[1], s.Elem, join(path, "value"))
+	value, err := p.bindField(t.Fields[1], s.Elem, join(path, "value"), ErrNullElement)
 	all := func(b binding, s *Shape, v *Vector) (reflect.Value, error) {
 		values := allocate(reflect.SliceOf(s.Type), v.Len)
 		return values, b.fill(v, v.stride(values.UnsafePointer(), v.Len, s.Type.Size()), 0)
@@ -336,7 +336,7 @@ func (p *Plan) bindUnion(t *Type, s *Shape, path string) (binding, error) {
 	fills := make([]filler, len(t.Fields))
 	var misfits []error
 	for i, f := range t.Fields {
-		branch, err := p.bindField(f, s, path)
+		branch, err := p.bindField(f, s, path, ErrNull)
 		if err != nil {
 			misfit := fmt.Errorf("%w; a union of unlike types can be read into an any", err)
 			misfits = append(misfits, misfit)

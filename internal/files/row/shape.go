@@ -89,6 +89,9 @@ func (s *Shape) TakesNull() bool { return s.Tag.Zero || s.Nilable() }
 var ErrNull = errors.New(`holds a null: make its Go field a pointer, ` +
 	`or add the tag option "optional" to read it as zero`)
 
+// ErrNullElement is the same for a list or a map.
+var ErrNullElement = errors.New("holds a null element: make the elements pointers, as in []*int32 or map[string]*int32")
+
 // Target returns what s points to, through any number of pointers.
 func (s *Shape) Target() *Shape {
 	for s.Class == GoPointer {
