@@ -136,8 +136,8 @@ func (e *csvEncoder) addField(s string) error {
 	case e.dialect == HiveEscaped:
 		s = e.hiveEscaper.Replace(s)
 	case e.dialect == Hive && breaks:
-		return fmt.Errorf("Hive's plain text cannot hold %.50q: use the Dialect format.HiveEscaped",
-			s) //nolint:staticcheck // It is a name.
+		return fmt.Errorf("the plain text of Hive cannot hold %.50q: use the Dialect format.HiveEscaped",
+			s)
 	case e.dialect == Hive, !breaks && s != "" && !strings.Contains(s, `"`) && !strings.HasPrefix(s, bom):
 	case e.dialect == Spark:
 		s = `"` + sparkEscaper.Replace(s) + `"`

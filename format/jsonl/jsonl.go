@@ -6,7 +6,7 @@
 //	Price  *float64        `json:"price"`                       // may be null or absent
 //	Note   string          `json:"note,omitempty"`              // so may this, which stands for ""
 //	At     time.Time       `json:"at"`                          // as in RFC 3339 or SQL
-//	Seen   time.Time       `json:"seen,timestamp(millisecond)"` // or a number of that unit
+//	Seen   time.Time       `row:"seen,timestamp(millisecond)"`  // or a number of that unit
 //	Amount decimal.Decimal `json:"amount"`
 //
 // Unlike in package json, a key that is null or absent is an error unless its field

@@ -18,6 +18,9 @@ const (
 	maxBound       = 1 << 10 // bytes of a value in statistics
 )
 
+// dictionaryEncoding is the name that the first version of pages has for it.
+const dictionaryEncoding = format.PlainDictionary //nolint:staticcheck // Old readers know no other.
+
 // A pageWriter compresses the pages of all columns, in one room.
 type pageWriter struct {
 	codec                 format.CompressionCodec
@@ -48,7 +51,7 @@ func (c *columnWriter) reset() {
 	c.statistics, c.pages, c.dictionary, c.entries, c.places = row.Statistics{}, c.pages[:0], c.dictionary[:0], 0, nil
 	if c.wantsDictionary {
 		c.places = map[string]int32{}
-		c.meta.Encodings = append(c.meta.Encodings, format.PlainDictionary)
+		c.meta.Encodings = append(c.meta.Encodings, dictionaryEncoding)
 	}
 }
 
@@ -128,7 +131,7 @@ func (c *columnWriter) endPage() (err error) {
 	h := dataHeader{Values: int32(len(c.definitions)), Definitions: format.RLE, Repetitions: format.RLE}
 	switch {
 	case c.places != nil:
-		h.Encoding = format.PlainDictionary
+		h.Encoding = dictionaryEncoding
 		if c.encoded, err = new(rle.DictionaryEncoding).EncodeInt32(c.encoded[:0], c.indexes); err != nil {
 			return err
 		}
@@ -195,7 +198,7 @@ func (c *columnWriter) finish() ([]byte, error) {
 	if !c.wantsDictionary {
 		return nil, nil
 	}
-	h := &format.DictionaryPageHeader{NumValues: c.entries, Encoding: format.PlainDictionary}
+	h := &format.DictionaryPageHeader{NumValues: c.entries, Encoding: dictionaryEncoding}
 	return c.appendPage(nil, pageHeader{Type: format.DictionaryPage, Dictionary: h}, c.dictionary)
 }
 

@@ -168,7 +168,7 @@ func SparkCalendar(metadata map[string]string) (times, int96 bool) {
 // javaZones has the short names of zones that Java knows and package time does not.
 var javaZones = map[string]string{
 	"Z": "UTC", "PST": "America/Los_Angeles", "CST": "America/Chicago", "IST": "Asia/Kolkata", "JST": "Asia/Tokyo",
-	"CTT": "Asia/Shanghai", "ECT": "Europe/Paris", "AET": "Australia/Sydney", "BET": "America/Sao_Paulo",
+	"CTT": "Asia/Shanghai", "AET": "Australia/Sydney", "BET": "America/Sao_Paulo",
 }
 
 // Zone returns the zone that Java calls by a name. The empty name is UTC.

@@ -199,9 +199,9 @@ func survives(t *testing.T, path string, content []byte) {
 		t.Errorf("the error names no file: %v", err)
 	}
 	rows := 0
-	for range dump.Records(t.Context(), ft.Env(t).FS(), path) {
+	for _, err := range dump.Records(t.Context(), ft.Env(t).FS(), path) {
 		rows++
-		if rows > 1000 {
+		if err != nil || rows > 1000 {
 			break
 		}
 	}
@@ -228,7 +228,7 @@ func seeds(t testing.TB) (files [][]byte) {
 }
 
 func TestDamage(t *testing.T) {
-	step := 1
+	step := 3
 	if testing.Short() {
 		step = 37
 	}

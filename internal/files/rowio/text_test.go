@@ -97,7 +97,7 @@ func TestJSON(t *testing.T) {
 		}
 	}
 	type stamped struct {
-		At time.Time `json:"at,timestamp(second)"`
+		At time.Time `row:"at,timestamp(second)"`
 	}
 	for got, want := range map[string]string{
 		outcome(t, jsonl.Input[struct{ At time.Time }]{}, `{"at":1709208000}`): "timestamp(millisecond)",

@@ -77,8 +77,8 @@ func (c *comparison) findRows(files [2]map[string]string) (*rows, error) {
 
 // hasContent reports whether a file that has bytes has records too, as an empty .gz has not.
 func (r *rows) hasContent(name string) bool {
-	for range dump.Records(r.env.Context(), r.env.FS(), name) {
-		return true
+	for record, err := range dump.Records(r.env.Context(), r.env.FS(), name) {
+		return err != nil || record.Kind != ""
 	}
 	return false
 }
