@@ -83,7 +83,7 @@ func MainFunc(run func(ctx context.Context, c *Client, args []string) error) {
 	if err == nil {
 		err = run(ctx, &Client{Conf: c, Log: os.Stderr}, args)
 	}
-	if err == nil {
+	if err == nil || errors.Is(err, ErrExplained) {
 		os.Exit(0)
 	}
 	name := filepath.Base(os.Args[0])

@@ -25,6 +25,10 @@ func newRun(r *runner.Run, err error) (*Run, error) {
 // whose counters and other results cannot be read.
 var ErrNoResult = errors.New("the job succeeded, but its result cannot be read")
 
+// ErrExplained is the error of starting a job with the setting gomr.explain, which
+// prints its stages on standard output instead. [Main] then exits with 0.
+var ErrExplained = runner.ErrExplained
+
 // Close stops following a job on YARN, which goes on, and frees the Run's
 // connections. It is not needed once the job has ended, and does nothing to a
 // local job.

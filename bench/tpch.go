@@ -7,6 +7,9 @@ var tpchRecipes = map[string]string{
 	"arrow": `[ -e arrow/pyarrow ] || python3 -m pip install -q --target arrow duckdb==1.5.5 pyarrow==27.0.0 tpchgen-cli==4.0.0`,
 	"tpch-parquet": `lineitem() { arrow/bin/tpchgen-cli parquet -s "$(($1 * MEGA))e-6" --tables lineitem --output-dir "$2"; }
 		rm -rf tpch-*; lineitem 3 tpch-parquet; lineitem 1 tpch-small`,
+	"tpch-tables": `arrow/bin/tpchgen-cli parquet -s "$((3 * MEGA))e-6" --tables customer,nation,orders,region,supplier \
+		--output-dir tpch-parquet`,
+	"hdfs-tpch":  `upload tpch-parquet`,
 	"tpch-orc":   `mkdir tpch-orc; ` + tpchPeer + `convert tpch-parquet/lineitem.parquet tpch-orc/lineitem.orc`,
 	"tpch-jsonl": `mkdir tpch-jsonl; ` + tpchPeer + `convert tpch-small/lineitem.parquet tpch-jsonl/lineitem.jsonl`,
 }
@@ -18,7 +21,9 @@ const tpchOutput = `cat out/part* | awk -F '\t' -v 'OFS=\t' 'NF > 1 { for (i = 7
 
 // tpchWorkloads returns queries 1 and 6 in each format. DuckDB cannot read ORC, so that is set beside Parquet.
 func tpchWorkloads() (all []workload) {
-	for _, format := range []struct{ name, suffix string }{{"Parquet", "parquet"}, {"ORC", "orc"}, {"JSON lines", "jsonl"}} {
+	for _, format := range []struct{ name, suffix string }{
+		{"Parquet", "parquet"}, {"ORC", "orc"}, {"JSON lines", "jsonl"},
+	} {
 		for _, query := range []int{1, 6} {
 			gomr := func(suffix string) string { return fmt.Sprintf("./gomr example tpch %d tpch-%s out", query, suffix) }
 			args := fmt.Sprintf(" %d tpch-%s/lineitem.%[2]s out", query, format.suffix)
@@ -35,5 +40,34 @@ func tpchWorkloads() (all []workload) {
 			})
 		}
 	}
-	return all
+	return append(all, sixQueries()...)
+}
+
+// sixQueries returns the workloads that run every query of the example, each as a command of its own.
+func sixQueries() []workload {
+	each := func(command string) string { return "for n in 1 3 5 6 13 18; do " + command + "; done" }
+	peer := func(engine string) string { return each(tpchPeer + engine + " $n tpch-parquet answer-$n") }
+	const (
+		gather = `; mkdir out; cat answer-*/part* >out/part-0; rm -r answer-*`
+		round  = `awk -F '\t' -v 'OFS=\t' 'NF == 10 { for (i = 7; i <= 9; i++) $i = sprintf("%.2f", $i) } 1'`
+	)
+	return []workload{
+		{
+			name:   "TPC-H, six queries",
+			needs:  "arrow tpch-parquet tpch-tables",
+			gomr:   each("./gomr example tpch $n tpch-parquet answer-$n") + gather,
+			output: "cat out/part* | " + round,
+			peers: []program{
+				{name: "DuckDB", script: peer("duckdb") + gather},
+				{name: "Spark", needs: "python", script: peer("spark") + gather},
+			},
+		},
+		{
+			name:   "TPC-H on YARN, six queries",
+			needs:  "arrow tpch-parquet tpch-tables cluster hdfs-tpch",
+			gomr:   each("./gomr example tpch $n tpch-parquet out/$n"),
+			output: "{ cat out/part* 2>/dev/null || ./gomr fs -cat 'out/*/part*'; } | " + round,
+			peers:  []program{{name: "Spark", needs: "python", script: peer("spark-yarn") + gather}},
+		},
+	}
 }

@@ -133,10 +133,13 @@ var workloads = []workload{
 		peers: []program{
 			hadoop(examples + "terasort tera out"),
 		}},
-	{name: "PageRank on YARN, 5 rounds, 80 MB", needs: "cluster graph", gomr: `./jobs "${R[@]}" pagerank graph out`,
-		peers: []program{
-			hadoop("yarnjar peers.jar PageRank graph out"),
-		}},
+	{
+		name:   "PageRank on YARN, 5 rounds, 80 MB",
+		needs:  "cluster graph",
+		gomr:   `./gomr example pagerank 5 graph out`,
+		output: `./gomr fs -cat 'out/part*' | cut -f 1,2 | sort`,
+		peers:  []program{hadoop("yarnjar peers.jar PageRank graph out")},
+	},
 
 	{
 		name:   "fs -ls",

@@ -32,6 +32,20 @@ type Result struct {
 	Counters task.Counters
 }
 
+// Lines returns the lines of all the text files in a folder, in the order of their names.
+func (r *Result) Lines(dir string) []string {
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(r.Files)) {
+		if path.Dir(name) != path.Clean(dir) {
+			continue
+		}
+		for line := range strings.Lines(r.Files[name]) {
+			lines = append(lines, strings.TrimSuffix(line, "\n"))
+		}
+	}
+	return lines
+}
+
 // A variation is settings that a cluster might choose, and a correct job does not notice.
 type variation struct {
 	about    string
@@ -50,7 +64,11 @@ func variations(files Files) []variation {
 			[]string{fmt.Sprint("fs.local.block.size=", largest/5+1), "gomr.map.task.bytes=1"},
 			"gomr.map.task.bytes",
 		},
-		{"with 3 reducers", []string{"mapreduce.job.reduces=3"}, "mapreduce.job.reduces"},
+		{
+			"with 3 reducers",
+			[]string{"mapreduce.job.reduces=3", "gomr.flow.task.bytes=1", "gomr.flow.broadcast.bytes=0"},
+			"mapreduce.job.reduces",
+		},
 		{"when the combiner does not run", []string{"gomr.combine.passes=0"}, "gomr.combine.passes"},
 		{"when the combiner runs again on its own output", []string{"gomr.combine.passes=2"}, "gomr.combine.passes"},
 	}

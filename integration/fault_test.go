@@ -86,8 +86,8 @@ func (r *trial) killMaster(done func(gomr.Status) bool) {
 	journal := fsys.Join(staging.Dir(r.c.Conf(r.t), r.c.YARN(r.t).User(), r.app()), "journal")
 	eventually(r.t, "the work was done", func() bool { return done(r.Status()) })
 	eventually(r.t, "the journal was written", func() bool {
-		files, _ := r.ns.List(r.t.Context(), journal)
-		return len(files) > 0 && !strings.HasSuffix(files[len(files)-1].Path, ".tmp")
+		entries, _ := r.ns.Glob(r.t.Context(), journal+"/*/[0-9]*-*[0-9]")
+		return len(entries) > 0
 	})
 	files := must(filepath.Glob(fmt.Sprintf("%s/data/nm*/nm-local-dir/nmPrivate/%s/*_01_000001/*.pid",
 		r.c.Dir, r.app())))(r.t)
@@ -248,12 +248,19 @@ func TestFaultMasterKilled(t *testing.T) {
 }
 
 func TestFaultLastMasterKilled(t *testing.T) {
-	r := Plain(t).try(t, "wait", "commit", "mapreduce.am.max-attempts=1")
-	r.at("commit")
-	r.killMaster(func(gomr.Status) bool { return true })
+	r := Plain(t).try(t, "wait", "r_000000_0$", "mapreduce.am.max-attempts=1")
+	r.at("r_000000_0")
+	r.killMaster(func(s gomr.Status) bool { return s.Reduces.Done == 1 })
 	_, err := r.Wait(t.Context())
 	match(t, fmt.Sprint(err), "its master failed")
 	r.checkNoOutput()
+}
+
+func TestFaultLastMasterKilledWhileCommitting(t *testing.T) {
+	r := Plain(t).try(t, "wait", "commit", "mapreduce.am.max-attempts=1")
+	r.at("commit")
+	r.killMaster(func(gomr.Status) bool { return true })
+	r.finish() // the client does the rest
 }
 
 func (r *trial) checkNoOutput() {

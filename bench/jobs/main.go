@@ -6,14 +6,13 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/gomr-project/gomr"
 )
 
 var jobs = map[string]*gomr.Def[gomr.Paths]{
 	"combine": withCombiner, "plain": withoutCombiner, "join": join, "bursts": bursts,
-	"pack": pack, "resort": resort, "pagerank": pageRank,
+	"pack": pack, "resort": resort,
 }
 
 func main() {
@@ -22,13 +21,6 @@ func main() {
 			return gomr.UsageError("<name> <in>... <out>")
 		}
 		job, in, out := jobs[args[0]], args[1:len(args)-1], args[len(args)-1]
-		for round := 1; job == pageRank && round < 5; round++ {
-			next := fmt.Sprint(out, "-", round)
-			if _, err := job.Run(ctx, c, gomr.Paths{In: in, Out: next}); err != nil {
-				return err
-			}
-			in = []string{next}
-		}
 		_, err := job.Run(ctx, c, gomr.Paths{In: in, Out: out})
 		return err
 	})

@@ -15,9 +15,12 @@ import (
 	"github.com/gomr-project/gomr/examples/grep"
 	"github.com/gomr-project/gomr/examples/inmapper"
 	"github.com/gomr-project/gomr/examples/join"
+	"github.com/gomr-project/gomr/examples/kmeans"
 	"github.com/gomr-project/gomr/examples/multifilewc"
+	"github.com/gomr-project/gomr/examples/pagerank"
 	"github.com/gomr-project/gomr/examples/pi"
 	"github.com/gomr-project/gomr/examples/secondarysort"
+	"github.com/gomr-project/gomr/examples/sessions"
 	"github.com/gomr-project/gomr/examples/sort"
 	"github.com/gomr-project/gomr/examples/terasort"
 	"github.com/gomr-project/gomr/examples/tpch"
@@ -77,8 +80,16 @@ var examples = []struct {
 	},
 	{"terasort", oneInput, "Sort 100-byte rows into one total order", singleJob(terasort.Sort, gomr.ParsePaths)},
 	{"teravalidate", oneInput, "Check the output of terasort", singleJob(terasort.Validate, gomr.ParsePaths)},
-	{"tpch", "N DIR OUT", "Answer a query of TPC-H from Parquet, ORC or JSON lines", singleJob(tpch.Job, tpch.Parse)},
+	{"tpch", "N DIR OUT", "Answer a query of TPC-H from Parquet, ORC or JSON lines", singleJob(tpch.Flow, tpch.Parse)},
 	{"pi", "MAPS SAMPLES", "Estimate pi", driver(pi.Run)},
+	{
+		"pagerank",
+		"ROUNDS IN OUT",
+		"Rank the pages of a graph, as a flow with a loop",
+		singleJob(pagerank.Flow, pagerank.Parse),
+	},
+	{"kmeans", "K IN OUT", "Find the centres of K clusters of points", singleJob(kmeans.Flow, kmeans.Parse)},
+	{"sessions", manyInputs, "Cut each user's clicks into sessions", singleJob(sessions.Flow, gomr.ParsePaths)},
 	{
 		"urls",
 		manyInputs,

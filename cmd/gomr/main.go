@@ -58,7 +58,7 @@ func main() {
 	if code, ok := errors.AsType[exitCode](err); ok {
 		os.Exit(int(code))
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, gomr.ErrExplained) {
 		fmt.Fprintln(os.Stderr, "gomr:", report.Printable(err.Error()))
 		os.Exit(1)
 	}

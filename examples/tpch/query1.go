@@ -4,9 +4,8 @@ import (
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/date"
 	"github.com/gomr-project/gomr/decimal"
-	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/flow"
 	"github.com/gomr-project/gomr/format/where"
-	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -41,27 +40,19 @@ type summary struct {
 }
 
 // pricingSummary is query 1: what was billed for the items in each state.
-func pricingSummary(p Params) *gomr.Job {
-	items := table[billedItem]{where.All{where.AtMost("l_shipdate", "1998-09-02")}}
-	reduce := gomr.Reduce(summarize, format.TextOutput[itemState, summary]{Separator: "\t"})
-	reduce.Fold = totals.plus
-	return gomr.NewJob(gomr.Map(items, bill, fsys.Join(p.Dir, "lineitem")), reduce, p.Out)
+func pricingSummary(f *flow.Flow, p Params) {
+	sums := read(f, p, "lineitem", bill, where.AtMost("l_shipdate", "1998-09-02")).Fold(totals.plus)
+	byState := func(k *writable.Key, state itemState, _ summary) { k.Value(state) }
+	flow.Top(flow.Map(sums, summarize), limit, byState).Write(nil, p.Out)
 }
 
-var one = decimal.MustParse("1.00")
-
-func bill(t *gomr.Task[itemState, totals], _ writable.Null, item billedItem) error {
-	discounted := item.Price.Mul(one.Sub(item.Discount))
+func bill(item billedItem) (itemState, totals) {
+	discounted := net(item.Price, item.Discount)
 	charged := discounted.Mul(one.Add(item.Tax))
-	t.Emit(itemState{item.Returned, item.Status}, totals{item.Quantity, item.Price, discounted, charged, item.Discount, 1})
-	return nil
+	return itemState{item.Returned, item.Status}, totals{item.Quantity, item.Price, discounted, charged, item.Discount, 1}
 }
 
-func summarize(t *gomr.Task[itemState, summary], state itemState, parts *gomr.Values[itemState, totals]) error {
-	var sum totals
-	for part := range parts.All() {
-		sum = sum.plus(part)
-	}
+func summarize(t *gomr.Task[itemState, summary], state itemState, sum totals) error {
 	mean := func(total decimal.Decimal) decimal.Decimal { return total.Div(decimal.New(sum.Count, 0), 6) }
 	t.Emit(state, summary{
 		sum.Quantity, sum.Price, sum.Discounted, sum.Charged,

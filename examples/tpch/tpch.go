@@ -1,25 +1,18 @@
-// Package tpch answers queries of the TPC-H benchmark. It shows jobs over tables:
-// rows as structs, exact decimals and dates, and conditions that the input applies.
+// Package tpch answers queries of the TPC-H benchmark. It shows flows over tables:
+// rows as structs, exact decimals and dates, conditions that the input applies, and joins.
 package tpch
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/gomr-project/gomr"
-	"github.com/gomr-project/gomr/conf"
-	"github.com/gomr-project/gomr/format"
-	"github.com/gomr-project/gomr/format/jsonl"
-	"github.com/gomr-project/gomr/format/orc"
-	"github.com/gomr-project/gomr/format/parquet"
+	"github.com/gomr-project/gomr/decimal"
+	"github.com/gomr-project/gomr/flow"
 	"github.com/gomr-project/gomr/format/where"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/split"
-	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -31,7 +24,14 @@ type Params struct {
 
 const usage = gomr.UsageError("N DIR OUT")
 
-var queries = map[int]func(Params) *gomr.Job{1: pricingSummary, 6: revenueChange}
+var queries = map[int]func(*flow.Flow, Params){
+	1:  pricingSummary,
+	3:  shippingPriority,
+	5:  localVolume,
+	6:  revenueChange,
+	13: customerDistribution,
+	18: largeOrders,
+}
 
 // Parse reads the command line.
 func Parse(args []string) (Params, error) {
@@ -45,49 +45,33 @@ func Parse(args []string) (Params, error) {
 	return Params{n, args[1], args[2]}, nil
 }
 
-// Job writes the rows of a query's answer, with tabs between their columns.
-var Job = gomr.Define("TPC-H", func(c *conf.Config, p Params) (*gomr.Job, error) {
+// Flow writes the rows of a query's answer, with tabs between their columns.
+var Flow = flow.Define("TPC-H", func(f *flow.Flow, p Params) error {
 	query := queries[p.Query]
 	if query == nil {
-		return nil, fmt.Errorf("there is no query %d", p.Query)
+		return fmt.Errorf("there is no query %d", p.Query)
 	}
-	c.Set("mapreduce.job.reduces", "1") // The answers are short, and in order.
-	return query(p), nil
+	query(f, p)
+	return nil
 })
 
-// A table is an input whose path lacks the suffix. It reads whichever of NAME.parquet,
-// NAME.orc and NAME.jsonl it finds first, each a file or a folder.
-type table[T any] struct{ where where.All }
+type null = writable.Null
 
-var suffixes = []string{".parquet", ".orc", ".jsonl"}
-
-func (t table[T]) input(suffix string) format.Input[writable.Null, T] {
-	switch suffix {
-	case ".orc":
-		return orc.Input[T]{Where: t.where}
-	case ".jsonl":
-		return jsonl.Input[T]{Where: t.where}
+// read returns what fn makes of each row of a table that meets the conditions.
+func read[T, K, V any](
+	f *flow.Flow, p Params, name string, fn func(T) (K, V), conditions ...where.Condition,
+) flow.Data[K, V] {
+	each := func(t *gomr.Task[K, V], _ null, row T) error {
+		t.Emit(fn(row))
+		return nil
 	}
-	return parquet.Input[T]{Where: t.where}
+	return flow.Read(f, table[T]{conditions}, each, fsys.Join(p.Dir, name))
 }
 
-func (t table[T]) Splits(env *task.Env, paths []string) ([]split.Split, error) {
-	for i, suffix := range suffixes {
-		if _, err := env.FS().Stat(env.Context(), paths[0]+suffix); errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		splits, err := t.input(suffix).Splits(env, []string{paths[0] + suffix})
-		for j := range splits {
-			splits[j].Data = append([]byte{byte(i)}, splits[j].Data...)
-		}
-		return splits, err
-	}
-	return nil, fmt.Errorf("there is no %s.parquet: make it with \"tpchgen-cli parquet --output-dir %s\"",
-		paths[0], fsys.Dir(paths[0]))
-}
+// limit is more rows than any answer has.
+const limit = 1000
 
-func (t table[T]) Open(env *task.Env, s split.Split) (format.Reader[writable.Null, T], error) {
-	suffix := suffixes[s.Data[0]]
-	s.Data = s.Data[1:]
-	return t.input(suffix).Open(env, s)
-}
+var one = decimal.MustParse("1.00")
+
+// net returns a price less its discount.
+func net(price, discount decimal.Decimal) decimal.Decimal { return price.Mul(one.Sub(discount)) }

@@ -71,6 +71,9 @@ func (l *launch) start(ctx context.Context, build builder) (job, error) {
 	if err != nil {
 		return nil, err
 	}
+	if settings.Explain.Get(l.Conf) {
+		return nil, l.explain()
+	}
 	if !l.local {
 		return l.cluster.Start(ctx, l.plan, l.program, l.fs, l.binary)
 	}
@@ -98,12 +101,24 @@ func (l *launch) prepare(ctx context.Context, build builder) (err error) {
 	if l.binary, err = l.findBinary(); err != nil {
 		return err
 	}
-	if !l.local {
+	if !l.local && !settings.Explain.Get(l.Conf) {
 		if l.binary, err = staging.Program(ctx, l.Conf, l.binary, l.Log); err != nil {
 			return err
 		}
 	}
 	return planner.Plan(task.New(ctx, l.Conf, l.fs), l.program, l.plan, l)
+}
+
+// ErrExplained is the error of a job that gomr.explain has kept from running.
+var ErrExplained = errors.New("nothing was run, since gomr.explain is set")
+
+func (l *launch) explain() error {
+	text, err := planner.Explain(l.program, l.plan)
+	if err != nil {
+		return err
+	}
+	fmt.Print(text)
+	return ErrExplained
 }
 
 func runsLocally(c *conf.Config) (bool, error) {

@@ -28,6 +28,8 @@ var (
 		"False follows the rules of Hadoop's old API for input. `Job.OldAPI` sets it.")
 	NewReducerAPI = job.boolean("mapred.reducer.new-api", true,
 		"The same for output.")
+	Explain = job.boolean("gomr.explain", false,
+		"Print the job's stages, and run nothing.")
 	Detach = job.boolean("gomr.detach", false,
 		"Print the ID and leave the job running. It is for `gomr.Main` and the commands of one job.")
 	ReportFile = job.text("gomr.report.file", "",

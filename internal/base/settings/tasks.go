@@ -45,6 +45,11 @@ var (
 	TaskBytes = tasks.size("gomr.map.task.bytes", 0, 0, maxSize,
 		"The input of one map task; 1 gives a task to each split. By default it is a sixteenth of the input, or "+
 			"a quarter if the job combines, and at most 256 MB.").shown("")
+	FlowTaskBytes = tasks.size("gomr.flow.task.bytes", 0, 0, maxSize,
+		"How much one task of a [flow](flows.md) reads of an earlier stage's output.").shown("By its size and the slots")
+	FlowBroadcastBytes = tasks.size("gomr.flow.broadcast.bytes", 0, 0, maxSize,
+		"The most memory for a side of a flow's join that is sent to every task, or 0 to send none.").
+		shown("A share of a task's memory")
 	CombinePasses = tasks.integer("gomr.combine.passes", 1, 0, 10,
 		"0 turns the combiner off, and more than 1 feed it its own output.")
 	WorkerReuse = tasks.boolean("gomr.worker.reuse", true,

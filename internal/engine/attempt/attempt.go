@@ -32,6 +32,12 @@ type Code interface {
 	Outputs() []commit.Output
 }
 
+// A Holder is Code that keeps some edges in memory from one attempt to the next.
+type Holder interface {
+	// Holds reports whether a stage has no need to fetch one of its Inputs.
+	Holds(stage *plan.Stage, input int) bool
+}
+
 // A Builder makes a job's Code anew in this process.
 type Builder func(*plan.Job) (Code, error)
 
@@ -127,7 +133,7 @@ func (a *Attempt) work(code Code, dir, scratch string) error {
 	if err := a.configureSort(scratch); err != nil {
 		return err
 	}
-	if err := a.fetch(); err != nil {
+	if err := a.fetch(code); err != nil {
 		return err
 	}
 	if err := code.Run(a); err != nil {

@@ -102,9 +102,14 @@ func (a *Attempt) complain(c protocol.Complaint) {
 }
 
 // fetch brings the stage's Inputs to this node.
-func (a *Attempt) fetch() (err error) {
+func (a *Attempt) fetch(code Code) (err error) {
 	if len(a.as.Feeds) == 0 {
 		return nil
+	}
+	for i := range a.as.Feeds {
+		if h, ok := code.(Holder); ok && h.Holds(a.Stage(), i) {
+			a.as.Feeds[i].Sources = nil
+		}
 	}
 	f := &shuffle.Fetcher{
 		Job:      a.host.Job.ID,

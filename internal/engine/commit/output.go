@@ -18,6 +18,7 @@ import (
 type Output struct {
 	Name   string // of a named output
 	Folder int    // an index into the plan's Folders, or NoFolder
+	Where  string // in the user's code, for a flow
 	Format any
 	// Enlists says that it commits by other means than the files at its parts' paths.
 	Enlists bool
@@ -44,7 +45,13 @@ func NewOutput[K, V any](name string, folder int, out format.Output[K, V]) Outpu
 		_ = w.Close()
 		return nil
 	}
-	return Output{name, folder, out, unwrap.Find(out, "Create", enlists) != nil, touch}
+	return Output{
+		Name:    name,
+		Folder:  folder,
+		Format:  out,
+		Enlists: unwrap.Find(out, "Create", enlists) != nil,
+		Touch:   touch,
+	}
 }
 
 // commits reports whether a format takes part in the commit by itself.

@@ -44,6 +44,7 @@ func stack() string {
 			continue
 		}
 		engine := strings.HasPrefix(f.Function, release.Module+".") ||
+			strings.HasPrefix(f.Function, release.Module+"/flow.") ||
 			strings.HasPrefix(f.Function, release.Module+"/internal/")
 		if top = top && engine; top || !engine {
 			lines = append(lines, fmt.Sprintf("%s (%s:%d)", path.Base(f.Function), f.File, f.Line))

@@ -44,6 +44,8 @@ func (m *Master) act(action schedule.Action) {
 		m.stop(m.workers[a.Worker])
 	case schedule.Ended:
 		m.endAttempt(a.Attempt, a.Outcome)
+	case schedule.Free:
+		m.free(m.tasks.stages[a.Stage])
 	case schedule.Lost:
 		m.tasks.lose(a.Attempt)
 	case schedule.Skipped:
@@ -153,9 +155,6 @@ func (m *Master) plan(ask func() (plan.Change, error)) {
 	planned := schedule.Planned{Free: change.Free}
 	for _, st := range change.Stages {
 		planned.Stages = append(planned.Stages, m.tasks.add(st))
-	}
-	for _, id := range change.Free {
-		m.free(m.tasks.stages[id])
 	}
 	m.pending = append(m.pending, planned)
 }

@@ -67,6 +67,7 @@ type Step struct {
 	Port   int   // which of its inputs the records are
 	Inputs []int // indexes into the stage's Inputs that it reads
 	Output int   // the index into the stage's Outputs that it writes, for Shuffle and Store
+	Tag    int   // if not 0, it sets the names of the step's files apart from other stages'
 	Action Action
 	Next   []int
 }

@@ -35,6 +35,9 @@ func Plan(env *task.Env, prog *Program, p *plan.Plan, site Site) (err error) {
 	if err := prog.readSettings(p, site); err != nil {
 		return err
 	}
+	if settings.Explain.Get(c) { // it must change nothing
+		return prog.cutInput(env, p, site)
+	}
 	if prog.Prepare != nil {
 		if err := prog.Prepare(env); err != nil {
 			return err
@@ -122,7 +125,11 @@ func (prog *Program) checkOutputs(env *task.Env, p *plan.Plan, site Site) error 
 		if out.Folder != commit.NoFolder {
 			dir = p.Folders[out.Folder].URI
 		}
-		if err := commit.Check(env, out, dir); err != nil {
+		err := commit.Check(env, out, dir)
+		if err != nil && out.Where != "" {
+			err = fmt.Errorf("%s: %w", out.Where, err)
+		}
+		if err != nil {
 			return err
 		}
 	}

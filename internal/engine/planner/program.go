@@ -78,6 +78,12 @@ func (b Builder) Code(j *plan.Job) (attempt.Code, error) {
 // Outputs returns the Sinks.
 func (p *Program) Outputs() []commit.Output { return p.Sinks }
 
+// Holds implements attempt.Holder.
+func (p *Program) Holds(stage *plan.Stage, input int) bool {
+	h, ok := p.Code.(attempt.Holder)
+	return ok && h.Holds(stage, input)
+}
+
 // Formats returns the formats of the inputs.
 func (p *Program) Formats() []any {
 	var all []any

@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -27,6 +28,9 @@ type Groups[K, V any] struct {
 func newGroups[K, V any](l *layout[K, V], env *task.Env, same func(a, b K) bool, read *tally.Counter) *Groups[K, V] {
 	if same == nil && l.mode == compared {
 		same = func(a, b K) bool { return l.compare(a, b) == 0 }
+	}
+	if l.order != nil {
+		same = func(a, b K) bool { return l.keys.Compare(a, b) == 0 }
 	}
 	return &Groups[K, V]{values: Values[K, V]{layout: l, env: env, same: same, read: read}}
 }
@@ -114,5 +118,11 @@ func (g *Groups[K, V]) locate(err error) error {
 	if !g.values.begun && g.values.env.Err() == nil || g.values.lastKey == "" && !g.values.layout.textKey {
 		return err
 	}
+	if _, located := errors.AsType[*failure.InputError](err); located {
+		return err
+	}
 	return &failure.InputError{Input: fmt.Sprintf("key %q", g.keyText(g.values.lastKey)), Err: err}
 }
+
+// Err returns the error that ended a reducer's groups early, if its input is damaged.
+func (g *Groups[K, V]) Err() error { return g.merger.Err() }

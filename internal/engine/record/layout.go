@@ -29,6 +29,7 @@ type layout[K, V any] struct {
 	keys      *writable.Codec[K]
 	values    *writable.Codec[V]
 	sortKey   func(*writable.Key, K)
+	order     func(*writable.Key, V) // of a key's values
 	compare   func(a, b K) int
 	textKey   bool // K is string, whose sort key is itself
 	textValue bool // V is string, which the sorter takes as it is
@@ -38,6 +39,7 @@ type layout[K, V any] struct {
 
 	key                     writable.Key
 	keyBuf, wireBuf, valBuf []byte
+	orderBuf                []byte
 }
 
 func newLayout[K, V any](s *Shuffle[K, V]) (*layout[K, V], error) {
@@ -53,12 +55,15 @@ func newLayout[K, V any](s *Shuffle[K, V]) (*layout[K, V], error) {
 		keys:      keys,
 		values:    values,
 		sortKey:   s.SortKey,
+		order:     s.ValueOrder,
 		compare:   s.Compare,
 		keySize:   wireSize[K](),
 		frozenKey: isFrozen[K](),
 	}
 	switch order := keys.Order(); {
-	case s.SortKey != nil:
+	case s.ValueOrder != nil && order < writable.OneWay:
+		return nil, fmt.Errorf("the key, %s, does not sort as bytes: give it a SortKey method", keys.Class())
+	case s.SortKey != nil, s.ValueOrder != nil:
 		l.mode = carried
 	case s.Compare != nil:
 		l.mode = compared
@@ -123,6 +128,13 @@ func (l *layout[K, V]) encode(key *K, value *V) (k, v string, size int, err erro
 	if k, size, err = l.encodeKey(key); err != nil {
 		return "", "", 0, err
 	}
+	if l.order != nil {
+		l.key.Reset(l.orderBuf[:0])
+		l.key.Text(k) // so that no key is the start of another
+		l.order(&l.key, *value)
+		l.orderBuf = l.key.Bytes()
+		k = alias.String(l.orderBuf)
+	}
 	if l.textValue {
 		v = alias.Cast[string](*value)
 		return k, v, size + sorter.TextSize(v), nil
@@ -150,6 +162,17 @@ func (l *layout[K, V]) decodeKey(s string) (K, error) {
 		return l.keys.DecodeKey(s)
 	}
 	return l.keys.Decode(s)
+}
+
+// decodeValue decodes one of a pack's values.
+func (l *layout[K, V]) decodeValue(raw string) (V, error) {
+	if l.textValue {
+		return alias.Cast[V](raw), nil
+	}
+	if l.mode == carried {
+		_, raw = sorter.CutValue(raw)
+	}
+	return l.values.Decode(raw)
 }
 
 // byteOrder returns the sorter's comparison, which is nil unless keys are compared.

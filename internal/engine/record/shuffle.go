@@ -7,6 +7,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/gomr-project/gomr/internal/base/alias"
 	"github.com/gomr-project/gomr/internal/base/gotype"
 	"github.com/gomr-project/gomr/writable"
 )
@@ -25,6 +26,9 @@ type Shuffle[K, V any] struct {
 	SameGroup func(a, b K) bool
 
 	KeyClass, ValueClass string
+
+	// ValueOrder, for a flow, sorts each key's values by the bytes that it adds.
+	ValueOrder func(*writable.Key, V)
 }
 
 // Check refuses types that cannot be sorted.
@@ -89,8 +93,17 @@ func (s *Shuffle[K, V]) partitioner(to Target, fail func(error)) partitioner[K, 
 				return part, nil
 			}}
 		}
-	case to.Scatter && l.mode != compared:
-		byKey = func(sortKey string) int { return Scatter(sortKey, n) }
+	case to.Scatter && l.mode == compared:
+		return partitioner[K, V]{byRecord: func(key K, _ V, _ string) (int, error) {
+			return scatter(l.keys.Hash(key), n), nil
+		}}
+	case to.Scatter && s.ValueOrder != nil:
+		return partitioner[K, V]{byRecord: func(key K, _ V, _ string) (int, error) {
+			l.keyBuf = l.keys.AppendKey(l.keyBuf[:0], key)
+			return scatter(writable.HashBytes(alias.String(l.keyBuf)), n), nil
+		}}
+	case to.Scatter:
+		byKey = func(sortKey string) int { return scatter(writable.HashBytes(sortKey), n) }
 	case l.mode != invertible:
 		return partitioner[K, V]{byRecord: func(key K, _ V, _ string) (int, error) {
 			return HashPartition(l.keys.Hash(key), n), nil
@@ -108,12 +121,14 @@ func (s *Shuffle[K, V]) partitioner(to Target, fail func(error)) partitioner[K, 
 	return partitioner[K, V]{byKey: byKey}
 }
 
-// Scatter picks one of n partitions for some bytes, the same in every process.
-// Java's hash would crowd keys that are all multiples of one number.
-func Scatter(key string, n int) int {
-	const golden = 0x9e3779b97f4a7c15
-	hash := uint64(uint32(writable.HashBytes(key))) * golden
-	return int((hash >> 32) * uint64(n) >> 32)
+// golden is 2⁶⁴ over the golden ratio, a multiplier that spreads any numbers.
+const golden = 0x9e3779b97f4a7c15
+
+// scatter picks one of n partitions. Hadoop's way would crowd hashes that are all
+// multiples of one number.
+func scatter(hash int32, n int) int {
+	mixed := uint64(uint32(hash)) * golden
+	return int((mixed >> 32) * uint64(n) >> 32)
 }
 
 // ranges decodes the cuts, and returns the function that places a sort key among them.

@@ -52,15 +52,12 @@ func (v *Values[K, V]) Next() (value V, ok bool) {
 		return value, false
 	}
 	raw := v.skip()
-	if v.layout.mode == carried {
-		_, raw = sorter.CutValue(raw)
-	}
 	v.atPack()
 	v.quick = v.layout.intSize
 	if v.layout.textValue {
 		return alias.Cast[V](raw), true
 	}
-	value, err := v.layout.values.Decode(raw)
+	value, err := v.layout.decodeValue(raw)
 	if err != nil {
 		v.fail(err)
 	}

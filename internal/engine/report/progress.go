@@ -62,7 +62,7 @@ func (p *Printer) Update(s *Status) {
 	switch percent := s.percent(); {
 	case p.width > 0:
 		p.clear()
-		fmt.Fprint(p.w, line[:min(len(line), p.width-1)])
+		fmt.Fprintf(p.w, "%.*s", p.width-1, line)
 		p.drawn = true
 	case s.State == Running && percent != p.last && time.Since(p.at) >= time.Second:
 		p.last, p.at = percent, time.Now()
@@ -93,7 +93,23 @@ func (p *Printer) End(s *Status) {
 func (s *Status) mapping() bool { return s.Maps.Done < s.Maps.Total }
 
 func (s *Status) percent() string {
+	if s.Stages != nil {
+		return s.stagesDone()
+	}
 	return fmt.Sprintf("map %d%% reduce %d%%", int(100*s.Maps.Progress), int(100*s.Reduces.Progress))
+}
+
+// stagesDone sums up a flow: how many stages are done, and which are running.
+func (s *Status) stagesDone() string {
+	done, running := 0, ""
+	for i, st := range s.Stages {
+		if st.Running > 0 {
+			running += fmt.Sprintf("  stage %d (%s) %d%%", i+1, st.Name, int(100*st.Progress))
+		} else if st.Done == st.Total {
+			done++
+		}
+	}
+	return fmt.Sprintf("%d of %d stages done%s", done, len(s.Stages), Printable(running))
 }
 
 // line sums up a running job, whose present phase has that long left, if not 0.
@@ -103,6 +119,9 @@ func (s *Status) line(left time.Duration) string {
 	}
 	if s.Maps.Total+s.Reduces.Total == 0 { // only the ResourceManager could be asked
 		return fmt.Sprintf("%d%% done", int(100*s.Progress))
+	}
+	if s.Stages != nil {
+		return s.stagesDone()
 	}
 	parts := []string{
 		s.percent(),

@@ -150,6 +150,9 @@ type (
 	// Lost says that a finished task's output is gone. It runs again if that is needed.
 	Lost struct{ Attempt plan.Attempt }
 
+	// Free has a stage's output removed. A Lost follows for each of its tasks.
+	Free struct{ Stage int }
+
 	// Skipped says that the job goes on without the task whose last attempt this was.
 	Skipped struct{ Attempt plan.Attempt }
 
@@ -171,6 +174,7 @@ func (Grant) action()     {}
 func (Cancel) action()    {}
 func (Stop) action()      {}
 func (Ended) action()     {}
+func (Free) action()      {}
 func (Lost) action()      {}
 func (Skipped) action()   {}
 func (StageDone) action() {}

@@ -50,6 +50,7 @@ type stage struct {
 
 	done   bool // StageDone has been sent
 	needed bool // its unsettled tasks must run
+	spent  bool // no stage that is yet to be planned will read it
 	late   bool // its tasks start only when it is ready
 
 	settled, skipped int
@@ -94,9 +95,8 @@ func (s *Scheduler) planned(e Planned) {
 		s.addStage(spec)
 	}
 	for _, id := range e.Free {
-		for i := range s.stages[id].tasks {
-			s.lose(&s.stages[id].tasks[i])
-		}
+		s.stages[id].spent = true
+		s.changed = true
 	}
 	if s.unanswered == 0 && !slices.ContainsFunc(s.stages, func(st *stage) bool { return !st.done }) {
 		s.end(nil)
@@ -159,6 +159,19 @@ func (s *Scheduler) review() {
 		if !st.needed && !st.whole() {
 			s.park(st)
 		}
+	}
+	for _, st := range s.stages {
+		if st.spent && st.writes && !st.needed && st.settled > st.skipped {
+			s.free(st)
+		}
+	}
+}
+
+// free gives up a stage's output, as often as it has been rebuilt and read again.
+func (s *Scheduler) free(st *stage) {
+	s.do(Free{st.id})
+	for i := range st.tasks {
+		s.lose(&st.tasks[i])
 	}
 }
 

@@ -263,6 +263,8 @@ func describe(action Action) string {
 		return "stop " + a.Worker
 	case Ended:
 		return fmt.Sprint(short(a.Attempt), " ", a.Outcome)
+	case Free:
+		return fmt.Sprint("free ", a.Stage)
 	case Lost:
 		return "lost " + short(a.Attempt)
 	case Skipped:

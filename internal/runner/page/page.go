@@ -23,7 +23,10 @@ var source string
 // Workers link this package too, and draw no page.
 var tmpl = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"number": number, "duration": duration, "percent": func(share float64) int { return int(100 * share) },
+		"number":   number,
+		"duration": duration,
+		"bytes":    report.Bytes,
+		"percent":  func(share float64) int { return int(100 * share) },
 	}).Parse(source))
 })
 

@@ -18,6 +18,7 @@ type view struct {
 	Refresh  bool
 	Elapsed  time.Duration
 	Figures  []figure
+	Graph    *graph
 	Nodes    []node
 	Skew     []skew
 	Active   []report.Attempt
@@ -60,7 +61,7 @@ type group struct {
 const maxRows = 100
 
 func newView(s *report.Status, live bool) *view {
-	v := &view{Status: s, Refresh: live && !s.State.Done(), Elapsed: s.Now.Sub(s.Start)}
+	v := &view{Status: s, Refresh: live && !s.State.Done(), Elapsed: s.Now.Sub(s.Start), Graph: newGraph(s)}
 	count := func(name string) int64 { return s.Counters.Get(task.TaskGroup, name) }
 	written := count("REDUCE_OUTPUT_RECORDS")
 	if s.Reduces.Total == 0 {
@@ -78,8 +79,10 @@ func newView(s *report.Status, live bool) *view {
 		return a.Start.Compare(b.Start)
 	})
 	v.layOutTimeline(attempts)
-	v.layOutSkew("Maps", "m", attempts)
-	v.layOutSkew("Reducers", "r", attempts)
+	if v.Graph == nil { // a flow's tasks differ by stage, and each stage shows its own skew
+		v.layOutSkew("Maps", "m", attempts)
+		v.layOutSkew("Reducers", "r", attempts)
+	}
 	for _, a := range attempts {
 		if a.Failure != nil && len(v.Failures) < maxRows {
 			v.Failures = append(v.Failures, a)

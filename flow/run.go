@@ -1,0 +1,199 @@
+package flow
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/gomr-project/gomr"
+	"github.com/gomr-project/gomr/internal/base/gotype"
+	"github.com/gomr-project/gomr/internal/engine/attempt"
+	"github.com/gomr-project/gomr/internal/engine/failure"
+	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/engine/record"
+	"github.com/gomr-project/gomr/split"
+	"github.com/gomr-project/gomr/writable"
+)
+
+// An operator is a node's code, with its types hidden. An inlet is the func(K, V)
+// that takes a step's records.
+type operator interface {
+	// source makes the records of a stage's first step.
+	source(r *run, s plan.Step) error
+	// inlet returns the inlet of a step that records stream through, or that shuffles them.
+	inlet(r *run, s plan.Step) any
+
+	store(r *run, s plan.Step) any
+	load(r *run, s plan.Step) error
+	types() string
+}
+
+// An op is an operator whose records are of types K and V. It has the functions
+// that its kind of node needs.
+type op[K, V any] struct {
+	run  func(r *run, s plan.Step, emit func(K, V)) error
+	open func(r *run, s plan.Step, emit func(K, V)) any
+	sort func(r *run, s plan.Step) any
+}
+
+func (o op[K, V]) source(r *run, s plan.Step) error { return o.run(r, s, outlet[K, V](r, s)) }
+
+func (o op[K, V]) inlet(r *run, s plan.Step) any {
+	if s.Action == plan.Shuffle {
+		return o.sort(r, s)
+	}
+	return o.open(r, s, outlet[K, V](r, s))
+}
+
+func (op[K, V]) types() string { return fmt.Sprint(reflect.TypeFor[K](), " ", reflect.TypeFor[V]()) }
+
+// stored is how records are kept between stages. They all have one key, so they
+// stay in their order.
+func stored[K, V any]() *record.Shuffle[writable.Null, Pair[K, V]] {
+	return new(record.Shuffle[writable.Null, Pair[K, V]])
+}
+
+func (op[K, V]) store(r *run, s plan.Step) any {
+	if err := stored[K, V]().Check(); err != nil {
+		r.fail(s, err)
+		return func(K, V) {}
+	}
+	emit := shuffle(r, s, stored[K, V]())
+	return func(key K, value V) { emit(writable.Null{}, Pair[K, V]{key, value}) }
+}
+
+func (op[K, V]) load(r *run, s plan.Step) error {
+	emit := outlet[K, V](r, s)
+	r.BeginPart(1)
+	return eachStored(r, s.Inputs[0], emit)
+}
+
+func eachStored[K, V any](from record.Edges, input int, f func(K, V)) error {
+	groups, err := record.NewGroups(from, stored[K, V](), input, 0)
+	if err != nil {
+		return err
+	}
+	for _, values, ok := groups.Next(); ok; _, values, ok = groups.Next() {
+		for p := range values.All() {
+			f(p.Key, p.Value)
+		}
+	}
+	return groups.Err()
+}
+
+// A run is one attempt at a stage.
+type run struct {
+	*attempt.Attempt
+	code   *code
+	inlets map[int]any // by step
+	ends   []func() error
+}
+
+func (r *run) run() error {
+	first := r.Stage().Steps[0]
+	source := r.code.operators[first.Node].source
+	if first.Action == plan.Load {
+		source = r.code.operators[first.Node].load
+	}
+	err := failure.Guard(func() error { return source(r, first) })
+	r.Env().Fail(err) // so that the ends can tell
+	// A step is opened after those that it feeds, so it ends before them.
+	for _, end := range slices.Backward(r.ends) {
+		r.Env().Fail(failure.Guard(end))
+	}
+	if err != nil { // it knows the record that was being handled
+		return err
+	}
+	return r.Env().Err()
+}
+
+// atEnd has f called after the step's last record, whether or not the attempt has failed.
+func (r *run) atEnd(f func() error) { r.ends = append(r.ends, f) }
+
+// at adds a step's place in the user's code to its error.
+func (r *run) at(s plan.Step, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", r.code.graph[s.Node].Where, err)
+}
+
+func (r *run) fail(s plan.Step, err error) { r.Env().Fail(r.at(s, err)) }
+
+func (r *run) inlet(index int) any {
+	if r.inlets[index] == nil {
+		s := r.Stage().Steps[index]
+		op := r.code.operators[s.Node]
+		if s.Action == plan.Store {
+			r.inlets[index] = op.store(r, s)
+		} else {
+			r.inlets[index] = op.inlet(r, s)
+		}
+	}
+	return r.inlets[index]
+}
+
+// outlet returns the function that passes a step's records to each that follows it.
+func outlet[K, V any](r *run, s plan.Step) func(K, V) {
+	var next []func(K, V)
+	for _, index := range s.Next {
+		next = append(next, r.inlet(index).(func(K, V)))
+	}
+	if len(next) == 1 {
+		return next[0]
+	}
+	// One step's changes to a value, such as sorting a slice, must not reach another.
+	copyKey, copyValue := gotype.Copier[K](), gotype.Copier[V]()
+	return func(key K, value V) {
+		for _, emit := range next {
+			emit(copyKey(key), copyValue(value))
+		}
+	}
+}
+
+// shuffle returns the inlet of a step that writes an edge.
+func shuffle[K, V any](r *run, s plan.Step, how *record.Shuffle[K, V]) func(K, V) {
+	c := record.NewCollector(r, how, record.Target{
+		Output:  s.Output,
+		Parts:   r.Stage().Outputs[s.Output].Parts,
+		Passes:  r.Job().Settings.CombinePasses,
+		Scatter: true,
+	})
+	r.atEnd(func() error {
+		defer c.Release()
+		if r.Env().Err() == nil {
+			c.Flush()
+		}
+		return nil
+	})
+	return c.Emit
+}
+
+// newTask returns what a step's function emits to.
+func newTask[K, V any](r *run, emit func(K, V)) *gomr.Task[K, V] {
+	t := record.NewTask(r.Env(), split.Split{}, emit)
+	r.atEnd(func() error {
+		t.End()
+		return nil
+	})
+	return (*gomr.Task[K, V])(t)
+}
+
+// held returns what a step makes of the edge that it keeps in memory. A worker
+// makes it once for all of its tasks.
+func held[T any](r *run, s plan.Step, build func(input int) (T, error)) (_ T, ok bool) {
+	key := heldKey{r.Edge(s.Inputs[0]), s.Node}
+	if table, ok := r.code.held[key]; ok {
+		return table.(T), true
+	}
+	table, err := build(s.Inputs[0])
+	r.fail(s, err)
+	if r.Env().Err() != nil {
+		return table, false
+	}
+	if r.code.held == nil {
+		r.code.held = map[heldKey]any{}
+	}
+	r.code.held[key] = table
+	return table, true
+}
