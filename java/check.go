@@ -24,8 +24,8 @@ func Capacity(n int) int {
 	return n
 }
 
-// Index returns i if a list of the given length has such an element, and otherwise throws IndexOutOfBoundsException.
-func Index(i, length int) int {
+// checkIndex returns i if a list of the given length has such an element, and otherwise throws IndexOutOfBoundsException.
+func checkIndex(i, length int) int {
 	if i < 0 || i >= length {
 		panic(NewException("IndexOutOfBoundsException", outOfBounds(i, length)))
 	}

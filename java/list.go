@@ -8,7 +8,7 @@ import (
 )
 
 // At is List.get. It differs from list[i] only in the class that it throws.
-func At[T any](list []T, i int) T { return list[Index(i, len(list))] }
+func At[T any](list []T, i int) T { return list[checkIndex(i, len(list))] }
 
 // RemoveAt is List.remove(index).
 func RemoveAt[T any](list *[]T, i int) T {
@@ -191,4 +191,9 @@ func SetAt[T any](list []T, i int, v T) (old T) {
 func CopyOf[T any](list []T, length int, padding T) []T {
 	throwUnless(length >= 0, "NegativeArraySizeException", strconv.Itoa(length))
 	return CopyRange(list, 0, length, padding)
+}
+
+// InsertAt is List.add and addAll at an index. It returns the longer list.
+func InsertAt[T any](list []T, i int, elements ...T) []T {
+	return slices.Insert(list, checkIndex(i, len(list)+1), elements...)
 }

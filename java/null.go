@@ -128,3 +128,11 @@ func OrElse[T any](p *T, def func() T) T {
 	}
 	return *p
 }
+
+// MapOptional is Optional.map, for a function that never gives null.
+func MapOptional[T, U any](p *T, f func(T) U) *U {
+	if p == nil {
+		return nil
+	}
+	return new(f(*p))
+}

@@ -177,7 +177,8 @@ func (p *regexParser) atom() term {
 	if p.rest[0] == '{' { // Java takes this to repeat nothing
 		return sequence(nil)
 	}
-	switch r, flags := p.next(), p.flags; r {
+	flags := p.flags
+	switch r := p.next(); r {
 	case '(':
 		return p.group()
 	case '[':

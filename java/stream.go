@@ -267,3 +267,16 @@ func ToMap[T, K, V any](s *Stream[T], into *Map[K, V], key func(T) K, value func
 	}
 	return into
 }
+
+// Summing is Collectors.summingInt and summingLong, for [Group].
+func Summing[T any, N int32 | int64](f func(T) N) func(N, T) N {
+	return func(sum N, v T) N { return sum + f(v) }
+}
+
+// ToUniqueMap is Collectors.toMap without a way to merge, which throws if two elements have one key.
+func ToUniqueMap[T, K, V any](s *Stream[T], into *Map[K, V], key func(T) K, value func(T) V) *Map[K, V] {
+	for v := range s.All() {
+		throwUnless(into.PutIfAbsent(key(v), value(v)) == nil, "IllegalStateException", "Duplicate key")
+	}
+	return into
+}

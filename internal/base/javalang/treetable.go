@@ -1,5 +1,7 @@
 package javalang
 
+import "reflect"
+
 // A TreeTable keeps its entries sorted by key.
 type TreeTable[K, V any] struct {
 	tree[K, V]
@@ -25,6 +27,9 @@ func sideOf(order int) int {
 
 // Find implements [Table].
 func (t *TreeTable[K, V]) Find(key K) *Entry[K, V] {
+	if t.root == nil && isNull(key) {
+		t.Compare(key, key) // Java refuses null even if the map is empty
+	}
 	if n, order := t.search(key); order == 0 {
 		return n.entry
 	}
@@ -99,3 +104,8 @@ func (t *TreeTable[K, V]) Step(e *Entry[K, V], side int) *Entry[K, V] {
 
 // Prepend adds e before all the others, without comparing it.
 func (t *TreeTable[K, V]) Prepend(e *Entry[K, V]) { t.tree.insert(e, t.root.end(Left), Left) }
+
+func isNull(key any) bool {
+	v := reflect.ValueOf(key)
+	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
+}

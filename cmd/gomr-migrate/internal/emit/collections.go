@@ -83,12 +83,13 @@ func callAsList(b *body, u *use, code string) value {
 	return b.templates.expand(u, code)
 }
 
-// callNoNulls translates a method of Map for which a null value counts as none.
+// callNoNulls translates a method for which a value that is null counts as none, or throws.
 func callNoNulls(b *body, u *use, code string) value {
-	if c := u.bound["V"].Cell; c != nil && c.Nullable {
-		b.fail("%s has no translation for a map that may hold null; use get and put", u.Name)
+	v := b.templates.expand(u, code)
+	if c := u.bound["V"].CellOrNil(); c != nil && c.Nullable {
+		b.fail("%s has no translation for a value that may be null; test it first, or use get and put", u.Name)
 	}
-	return b.templates.expand(u, code)
+	return v
 }
 
 func callSort(b *body, u *use, _ string) value {

@@ -152,14 +152,15 @@ func (b *body) transfer(v value, to *types.Type, copied bool) value {
 }
 
 // pinned readies v for a place whose Go type the library fixes, and which therefore may have no way to hold null. A
-// copy into such a place is a record for the shuffle, and Hadoop throws for a null in one.
+// record for the shuffle is such a place, and Hadoop throws for a null in one.
 func (b *body) pinned(v value, to *types.Type, copied bool) value {
 	to = to.Actual()
+	shuffled := copied && b.at.Calls("write", "collect")
 	switch null := v.typ.Is("null"); {
 	case to.Is("NullWritable"):
-	case copied && null:
+	case shuffled && null:
 		return value{code: "*java.Require[" + b.valueType(to) + "](nil)", typ: to.Bare(), notNull: true}
-	case copied:
+	case shuffled:
 		return b.deref(b.checked(v))
 	case b.strict && to.Class.IsValue() && to.Cell != b.Method.Result.CellOrNil() && (null || b.mayBeNull(v)):
 		b.fail("this may be null, but goes where the library's Go has no null; test it first")

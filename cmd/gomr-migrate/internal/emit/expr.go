@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -184,7 +185,7 @@ func (b *body) read(n *syntax.Node, v *types.Variable, code string) value {
 		notNull: t.Cell != nil && t.Cell.Nullable && analyze.KnownNotNull(n),
 	}
 	if v.Node.Parent.Get("type").Source() != "var" {
-		x.declared = v.Type.Bare()
+		x.declared = cmp.Or(v.Type.StaticAt(n), v.Type.Bare())
 	}
 	return x
 }

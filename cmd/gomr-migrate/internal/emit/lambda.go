@@ -98,6 +98,7 @@ func (b *body) bindParameter(p, scope *syntax.Node, t *types.Type) *types.Variab
 	v := b.local(p, name, scope, func() *types.Type { return t.WithCell() })
 	v.Type.Class, v.Type.Args = t.Actual().Class, t.Actual().Args
 	if t.Cell != nil {
+		v.Type.Cell.Declared, v.Type.Cell.Generic = t.Cell.Declared, t.Cell.Generic
 		b.Unify(v.Type, t)
 		b.Link(analyze.Edge{From: t.Cell, To: v.Type.Cell, At: p})
 	} else {

@@ -209,6 +209,9 @@ func (t *taskBuilder) rereadsKey() bool {
 // loopsAdvanceKey reports whether it is enough for each loop over the values to assign the key's variable.
 func (t *taskBuilder) loopsAdvanceKey() bool {
 	m := t.step
+	if t.facts.IsEmpty() {
+		return true // nothing is known against it yet
+	}
 	outsideLoop := func(n *syntax.Node) bool { return !n.Parent.Is("enhanced_for_statement") }
 	return !t.refills(1) && !t.refilled[m] && t.facts.OnlyLooksAt(m, m.Params[0]) &&
 		!slices.ContainsFunc(syntax.Uses(m.Node.Get("body"), m.Params[1].Name), outsideLoop)

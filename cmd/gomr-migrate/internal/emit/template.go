@@ -234,7 +234,11 @@ func (b templateWriter) encoded(v value) value {
 	if inner, ok := gocode.Unwrap(v.code, "java.Rejoin"); ok {
 		v.code = inner
 	}
-	if _, whole := gocode.Unwrap(v.code, "java.Decode"); !whole && !strings.HasPrefix(v.code, "strconv.") {
+	mayHoldHalf := func(part string) bool {
+		return !strings.HasPrefix(part, "java.Decode(") && !strings.HasPrefix(part, "strconv.") &&
+			!strings.HasPrefix(part, "java.FormatInt(")
+	}
+	if slices.ContainsFunc(gocode.Addends(v.code, gocode.ParseExpr(v.code)), mayHoldHalf) {
 		v.code, v.place = "java.Encode("+v.code+")", false
 	}
 	return v

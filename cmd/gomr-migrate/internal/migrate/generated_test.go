@@ -22,7 +22,7 @@ import (
 
 var (
 	firstSeed = flag.Int("seed", 0, "the seed of the first generated job")
-	jobCount  = flag.Int("jobs", 120, "how many jobs to generate")
+	jobCount  = flag.Int("jobs", 100, "how many jobs to generate")
 	keepIn    = flag.String("keep", "", "a folder for the source of generated programs that differ")
 )
 

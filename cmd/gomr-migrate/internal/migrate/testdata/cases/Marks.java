@@ -15,7 +15,7 @@ class Unknown {
     new Configuration().addResource("mine.xml"); // marked: class path
     Map<String, Integer> counts = new TreeMap<>();
     counts.put("a", null);
-    counts.putIfAbsent("a", 3); // marked: may hold null
+    counts.putIfAbsent("a", 3); // marked: may be null
     Integer a = args.length, b = args.length;
     System.out.println(a == b); // marked: same
     System.out.println(Arrays.asList(new int[] {5}).contains(5)); // marked: one element

@@ -1,5 +1,6 @@
 <!-- These make Hadoop's local runner quick for very small jobs. -->
 <configuration>
   <property><name>mapreduce.task.io.sort.mb</name><value>1</value></property>
-  <property><name>mapreduce.client.completion.pollinterval</name><value>10</value></property>
+  <property><name>mapreduce.client.completion.pollinterval</name><value>5</value></property>
+  <property><name>mapreduce.client.progressmonitor.pollinterval</name><value>5</value></property>
 </configuration>

@@ -1,0 +1,3 @@
+<configuration>
+  <property><name>fs.file.impl</name><value>RunAll$Files</value></property>
+</configuration>
