@@ -121,13 +121,17 @@ func splitPairs(s, sub string) (string, string) {
 func CompareFold(a, b string) int {
 	fold := func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }
 	x, y := Chars(a), Chars(b)
+	wide := func(c uint16) bool { return c > unicode.MaxLatin1 }
+	byPoints := slices.ContainsFunc(x, wide) && slices.ContainsFunc(y, wide) // else Java compares only units
 	for i, j := 0, 0; i < len(x) && j < len(y); i, j = i+1, j+1 {
 		if fold(rune(x[i])) == fold(rune(y[j])) {
 			continue
 		}
-		var r, s rune
-		r, i = pointAround(x, i)
-		s, j = pointAround(y, j)
+		r, s := rune(x[i]), rune(y[j])
+		if byPoints {
+			r, i = pointAround(x, i)
+			s, j = pointAround(y, j)
+		}
 		if fold(r) != fold(s) {
 			return int(fold(r) - fold(s))
 		}

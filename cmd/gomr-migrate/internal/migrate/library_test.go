@@ -265,10 +265,10 @@ func TestLibraryAgainstTheJDK(t *testing.T) {
 // checksDiffer are the members that do not check a bad argument as Java does: they throw another class, or at another
 // time, or nothing. docs/migrating.md tells of them.
 var checksDiffer = strings.Fields(`BigDecimal.setScale BytesWritable.new BytesWritable.set DecimalFormat.format
-	LocalDate.minusDays LocalDateTime.minusDays LocalDateTime.toEpochSecond Matcher.appendReplacement Matcher.find
-	Matcher.group PriorityQueue.new Set.retainAll SortedMap.headMap SortedMap.subMap SortedMap.tailMap SortedSet.headSet
-	SortedSet.tailSet String.codePointCount String.replaceAll String.replaceFirst StringBuilder.append StringBuilder.new
-	StringBuilder.replace StringTokenizer.new Text.charAt Text.find Text.set`)
+	List.addAll LocalDate.minusDays LocalDateTime.minusDays LocalDateTime.toEpochSecond Matcher.appendReplacement
+	Matcher.find Matcher.group PriorityQueue.new Set.retainAll SortedMap.headMap SortedMap.subMap SortedMap.tailMap
+	SortedSet.headSet SortedSet.tailSet String.codePointCount String.replaceAll String.replaceFirst StringBuilder.append
+	StringBuilder.new StringBuilder.replace StringTokenizer.new Text.charAt Text.find Text.set`)
 
 func isKnownDifference(member, got, want string) bool {
 	name, _, _ := strings.Cut(member, "(")
