@@ -1,5 +1,6 @@
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.util.ConfigUtil;
 import org.apache.hadoop.util.IndexedSortable;
 import org.apache.hadoop.util.IndexedSorter;
 import org.apache.hadoop.util.Progressable;
@@ -8,6 +9,7 @@ import org.apache.hadoop.util.RunJar;
 /** Runs a jar with each map's records of one key kept in the order in which they were written, as gomr keeps them. */
 public class StableSort implements IndexedSorter {
     public static void main(String[] args) throws Throwable {
+        ConfigUtil.loadResources(); // first, for a later resource overrides an earlier one
         Configuration.addDefaultResource("stable-sort.xml");
         RunJar.main(args);
     }
