@@ -24,7 +24,8 @@ func Capacity(n int) int {
 	return n
 }
 
-// checkIndex returns i if a list of the given length has such an element, and otherwise throws IndexOutOfBoundsException.
+// checkIndex returns i if a list of the given length has such an element, and otherwise
+// throws IndexOutOfBoundsException.
 func checkIndex(i, length int) int {
 	if i < 0 || i >= length {
 		panic(NewException("IndexOutOfBoundsException", outOfBounds(i, length)))

@@ -46,12 +46,12 @@ func (t *TreeTable[K, V]) Insert(key K, _ bool) (*Entry[K, V], bool) {
 		return n.entry, false
 	}
 	e := &Entry[K, V]{Key: key}
-	t.tree.insert(e, n, sideOf(order))
+	t.insert(e, n, sideOf(order))
 	return e, true
 }
 
 // Remove implements [Table].
-func (t *TreeTable[K, V]) Remove(e *Entry[K, V], _ bool) { t.tree.remove(e.node) }
+func (t *TreeTable[K, V]) Remove(e *Entry[K, V], _ bool) { t.remove(e.node) }
 
 // Clear implements [Table].
 func (t *TreeTable[K, V]) Clear() { t.root = nil }
@@ -103,7 +103,7 @@ func (t *TreeTable[K, V]) Step(e *Entry[K, V], side int) *Entry[K, V] {
 }
 
 // Prepend adds e before all the others, without comparing it.
-func (t *TreeTable[K, V]) Prepend(e *Entry[K, V]) { t.tree.insert(e, t.root.end(Left), Left) }
+func (t *TreeTable[K, V]) Prepend(e *Entry[K, V]) { t.insert(e, t.root.end(Left), Left) }
 
 func isNull(key any) bool {
 	v := reflect.ValueOf(key)

@@ -99,7 +99,7 @@ func (b *body) changes(v value) {
 
 // modifies tells the flow graph that the object in c changes at n.
 func (b *body) modifies(c *types.Cell, n *syntax.Node) {
-	b.Graph.Changes = append(b.Graph.Changes, analyze.Change{Cell: c, At: n, In: b.Method})
+	b.Changes = append(b.Changes, analyze.Change{Cell: c, At: n, In: b.Method})
 }
 
 // writes records that the present method changes a field.

@@ -137,7 +137,8 @@ func (b templateWriter) expand(u *use, code string) value {
 
 // expansion builds the value of an expanded template.
 func (b templateWriter) expansion(u *use, code string, args []value, t *types.Type, asStatement bool) value {
-	if cutter.MatchString(code) && !(len(args) == 1 && isWhole(args[0]) && args[0].typ.Is("char")) {
+	wholeChar := len(args) == 1 && isWhole(args[0]) && args[0].typ.Is("char")
+	if cutter.MatchString(code) && !wholeChar {
 		b.cutsPairs = true
 	}
 	v := value{typ: t, acts: u.Changes || slices.ContainsFunc(args, func(a value) bool { return a.acts })}

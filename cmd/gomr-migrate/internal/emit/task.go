@@ -131,7 +131,7 @@ func (b jobWriter) task(c *types.Class, kind taskKind, in recordTypes) taskFunc 
 			t.given[i].Cell.Reused = true
 			cell := t.given[i].Cell
 			if x.Actual().Class.IsMutable() && !x.Actual().Is("NullWritable") {
-				b.Graph.Changes = append(b.Graph.Changes, analyze.Change{Cell: cell})
+				b.Changes = append(b.Changes, analyze.Change{Cell: cell})
 			}
 		}
 	}
