@@ -1,7 +1,6 @@
 package kerberos
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -86,8 +85,8 @@ func TestExplain(t *testing.T) {
 		errorcode.KRB_AP_ERR_TKT_EXPIRED:      "run `kinit`",
 		errorcode.KDC_ERR_PREAUTH_FAILED:      "out of date",
 	} {
-		flattened := errors.New(messages.KRBError{ErrorCode: code}.Error())
-		if got := l.explain(flattened, "nn/h").Error(); !strings.Contains(got, want) || strings.Contains(got, "KRB Error") {
+		if got := l.explain(messages.KRBError{ErrorCode: code}, "nn/h").Error(); !strings.Contains(got, want) ||
+			strings.Contains(got, "KRB Error") {
 			t.Errorf("code %d: %s", code, got)
 		}
 	}
