@@ -33,6 +33,14 @@ type property struct {
 	Final   bool // later files cannot change it
 	Pinned  bool // given to Set, so no file can change it
 	Literal bool // given to SetLiteral, so it holds no variables
+
+	Filed    string // what the files say, whatever has been given to Set
+	HasFiled bool
+}
+
+// filed returns p with what it knows of the files, and nothing else.
+func (p property) filed() property {
+	return property{Final: p.Final, Filed: p.Filed, HasFiled: p.HasFiled}
 }
 
 // New returns an empty configuration.
@@ -103,20 +111,48 @@ func (c *Config) Err() error {
 // Set gives key a value that overrides every file, final or not, whether it
 // was added before or is added later.
 func (c *Config) Set(key, value string) {
-	c.update(trim(key), func(p *property) { *p = property{Value: value, Present: true, Final: p.Final, Pinned: true} })
+	c.set(key, value, false)
 }
 
 // SetLiteral is like [Config.Set] for a value that is data, such as a file's
 // name: a ${name} in it is never expanded.
 func (c *Config) SetLiteral(key, value string) {
+	c.set(key, value, true)
+}
+
+func (c *Config) set(key, value string, literal bool) {
 	c.update(trim(key), func(p *property) {
-		*p = property{Value: value, Present: true, Final: p.Final, Pinned: true, Literal: true}
+		*p = p.filed()
+		p.Value, p.Present, p.Pinned, p.Literal = value, true, true, literal
 	})
 }
 
 // Unset removes key's value.
 func (c *Config) Unset(key string) {
-	c.update(trim(key), func(p *property) { *p = property{Final: p.Final} })
+	c.update(trim(key), func(p *property) { *p = p.filed() })
+}
+
+// ApplyFinal gives c the value of each property that site's files mark final, as
+// Hadoop's containers do. The site may be c itself. With prefixes, only the keys
+// that begin with one are touched. It returns the keys, in order, for which a
+// different value had been given to Set.
+func (c *Config) ApplyFinal(site *Config, prefixes ...string) (overruled []string) {
+	props := site.snapshot()
+	for _, key := range slices.Sorted(maps.Keys(props)) {
+		final := props[key].filed()
+		chosen := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+		if !final.Final || !chosen && len(prefixes) > 0 {
+			continue
+		}
+		final.Value, final.Present = final.Filed, final.HasFiled
+		c.update(key, func(p *property) {
+			if p.Pinned && trim(p.Value) != trim(final.Value) {
+				overruled = append(overruled, key)
+			}
+			*p = final
+		})
+	}
+	return overruled
 }
 
 // update applies change to the properties that key stands for.

@@ -65,8 +65,11 @@ func (c *Config) AddFile(path string) error {
 	}
 	for _, e := range l.entries {
 		c.update(e.Key, func(p *property) {
-			if e.Property.Present && !p.Final && !p.Pinned {
-				p.Value, p.Present = e.Property.Value, true
+			if e.Property.Present && !p.Final {
+				p.Filed, p.HasFiled = e.Property.Value, true
+				if !p.Pinned {
+					p.Value, p.Present = e.Property.Value, true
+				}
 			}
 			p.Final = p.Final || e.Property.Final
 		})

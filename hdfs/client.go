@@ -9,6 +9,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -33,6 +34,7 @@ type Client struct {
 	nameNode  *rpc.Client
 	dataNodes *datanode.Dialer
 	lease     lease
+	reportLag atomic.Int64 // how long the last block took to be reported, as a Duration
 
 	defaults    cached[pb.ServerDefaults]
 	transferKey cached[pb.TransferKey]

@@ -3,6 +3,7 @@ package hdfs
 import (
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"net"
 	"regexp"
 	"slices"
@@ -28,6 +29,7 @@ type options struct {
 	protection    *sasl.Policy
 	minPipeline   int
 	exclusion     time.Duration // how long a writer avoids a node that has failed
+	restartWait   time.Duration
 }
 
 var checksumTypes = map[string]int32{"NULL": datanode.NoCRC, "CRC32": datanode.CRC32, "CRC32C": datanode.CRC32C}
@@ -52,6 +54,9 @@ func readOptions(c *conf.Config) (options, error) {
 		patience:      settings.FailoverTimeout.Get(c),
 		minPipeline:   settings.MinPipeline.Get(c),
 		exclusion:     settings.ExcludeNodesFor.Get(c),
+	}
+	if o.restartWait, err = c.Duration(settings.RestartTimeout.Key, 30*time.Second, time.Second); err != nil {
+		return options{}, err
 	}
 	if levels := settings.TransferProtection.Get(c); len(levels) > 0 {
 		policy, err := sasl.ParsePolicy(settings.TransferProtection.Key, levels)
@@ -117,6 +122,9 @@ func nameNodes(c *conf.Config, authority string) (addrs []string, logical bool, 
 			return nil, false, fmt.Errorf("the nameservice %s lists %s, but %s%[1]s.%[2]s is not set", name, id, addressKey)
 		}
 		addrs = append(addrs, withPort(addr))
+	}
+	if c.Bool(settings.RandomOrder+"."+name, c.Bool(settings.RandomOrder, false)) {
+		rand.Shuffle(len(addrs), func(i, j int) { addrs[i], addrs[j] = addrs[j], addrs[i] })
 	}
 	if len(addrs) > 0 {
 		return addrs, true, nil

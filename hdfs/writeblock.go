@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -27,6 +28,9 @@ type replicatedBlock struct {
 
 	breaks   int
 	brokenAt int64
+
+	restarting *pb.Datanode // has said that it will be back
+	restartBy  time.Time
 }
 
 func (w *Writer) replicated(located *pb.LocatedBlock) (*replicatedBlock, error) {
@@ -77,7 +81,9 @@ func (w *Writer) resumeBlock(last *pb.LocatedBlock) (blockWriter, error) {
 	}
 	w.visible = true
 	if len(last.GetNodes()) > 0 && b.wantsReplacement() {
-		_ = b.replace() // failing that, the block has no fewer replicas than it had
+		if err := b.replenish(); err != nil {
+			return nil, err
+		}
 	}
 	return b, b.reconnect(pb.WriteOp_APPEND, nil)
 }
@@ -114,7 +120,7 @@ func (b *replicatedBlock) reconnect(stage pb.WriteOp_Stage, failure error) error
 	b.located.Block.Length = b.pipeline.Acked()
 	for {
 		if failure != nil {
-			if err := b.drop(failure); err != nil {
+			if err := b.handle(failure); err != nil {
 				return err
 			}
 			if stage == pb.WriteOp_APPEND {
@@ -131,6 +137,7 @@ func (b *replicatedBlock) reconnect(stage pb.WriteOp_Stage, failure error) error
 			continue
 		}
 
+		b.restarting = nil
 		req := &pb.UpdatePipelineRequest{
 			Client: w.client.dataNodes.Client, Old: proto.CloneOf(b.located.GetBlock()), New: b.located.GetBlock(),
 			StorageIds: b.located.GetStorageIds(),
@@ -141,6 +148,19 @@ func (b *replicatedBlock) reconnect(stage pb.WriteOp_Stage, failure error) error
 		}
 		return w.client.call(w.ctx, "updatePipeline", req, nil)
 	}
+}
+
+// handle waits a little for a node that has announced a restart, and drops any other that fails.
+func (b *replicatedBlock) handle(failure error) error {
+	bad, ok := errors.AsType[*datanode.NodeError](failure)
+	if ok && errors.Is(failure, datanode.ErrRestarting) {
+		b.restarting, b.restartBy = bad.Node, time.Now().Add(b.w.client.restartWait)
+	}
+	if !ok || b.restarting == nil || !sameNode(bad.Node)(b.restarting) || !time.Now().Before(b.restartBy) {
+		return b.drop(failure)
+	}
+	const pause = 4 * time.Second // as in Java: each try costs the NameNode a new generation
+	return sleep(b.w.ctx, min(pause, time.Until(b.restartBy)))
 }
 
 // drop takes the node behind a failure out of the pipeline, and finds another if too few remain.
@@ -164,19 +184,21 @@ func (b *replicatedBlock) drop(failure error) error {
 		return nil
 	}
 
-	// With no node to spare, as in a cluster of three, Java gives up. Two copies
-	// are as safe as a block that loses a node before anyone has read it.
-	c := b.w.client
-	enough := c.minPipeline
-	if enough <= 0 {
-		enough = 2
-	}
-	if err := b.replace(); err != nil && len(rest) < enough && !settings.ReplaceBestEffort.Get(c.conf) {
-		return fmt.Errorf("%w; that leaves %d of %d replicas, and no other node can be added (%w); to go on so, "+
-			"set %sbest-effort=true",
-			failure, len(rest), b.w.status.GetReplication(), err, settings.ReplacePrefix)
+	if err := b.replenish(); err != nil {
+		return fmt.Errorf("%w; %w", failure, err)
 	}
 	return nil
+}
+
+// replenish adds a node to the pipeline. It does without only if the site's policy allows.
+func (b *replicatedBlock) replenish() error {
+	c, left := b.w.client, len(b.located.GetNodes())
+	err := b.replace()
+	if err == nil || settings.ReplaceBestEffort.Get(c.conf) || c.minPipeline > 0 && left >= c.minPipeline {
+		return nil
+	}
+	return fmt.Errorf("that leaves %d of %d replicas, and no other node can be added (%w); to go on so, "+
+		"set %sbest-effort=true", left, b.w.status.GetReplication(), err, settings.ReplacePrefix)
 }
 
 func sameNode(a *pb.Datanode) func(*pb.Datanode) bool {

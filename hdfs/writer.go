@@ -8,9 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
-	"time"
-
-	"google.golang.org/protobuf/proto"
 
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
@@ -324,19 +321,4 @@ func (w *Writer) Close() error {
 // awaitClosed waits for the NameNode to finish recovering a file's last block.
 func (c *Client) awaitClosed(ctx context.Context, path string) error {
 	return c.until(ctx, "isFileClosed", &pb.PathRequest{Path: path})
-}
-
-// until repeats a call that succeeds once DataNodes have reported a block, which usually takes a millisecond.
-func (c *Client) until(ctx context.Context, method string, req proto.Message) error {
-	start := time.Now()
-	for step := 0; time.Since(start) < c.patience; step++ {
-		var reply pb.DoneReply
-		if err := c.call(ctx, method, req, &reply); err != nil || reply.GetDone() {
-			return err
-		}
-		if err := rpc.Backoff(ctx, min(step/2+1, 9)); err != nil {
-			return err
-		}
-	}
-	return fmt.Errorf("the DataNodes did not report the last block to the NameNode within %v", c.patience)
 }

@@ -82,7 +82,7 @@ func TestSecureLogin(t *testing.T) {
 		{"no ticket", noCache, "", "no Kerberos ticket in"},
 		{"empty cache", "KRB5CCNAME=" + file("empty", ""), "", "empty or damaged"},
 		{"expired", "KRB5CCNAME=" + temp + "/expired", "", "expired at"},
-		{"keyring", "KRB5CCNAME=KEYRING:persistent:0", "", "export KRB5CCNAME=FILE:"},
+		{"keyring", "KRB5CCNAME=KEYRING:thread:gomr", "", "export KRB5CCNAME=FILE:"},
 		{"another's ticket", "", "gomr.kerberos.principal=ann", "is for user@GOMR.TEST, not ann"},
 		{
 			"not in the keytab",

@@ -14,6 +14,7 @@ import (
 	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/submit"
 	"github.com/gomr-project/gomr/task"
+	"github.com/gomr-project/gomr/yarn"
 )
 
 // strict returns a cluster of 6 GB that checks memory and ACLs, pre-empts at once, and gives
@@ -102,6 +103,10 @@ func TestStrictPreemption(t *testing.T) {
 	result := r.finish("mapreduce.input.fileinputformat.split.maxsize=150000", "gomr.map.task.bytes=1")
 	wantJobCounter(t, result, "NUM_KILLED_MAPS", 1, 5)
 	wantJobCounter(t, result, "NUM_FAILED_MAPS", 0, 0)
+	eventually(t, "the master's log showed YARN's notice", func() bool {
+		text, _ := logText(t, c.YARN(t), r.app(), yarn.LogFilter{Names: []string{"stderr"}})
+		return strings.Contains(text, "the cluster wants container_")
+	})
 }
 
 func TestStrictLauncherBlocksItsJob(t *testing.T) {

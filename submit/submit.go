@@ -24,6 +24,7 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
+	"github.com/gomr-project/gomr/internal/hadoop/trust"
 	"github.com/gomr-project/gomr/internal/runner"
 	"github.com/gomr-project/gomr/internal/runner/launcher"
 	"github.com/gomr-project/gomr/internal/runner/staging"
@@ -118,6 +119,7 @@ func (c *Client) start(ctx context.Context, describe func(*launch) error) (_ *Ap
 		return nil, err
 	}
 	l.id, l.spec.Dir = s.ID, s.Dir
+	trust.Ship(ctx, l.spec.Conf)
 	settings.Tags.Set(l.spec.Conf, append(settings.Tags.Get(config), launcher.Tag(s.ID)))
 	if err := describe(l); err != nil {
 		return nil, err

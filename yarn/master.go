@@ -40,6 +40,7 @@ type Master struct {
 
 	mu           sync.Mutex // held across a call to the ResourceManager
 	registration Registration
+	queue        string
 	responseID   int32
 	ledger       ledger
 }
@@ -122,9 +123,17 @@ func (m *Master) register(ctx context.Context) (Resource, error) {
 		return Resource{mb, cores}, errors.Join(err, coresErr)
 	}
 	if err == nil {
-		m.responseID = 0
+		m.responseID, m.queue = 0, reply.GetQueue()
 	}
 	return resource(reply.GetMax()), replaced(err)
+}
+
+// Queue returns the queue that the scheduler has placed the application in, which
+// may not be the one that it asked for. It is empty if Register did not hear.
+func (m *Master) Queue() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.queue
 }
 
 func replaced(err error) error {

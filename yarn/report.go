@@ -227,12 +227,14 @@ const (
 	ExitPhysicalMemory  = -104
 	ExitStoppedByMaster = -105
 	ExitStoppedByRM     = -106
+	ExitDisplaced       = -108 // its node needed the room for another container
 )
 
-// Blameless reports whether the container ended through no fault of its own,
-// by the rule that YARN applies to masters.
+// Blameless reports whether the container ended through no fault of its own.
 func (c Completion) Blameless() bool {
-	return slices.Contains([]int{ExitAborted, ExitDisksFailed, ExitPreempted, ExitStoppedByRM}, c.ExitStatus)
+	return slices.Contains([]int{
+		ExitAborted, ExitDisksFailed, ExitPreempted, ExitStoppedByRM, ExitDisplaced,
+	}, c.ExitStatus)
 }
 
 func completion(m *pb.ContainerStatus) Completion {

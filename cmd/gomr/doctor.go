@@ -6,8 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +22,7 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/report"
+	"github.com/gomr-project/gomr/internal/files/mount"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/yarn"
@@ -33,6 +36,7 @@ type doctor struct {
 	client   *yarn.Client
 	user     string
 	scratch  string
+	nodes    int
 }
 
 // checks run in order, since each needs those before it.
@@ -60,6 +64,11 @@ var checks = []struct {
 		"YARN",
 		(*doctor).yarn,
 		"Check that the ResourceManager and a NodeManager are running, and that no firewall blocks the former's port.",
+	},
+	{
+		"tokens",
+		(*doctor).tokens,
+		"Every job needs these. For a KMS under HTTPS, check ssl-client.xml and hadoop.ssl.hostname.verifier.",
 	},
 	{"queue", (*doctor).queue, `Choose one with -D mapreduce.job.queuename=NAME; "gomr cluster" lists them.`},
 	{"a tiny job", (*doctor).job, `If it only waited, "gomr job list" shows what fills the queue.`},
@@ -112,6 +121,9 @@ func (d *doctor) configuration(context.Context) (_ string, err error) {
 		return "", fmt.Errorf("the files in %s do not set fs.defaultFS", os.Getenv("HADOOP_CONF_DIR"))
 	case !strings.Contains(strings.ToLower(framework), "yarn"):
 		return "", fmt.Errorf("mapreduce.framework.name is %s, not yarn, so jobs run on this machine", framework)
+	}
+	if _, err := settings.Check(d.conf); err != nil {
+		return "", err
 	}
 	return fs + ", on YARN", nil
 }
@@ -192,15 +204,27 @@ func (d *doctor) yarn(ctx context.Context) (_ string, err error) {
 		return "", err
 	}
 	nodes, err := d.client.Nodes(ctx)
+	d.nodes = len(nodes)
 	if err == nil && len(nodes) == 0 {
 		err = errors.New("no NodeManager is running")
 	}
 	return fmt.Sprintf("%s, nodes: %d", d.client.Addr(), len(nodes)), err
 }
 
+func (d *doctor) tokens(ctx context.Context) (string, error) {
+	tokens, err := mount.Tokens(ctx, d.fs, d.client.Renewer())
+	var kinds []string
+	for _, t := range tokens {
+		kinds = append(kinds, t.Kind)
+	}
+	return cmp.Or(strings.Join(kinds, ", "), "none are needed"), err
+}
+
 func (d *doctor) queue(ctx context.Context) (string, error) {
 	name := cmp.Or(settings.Queue.Get(d.conf), "default")
 	switch q, err := d.client.Queue(ctx, name); {
+	case errors.Is(err, fs.ErrNotExist) && !settings.Queue.IsSet(d.conf):
+		return "the scheduler's rules choose one", nil
 	case err != nil:
 		return "", err
 	case len(q.Children) > 0:
@@ -212,24 +236,52 @@ func (d *doctor) queue(ctx context.Context) (string, error) {
 	}
 }
 
+// job has containers start on several nodes, reach their master and fetch from each other.
 func (d *doctor) job(ctx context.Context) (string, error) {
+	const mostReducers = 4
+	reducers := min(d.nodes, mostReducers)
 	c := d.conf.Clone()
 	settings.JobName.Set(c, "gomr doctor")
-	settings.Reduces.Set(c, 1)
+	settings.Reduces.Set(c, reducers)
 	settings.Compress.Set(c, false)
-	settings.MasterWorker.Set(c, false) // so that a worker has to reach its master
+	settings.MasterWorker.Set(c, false)
+	settings.SlowStart.Set(c, 0) // so that they ask for containers of their own
+	var log strings.Builder
 	start := time.Now()
-	result, err := wordcount.Job.Run(ctx, &gomr.Client{Conf: c}, gomr.Paths{
+	result, err := wordcount.Job.Run(ctx, &gomr.Client{Conf: c, Log: &log}, gomr.Paths{
 		In:  []string{fsys.Join(d.scratch, "in")},
 		Out: fsys.Join(d.scratch, "out"),
 	})
+	took := time.Since(start).Round(100 * time.Millisecond)
 	if err != nil && ctx.Err() != nil {
-		err = fmt.Errorf("it had not finished after %v: %w", time.Since(start).Round(time.Second), err)
+		err = fmt.Errorf("it had not finished after %v: %w", took, err)
 	}
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s took %v",
-			result.ID, time.Since(start).Round(100*time.Millisecond)), d.expect(ctx, "out/part-r-00000",
-			"be\t2\nnot\t1\nor\t1\nto\t2\n")
+	found := fmt.Sprintf("%s took %v", result.ID, took)
+	for line := range strings.Lines(log.String()) {
+		if note := notePattern.FindString(line); note != "" {
+			found += "\n      " + note
+		}
+	}
+	return found, d.expectCounts(ctx, reducers)
+}
+
+var notePattern = regexp.MustCompile(`(?i)\b(warning|advice): .*`)
+
+func (d *doctor) expectCounts(ctx context.Context, reducers int) error {
+	var lines []string
+	for i := range reducers {
+		part, err := d.fs.ReadFile(ctx, fsys.Join(d.scratch, fmt.Sprintf("out/part-r-%05d", i)))
+		if err != nil {
+			return err
+		}
+		lines = slices.AppendSeq(lines, strings.Lines(string(part)))
+	}
+	slices.Sort(lines)
+	if got, want := strings.Join(lines, ""), "be\t2\nnot\t1\nor\t1\nto\t2\n"; got != want {
+		return fmt.Errorf("it wrote %q, not %q", got, want)
+	}
+	return nil
 }

@@ -51,6 +51,15 @@ kms_jars() {
   echo "$home"
 }
 
+router_jars() {
+  local home=$CACHE/$VERSION-router
+  if [ ! -e "$home/ready" ]; then
+    copy_jar "org.apache.hadoop:hadoop-hdfs-rbf:$VERSION" "$home" || die "cannot fetch the Router"
+    touch "$home/ready"
+  fi
+  echo "$home"
+}
+
 # A secure NodeManager reads map output and logs only through libhadoop, which Apache does not put on
 # Maven Central. Trino's repackaging of Hadoop carries one.
 libhadoop() { # FOLDER

@@ -5,10 +5,12 @@ STORE_PASSWORD=for-tests
 
 create_certificate() {
   local keytool=("$JAVA_HOME/bin/keytool" -storetype JKS -storepass "$STORE_PASSWORD" -alias localhost)
+  local names=(-ext "san=dns:localhost,dns:$(hostname),ip:127.0.0.1")
+  [ "$SAN" = 1 ] || names=()
   mkdir -p "$DIR/tls"
   {
     "${keytool[@]}" -genkeypair -keystore "$DIR/tls/server.jks" -keypass "$STORE_PASSWORD" -keyalg RSA \
-      -dname CN=localhost -ext "san=dns:localhost,dns:$(hostname),ip:127.0.0.1"
+      -dname CN=localhost "${names[@]}"
     "${keytool[@]}" -exportcert -keystore "$DIR/tls/server.jks" -rfc -file "$DIR/tls/cert.pem"
     "${keytool[@]}" -importcert -keystore "$DIR/tls/trust.jks" -noprompt -file "$DIR/tls/cert.pem"
   } >"$DIR/logs/tls.log" 2>&1
@@ -23,6 +25,8 @@ mapreduce.jobhistory.webapp.https.address=$(at 21)
 ssl.server.keystore.location=$DIR/tls/server.jks
 ssl.server.keystore.password=$STORE_PASSWORD
 ssl.server.keystore.keypassword=$STORE_PASSWORD
+ssl.server.truststore.location=$DIR/tls/trust.jks
+ssl.server.truststore.password=$STORE_PASSWORD
 ssl.client.truststore.location=$DIR/tls/trust.jks
 ssl.client.truststore.password=$STORE_PASSWORD
 END

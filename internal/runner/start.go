@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gomr-project/gomr/conf"
@@ -17,6 +18,7 @@ import (
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/planner"
 	"github.com/gomr-project/gomr/internal/files/claim"
+	"github.com/gomr-project/gomr/internal/runner/appspec"
 	"github.com/gomr-project/gomr/internal/runner/local"
 	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/internal/runner/yarnclient"
@@ -61,6 +63,8 @@ type launch struct {
 	local   bool
 	program *planner.Program
 	binary  string // the workers' program, or "" if they are goroutines
+
+	overruled []string // the settings for which the site's final values won
 }
 
 func (l *launch) start(ctx context.Context, build builder) (job, error) {
@@ -89,9 +93,11 @@ func (l *launch) start(ctx context.Context, build builder) (job, error) {
 
 // prepare runs the user's code, and makes the plan.
 func (l *launch) prepare(ctx context.Context, build builder) (err error) {
+	l.applyFinal()
 	if l.program, err = build(l.Conf, l.plan.Params); err != nil {
 		return err
 	}
+	l.applyFinal()
 	if _, err := settings.Check(l.Conf); err != nil {
 		return err
 	}
@@ -119,6 +125,21 @@ func (l *launch) explain() error {
 	}
 	fmt.Print(text)
 	return ErrExplained
+}
+
+// applyFinal has the plan follow the settings that the site marks final, if the job
+// is for YARN. Those that say where the client connects stay the user's, as in Hadoop.
+// The master applies the rest, and its node's.
+func (l *launch) applyFinal() {
+	if local, err := runsLocally(l.Conf); local || err != nil {
+		return
+	}
+	prefixes := []string{
+		"gomr.", "yarn.app.", "mapreduce.job.", "mapreduce.map.", "mapreduce.reduce.", "mapreduce.task.",
+		"mapreduce.am.", "mapreduce.client.", "mapreduce.input.", "mapreduce.output.", "mapreduce.shuffle.",
+	}
+	l.overruled = append(l.overruled, l.Conf.ApplyFinal(l.Conf, prefixes...)...)
+	l.plan.Given.ApplyFinal(l.Conf, prefixes...)
 }
 
 func runsLocally(c *conf.Config) (bool, error) {
@@ -158,6 +179,8 @@ func (l *launch) warnings() []string {
 	warnings := plan.Warnings(l.Conf)
 	if !l.local {
 		warnings = append(warnings, l.plan.LocalPathWarnings()...)
+		slices.Sort(l.overruled)
+		warnings = append(warnings, appspec.Overruled(slices.Compact(l.overruled))...)
 	}
 	return warnings
 }

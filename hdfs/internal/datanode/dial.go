@@ -37,11 +37,14 @@ const (
 	statusSuccess     = 0
 	statusAccessToken = 5
 	statusChecksumOK  = 6
+	statusRestart     = 8
 )
 
 var (
 	// ErrToken means that a block's token was refused, usually for its age.
 	ErrToken = errors.New("block access token refused")
+	// ErrRestarting means that a node has left a pipeline, and said that it will be back.
+	ErrRestarting = errors.New("it is restarting")
 	// ErrChecksum means that a replica is damaged.
 	ErrChecksum = errors.New("checksum mismatch")
 )

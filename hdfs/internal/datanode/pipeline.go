@@ -187,6 +187,9 @@ func (p *Pipeline) readAcks(l *link) {
 func (p *Pipeline) acknowledge(l *link, ack *pb.PacketAck) (last bool, err error) {
 	statuses := ack.GetStatuses()
 	for i := min(len(statuses), len(l.nodes)) - 1; i >= 0; i-- {
+		if statuses[i] == statusRestart {
+			return false, p.dialer.blame(l.nodes[i], ErrRestarting)
+		}
 		if statuses[i] != statusSuccess {
 			return false, p.dialer.blame(l.nodes[i], fmt.Errorf("failed in mid-block with status %d", statuses[i]))
 		}

@@ -7,9 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
@@ -24,6 +28,10 @@ type Client struct {
 	bases []string // one URL for each server
 	web   *web.Client
 	held  *auth.Token
+
+	mu     sync.Mutex
+	next   int                  // the server whose turn it is
+	failed map[string]time.Time // by URL
 }
 
 // New returns a client for a key provider such as kms://https@host1;host2:9600/kms.
@@ -35,7 +43,7 @@ func New(c *conf.Config, id *auth.Identity, uri string) (*Client, error) {
 	if !isKMS || scheme != "http" && scheme != "https" || hosts == "" {
 		return nil, fmt.Errorf("the key provider %q is not like kms://https@host:9600/kms", uri)
 	}
-	k := &Client{uri: uri, web: web.New(c, id)}
+	k := &Client{uri: uri, web: web.New(c, id), failed: map[string]time.Time{}}
 	services := []string{uri}
 	for host := range strings.SplitSeq(hosts, ";") {
 		if hasPort {
@@ -44,8 +52,32 @@ func New(c *conf.Config, id *auth.Identity, uri string) (*Client, error) {
 		}
 		k.bases = append(k.bases, strings.TrimSuffix(scheme+"://"+host+"/"+path, "/")+"/v1/")
 	}
+	k.next = rand.IntN(len(k.bases))
 	k.held = id.Token(auth.KindKMS, services...)
 	return k, nil
+}
+
+// order returns the servers from the one whose turn it is, with those that have lately failed last.
+func (k *Client) order() []string {
+	const shunFor = time.Minute
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.next = (k.next + 1) % len(k.bases)
+	var sound, failing []string
+	for _, base := range slices.Concat(k.bases[k.next:], k.bases[:k.next]) {
+		if time.Since(k.failed[base]) < shunFor {
+			failing = append(failing, base)
+		} else {
+			sound = append(sound, base)
+		}
+	}
+	return append(sound, failing...)
+}
+
+func (k *Client) noteFailure(base string) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.failed[base] = time.Now()
 }
 
 // call tries each server in turn.
@@ -53,11 +85,12 @@ func (k *Client) call(ctx context.Context, path string, body, reply any) error {
 	const rounds = 3
 	var err error
 	for round := range rounds {
-		for _, base := range k.bases {
+		for _, base := range k.order() {
 			err = k.web.JSON(ctx, web.Request{URL: base + path, Body: body, Token: k.held}, reply)
 			if status, ok := errors.AsType[*web.StatusError](err); !web.Unreachable(err) && (!ok || status.Code < 502) {
 				return err
 			}
+			k.noteFailure(base)
 		}
 		if err := rpc.Backoff(ctx, 7+round); err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/gomr-project/gomr/conf"
@@ -29,5 +30,32 @@ func TestMissingKeyIsNoMissingFile(t *testing.T) {
 			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", scheme, err)
 		}
+	}
+}
+
+func TestServersTakeTurns(t *testing.T) {
+	var calls [3]atomic.Int32
+	k, err := New(conf.New(), &auth.Identity{Credentials: new(auth.Credentials)}, "kms://http@a;b;c:1/kms")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range calls {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			calls[i].Add(1)
+			if i == 0 {
+				w.WriteHeader(http.StatusServiceUnavailable)
+			}
+			_, _ = w.Write([]byte(`{"material": "a2V5"}`))
+		}))
+		defer server.Close()
+		k.bases[i] = server.URL + "/"
+	}
+	for range 30 {
+		if key, err := k.Decrypt(t.Context(), new(pb.FileEncryption)); string(key) != "key" {
+			t.Fatalf("%q, %v", key, err)
+		}
+	}
+	if a, b, c := calls[0].Load(), calls[1].Load(), calls[2].Load(); a != 1 || b < 10 || c < 10 {
+		t.Errorf("the failing server had %d calls, and the others %d and %d", a, b, c)
 	}
 }

@@ -16,7 +16,9 @@ type Group struct {
 }
 
 // groups is the whole table, in the manual's order.
-var groups = []*Group{job, tasks, faults, input, output, streaming, local, onYARN, HDFS, cluster, Security, given}
+var groups = []*Group{
+	job, tasks, faults, limits, input, output, streaming, local, onYARN, HDFS, cluster, Security, given,
+}
 
 // Check returns an error for the bad values that c has in the group.
 func (g *Group) Check(c *conf.Config) error {

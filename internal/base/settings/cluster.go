@@ -15,6 +15,8 @@ var (
 		"The IDs of a nameservice's NameNodes.")
 	NameNodeAddress = cluster.family("dfs.namenode.rpc-address.", "SERVICE.ID",
 		"The address of one of them.")
+	RandomOrder = cluster.family("dfs.client.failover.random.order", "[.SERVICE]",
+		"If true, try them in random order, which spreads clients over Routers.")
 	HomePrefix = cluster.text("dfs.user.home.dir.prefix", "/user",
 		"The folder of the users' home folders.")
 	MountTables = cluster.family("fs.viewfs.mounttable.", "*",
@@ -30,6 +32,8 @@ var (
 		"The same for cores.")
 	AuxServices = cluster.list("yarn.nodemanager.aux-services",
 		"Whether the NodeManagers have the shuffle service.")
+	LogAggregation = cluster.boolean("yarn.log-aggregation-enable", false,
+		"Whether finished containers' logs are gathered.")
 	LogDir = cluster.text("yarn.nodemanager.remote-app-log-dir", "/tmp/logs",
 		"Where finished containers' logs are gathered.")
 	LogDirSuffix = cluster.text("yarn.nodemanager.remote-app-log-dir-suffix", "logs",

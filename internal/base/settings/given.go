@@ -25,6 +25,8 @@ var (
 		"The folder whose files are committed with the task.")
 	Snapshots = given.list("gomr.sqldb.snapshots",
 		"The database snapshots that the master holds.")
+	TrustedCertificates = given.text("gomr.ssl.trusted", "",
+		"The certificates of the client's trust store.")
 	InputFile = given.text("mapreduce.map.input.file", "",
 		"The file that a map reads.")
 	InputStart = given.size("mapreduce.map.input.start", 0, 0, maxSize,

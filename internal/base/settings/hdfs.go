@@ -37,7 +37,9 @@ var (
 	ReplaceBestEffort = HDFS.boolean(ReplacePrefix+"best-effort", false,
 		"Go on writing if no replacement is found.")
 	MinPipeline = HDFS.integer(ReplacePrefix+"min-replication", 0, minInt, maxInt,
-		"Go on writing if at least this many DataNodes are left.").shown("2")
+		"Go on writing if at least this many DataNodes are left. With 0, a replacement must be found.")
+	RestartTimeout = HDFS.name("dfs.client.datanode-restart.timeout", "30",
+		"How many seconds a writer waits for a DataNode that has announced a restart.")
 	TrashInterval = HDFS.number("fs.trash.interval", 0,
 		"Above 0, here or on the NameNode, what is removed goes to the trash.")
 	SafeDeleteLimit = HDFS.size("hadoop.shell.safely.delete.limit.num.files", 100, minSize, maxSize,

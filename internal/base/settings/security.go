@@ -44,7 +44,7 @@ var (
 	EncryptIntermediate = Security.boolean("mapreduce.job.encrypted-intermediate-data", false,
 		"Encrypt spills and map output.").guard()
 	ShuffleTLS = Security.boolean("mapreduce.shuffle.ssl.enabled", false,
-		"Workers serve map output, over TLS.").guard()
+		"The NodeManagers serve map output over TLS.").guard()
 	KeyProvider = Security.text("hadoop.security.key.provider.path", "",
 		"The KMS, if the NameNode names none.")
 	OldKeyProvider = Security.text("dfs.encryption.key.provider.uri", "",
@@ -61,6 +61,15 @@ var (
 		"The certificates to trust for HTTPS.")
 	TrustStorePassword = Security.text("ssl.client.truststore.password", "",
 		"That store's password.")
+	HostnameVerifier = Security.choice("hadoop.ssl.hostname.verifier",
+		[]string{"DEFAULT", "DEFAULT_AND_LOCALHOST", "STRICT", "STRICT_IE6", "ALLOW_ALL"},
+		"Which names in a server's certificate stand for its host.")
+	CredentialProviders = Security.list("hadoop.security.credential.provider.path",
+		"Stores of passwords, such as `jceks://file/etc/a.jceks` or `jceks://hdfs@nn/a.jceks`.")
+	CredentialPasswordFile = Security.name("hadoop.security.credstore.java-keystore-provider.password-file", "",
+		"The file that holds their own password, unless `HADOOP_CREDSTORE_PASSWORD` does.")
+	ClearTextPasswords = Security.boolean("hadoop.security.credential.clear-text-fallback", true,
+		"Take a password that is in none of them from the configuration.").guard()
 	ACLsEnabled = Security.boolean("mapreduce.cluster.acls.enabled", false,
 		"Show the job's page only to its owner and to those in the next two.").guard()
 	ViewACL = Security.text("mapreduce.job.acl-view-job", " ",

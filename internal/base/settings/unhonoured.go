@@ -68,8 +68,6 @@ var (
 	}
 )
 
-const noLimit = "gomr has no such limit"
-
 var unhonoured = []*Unhonoured{
 	PathFilter,
 	SequenceFileFilter,
@@ -127,13 +125,6 @@ var unhonoured = []*Unhonoured{
 	{key: "avro.schema.input.key", instead: "use avro.Input.Schema"},
 	{key: "avro.schema.output.key", instead: "use avro.Output.Schema"},
 	{key: "parquet.read.schema", instead: "the row's struct chooses the columns"},
-	{key: "mapreduce.job.max.map", idle: "-1", instead: noLimit},
-	{key: "mapreduce.job.local-fs.single-disk-limit.bytes", idle: "-1", instead: noLimit},
-	{key: "mapreduce.task.local-fs.write-limit.bytes", idle: "-1", instead: noLimit},
-	{key: "mapreduce.task.spill.files.count.limit", idle: "-1", instead: noLimit},
-	{key: "mapreduce.job.cache.limit.max-resources", idle: "0", instead: noLimit},
-	{key: "mapreduce.job.cache.limit.max-resources-mb", idle: "0", instead: noLimit},
-	{key: "mapreduce.job.cache.limit.max-single-resource-mb", idle: "0", instead: noLimit},
 	{
 		key: "mapreduce.task.files.preserve.failedtasks", idle: "false",
 		instead: "a failed attempt's files are removed",

@@ -25,9 +25,11 @@ var (
 	MasterCores = onYARN.integer("yarn.app.mapreduce.am.resource.cpu-vcores", 1, 1, 32767,
 		"The cores of the master's container.")
 	MasterPorts = onYARN.name("yarn.app.mapreduce.am.job.client.port-range", "",
-		"Where the master's one port may lie, as `50100-50200`.").shown("Any port")
+		"Where the master and the workers may listen, as `50100-50200`.").shown("Any port")
 	StagingDir = onYARN.name("yarn.app.mapreduce.am.staging-dir", "/tmp/hadoop-yarn/staging",
 		"Where a job's program and plan are kept while it runs.")
+	StagedReplication = onYARN.integer("mapreduce.client.submit.file.replication", 10, 1, 32767,
+		"How many replicas the program and the files that are staged with it have.")
 	HistoryDir = onYARN.name("mapreduce.jobhistory.intermediate-done-dir", "",
 		"Where the history server collects finished jobs.").shown("Below the staging folder")
 	MasterWorker = onYARN.boolean("gomr.master.worker", true,
@@ -51,7 +53,7 @@ var (
 	FrameworkPath = onYARN.name("mapreduce.application.framework.path", "",
 		"An archive of Hadoop's jars for that JVM.")
 	MasterEnv = onYARN.name("yarn.app.mapreduce.am.env", "",
-		"Variables for that JVM.")
+		"Variables for a master, and for that JVM.")
 	MasterAdminEnv = onYARN.name("yarn.app.mapreduce.am.admin.user.env", "",
 		"The same, set by the cluster's administrator.")
 )

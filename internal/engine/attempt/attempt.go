@@ -7,7 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"net"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -51,6 +51,8 @@ type Host struct {
 	CacheDir        string
 	Arena           *sorter.Arena
 	Store           func(int) protocol.Store
+	// DialTLS is set where the NodeManagers serve map output over TLS.
+	DialTLS func(ctx context.Context, network, addr string) (net.Conn, error)
 }
 
 // An Attempt is used by the goroutine that runs it, but for Heartbeat and Update.
@@ -107,18 +109,12 @@ func (a *Attempt) Tally() *tally.Tally { return &a.tally }
 
 // Run does the attempt's work, short of committing it.
 func (a *Attempt) Run(code Code) error {
-	// A retry gets another disk, if the node has one.
-	id := a.as.Attempt
-	dir := a.host.Dirs[(id.Task+id.N)%len(a.host.Dirs)]
-	scratch, err := os.MkdirTemp(dir, id.String()+".")
-	if err != nil {
-		return fmt.Errorf("local disk: %w", err)
-	}
-	defer os.RemoveAll(scratch)
+	disks := a.newDisks()
+	defer disks.Close()
 	defer a.release()
 	a.outputs = code.Outputs()
 
-	err = failure.Guard(func() error { return a.work(code, dir, scratch) })
+	err := failure.Guard(func() error { return a.work(code, disks) })
 	if damage := a.mergeError(); damage != nil { // whatever the code made of an input cut short
 		return damage
 	}
@@ -129,8 +125,8 @@ func (a *Attempt) Run(code Code) error {
 	return a.commit.Finish(a.env.Context(), a.host.FS)
 }
 
-func (a *Attempt) work(code Code, dir, scratch string) error {
-	if err := a.configureSort(scratch); err != nil {
+func (a *Attempt) work(code Code, disk sorter.Disk) error {
+	if err := a.configureSort(disk); err != nil {
 		return err
 	}
 	if err := a.fetch(code); err != nil {
@@ -142,7 +138,7 @@ func (a *Attempt) work(code Code, dir, scratch string) error {
 	if err := a.env.Err(); err != nil {
 		return err
 	}
-	return a.publish(dir)
+	return a.publish()
 }
 
 // Commit commits an attempt that has run, and returns what it made.

@@ -1,10 +1,12 @@
 package attempt
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/internal/base/meter"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/engine/shuffle"
@@ -15,10 +17,15 @@ import (
 // fetchShare is the part of a reducer's progress that fetching stands for.
 const fetchShare = 0.2
 
-func (a *Attempt) configureSort(scratch string) (err error) {
+func (a *Attempt) newDisks() *sorter.Disks {
+	ctx := meter.With(a.env.Context(), &a.diskMeter)
+	return sorter.NewDisks(ctx, a.host.Dirs, a.as.Attempt.String(), sorter.ReadLimits(a.host.Job.Conf))
+}
+
+func (a *Attempt) configureSort(disk sorter.Disk) (err error) {
 	s := a.host.Job.Settings
 	a.sort = sorter.Config{
-		Disk:   sorter.Dir(meter.With(a.env.Context(), &a.diskMeter), scratch),
+		Disk:   disk,
 		Arena:  a.host.Arena,
 		Memory: s.Phases[a.as.Attempt.Kind].SortBytes,
 		Width:  s.MergeWidth,
@@ -48,19 +55,23 @@ func (a *Attempt) Collect(output int, compare func(a, b string) int, o sorter.Op
 }
 
 // publish puts what was collected where other tasks can fetch it.
-func (a *Attempt) publish(dir string) error {
+func (a *Attempt) publish() error {
 	a.result.Written = make([]plan.Written, len(a.collectors))
 	for i, c := range a.collectors {
 		files, err := c.Finish()
 		if err != nil {
 			return err
 		}
+		if most := settings.MaxSpills.Get(a.host.Job.Conf); most > 0 && c.Spills() > most {
+			return fmt.Errorf("the task spilled %d times, and %s allows %d: raise %s",
+				c.Spills(), settings.MaxSpills.Key, most, settings.SortMB.Key)
+		}
 		if c.Spills() > len(files) {
 			a.result.Rewritten = c.Spills()
 		}
 		edge := a.as.Stage.Outputs[i]
 		a.result.Written[i] = a.measure(edge, files)
-		if err := shuffle.Publish(dir, a.host.Job.ID, a.as.Attempt, edge.ID, files); err != nil {
+		if err := shuffle.Publish(a.host.Dirs, a.host.Job.ID, a.as.Attempt, edge.ID, files); err != nil {
 			return err
 		}
 	}
@@ -118,6 +129,7 @@ func (a *Attempt) fetch(code Code) (err error) {
 		Dirs:     a.host.Dirs,
 		Disk:     a.sort.Disk,
 		Settings: a.host.Job.Settings.Fetch,
+		DialTLS:  a.host.DialTLS,
 		Store:    a.host.Store,
 		Updates:  a.updates,
 		Complain: a.complain,

@@ -16,7 +16,7 @@ func (m *Master) advise() []string {
 		m.adviseSkew(), m.adviseSpills(), m.adviseSplits(), m.adviseMemory(plan.MapTask),
 		m.adviseMemory(plan.ReduceTask),
 	}
-	return slices.DeleteFunc(advice, func(s string) bool { return s == "" })
+	return slices.DeleteFunc(slices.Concat(m.Notes, advice), func(s string) bool { return s == "" })
 }
 
 func (m *Master) adviseSkew() string {

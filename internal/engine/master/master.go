@@ -51,6 +51,7 @@ type Config struct {
 	Nodes   int              // that could run workers
 	Pin     bool             // workers serve their own map output
 	Journal *journal.Journal // nil if no master can follow this one
+	Notes   []string         // for the user, with the advice
 
 	// LogsCommand, if set, returns the command that prints a worker's logs.
 	LogsCommand func(worker string) string

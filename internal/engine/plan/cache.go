@@ -42,7 +42,7 @@ func ReadCache(ctx context.Context, c *conf.Config, ns *fsys.Namespace) ([]Cache
 			c.Set(list[0], strings.Join(uris, ","))
 		}
 	}
-	return files, nil
+	return files, checkCacheLimits(ctx, c, ns, files)
 }
 
 // ParseCacheFile reads one entry of a cache list, and checks that the file exists.

@@ -25,6 +25,10 @@ func (prog *Program) cutInput(env *task.Env, p *plan.Plan, site Site) (err error
 		}
 		total += len(splits[i])
 	}
+	if most := settings.MaxMaps.Get(env.Conf()); most >= 0 && total > most {
+		return fmt.Errorf("the job has %d splits, and %s allows %d: read less, or make the splits larger",
+			total, settings.MaxMaps.Key, most)
+	}
 	settings.Maps.Set(env.Conf(), total)
 	if p.Slots, err = site.Slots(env.Context(), p.Settings); err != nil {
 		return err

@@ -28,19 +28,24 @@ const batchSize = 50
 // A client asks stores for segments. It is safe for concurrent use.
 type client struct {
 	*Fetcher
-	transport *http.Transport
-	key       []byte
+	workers, services *http.Transport
+	key               []byte
 }
 
 func newClient(f *Fetcher) *client {
-	return &client{Fetcher: f, key: f.Secret.ShuffleKey(), transport: &http.Transport{
-		TLSClientConfig:    f.Secret.TLS(),
-		DialContext:        (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
-		DisableCompression: true,
-	}}
+	dial := (&net.Dialer{Timeout: 10 * time.Second}).DialContext
+	return &client{
+		Fetcher:  f,
+		key:      f.Secret.ShuffleKey(),
+		workers:  &http.Transport{DialContext: dial, TLSClientConfig: f.Secret.TLS(), DisableCompression: true},
+		services: &http.Transport{DialContext: dial, DialTLSContext: f.DialTLS, DisableCompression: true},
+	}
 }
 
-func (c *client) close() { c.transport.CloseIdleConnections() }
+func (c *client) close() {
+	c.workers.CloseIdleConnections()
+	c.services.CloseIdleConnections()
+}
 
 // A visit is one try at fetching all that is wanted from a store.
 type visit struct {
@@ -185,8 +190,11 @@ func (c *client) request(
 
 // get makes a signed request, and returns the body of a signed reply.
 func (c *client) get(ctx context.Context, store protocol.Store, target string) (io.ReadCloser, error) {
-	scheme := "http://"
-	if store.Worker {
+	scheme, transport := "http://", c.services
+	switch {
+	case store.Worker:
+		scheme, transport = "https://", c.workers
+	case c.DialTLS != nil:
 		scheme = "https://"
 	}
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, scheme+store.Addr+target, nil)
@@ -195,7 +203,7 @@ func (c *client) get(ctx context.Context, store protocol.Store, target string) (
 	}
 	hash := sign(c.key, req.URL.Port()+target)
 	req.Header = http.Header{"name": {"mapreduce"}, "version": {"1.0.0"}, "UrlHash": {hash}}
-	resp, err := c.transport.RoundTrip(req)
+	resp, err := transport.RoundTrip(req)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
 	"sync"
 	"time"
@@ -22,6 +23,8 @@ type Fetcher struct {
 	Dirs     []string // its local dirs
 	Disk     sorter.Disk
 	Settings plan.Fetch
+	// DialTLS is set where the NodeManagers serve over TLS.
+	DialTLS func(ctx context.Context, network, addr string) (net.Conn, error)
 
 	Store    func(int) protocol.Store
 	Updates  <-chan []protocol.Feed

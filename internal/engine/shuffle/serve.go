@@ -12,18 +12,21 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomr-project/gomr/internal/base/ports"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/engine/sorter"
 )
 
 // Serve serves the map output in dirs as a NodeManager would, but over the job's
-// TLS, until it is closed.
-func Serve(dirs []string, secret protocol.Secret) (port int, _ io.Closer, err error) {
-	l, err := tls.Listen("tcp", ":0", secret.TLS())
+// TLS, until it is closed. It listens within portRanges, if there are any.
+func Serve(dirs []string, secret protocol.Secret, portRanges string) (port int, _ io.Closer, err error) {
+	l, err := ports.Listen(settings.MasterPorts.Key, portRanges)
 	if err != nil {
 		return 0, nil, err
 	}
+	l = tls.NewListener(l, secret.TLS())
 	server := &http.Server{
 		Handler:           handler(dirs, secret.ShuffleKey()),
 		ReadHeaderTimeout: time.Minute,

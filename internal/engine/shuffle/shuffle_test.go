@@ -52,7 +52,7 @@ func newRig(t *testing.T) *rig {
 		Complain: func(c protocol.Complaint) { r.complaints <- c },
 		Progress: func(float64) {},
 	}
-	port, server, err := Serve([]string{t.TempDir(), r.dir}, r.Secret)
+	port, server, err := Serve([]string{t.TempDir(), r.dir}, r.Secret, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +68,7 @@ func (r *rig) publish(task, n int) protocol.Source {
 		col.Add(part, "key", fmt.Sprint(part, ":", task))
 	}
 	files, err := col.Finish()
-	if err := errors.Join(err, Publish(r.dir, job, id, 7, files)); err != nil {
+	if err := errors.Join(err, Publish([]string{r.dir}, job, id, 7, files)); err != nil {
 		r.Fatal(err)
 	}
 	return protocol.Source{Attempt: id, Files: 1}

@@ -61,16 +61,16 @@ func appendRow(index []byte, part int, s sorter.Segment) []byte {
 	return index
 }
 
-// Publish moves an attempt's files of one edge into place, within one local dir.
+// Publish moves an attempt's files of one edge into place, each within the local dir that holds it.
 // The NodeManager reads them as a member of the group that they inherit.
-func Publish(dir, job string, a plan.Attempt, edge int, files []sorter.File) error {
+func Publish(dirs []string, job string, a plan.Attempt, edge int, files []sorter.File) error {
 	for i, f := range files {
 		var index []byte
 		for part, s := range f.Segments {
 			index = appendRow(index, part, s)
 		}
 		index = binary.BigEndian.AppendUint64(index, uint64(crc32.ChecksumIEEE(index)))
-		folder := filepath.Join(dir, "output", fileID(job, a, edge, i))
+		folder := filepath.Join(holder(dirs, f.Name), "output", fileID(job, a, edge, i))
 		if err := os.MkdirAll(folder, 0o750); err != nil {
 			return err
 		}
@@ -83,6 +83,15 @@ func Publish(dir, job string, a plan.Attempt, edge int, files []sorter.File) err
 		}
 	}
 	return nil
+}
+
+func holder(dirs []string, name string) string {
+	for _, dir := range dirs {
+		if strings.HasPrefix(name, filepath.Clean(dir)+string(filepath.Separator)) {
+			return dir
+		}
+	}
+	return dirs[0]
 }
 
 // Remove removes all that was published in dir, as far as it can.

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
+	"strconv"
 	"strings"
 
 	"github.com/gomr-project/gomr/internal/base/settings"
@@ -41,14 +43,31 @@ func (p *process) tune(job *plan.Job, kind plan.Kind) {
 		name, value, _ := strings.Cut(entry, "=")
 		os.Setenv(name, value)
 	}
-	phase := job.Settings.Phases[kind]
-	if os.Getenv("GOMAXPROCS") == "" { // the node's other cores are other containers'
-		runtime.GOMAXPROCS(min(phase.Cores+1, runtime.NumCPU()))
-	}
-	if os.Getenv("GOMEMLIMIT") == "" { // collect harder rather than be killed
-		debug.SetMemoryLimit(int64(phase.MemoryMB)<<20*8/10 - 2*int64(phase.SortBytes))
-	}
 	plan.SetEnv(job.Conf, settings.AdminEnv.Key, settings.ChildEnv.Key, settings.TaskEnv[kind].Key)
+
+	// Go's runtime read its variables before the task's were set.
+	phase := job.Settings.Phases[kind]
+	threads, err := strconv.Atoi(os.Getenv("GOMAXPROCS"))
+	if err != nil || threads < 1 { // the node's other cores are other containers'
+		threads = min(phase.Cores+1, runtime.NumCPU())
+	}
+	runtime.GOMAXPROCS(threads)
+	limit, ok := parseMemoryLimit(os.Getenv("GOMEMLIMIT"))
+	if !ok { // collect harder rather than be killed
+		limit = int64(phase.MemoryMB)<<20*8/10 - 2*int64(phase.SortBytes)
+	}
+	debug.SetMemoryLimit(limit)
+}
+
+// parseMemoryLimit reads a value of GOMEMLIMIT.
+func parseMemoryLimit(s string) (bytes int64, ok bool) {
+	if s == "off" {
+		return math.MaxInt64, true
+	}
+	digits := strings.TrimRight(s, "KMGTiB")
+	shift, known := map[string]int{"": 0, "B": 0, "KiB": 10, "MiB": 20, "GiB": 30, "TiB": 40}[s[len(digits):]]
+	n, err := strconv.ParseUint(digits, 10, 63-shift)
+	return int64(n) << shift, known && err == nil
 }
 
 // run runs an attempt, and measures it.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/attempt"
 	"github.com/gomr-project/gomr/internal/engine/failure"
 	"github.com/gomr-project/gomr/internal/engine/plan"
@@ -17,6 +18,7 @@ import (
 	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/internal/engine/shuffle"
 	"github.com/gomr-project/gomr/internal/engine/sorter"
+	"github.com/gomr-project/gomr/internal/hadoop/trust"
 )
 
 // Config says where a worker is.
@@ -30,6 +32,7 @@ type Config struct {
 	LogDir     string // where profiles go
 	Stderr     string // the file that standard error goes to, if it does
 	Serve      bool   // serve this node's map output
+	Ports      string // within these, if any
 	Heartbeat  time.Duration
 	OwnProcess bool // the process is the worker's to tune and measure
 }
@@ -44,7 +47,7 @@ var errStopped = errors.New("the master stopped this attempt")
 func Run(ctx context.Context, c Config, build attempt.Builder) error {
 	hello := protocol.Hello{Worker: c.ID}
 	if c.Serve {
-		port, server, err := shuffle.Serve(c.Dirs, c.Secret)
+		port, server, err := shuffle.Serve(c.Dirs, c.Secret, c.Ports)
 		if err != nil {
 			return err
 		}
@@ -105,6 +108,9 @@ func newWorker(c Config, conn connection, welcome protocol.Welcome, build attemp
 		CacheDir: c.CacheDir,
 		Arena:    new(sorter.Arena),
 		Store:    w.store,
+	}
+	if settings.ShuffleTLS.Get(welcome.Job.Conf) {
+		w.host.DialTLS = trust.Dialer(welcome.Job.Conf)
 	}
 	w.code = sync.OnceValues(func() (code attempt.Code, err error) {
 		err = failure.Guard(func() error {

@@ -117,7 +117,7 @@ func (c *Client) Call(ctx context.Context, method string, req, reply proto.Messa
 			return context.Cause(ctx)
 		case c.life.Err() != nil:
 			return fmt.Errorf("%s client: %w", c.Name, net.ErrClosed)
-		case !isLinkError(err) && !isStandby(err) && !Threw(err, "RetriableException"):
+		case !isLinkError(err) && !isStandby(err) && !Threw(err, "RetriableException", "NMNotYetReadyException"):
 			return err
 		}
 

@@ -53,8 +53,3 @@ func TestTrustStores(t *testing.T) {
 		})
 	}
 }
-
-func FuzzJKS(f *testing.F) {
-	f.Add([]byte(jksMagic + "\x00\x00\x00\x02\x00\x00\x00\x01\x00\x00\x00\x02\x00\x01a12345678\x00\x00\x00\x00\x00\x01x"))
-	f.Fuzz(func(_ *testing.T, store []byte) { _, _ = parseJKS(store) })
-}

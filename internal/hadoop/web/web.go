@@ -15,12 +15,12 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
+	"github.com/gomr-project/gomr/internal/hadoop/trust"
 )
 
 // A Client is safe for concurrent use.
@@ -29,32 +29,26 @@ type Client struct{ http *http.Client }
 // New returns a client that acts as id.
 func New(c *conf.Config, id *auth.Identity) *Client {
 	jar, _ := cookiejar.New(nil) // it keeps the cookie that spares a Kerberos exchange; New cannot fail
-	plain := NewTransport(nil)
-	secure := sync.OnceValues(func() (*http.Transport, error) {
-		config, err := TLSConfig(c)
-		return NewTransport(config), err
-	})
-	return &Client{&http.Client{Jar: jar, Transport: &authenticator{id, plain, secure}}}
+	// Like Java, it ignores HTTP_PROXY.
+	transport := &http.Transport{
+		DialContext:           (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
+		DialTLSContext:        trust.Dialer(c),
+		ResponseHeaderTimeout: replyTimeout,
+		IdleConnTimeout:       30 * time.Second,
+	}
+	return &Client{&http.Client{Jar: jar, Transport: &authenticator{id, transport}}}
 }
 
 // An authenticator answers a 401, separately for each host that a request is redirected to.
 type authenticator struct {
-	id     *auth.Identity
-	plain  *http.Transport
-	secure func() (*http.Transport, error)
+	id        *auth.Identity
+	transport *http.Transport
 }
 
 func (a *authenticator) RoundTrip(req *http.Request) (*http.Response, error) {
-	transport := a.plain
-	if req.URL.Scheme == "https" {
-		var err error
-		if transport, err = a.secure(); err != nil {
-			return nil, err
-		}
-	}
-	resp, err := transport.RoundTrip(a.named(req))
+	resp, err := a.transport.RoundTrip(a.named(req))
 	if err != nil {
-		return nil, explainTLS(err)
+		return nil, err
 	}
 	if resp.StatusCode != http.StatusUnauthorized ||
 		!strings.HasPrefix(strings.ToLower(resp.Header.Get("WWW-Authenticate")), "negotiate") {
@@ -80,7 +74,7 @@ func (a *authenticator) RoundTrip(req *http.Request) (*http.Response, error) {
 			return nil, err
 		}
 	}
-	return transport.RoundTrip(req)
+	return a.transport.RoundTrip(req)
 }
 
 // named returns a copy of req that says who is calling, for servers without Kerberos.

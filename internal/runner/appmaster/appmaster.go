@@ -3,17 +3,23 @@
 package appmaster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"log"
 	"net"
 	"os"
+	"path/filepath"
+	"runtime/debug"
 	"strconv"
 	"sync"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/ports"
+	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/commit"
 	"github.com/gomr-project/gomr/internal/engine/failure"
 	"github.com/gomr-project/gomr/internal/engine/journal"
@@ -31,19 +37,35 @@ import (
 // MasterMain is the main function of a master's container. It returns the exit code.
 func MasterMain(build planner.Builder) int {
 	log.SetFlags(log.LstdFlags | log.Lmicroseconds)
+	lastWords := openLastWords()
 	if err := run(build); err != nil {
 		log.Println("gomr: master:", err)
+		fmt.Fprintln(lastWords, "gomr: master:", err)
 		return 1
 	}
 	return 0
 }
 
+// openLastWords returns the file that says why a master failed. YARN copies the end
+// of a failed master's newest *stderr* file into the application's diagnostics,
+// which anyone may read, and the real one holds tasks' output. Of two files of one
+// age it takes the first by name.
+func openLastWords() io.Writer {
+	f, err := os.Create(filepath.Join(workerConfig().LogDir, "master.stderr"))
+	if err != nil {
+		return io.Discard
+	}
+	_ = debug.SetCrashOutput(f, debug.CrashOptions{}) // the crash is in the real one all the same
+	return f
+}
+
 // An app is a registered ApplicationMaster.
 type app struct {
 	*appspec.Spec
-	rm   *yarn.Master
-	fs   *fsys.Namespace
-	node string
+	rm    *yarn.Master
+	fs    *fsys.Namespace
+	node  string
+	notes []string // for the user
 }
 
 func run(build planner.Builder) error {
@@ -55,11 +77,12 @@ func run(build planner.Builder) error {
 	if err != nil {
 		return fmt.Errorf("read the plan: %w", err)
 	}
+	siteErr := a.followSite()
 	a.fs = fsys.New(a.Plan.Conf)
 	if a.rm, err = yarn.NewMaster(a.Plan.Conf); err != nil {
 		return err
 	}
-	l, err := listen(a.Plan.Conf)
+	l, err := ports.Listen(settings.MasterPorts.Key, settings.MasterPorts.Get(a.Plan.Conf))
 	if err != nil {
 		return err
 	}
@@ -73,6 +96,7 @@ func run(build planner.Builder) error {
 	if _, err := a.rm.Register(ctx, yarn.Registration{TrackingURL: "http://" + addr + "/", Racks: racks}); err != nil {
 		return err
 	}
+	a.Queue = cmp.Or(a.rm.Queue(), a.Queue)
 	id := a.rm.Container().Attempt
 	if id.ID > 1 { // the last master may have died between storing the result and saying so
 		if status, err := appspec.ReadResult(ctx, a.fs, a.Result); err == nil {
@@ -81,7 +105,7 @@ func run(build planner.Builder) error {
 			return err
 		}
 	}
-	p, err := newPool(a, addr, replaced)
+	p, err := newPool(ctx, a, addr, replaced)
 	if err != nil {
 		return err
 	}
@@ -105,9 +129,10 @@ func run(build planner.Builder) error {
 		Journal:     a.Journal(a.fs, int(id.ID)),
 		LogsCommand: func(worker string) string { return staging.LogsCommand(id.Application, protocol.Container(worker)) },
 		Log:         log.Default(),
+		Notes:       a.notes,
 	})
-	if buildErr != nil {
-		m.Abort(buildErr)
+	if err := errors.Join(siteErr, buildErr, p.check()); err != nil {
+		m.Abort(err)
 	}
 	serve(l, m, a)
 
@@ -162,13 +187,17 @@ func (a *app) store(ctx context.Context, status *report.Status, tasks []*journal
 
 func (a *app) finish(ctx context.Context, status *report.Status, url string) error {
 	outcome, diagnostics := yarn.Succeeded, ""
+	log.Println(status.ID, status.State)
 	if status.Failure != nil {
-		outcome, diagnostics = yarn.Failed, status.Failure.Error()
+		log.Println(status.Failure)
+		// Anyone may read the ResourceManager's records, and a cause may quote the job's data.
+		outcome = yarn.Failed
+		diagnostics = fmt.Sprintf("%s. For the cause, run: gomr job status %s",
+			cmp.Or(status.Failure.Summary, "the job failed"), status.ID)
 	}
 	if status.State == report.Killed {
-		outcome = yarn.Killed
+		outcome, diagnostics = yarn.Killed, report.ErrKilled.Error()
 	}
-	log.Println(status.ID, status.State, diagnostics)
 	if err := a.rm.Finish(ctx, outcome, diagnostics, url); err != nil {
 		return err
 	}

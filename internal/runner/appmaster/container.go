@@ -16,15 +16,16 @@ import (
 	"github.com/gomr-project/gomr/internal/engine/attempt"
 	"github.com/gomr-project/gomr/internal/engine/worker"
 	"github.com/gomr-project/gomr/internal/runner/appspec"
+	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/yarn"
 )
 
 // What a master tells a worker's container. The secret is among its credentials,
 // since a container's environment is copied to its logs.
 const (
-	masterEnv   = "GOMR_MASTER"
-	serveEnv    = "GOMR_SERVE"
-	secretAlias = "gomr.secret"
+	masterEnv = "GOMR_MASTER"
+	serveEnv  = "GOMR_SERVE"
+	portsEnv  = "GOMR_PORTS"
 )
 
 // workerConfig describes a worker in this process's container.
@@ -46,17 +47,22 @@ func workerConfig() worker.Config {
 
 // WorkerMain is the main function of a worker's container. It returns the exit code.
 func WorkerMain(build attempt.Builder) int {
-	c := workerConfig()
-	credentials, err := yarn.Inherited(conf.New())
-	if err == nil {
-		c.Master, c.Serve, c.Secret = os.Getenv(masterEnv), os.Getenv(serveEnv) == "true", credentials.Secrets[secretAlias]
-		err = worker.Run(context.Background(), c, build)
-	}
-	if err != nil {
+	if err := work(build); err != nil {
 		fmt.Fprintln(os.Stderr, "gomr: worker:", err)
 		return 1
 	}
 	return 0
+}
+
+func work(build attempt.Builder) error {
+	credentials, err := yarn.Inherited(conf.New())
+	if err != nil {
+		return err
+	}
+	c := workerConfig()
+	c.Master, c.Secret = os.Getenv(masterEnv), credentials.Secrets[staging.SecretAlias]
+	c.Serve, c.Ports = os.Getenv(serveEnv) == "true", os.Getenv(portsEnv)
+	return worker.Run(context.Background(), c, build)
 }
 
 // shuffleAddr returns the address that a node's shuffle service gives in its

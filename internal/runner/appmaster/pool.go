@@ -7,7 +7,6 @@ import (
 	"log"
 	"maps"
 	"os"
-	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -28,13 +27,14 @@ type pool struct {
 	*app
 	shared   *local.Pool
 	pin      bool
-	launch   yarn.Launch
+	launch   [2]yarn.Launch // by kind
 	replaced context.CancelCauseFunc
 
 	mu         sync.Mutex
 	running    bool // tasks are; before and after, it only sends heartbeats
 	containers map[string]yarn.Container
 	release    []yarn.ContainerID
+	nodes      map[yarn.NodeID]bool // those that ran at the start, or have granted since
 	banned     map[string]bool
 	since      time.Time // of the last grant, or of the first wish since
 	priority   int       // of that wish
@@ -49,24 +49,39 @@ const (
 	tinyInput = 16 << 20
 )
 
-func newPool(a *app, addr string, replaced context.CancelCauseFunc) (*pool, error) {
-	credentials, err := yarn.Inherited(a.Plan.Conf)
+func newPool(ctx context.Context, a *app, addr string, replaced context.CancelCauseFunc) (*pool, error) {
+	c := a.Plan.Conf
+	credentials, err := yarn.Inherited(c)
 	if err != nil {
 		return nil, err
 	}
-	credentials.SetSecret(secretAlias, a.Secret)
+	credentials.SetSecret(staging.SecretAlias, a.Secret)
 	p := &pool{
-		app: a, replaced: replaced, pin: a.Plan.Shuffles && (a.Pin || ownShuffleAddr() == ""),
-		containers: map[string]yarn.Container{}, banned: map[string]bool{}, wake: make(chan struct{}, 1),
+		app:        a,
+		replaced:   replaced,
+		pin:        a.Plan.Shuffles && (a.Pin || !a.serviceUsable(ctx)),
+		containers: map[string]yarn.Container{},
+		nodes:      map[yarn.NodeID]bool{},
+		banned:     map[string]bool{},
+		wake:       make(chan struct{}, 1),
 	}
-	p.launch = yarn.Launch{
-		Command: staging.Command(appspec.WorkerFlag), Files: a.Files, Credentials: credentials,
-		Env:       map[string]string{masterEnv: addr, serveEnv: strconv.FormatBool(p.pin), "TMPDIR": "$PWD/tmp"},
-		ViewACL:   a.Plan.Conf.Get("mapreduce.job.acl-view-job", " "),
-		ModifyACL: a.Plan.Conf.Get("mapreduce.job.acl-modify-job", " "),
+	for _, n := range a.Nodes {
+		p.nodes[n.ID] = true
 	}
-	if a.Plan.Shuffles && !p.pin {
-		p.launch.ServiceData = a.ServiceData()
+	for kind := range p.launch {
+		env := staging.TaskRuntimeEnv(c, plan.Kind(kind))
+		env[masterEnv], env[serveEnv], env[portsEnv] = addr, strconv.FormatBool(p.pin), settings.MasterPorts.Get(c)
+		p.launch[kind] = yarn.Launch{
+			Command:     staging.Command(appspec.WorkerFlag),
+			Env:         env,
+			Files:       a.Files,
+			Credentials: credentials,
+			ViewACL:     settings.ViewACL.Get(c),
+			ModifyACL:   settings.ModifyACL.Get(c),
+		}
+		if a.Plan.Shuffles && !p.pin {
+			p.launch[kind].ServiceData = a.ServiceData()
+		}
 	}
 	// If the first master's worker took it down, the next keeps its distance.
 	if a.Shared && a.rm.Container().Attempt.ID == 1 {
@@ -75,22 +90,37 @@ func newPool(a *app, addr string, replaced context.CancelCauseFunc) (*pool, erro
 	return p, err
 }
 
+// check refuses a job whose workers would have to run both kinds of task, and cannot.
+func (p *pool) check() error {
+	if p.pin && !p.sameRuntime() {
+		return errors.New("maps and reducers ask for different container runtimes, but workers that serve map output " +
+			"must run both: give mapreduce.map.env and mapreduce.reduce.env the same YARN_CONTAINER_RUNTIME variables")
+	}
+	return nil
+}
+
+func (p *pool) sameRuntime() bool {
+	return maps.Equal(p.launch[plan.MapTask].Env, p.launch[plan.ReduceTask].Env)
+}
+
 func (p *pool) share(addr string) error {
 	binary, err := os.Executable()
 	if err != nil {
 		return err
 	}
 	c := workerConfig()
-	c.Master, c.Secret, c.Serve = addr, p.Secret, p.pin
+	c.Master, c.Secret = addr, p.Secret
+	c.Serve, c.Ports = p.pin, settings.MasterPorts.Get(p.Plan.Conf)
 	w := master.Worker{
 		Worker:  schedule.Worker{Host: os.Getenv("NM_HOST"), Store: c.Node},
 		Shuffle: protocol.Store{Node: c.Node, Addr: ownShuffleAddr()},
 		Logs:    p.logsURL(os.Getenv("NM_HOST")+":"+os.Getenv("NM_HTTP_PORT"), c.ID),
 	}
-	if !p.Registered && !p.pin { // the node's service does not know this job
+	if p.Plan.Shuffles && !p.Registered && !p.pin { // the node's service does not know this job
 		w.Store, w.Shuffle.Worker = c.ID, true
 		if w.Shuffle.Addr, err = serveShuffle(c); err != nil {
-			return err
+			log.Println("no worker runs beside the master:", err)
+			return nil
 		}
 	}
 	p.shared = &local.Pool{
@@ -107,7 +137,7 @@ func (p *pool) share(addr string) error {
 
 func (p *pool) logsURL(nodeHTTP, container string) string {
 	scheme := "http"
-	if p.Plan.Conf.Get("yarn.http.policy", "") == "HTTPS_ONLY" {
+	if settings.YARNHTTPPolicy.Get(p.Plan.Conf) == "HTTPS_ONLY" {
 		scheme = "https"
 	}
 	return fmt.Sprintf("%s://%s/node/containerlogs/%s/%s", scheme, nodeHTTP, container, p.User)
@@ -246,47 +276,12 @@ func (p *pool) allocate(ctx context.Context, m *master.Master) (time.Duration, e
 		wanted[c.Priority]--
 	}
 	for _, id := range resp.Preempt {
+		log.Println("the cluster wants", id, "back")
 		m.Wanted(id.String())
 	}
 	pause, reason := p.pace(req.Asks, resp, status.Maps.Running+status.Reduces.Running)
 	m.SetWaiting(reason)
 	return pause, nil
-}
-
-// ask asks for maps before reducers, which may be waiting for them.
-func (p *pool) ask(kind plan.Kind, d schedule.Demand) yarn.Ask {
-	return yarn.Ask{
-		Priority: 1 + int(kind),
-		Resource: p.size(kind),
-		Count:    d.Count,
-		Hosts:    p.hosts(d.Hosts, d.Count),
-		Label:    p.label(kind),
-	}
-}
-
-// hosts names every host when there is no reason to prefer some, since the
-// scheduler grants only one container to a node's heartbeat otherwise.
-func (p *pool) hosts(local map[string]int, want int) map[string]int {
-	const most = 200
-	if len(local) > 0 || len(p.Nodes) > most {
-		return local
-	}
-	all := map[string]int{}
-	for _, n := range p.Nodes {
-		all[n.ID.Host] = want
-	}
-	return all
-}
-
-// blacklist returns the hosts all of whose nodes are banned.
-func (p *pool) blacklist() []string {
-	hosts := map[string]bool{}
-	for _, n := range p.Nodes {
-		all, seen := hosts[n.ID.Host]
-		hosts[n.ID.Host] = p.banned[n.ID.String()] && (all || !seen)
-	}
-	maps.DeleteFunc(hosts, func(_ string, all bool) bool { return !all })
-	return slices.Sorted(maps.Keys(hosts))
 }
 
 // pace polls quickly while grants are likely, and explains a long wait.
@@ -315,6 +310,7 @@ func (p *pool) pace(asks []yarn.Ask, resp yarn.Response, running int) (pause tim
 func (p *pool) granted(ctx context.Context, m *master.Master, c yarn.Container, wanted bool) {
 	id, node := c.ID.String(), c.Node.String()
 	p.mu.Lock()
+	p.nodes[c.Node] = true
 	wanted = wanted && !p.banned[node]
 	if wanted {
 		p.containers[id] = c
@@ -331,11 +327,12 @@ func (p *pool) granted(ctx context.Context, m *master.Master, c yarn.Container, 
 	}
 	asked := plan.Kind(c.Priority - 1)
 	for _, kind := range []plan.Kind{plan.MapTask, plan.ReduceTask} {
-		w.Runs[kind] = p.pin || p.size(kind) == p.size(asked) && p.label(kind) == p.label(asked)
+		alike := p.size(kind) == p.size(asked) && p.label(kind) == p.label(asked) && p.sameRuntime()
+		w.Runs[kind] = p.pin || kind == asked || alike
 	}
 	admit := m.Starting(w)
 	go func() {
-		services, err := p.rm.Start(ctx, c, &p.launch)
+		services, err := p.rm.Start(ctx, c, &p.launch[asked])
 		if err == nil {
 			admit(protocol.Store{Node: node, Addr: shuffleAddr(c.Node.Host, services[appspec.ShuffleService])})
 			return

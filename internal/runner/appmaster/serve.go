@@ -2,45 +2,16 @@ package appmaster
 
 import (
 	"bufio"
-	"fmt"
 	"net"
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
-	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/engine/master"
 	"github.com/gomr-project/gomr/internal/engine/shuffle"
 	"github.com/gomr-project/gomr/internal/engine/worker"
 	"github.com/gomr-project/gomr/internal/runner/page"
 )
-
-// listen opens the master's one port, within the range that firewalls allow.
-func listen(c *conf.Config) (l net.Listener, err error) {
-	const key = "yarn.app.mapreduce.am.job.client.port-range"
-	ranges := c.Strings(key)
-	if len(ranges) == 0 {
-		return net.Listen("tcp", ":0")
-	}
-	for _, r := range ranges {
-		first, last, isRange := strings.Cut(r, "-")
-		if !isRange {
-			last = first
-		}
-		lo, errLo := strconv.ParseUint(strings.TrimSpace(first), 10, 16)
-		hi, errHi := strconv.ParseUint(strings.TrimSpace(last), 10, 16)
-		if errLo != nil || errHi != nil || lo > hi {
-			return nil, fmt.Errorf("%s has %q: write it as 50000-50050", key, r)
-		}
-		for port := lo; port <= hi; port++ {
-			if l, err = net.Listen("tcp", fmt.Sprint(":", port)); err == nil {
-				return l, nil
-			}
-		}
-	}
-	return nil, fmt.Errorf("no free port in %s: %w", key, err)
-}
 
 // serve shares the port between the job's own callers, which speak TLS, and
 // YARN's web proxy, which does not.
@@ -91,6 +62,6 @@ func (c peeked) Read(p []byte) (int, error) { return c.r.Read(p) }
 
 // serveShuffle serves this node's map output for as long as the process lives.
 func serveShuffle(c worker.Config) (addr string, err error) {
-	port, _, err := shuffle.Serve(c.Dirs, c.Secret)
+	port, _, err := shuffle.Serve(c.Dirs, c.Secret, c.Ports)
 	return net.JoinHostPort(os.Getenv("NM_HOST"), strconv.Itoa(port)), err
 }

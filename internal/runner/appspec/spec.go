@@ -23,6 +23,9 @@ const Name = "gomr-plan"
 // ShuffleService is the NodeManager's server of map output.
 const ShuffleService = "mapreduce_shuffle"
 
+// KeptContainers begins the advice of a job that could not use that server.
+const KeptContainers = "the job kept its containers to serve map output"
+
 // A Spec is all that the client tells the master.
 type Spec struct {
 	Plan        plan.Plan
@@ -48,4 +51,13 @@ func (s *Spec) ServiceData() map[string][]byte {
 		token.Text(field)
 	}
 	return map[string][]byte{ShuffleService: token.Bytes()}
+}
+
+// Overruled tells the user of the settings for which the site's final values won.
+func Overruled(keys []string) []string {
+	var notes []string
+	for _, key := range keys {
+		notes = append(notes, key+" is final on this cluster, so the job's own value for it is ignored")
+	}
+	return notes
 }

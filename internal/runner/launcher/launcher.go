@@ -20,6 +20,7 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
+	_ "github.com/gomr-project/gomr/internal/files/mount" // the staging folder is on HDFS
 	"github.com/gomr-project/gomr/yarn"
 )
 

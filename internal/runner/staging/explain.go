@@ -38,10 +38,9 @@ func WhyWaiting(r yarn.Report, nodes int) string {
 // ContainerFailure picks the cause and the process's last words out of a
 // NodeManager's diagnostics.
 func ContainerFailure(diagnostics string) (cause, stderr string) {
-	const mark = "bytes of stderr :\n"
-	if i := strings.LastIndex(diagnostics, mark); i >= 0 {
-		stderr, _, _ = strings.Cut(diagnostics[i+len(mark):], "For more detailed output")
-		diagnostics = diagnostics[:strings.Index(diagnostics, mark)]
+	if marks := stderrMark.FindAllStringIndex(diagnostics, -1); marks != nil {
+		stderr, _, _ = strings.Cut(diagnostics[marks[len(marks)-1][1]:], "For more detailed output")
+		diagnostics = diagnostics[:marks[0][0]]
 	}
 	var lines []string
 	for line := range strings.Lines(timestamp.ReplaceAllString(diagnostics, "")) {
@@ -56,8 +55,10 @@ func ContainerFailure(diagnostics string) (cause, stderr string) {
 	return cmp.Or(strings.Join(lines, "\n"), "its container ended"), stderr
 }
 
+var stderrMark = regexp.MustCompile(`bytes of \S*stderr :\n`)
+
 var noise = regexp.MustCompile(
-	`^(at |Last \d+|Container id:|Exit code:|Exception from container-launch|Stack trace:|\.\.\. \d+ more)`)
+	`^(at |Last \d+|Error files: |Container id:|Exit code:|Exception from container-launch|Stack trace:|\.\.\. \d+ more)`)
 
 // LogsCommand returns the command that prints an application's logs, or one container's.
 func LogsCommand(id yarn.ApplicationID, container string) string {

@@ -10,7 +10,6 @@
 package staging
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +19,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -29,7 +27,6 @@ import (
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/files/mount"
-	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -220,83 +217,24 @@ func (s *Stage) write(ctx context.Context, uri string, r io.Reader) error {
 		return err
 	}
 	_, err = io.Copy(w, r)
-	return errors.Join(err, w.Close())
+	if err := errors.Join(err, w.Close()); err != nil {
+		return err
+	}
+	return s.replicate(ctx, uri)
 }
 
-// MasterResource returns the master's size, as the settings give it.
-func (s *Stage) MasterResource() (yarn.Resource, error) {
-	if err := settings.Refuse(s.conf, settings.MasterHTTPS); err != nil {
-		return yarn.Resource{}, err
-	}
-	memory, memoryErr := settings.MasterMemoryMB.Read(s.conf)
-	cores, coresErr := settings.MasterCores.Read(s.conf)
-	if err := errors.Join(memoryErr, coresErr); err != nil {
-		return yarn.Resource{}, err
-	}
-	size := yarn.Resource{MemoryMB: max(memory, plan.ProcessMB), Cores: cores}
-	return size, s.Fit(size, settings.MasterMemoryMB.Key, settings.MasterCores.Key)
-}
-
-var priorities = map[string]int{"DEFAULT": 0, "VERY_LOW": 1, "LOW": 2, "NORMAL": 3, "HIGH": 4, "VERY_HIGH": 5}
-
-func priority(c *conf.Config) (int, error) {
-	given := cmp.Or(settings.Priority.Get(c), "DEFAULT")
-	if n, named := priorities[strings.ToUpper(given)]; named {
-		return n, nil
-	}
-	n, err := strconv.ParseUint(given, 10, 31)
+// replicate spreads a file that every node may fetch at once.
+func (s *Stage) replicate(ctx context.Context, uri string) error {
+	copies, err := settings.StagedReplication.Read(s.conf)
 	if err != nil {
-		return 0, fmt.Errorf("%s is %q: set it to a number from 0, or to VERY_LOW, LOW, NORMAL, HIGH or VERY_HIGH",
-			settings.Priority.Key, given)
+		return err
 	}
-	return int(n), nil
-}
-
-// Application returns an application with the queue, priority, tags, labels and
-// ACLs that the settings name, and the tokens of every file system used so far.
-func (s *Stage) Application(ctx context.Context, name, kind string) (*yarn.Application, error) {
-	c := s.conf
-	attempts, attemptsErr := settings.MasterAttempts.Read(c)
-	level, levelErr := priority(c)
-	if err := errors.Join(attemptsErr, levelErr); err != nil {
-		return nil, err
+	h, path, err := mount.HDFS(ctx, s.fs, uri)
+	if h == nil {
+		return err
 	}
-	app := &yarn.Application{
-		ID: s.ID, Name: name, Type: kind,
-		Queue:       settings.Queue.Get(c),
-		Priority:    level,
-		Tags:        append(settings.Tags.Get(c), Tag),
-		MaxAttempts: attempts,
-		Label:       settings.JobLabel.Get(c),
-		MasterLabel: settings.MasterLabel.Get(c),
-		KeepTokens:  auth.InContainer() || !settings.CancelTokens.Get(c),
-		Launch: yarn.Launch{
-			ViewACL: settings.ViewACL.Get(c), ModifyACL: settings.ModifyACL.Get(c),
-			Credentials: new(yarn.Credentials), Env: map[string]string{"TMPDIR": "$PWD/tmp"},
-		},
+	if err := h.SetReplication(ctx, path, copies); err != nil {
+		return fmt.Errorf("%s: %w", settings.StagedReplication.Key, err)
 	}
-	for _, server := range settings.HDFSServers.Get(c) {
-		if _, _, err := s.fs.Resolve(ctx, server); err != nil {
-			return nil, fmt.Errorf("%s: %w", settings.HDFSServers.Key, err)
-		}
-	}
-	tokens, err := mount.Tokens(ctx, s.fs, s.client.Renewer())
-	app.Launch.Credentials.Add(tokens...)
-	return app, err
-}
-
-// Command returns the shell command that runs a staged binary with one flag.
-func Command(flag string) string {
-	return fmt.Sprintf("exec ./%s %s 1><LOG_DIR>/stdout 2><LOG_DIR>/stderr", BinaryLink, flag)
-}
-
-// Submit submits the application. If it fails, the application is not running.
-func (s *Stage) Submit(ctx context.Context, app *yarn.Application) error {
-	err := s.client.Submit(ctx, app)
-	if err != nil { // it may have arrived all the same
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
-		defer cancel()
-		_ = s.client.Kill(ctx, s.ID, "its submission was given up")
-	}
-	return err
+	return nil
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/gomr-project/gomr/internal/engine/planner"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/files/claim"
+	"github.com/gomr-project/gomr/internal/hadoop/trust"
 	"github.com/gomr-project/gomr/internal/runner/appspec"
 	"github.com/gomr-project/gomr/internal/runner/history"
 	"github.com/gomr-project/gomr/internal/runner/staging"
@@ -58,6 +59,7 @@ func (c *Cluster) Start(
 	}
 	p.SetID(s.ID.JobID())
 	settings.JobUser.Set(p.Conf, client.User())
+	trust.Ship(ctx, p.Conf)
 	spec := &appspec.Spec{
 		Secret: protocol.NewSecret(), Dir: s.Dir, User: client.User(), Submitted: time.Now(), Nodes: s.Nodes,
 		HistoryURL: client.HistoryURL(s.ID),
@@ -97,6 +99,7 @@ func (c *Cluster) Start(
 	if app.Launch.Files[appspec.Name], err = s.Put(ctx, appspec.Name, data); err != nil {
 		return nil, err
 	}
+	app.Launch.Env = staging.Env(p.Conf, settings.MasterAdminEnv.Key, settings.MasterEnv.Key)
 	if spec.Registered {
 		app.Launch.ServiceData = spec.ServiceData()
 	}
@@ -125,7 +128,8 @@ func shape(s *staging.Stage, p *plan.Plan, spec *appspec.Spec) (yarn.Resource, e
 		return size, err
 	}
 	var task yarn.Resource
-	labelled := false
+	runtime := staging.RuntimeEnv(c, settings.MasterAdminEnv.Key, settings.MasterEnv.Key)
+	labelled, sameRuntime := false, true
 	for kind, phase := range p.Settings.Phases {
 		if plan.Kind(kind) == plan.ReduceTask && !p.Shuffles {
 			continue
@@ -136,10 +140,11 @@ func shape(s *staging.Stage, p *plan.Plan, spec *appspec.Spec) (yarn.Resource, e
 		}
 		task = yarn.Resource{MemoryMB: max(task.MemoryMB, phase.MemoryMB), Cores: max(task.Cores, phase.Cores)}
 		labelled = labelled || settings.TaskLabel[kind].Get(c) != ""
+		sameRuntime = sameRuntime && maps.Equal(runtime, staging.TaskRuntimeEnv(c, plan.Kind(kind)))
 	}
 	both := yarn.Resource{MemoryMB: max(size.MemoryMB, plan.ProcessMB+task.MemoryMB), Cores: max(size.Cores, task.Cores)}
 	small := p.Length() <= smallInput && both.MemoryMB <= max(size.MemoryMB, 3*plan.ProcessMB) && !labelled
-	spec.Shared = settings.MasterWorker.Or(small).Get(c) && s.Fit(both, "", "") == nil
+	spec.Shared = settings.MasterWorker.Or(small).Get(c) && sameRuntime && s.Fit(both, "", "") == nil
 	if spec.Shared {
 		size = both
 	}
@@ -152,11 +157,10 @@ func shape(s *staging.Stage, p *plan.Plan, spec *appspec.Spec) (yarn.Resource, e
 			"lower mapreduce.map.memory.mb or mapreduce.reduce.memory.mb", size.MemoryMB, task.MemoryMB, total)
 	}
 
-	// Workers serve over the job's own TLS, which needs no Java trust store.
-	spec.Pin = settings.Shuffle.Get(c) == "workers" || c.Bool("mapreduce.shuffle.ssl.enabled", false)
+	spec.Pin = settings.Shuffle.Get(c) == "workers"
 	// Naming a service that a node lacks would keep the master from starting.
 	spec.Registered = spec.Shared && !spec.Pin &&
-		slices.Contains(c.Strings("yarn.nodemanager.aux-services"), appspec.ShuffleService)
+		slices.Contains(settings.AuxServices.Get(c), appspec.ShuffleService)
 	return size, nil
 }
 

@@ -1,0 +1,59 @@
+package hdfs
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/gomr-project/gomr/internal/hadoop/pb"
+)
+
+// DataNodes report a finished block within a millisecond or two, unless the site has
+// them save up their reports. Java asks again after 400 ms. A client that asked as
+// soon as most clusters allow would flood the others' NameNodes, so it learns how
+// long reports take: after a slow one, it waits before it first asks.
+const (
+	firstPause = 10 * time.Millisecond
+	slowReport = 100 * time.Millisecond
+	maxLag     = time.Second
+)
+
+// until repeats a call that succeeds once DataNodes have reported a block.
+func (c *Client) until(ctx context.Context, method string, req proto.Message) error {
+	start := time.Now()
+	waited := time.Duration(c.reportLag.Load())
+	if waited < slowReport {
+		waited = 0
+	}
+	pause := waited
+	for try := 0; time.Since(start) < c.patience; try++ {
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+		var reply pb.DoneReply
+		if err := c.call(ctx, method, req, &reply); err != nil {
+			return err
+		}
+		if reply.GetDone() {
+			if try == 0 {
+				waited = waited * 3 / 4 // perhaps less will do
+			}
+			c.reportLag.Store(int64(min(waited, maxLag)))
+			return nil
+		}
+		pause = min(max(5*waited, firstPause), 400*time.Millisecond+waited/2, 3*time.Second)
+		waited += pause
+	}
+	return fmt.Errorf("the DataNodes did not report the last block to the NameNode within %v", c.patience)
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
