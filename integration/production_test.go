@@ -185,9 +185,13 @@ func (c *Cluster) checkSealed(t *testing.T, app yarn.ApplicationID) {
 		for secret := range secrets {
 			config := &sorter.Config{Disk: sorter.Dir(t.Context(), ""), Cipher: protocol.Secret(secret).Cipher()}
 			m, err := sorter.Merge(config, []sorter.File{file}, 0)
-			if err == nil && m.Next() {
+			if err != nil {
+				continue
+			}
+			if _, _, ok := m.Next(); ok {
 				t.Errorf("%s can be read with a secret that lies on a node's disk", name)
 			}
+			m.Close()
 		}
 	}
 	if outputs == 0 || len(secrets) == 0 {
