@@ -249,7 +249,7 @@ func TestProductionNodesFinalSettingsWin(t *testing.T) {
 		gomr.Paths{In: []string{r.dir + "/in"}, Out: r.dir + "/out"}))(t)
 	r.at("r_000000_0")
 	c.checkSealed(t, r.app())
-	match(t, strings.Join(r.finish().Advice, "\n"), encrypt+` is final on this cluster`)
+	match(t, strings.Join(r.finish(encrypt+"=true").Advice, "\n"), encrypt+` is final on this cluster`)
 }
 
 func TestProductionRecordsHoldNoData(t *testing.T) {
