@@ -124,6 +124,7 @@ func TestJoinPairsPartsByNumber(t *testing.T) {
 		{folder(), true, "ab"},
 		{folder("x=a", "y=b"), false, "ab"},
 		{folder("part-00000=a", "part-00001=c", "part-00002=b"), false, "same number of reducers"},
+		{folder("part-00000=b", "part-00002=a"), false, "same number of reducers"}, // of 3, where the left had 2
 		{folder("a-r-00001=b", "b-r-00001=b"), false, "same part number"},
 	} {
 		join := format.Join[string, string]{Input: format.KeyValueText{}, Outer: tc.outer}

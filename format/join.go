@@ -20,7 +20,8 @@ import (
 // is out of order is an error.
 //
 // Parts are paired by the numbers in their names, so a part that [Lazy] left out
-// counts as empty. Files with other names are paired in order.
+// counts as empty, as long as the keys show that one number of reducers with the
+// default partitioner made them all. Files with other names are paired in order.
 //
 // A key gives a record for each way to pick one of its values from each input,
 // so its values must fit in memory. For inputs with different types of value,
@@ -54,6 +55,11 @@ func (j Join[K, V]) Splits(env *task.Env, paths []string) ([]split.Split, error)
 	rows, err := pairFiles(inputs)
 	if err != nil {
 		return nil, err
+	}
+	if hasGaps(rows, inputs) {
+		if err := checkHashed(env, j.Input, inputs); err != nil {
+			return nil, err
+		}
 	}
 	splits := make([]split.Split, len(rows))
 	for n, row := range rows {
