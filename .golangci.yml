@@ -1,12 +1,16 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, errorlint, misspell, unconvert]
+  enable: [bodyclose, errorlint, lll, misspell, unconvert]
   exclusions:
     generated: lax
     presets: [std-error-handling]
     rules:
       - linters: [errorlint] # Only a bare io.EOF is the end of the data.
         source: '[=!]= io\.EOF'
+      - linters: [lll] # These are shell scripts.
+        path: ^bench/(workloads|tpch)\.go
+      - linters: [lll]
+        source: '// Output: '
 formatters:
   enable: [gofmt]

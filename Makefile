@@ -1,7 +1,7 @@
 GOLANGCI_LINT = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 VERSION ?= $(shell git describe --tags --always)
 
-.PHONY: test test-long race race-all lint golden bench dist
+.PHONY: test test-long race race-all lint api golden bench dist
 
 # The integration tests take longest, so they start first.
 test:
@@ -21,6 +21,9 @@ lint:
 	go vet ./...
 	$(GOLANGCI_LINT) run
 	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -gcflags='all=-N -l' ./... || exit 1; done # unoptimized is quicker
+
+api:
+	.ci/api
 
 golden:
 	go test ./cmd/gomr -run TestReference -update

@@ -15,6 +15,7 @@ import (
 	"testing/iotest"
 
 	"github.com/gomr-project/gomr/codec"
+	"github.com/gomr-project/gomr/internal/files/bzip2"
 	"github.com/gomr-project/gomr/internal/testing/testenv"
 )
 
@@ -198,7 +199,7 @@ func TestSplitReaderOwnsEachBlockOnce(t *testing.T) {
 	for _, size := range []int{1000, 9973, len(packed) / 2, len(packed)} {
 		var got []byte
 		for start := 0; start < len(packed); start += size {
-			r, err := codec.NewSplitReader(strings.NewReader(packed), int64(start), int64(start+size))
+			r, err := bzip2.NewSplitReader(strings.NewReader(packed), int64(start), int64(start+size))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -226,7 +227,7 @@ func TestSplitReaderPassesFalseMark(t *testing.T) {
 	}
 	first := compress(t, codec.BZip2, data)
 	packed := first + compress(t, codec.BZip2, []byte("second"))
-	r, err := codec.NewSplitReader(strings.NewReader(packed), 5, int64(len(packed)))
+	r, err := bzip2.NewSplitReader(strings.NewReader(packed), 5, int64(len(packed)))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/internal/base/chunked"
 	"github.com/gomr-project/gomr/internal/base/settings"
+	"github.com/gomr-project/gomr/internal/files/bzip2"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 )
@@ -38,7 +39,7 @@ func (o lineOptions) whole(path string) bool {
 type lineReader struct {
 	*inFile
 	lines   *chunked.Lines
-	blocks  *codec.SplitReader // of a bzip2 file
+	blocks  *bzip2.SplitReader // of a bzip2 file
 	slack   int64              // the delimiter's length less one
 	last    int64              // offset of the last line that may be ours
 	quickTo int64              // a line that starts before this needs no checks
@@ -75,7 +76,7 @@ func (r *lineReader) start(env *task.Env, o lineOptions) (err error) {
 	case o.whole(s.Path):
 		src, err = r.decompress(c)
 	case c != nil:
-		r.blocks, err = codec.NewSplitReader(r.inFile, s.Start, s.Start+s.Length)
+		r.blocks, err = bzip2.NewSplitReader(r.inFile, s.Start, s.Start+s.Length)
 		src = r.blocks
 	default:
 		r.last, expect = s.Start+s.Length+r.slack, s.Length
@@ -101,7 +102,8 @@ func (r *lineReader) start(env *task.Env, o lineOptions) (err error) {
 		return r.skipHeader(o)
 	}
 	for r.lines.Offset() <= s.Start+r.slack || r.lines.Offset() < headerEnd {
-		if _, err := r.lines.NextUpTo(0); err != nil {
+		// A line that outlasts the split leaves it nothing, so there is no need to find its end.
+		if err := r.lines.Skip(r.last); err != nil {
 			return err
 		}
 	}

@@ -75,7 +75,7 @@ func (l local) Create(ctx context.Context, name string) (io.WriteCloser, error) 
 	if err != nil {
 		return nil, err
 	}
-	return f, nil
+	return writeBehind(f), nil
 }
 
 func (l local) Stat(_ context.Context, name string) (Info, error) {

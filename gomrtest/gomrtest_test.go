@@ -96,7 +96,8 @@ func TestRunFindsWrongAssumptions(t *testing.T) {
 			t.Errorf("flaw %s: got %q, want %q", flaw, s.failure, want)
 		}
 	}
-	if got := gomrtest.Run(t, job, "one reducer", files, "mapreduce.job.reduces=1").Files; got["out/part-r-00000"] != "keys\t3\n" || len(got) != 1 {
+	one := gomrtest.Run(t, job, "one reducer", files, "mapreduce.job.reduces=1")
+	if got := one.Files; got["out/part-r-00000"] != "keys\t3\n" || len(got) != 1 {
 		t.Errorf("got %q", got)
 	}
 }

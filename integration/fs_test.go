@@ -172,7 +172,8 @@ func TestFsInterruptedPut(t *testing.T) {
 		t.Errorf("while copying: %s", got)
 	}
 	check(t, cmd.Process.Signal(os.Interrupt))
-	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 130 || len(names()) > 0 {
+	err := cmd.Wait()
+	if cmd.ProcessState.ExitCode() != 130 || len(names()) > 0 {
 		t.Errorf("after an interrupt: %v, leaving %v", err, names())
 	}
 }

@@ -23,7 +23,8 @@ func testJar(t *testing.T, c *Cluster) {
 	settings := filepath.Join(local, "my conf.xml")
 	check(t,
 		os.WriteFile(settings,
-			[]byte(`<configuration><property><name>mapreduce.output.basename</name><value>words</value></property></configuration>`), 0o644))
+			[]byte(`<configuration><property><name>mapreduce.output.basename</name>`+
+				`<value>words</value></property></configuration>`), 0o644))
 	cmd := c.Command(t, Build(t, "./cmd/gomr"), "jar", ExamplesJar(t), "wordcount", uber, "-conf", settings,
 		"-files", "testdata/fs.txt#shipped", "-libjars", ExamplesJar(t), "-D", "mapreduce.job.tags=java", dir+"/in",
 		dir+"/java")

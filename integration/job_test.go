@@ -202,7 +202,8 @@ func testRefusals(t *testing.T, c *Cluster) {
 			"-Dyarn.app.mapreduce.am.job.client.port-range=many",
 			"-Dmapreduce.am.max-attempts=1",
 		},
-		`(?s)map 2 of 3 gave up.*panic: assignment.*file 1, record at byte \d+.*jobtest\.trouble.*logs: +gomr job logs job_\S+ --container`: {
+		`(?s)map 2 of 3 gave up.*panic: assignment.*file 1, record at byte \d+.*` +
+			`jobtest\.trouble.*logs: +gomr job logs job_\S+ --container`: {
 			"-Dtest.trouble=panic", "-Dtest.when=m_000000", "-Dmapreduce.map.maxattempts=2",
 		},
 	} {

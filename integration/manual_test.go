@@ -69,7 +69,8 @@ var plainBlocks = []block{
 		page: "docs/streaming.md", holding: "map.py", after: counted,
 		before: `gomr fs -put logs logs
 			echo 'for word in open(0).read().split(): print(word)' >map.py
-			echo 'import collections; [print(*pair, sep="\t") for pair in collections.Counter(open(0).read().split()).items()]' >reduce.py`,
+			echo 'from collections import Counter as C
+for p in C(open(0).read().split()).items(): print(*p, sep="\t")' >reduce.py`,
 	},
 	{
 		page: "docs/streaming.md", holding: "KeyFieldBased",

@@ -91,7 +91,8 @@ func (o *Object) DecodeWritable(d *Decoder) {
 		// Only Java knows whether the class is an enum. But what follows is a
 		// constant's name or a class's, and only a class's has a package.
 		name := d.UTF()
-		if _, err := typeOfClass(name); name == nullInstance {
+		_, err := typeOfClass(name)
+		if name == nullInstance {
 			o.Class = d.UTF()
 		} else if err != nil && !strings.Contains(name, ".") && name != o.Class {
 			o.Value = Enum(name)

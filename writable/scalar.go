@@ -118,7 +118,9 @@ func scalarOps(t reflect.Type) (ops, bool) {
 }
 
 // integer describes a big-endian integer of size bytes.
-func integer[T int8 | int16 | int32 | int64 | int | uint8 | uint16 | uint32 | uint64 | uint](class string, size int) scalar[T] {
+func integer[T int8 | int16 | int32 | int64 | int | uint8 | uint16 | uint32 | uint64 | uint](
+	class string, size int,
+) scalar[T] {
 	put := func(dst []byte, v uint64) []byte {
 		var b [8]byte
 		binary.BigEndian.PutUint64(b[:], v)

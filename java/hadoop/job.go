@@ -100,6 +100,7 @@ func (j *Job) Submit(def *gomr.Def[gomr.Paths]) *Job {
 		panic(java.NewException("IllegalStateException", "the job has already been submitted"))
 	}
 	settings.WholeGroups.Set(j.Conf, false) // Java partitions as it is told
+	settings.KeepSplits.Set(j.Conf, true)   // and a mapper's fields last for a split
 	j.run = java.Must(def.Start(driver.ctx, &gomr.Client{Conf: j.Conf, Log: os.Stderr}, j.Paths()))
 	if strings.HasPrefix(j.run.ID(), "job_local") {
 		driver.mu.Lock()

@@ -43,7 +43,16 @@ func (l *Lines) Quick() (string, bool) {
 
 // NextUpTo is like Next, but does not hold on to a line of more than limit
 // bytes, of which it returns some part.
-func (l *Lines) NextUpTo(limit int) (string, error) {
+func (l *Lines) NextUpTo(limit int) (string, error) { return l.next(limit, math.MaxInt64) }
+
+// Skip passes over a line. If it finds itself past the offset stop with no end in
+// sight, it gives up there with io.EOF.
+func (l *Lines) Skip(stop int64) error {
+	_, err := l.next(0, stop)
+	return err
+}
+
+func (l *Lines) next(limit int, stop int64) (string, error) {
 	for from, dropped := 0, false; ; {
 		length, size := l.find(from)
 		if size == 0 {
@@ -52,6 +61,9 @@ func (l *Lines) NextUpTo(limit int) (string, error) {
 			if from > limit {
 				l.Advance(from)
 				from, dropped = 0, true
+			}
+			if l.Offset() > stop {
+				return "", io.EOF
 			}
 			switch err := l.More(); {
 			case err == nil:

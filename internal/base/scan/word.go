@@ -23,7 +23,8 @@ func shortWord(s string) uint64 {
 	if last < 3 {
 		return uint64(s[0]) | uint64(s[last/2])<<(last/2*8&63) | uint64(s[last])<<(last*8&63)
 	}
-	return uint64(binary.LittleEndian.Uint32([]byte(s))) | uint64(binary.LittleEndian.Uint32([]byte(s[last-3:])))<<((last-3)*8&63)
+	return uint64(binary.LittleEndian.Uint32([]byte(s))) |
+		uint64(binary.LittleEndian.Uint32([]byte(s[last-3:])))<<((last-3)*8&63)
 }
 
 // IsASCII reports whether all the bytes of s are below 128. Its last loads may overlap the ones before.

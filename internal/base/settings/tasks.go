@@ -43,8 +43,10 @@ var (
 		"Keep each group of `SameGroup` in one reducer, or refuse the job. Streaming and migrated jobs turn it off, "+
 			"as in Hadoop.")
 	TaskBytes = tasks.size("gomr.map.task.bytes", 0, 0, maxSize,
-		"The input of one map task; 1 gives a task to each split. By default it is a sixteenth of the input, or "+
-			"a quarter if the job combines, and at most 256 MB.").shown("")
+		"The input of one map task; 1 gives a task to each split. By default it is small enough for each slot to get "+
+			"several tasks, and at most 256 MB.").shown("")
+	KeepSplits = tasks.boolean("gomr.map.keep-splits", false,
+		"Never cut the input finer than Hadoop would, even where slots would be idle. Migrated jobs turn it on.")
 	FlowTaskBytes = tasks.size("gomr.flow.task.bytes", 0, 0, maxSize,
 		"How much one task of a [flow](flows.md) reads of an earlier stage's output.").shown("By its size and the slots")
 	FlowBroadcastBytes = tasks.size("gomr.flow.broadcast.bytes", 0, 0, maxSize,

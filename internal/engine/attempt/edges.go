@@ -207,8 +207,20 @@ func (a *Attempt) Merge(input, part int, compare func(a, b string) int) (*sorter
 	if err != nil {
 		return nil, a.blame(input, err)
 	}
+	if a.gainsFromSecondCore(size(files)) {
+		m.RunAhead()
+	}
 	a.mergers = append(a.mergers, merger{m, input})
 	return m, nil
+}
+
+// gainsFromSecondCore reports whether a merge of that size should run beside its
+// reader: there are too few reducers to fill the slots, or it will wait for the disk.
+func (a *Attempt) gainsFromSecondCore(size int64) bool {
+	const worthwhile, uncached = 1 << 20, 1 << 30
+	job := a.host.Job
+	idle := a.as.Stage.Steps == nil && job.Settings.Reduces < job.Slots
+	return idle && size > worthwhile || size > uncached
 }
 
 func (a *Attempt) mergeError() error {

@@ -84,7 +84,8 @@ func (j *Job[K, V]) Program(o Options) (*planner.Program, error) {
 		j.outputs = []commit.Output{commit.NewOutput("", folder, j.Out)}
 	} else {
 		j.outputs = []commit.Output{j.Reducer.output(folder)}
-		source.Shuffled, source.Combined = len(o.Sides) == 0, j.Reducer.Combines()
+		source.Shuffled = len(o.Sides) == 0 && !j.Reducer.Ranged // ranges are sampled by split
+		source.Combined = j.Reducer.Combines()
 	}
 	for _, side := range o.Sides {
 		j.outputs = append(j.outputs, side(folder))

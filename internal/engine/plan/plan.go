@@ -17,7 +17,6 @@ type Plan struct {
 	Job
 	Maps     [][]Task // for each stage that reads input; a plain job has one
 	Shuffles bool     // it may have more stages than those
-	Slots    int      // how many tasks could run at once when it was made
 }
 
 // A Job is what every worker needs.
@@ -37,6 +36,7 @@ type Job struct {
 	Folders  []Folder // of its outputs
 	Cuts     []string // a total order's encoded keys: partition i starts at Cuts[i-1]
 	Cache    []CacheFile
+	Slots    int // how many tasks could run at once when it was planned
 }
 
 // A Folder is an output folder.

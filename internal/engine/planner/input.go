@@ -34,6 +34,11 @@ func (prog *Program) cutInput(env *task.Env, p *plan.Plan, site Site) (err error
 		return err
 	}
 	for i, s := range prog.Sources {
+		if s.Shuffled && p.Settings.Reduces > 0 {
+			if splits[i], err = s.refine(env, splits[i], p.Slots); err != nil {
+				return err
+			}
+		}
 		tasks := max(minTasks, 4*p.Slots)
 		if s.Combined && p.Settings.Reduces > 0 {
 			tasks = max(minCombiningTasks, 2*p.Slots)

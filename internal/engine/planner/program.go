@@ -43,7 +43,7 @@ type Code interface {
 // A Source is the inputs that one stage reads.
 type Source struct {
 	Inputs   []Input
-	Shuffled bool // its records go to no file before they are sorted
+	Shuffled bool // its records are all sorted, and how it is cut does not decide where they go
 	Combined bool // and are combined on the way
 }
 

@@ -20,6 +20,7 @@ type Merger struct {
 	begun bool
 	total int64
 	err   error
+	ahead *ahead // if the merge has a goroutine of its own
 }
 
 type run struct {
@@ -56,16 +57,31 @@ func Merge(c *Config, files []File, part int) (*Merger, error) {
 
 // Close closes the Files.
 func (m *Merger) Close() {
+	if m.ahead != nil {
+		m.ahead.stop()
+	}
 	for i := range m.runs {
 		m.runs[i].open.Close()
 	}
 }
 
 // Err returns the *ReadError that ended the merge early, if any.
-func (m *Merger) Err() error { return m.err }
+func (m *Merger) Err() error {
+	if m.ahead != nil {
+		return m.ahead.err
+	}
+	return m.err
+}
 
 // Progress returns the share of the Files that has been read.
 func (m *Merger) Progress() float64 {
+	if m.ahead != nil {
+		return m.ahead.progress
+	}
+	return m.progress()
+}
+
+func (m *Merger) progress() float64 {
 	var left int64
 	for i := range m.runs {
 		left += m.runs[i].rest.Length
@@ -75,6 +91,13 @@ func (m *Merger) Progress() float64 {
 
 // Next returns the next pack.
 func (m *Merger) Next() (key, values string, ok bool) {
+	if m.ahead != nil {
+		return m.ahead.next()
+	}
+	return m.next()
+}
+
+func (m *Merger) next() (key, values string, ok bool) {
 	switch {
 	case len(m.runs) == 0:
 		return "", "", false

@@ -54,6 +54,9 @@ func readAll(c *Config, files []File) ([]record, error) {
 		if err != nil {
 			return nil, err
 		}
+		if part%2 == 1 {
+			m.RunAhead()
+		}
 		for key, values, ok := m.Next(); ok; key, values, ok = m.Next() {
 			for values != "" {
 				var value string

@@ -40,11 +40,12 @@ func blocks(text, language string) (code []string) {
 // says of gomr and the standard library must hold.
 var leftOut = regexp.MustCompile(`^undefined: \w+$|not used|cannot infer|return values|missing return`)
 
+var standard = regexp.MustCompile(`^(context|errors|fmt|io|io/fs|log|os|strconv|strings|testing|time|database/sql)$`)
+
 func TestGoInDocsCompiles(t *testing.T) {
 	header := "package fragment\n"
 	for _, p := range packages() {
-		if p.public() ||
-			regexp.MustCompile(`^(context|errors|fmt|io|io/fs|log|os|strconv|strings|testing|time|database/sql)$`).MatchString(p.ImportPath) {
+		if p.public() || standard.MatchString(p.ImportPath) {
 			header += fmt.Sprintf("import %q\n", p.ImportPath)
 		}
 	}
@@ -119,7 +120,8 @@ func TestReadme(t *testing.T) {
 	script := strings.NewReplacer("make test", "", " out ", ` "$DIR/out" `, "myjob",
 		`"$DIR/myjob"`).Replace(blocks(readme, "sh")[0])
 	cmd := exec.Command("bash", "-ec",
-		script+`cd "$DIR/myjob"; go vet; go test; go run . main.go out; grep -x "package.1" out/part-r-00000; ls ../out/_SUCCESS`)
+		script+`cd "$DIR/myjob"; go vet; go test; go run . main.go out
+			grep -x "package.1" out/part-r-00000; ls ../out/_SUCCESS`)
 	cmd.Dir, cmd.Env = testenv.Root(), append(os.Environ(), "DIR="+dir, "GOBIN="+dir,
 		"PATH="+dir+string(os.PathListSeparator)+os.Getenv("PATH"), "HADOOP_CONF_DIR=")
 	if out, err := cmd.CombinedOutput(); err != nil {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"path"
 	"strings"
 	"time"
@@ -47,7 +46,7 @@ func (c *copier) store(target, src *item, fill func(io.Writer) error) error {
 	err = fill(w)
 	if err != nil {
 		cancel()
-	} else if f, local := w.(*os.File); local && target.exists() {
+	} else if f, local := w.(localFile); local && target.exists() {
 		err = f.Sync() // or a crash could leave neither file
 	}
 	closeErr := w.Close()
@@ -137,4 +136,10 @@ func copyACL(ctx context.Context, v hdfsVolume, from *item, to string) error {
 		return err
 	}
 	return v.SetACL(ctx, to, entries)
+}
+
+// A localFile is an *os.File, or wraps one.
+type localFile interface {
+	Fd() uintptr
+	Sync() error
 }
