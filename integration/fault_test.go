@@ -89,11 +89,15 @@ func (r *trial) killMaster(done func(gomr.Status) bool) {
 		entries, _ := r.ns.Glob(r.t.Context(), journal+"/*/[0-9]*-*[0-9]")
 		return len(entries) > 0
 	})
+	kill(r.t, r.masterPID())
+}
+
+func (r *trial) masterPID() int {
 	files := must(filepath.Glob(fmt.Sprintf("%s/data/nm*/nm-local-dir/nmPrivate/%s/*_01_000001/*.pid",
 		r.c.Dir, r.app())))(r.t)
 	var pid int
 	must(fmt.Sscan(string(must(os.ReadFile(files[0]))(r.t)), &pid))(r.t)
-	kill(r.t, pid)
+	return pid
 }
 
 func kill(t *testing.T, pid int) { check(t, must(os.FindProcess(pid))(t).Kill()) }

@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/gomr-project/gomr/internal/base/release"
 	"github.com/gomr-project/gomr/internal/engine/report"
 )
 
@@ -43,14 +42,22 @@ func stack() string {
 		if strings.HasPrefix(f.Function, "runtime.") {
 			continue
 		}
-		engine := strings.HasPrefix(f.Function, release.Module+".") ||
-			strings.HasPrefix(f.Function, release.Module+"/flow.") ||
-			strings.HasPrefix(f.Function, release.Module+"/internal/")
-		if top = top && engine; top || !engine {
+		engine := isEngine(f.File)
+		top = top && engine
+		if top || !engine {
 			lines = append(lines, fmt.Sprintf("%s (%s:%d)", path.Base(f.Function), f.File, f.Line))
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// isEngine judges a frame by its file, since an inlined closure is named for its caller.
+func isEngine(file string) bool {
+	_, here, _, _ := runtime.Caller(0)
+	root := path.Join(here, "../../../..")
+	dir := path.Dir(file)
+	inside := dir == root || dir == root+"/flow" || strings.HasPrefix(dir, root+"/internal/engine/")
+	return inside && !strings.HasSuffix(file, "_test.go")
 }
 
 // An InputError is an error and the input that was being processed.
