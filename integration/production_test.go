@@ -293,7 +293,7 @@ func TestProductionNodeCannotStartContainers(t *testing.T) {
 	c := production(t)
 	c.hook(t, `case $node/$worker in 2/?*) echo "User alice not found" >&2; exit 255 ;; ?/?*) sleep 3 ;; esac`)
 	s := c.newStream(t)
-	s.start("mapper", "mapreduce.input.fileinputformat.split.maxsize=1500")
+	s.start("mapper", "mapreduce.job.maps=40")
 	match(t, s.finish(), `Launched map tasks=4\d\n`)
 }
 
@@ -302,7 +302,7 @@ func TestProductionNodeCannotFetch(t *testing.T) {
 	// Go then refuses the shuffle service's key, and still reaches the master and HDFS.
 	c.hook(t, `[ $node != 2 ] || [ -z "$worker" ] || export GODEBUG=tlsmaxrsasize=512`)
 	s := c.newStream(t)
-	s.start("mapper", "mapreduce.input.fileinputformat.split.maxsize=3000", "mapreduce.job.reduces=8",
+	s.start("mapper", "mapreduce.job.maps=20", "mapreduce.job.reduces=8",
 		"mapreduce.map.speculative=false", "mapreduce.reduce.shuffle.fetch.retry.timeout-ms=2000")
 	if nodes := s.await(8); len(nodes) != 3 {
 		t.Fatalf("the maps are on %v", nodes)
@@ -326,7 +326,7 @@ func TestProductionOutputOnAFullDisk(t *testing.T) {
 // fetchingAcross starts a job that has maps on every node.
 func fetchingAcross(t *testing.T, c *Cluster, settings ...string) *stream {
 	s := c.newStream(t)
-	s.start("mapper", append(settings, "mapreduce.input.fileinputformat.split.maxsize=8000", "mapreduce.job.reduces=8",
+	s.start("mapper", append(settings, "mapreduce.job.maps=8", "mapreduce.job.reduces=8",
 		"mapreduce.map.speculative=false", "mapreduce.reduce.speculative=false")...)
 	s.await(8)
 	return s
@@ -370,7 +370,7 @@ func TestProductionGivesContainersBack(t *testing.T) {
 	s := c.newStream(t)
 	const task = 6 * time.Second
 	big := c.Gomr(t, "streaming", "-Dgomr.detach=true", "-Dgomr.master.worker=false", "-Dgomr.map.task.bytes=1",
-		"-Dmapreduce.input.fileinputformat.split.maxsize=100", "-Dmapreduce.job.tags="+filepath.Base(s.dir),
+		"-Dmapreduce.job.maps=600", "-Dmapreduce.job.tags="+filepath.Base(s.dir),
 		"-input", s.dir+"/in", "-output", s.dir+"/out", "-mapper", fmt.Sprintf(`sh -c "cat; sleep %.0f"`, task.Seconds()))
 	defer s.kill()
 	run := must((&gomr.Client{Conf: c.Conf(t)}).Attach(t.Context(), strings.TrimSpace(big.OK(t))))(t)

@@ -15,7 +15,8 @@ const manualIntro = `# Settings
 <!-- Generated from internal/base/settings by "make golden". -->
 
 Settings come from the site files in ´HADOOP_CONF_DIR´, then ´-conf FILE´, then ´-D key=value´, then the job's own code,
-by Hadoop's rules for includes, variables, ´final´ and old key names. Hadoop's properties keep their meaning, and gomr's
+by Hadoop's rules for includes, variables, [´final´](clusters.md#the-sites-rules) and old key names.
+Hadoop's properties keep their meaning, and gomr's
 own begin with ´gomr.´.
 
 A size is a number of bytes, or is written as ´64k´ or ´128m´. A time is a number of milliseconds, or is written as

@@ -16,6 +16,7 @@ import (
 //	several nodes cannot reach a store          its tasks run again, and its node is banned
 //	a node reaches none of several stores       that node is banned, and its attempts move
 //	one node alone keeps failing on several     the same
+//	... on one that a third has fetched from    the same
 //	one node alone keeps failing on one store   its tasks run again elsewhere
 //	a store stays busy                          the same, once; that never fails the job
 //
@@ -73,10 +74,30 @@ func (s *Scheduler) complained(e Complained) {
 			s.ban(tasks[0].node)
 		}
 	case !persistent:
-	case s.complainsAlone(a) > 1 && s.suspect(node):
+	case (s.complainsAlone(a) > 1 || othersFetched(a, tasks[0])) && s.suspect(node):
 	default:
 		s.abandon(store, tasks)
 	}
+}
+
+func (s *Scheduler) fetched(a *attempt) {
+	a.fetching = false
+	st := a.task.stage
+	if st.fetchedOn == nil {
+		st.fetchedOn = map[string]time.Duration{}
+	}
+	st.fetchedOn[a.worker.Node] = s.now
+}
+
+// othersFetched reports whether a third node has got a task's output while an
+// attempt was failing to. The task's own node reads its disk, which proves nothing.
+func othersFetched(a *attempt, t *task) bool {
+	for node, at := range a.task.stage.fetchedOn {
+		if at > a.started && node != a.worker.Node && node != t.node {
+			return true
+		}
+	}
+	return false
 }
 
 // grieve records a complaint. Old ones are forgotten, since a store may recover.

@@ -128,7 +128,7 @@ func (s *Scheduler) handle(e Event) {
 		}
 	case Fetched:
 		if a := s.attempts[e.Attempt]; a != nil {
-			a.fetching = false
+			s.fetched(a)
 		}
 	case Complained:
 		s.complained(e)

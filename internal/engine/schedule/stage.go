@@ -53,6 +53,8 @@ type stage struct {
 	spent  bool // no stage that is yet to be planned will read it
 	late   bool // its tasks start only when it is ready
 
+	fetchedOn map[string]time.Duration // when an attempt on each node last got all of its input
+
 	settled, skipped int
 	lastWin          time.Duration
 	wins             int
