@@ -49,6 +49,22 @@ func (c *Client) until(ctx context.Context, method string, req proto.Message) er
 	return fmt.Errorf("the DataNodes did not report the last block to the NameNode within %v", c.patience)
 }
 
+// awaitReplicas gives the DataNodes a moment to report the last block of a file that
+// has just been closed, which takes only one report. An append would take the
+// others for lost, and must not go on without them.
+func (c *Client) awaitReplicas(ctx context.Context, info *FileInfo) {
+	const justClosed = 5 * time.Second
+	if info.Size() == 0 || time.Since(info.ModTime()) > justClosed {
+		return
+	}
+	for pause := firstPause; pause < 3*time.Second; pause *= 4 {
+		located, err := c.locate(ctx, info.Path(), info.Size()-1, 1)
+		if err != nil || len(located.GetLast().GetNodes()) >= info.Replication() || sleep(ctx, pause) != nil {
+			return // the append itself says what is wrong
+		}
+	}
+}
+
 func sleep(ctx context.Context, d time.Duration) error {
 	select {
 	case <-time.After(d):

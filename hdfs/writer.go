@@ -114,6 +114,8 @@ func (c *Client) Append(ctx context.Context, name string) (*Writer, error) {
 	req := &pb.AppendRequest{Path: c.abs(name), Client: c.dataNodes.Client, Flags: flagAppend}
 	if info.ErasurePolicy() != "" { // a finished group cannot grow
 		req.Flags |= flagNewBlock
+	} else {
+		c.awaitReplicas(ctx, info)
 	}
 	var reply pb.AppendReply
 	err = c.call(ctx, "append", req, &reply)
