@@ -52,9 +52,11 @@ kms_jars() {
 }
 
 router_jars() {
-  local home=$CACHE/$VERSION-router
+  local home=$CACHE/$VERSION-router name
   if [ ! -e "$home/ready" ]; then
-    copy_jar "org.apache.hadoop:hadoop-hdfs-rbf:$VERSION" "$home" || die "cannot fetch the Router"
+    for name in hdfs-rbf federation-balance; do
+      copy_jar "org.apache.hadoop:hadoop-$name:$VERSION" "$home" || die "cannot fetch hadoop-$name"
+    done
     touch "$home/ready"
   fi
   echo "$home"
