@@ -326,3 +326,37 @@ func TestExplainRunsNothing(t *testing.T) {
 		t.Errorf("got %v and %v", got, err)
 	}
 }
+
+func TestAStepMayChangeItsRecord(t *testing.T) {
+	grow := func(t *numbers, key int64, list []int64) error {
+		list[0]++
+		t.Emit(key, list[0])
+		return nil
+	}
+	type lists = flow.Data[int64, []int64]
+	for name, step := range map[string]func(lists, data) data{
+		"map": func(d lists, _ data) data { return flow.Map(d, grow) },
+		"lookup": func(d lists, in data) data {
+			return flow.Lookup(d, in, func(t *numbers, key int64, list []int64, _ *flow.Table[int64, int64]) error {
+				return grow(t, key, list)
+			})
+		},
+		"left join": func(d lists, in data) data {
+			return flow.LeftJoin(d, in, func(t *numbers, key int64, list []int64, _ *int64) error { return grow(t, key, list) })
+		},
+	} {
+		def := define(func(f *flow.Flow, in data) {
+			twice := flow.Read(f, format.Text{}, func(t *gomr.Task[int64, []int64], _ int64, _ string) error {
+				list := []int64{5}
+				t.Emit(7, list)
+				t.Emit(7, list)
+				return nil
+			}, "in")
+			step(twice, in).Write(nil, "out")
+		})
+		files, _, err := run(t, def, true, map[string]string{"in/a": "1\t1\n"})
+		if got := folder(files, "out"); got != "7\t6\n7\t6\n" || err != nil {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+}

@@ -83,9 +83,9 @@ func (j joiner[K, A, B, X, Y]) join(left Data[K, A], right Data[K, B]) Data[X, Y
 	}
 	return pairUp(left, right, n, j.merge, func(r *run, s plan.Step, emit func(X, Y)) any {
 		if s.Port == 0 {
-			return j.streamLeft(r, s, newTask(r, emit))
+			return copying(j.streamLeft(r, s, newTask(r, emit)))
 		}
-		return j.streamRight(r, s, newTask(r, emit))
+		return copying(j.streamRight(r, s, newTask(r, emit)))
 	})
 }
 

@@ -56,15 +56,15 @@ func From[K, V any](f *Flow, mapper *gomr.Mapper[K, V]) Data[K, V] {
 }
 
 // Map returns what fn emits for each record of d. It runs in the task that made the
-// record, so it costs no more than a call.
+// record, so it costs a call, and a copy of any slices, maps and pointers.
 func Map[K, V, X, Y any](d Data[K, V], fn func(*gomr.Task[X, Y], K, V) error) Data[X, Y] {
 	return stream(d, "map", func(r *run, s plan.Step, emit func(X, Y)) func(K, V) {
 		t := newTask(r, emit)
-		return func(key K, value V) {
+		return copying(func(key K, value V) {
 			if err := fn(t, key, value); err != nil {
 				r.fail(s, err)
 			}
-		}
+		})
 	})
 }
 
@@ -86,11 +86,11 @@ func Pass[K, V any](t *gomr.Task[K, V], key K, value V) error {
 // Filter returns the records of d that keep accepts.
 func (d Data[K, V]) Filter(keep func(K, V) bool) Data[K, V] {
 	return stream(d, "filter", func(_ *run, _ plan.Step, emit func(K, V)) func(K, V) {
-		return func(key K, value V) {
+		return copying(func(key K, value V) {
 			if keep(key, value) {
 				emit(key, value)
 			}
-		}
+		})
 	})
 }
 

@@ -142,13 +142,22 @@ func outlet[K, V any](r *run, s plan.Step) func(K, V) {
 	if len(next) == 1 {
 		return next[0]
 	}
-	// One step's changes to a value, such as sorting a slice, must not reach another.
-	copyKey, copyValue := gotype.Copier[K](), gotype.Copier[V]()
 	return func(key K, value V) {
 		for _, emit := range next {
-			emit(copyKey(key), copyValue(value))
+			emit(key, value)
 		}
 	}
+}
+
+// copying gives an inlet that calls the user's code records of its own. Its changes
+// to one, such as sorting a slice, must reach neither the step that emitted it nor
+// another that reads it.
+func copying[K, V any](inlet func(K, V)) func(K, V) {
+	if !gotype.Refers(reflect.TypeFor[Pair[K, V]]()) {
+		return inlet
+	}
+	copyKey, copyValue := gotype.Copier[K](), gotype.Copier[V]()
+	return func(key K, value V) { inlet(copyKey(key), copyValue(value)) }
 }
 
 // shuffle returns the inlet of a step that writes an edge.

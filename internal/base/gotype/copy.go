@@ -9,7 +9,7 @@ import (
 // to. What unexported fields refer to stays shared, and so does what lies very deep,
 // as in a cycle.
 func Copier[T any]() func(T) T {
-	if !refers(reflect.TypeFor[T]()) {
+	if !Refers(reflect.TypeFor[T]()) {
 		return func(v T) T { return v }
 	}
 	return func(v T) T {
@@ -20,8 +20,8 @@ func Copier[T any]() func(T) T {
 
 var errRefers = errors.New("it refers to other memory")
 
-// refers reports whether assigning a t leaves something shared that Copier would not.
-func refers(t reflect.Type) bool {
+// Refers reports whether assigning a t leaves something shared that Copier would not.
+func Refers(t reflect.Type) bool {
 	return Walk(t, func(p Part) error {
 		switch kind := p.Type.Kind(); {
 		case p.Owner != nil && !p.Field.IsExported():
