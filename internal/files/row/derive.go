@@ -87,6 +87,8 @@ func leafOf(s *Shape) (*Type, error) {
 		return &Type{Kind: Date}, nil
 	case tag.As == Time || tag.As == Timestamp: // No format counts in seconds.
 		return &Type{Kind: tag.As, Unit: min(tag.Unit, time.Millisecond), Local: tag.Local}, nil
+	case tag.As == Null && s.format == Avro && s.Class <= GoBytes && s.spelled():
+		return &Type{Kind: String}, nil
 	case s.Class == GoBytes && s.isUUID():
 		return &Type{Kind: UUID}, nil
 	case tag.As == Bytes && s.Class == GoString:

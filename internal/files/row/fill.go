@@ -22,11 +22,11 @@ type getter[G any] func(v *Vector, i int) (G, error)
 // leafFiller is the table of the column types that each Go type can be read from.
 // It returns nil for a pair that does not fit.
 func leafFiller(t *Type, s *Shape) filler {
+	if t.Kind == String && s.spelled() {
+		return fillText(stringGetter(t), s)
+	}
 	if fill := directFiller(t, s); fill != nil {
 		return fill
-	}
-	if t.Kind == String && s.Class != GoString && s.Class != GoBytes && hasText(s.Type) && s.Class != GoTime {
-		return fillText(stringGetter(t), s)
 	}
 	switch s.Class {
 	case GoBool:

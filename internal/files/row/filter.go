@@ -122,6 +122,9 @@ func constant(s *Shape, value any) (pointer, error) {
 	if t, ok := value.(time.Time); ok {
 		text = t.Format(time.RFC3339Nano)
 	}
+	if _, isText := value.(string); isText && s.Class <= GoBytes && s.spelled() {
+		return slot.UnsafePointer(), s.unmarshalText(slot.UnsafePointer(), text)
+	}
 	if s.Class == GoBytes && !s.isUUID() {
 		return slot.UnsafePointer(), s.setBytes(slot.UnsafePointer(), text)
 	}
@@ -316,6 +319,9 @@ func (t *test) excludes(column *Type, b Bounds) bool {
 
 // keepsOrder reports whether reading a column into a Go type leaves its values in order.
 func keepsOrder(t *Type, s *Shape) bool {
+	if t.Kind == String && s.spelled() {
+		return false
+	}
 	isText := t.Kind == String || t.Kind == Bytes
 	return isText == (s.Class == GoString || s.Class == GoBytes && !s.isUUID()) && (isText || s.Class != GoBytes)
 }

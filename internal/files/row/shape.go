@@ -108,6 +108,20 @@ func hasText(t reflect.Type) bool {
 	return gotype.HasMethod(t, "MarshalText") && gotype.HasMethod(t, "UnmarshalText")
 }
 
+// spelled reports whether a column of strings holds what the type's MarshalText gives.
+// Parquet and ORC hold a string as it is, and so does a tag that names the column's kind.
+func (s *Shape) spelled() bool {
+	switch s.Class {
+	case GoTime:
+		return false
+	case GoString:
+		return s.Tag.As == Null && s.format == Avro && hasText(s.Type)
+	case GoBytes:
+		return s.Tag.As == Null && hasText(s.Type)
+	}
+	return hasText(s.Type)
+}
+
 type shaper struct {
 	format  *Format
 	structs map[reflect.Type]*Members

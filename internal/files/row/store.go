@@ -184,8 +184,15 @@ func (s *Shape) getBytes(p pointer) string {
 	return string(*(*[]byte)(p))
 }
 
+func (s *Shape) marshalText(p pointer) (string, error) {
+	text, err := reflect.NewAt(s.Type, p).Interface().(encoding.TextMarshaler).MarshalText()
+	return string(text), err
+}
+
 func stringLoader(t *Type, s *Shape) loader[string] {
 	switch {
+	case t.Kind == String && s.Class != GoJSON && s.spelled():
+		return s.marshalText
 	case s.Class == GoString:
 		return func(p pointer) (string, error) { return *(*string)(p), nil }
 	case s.Class == GoBytes && t.Kind == String && s.isUUID():
@@ -198,10 +205,7 @@ func stringLoader(t *Type, s *Shape) loader[string] {
 			return string(text), err
 		}
 	case hasText(s.Type):
-		return func(p pointer) (string, error) {
-			text, err := reflect.NewAt(s.Type, p).Interface().(encoding.TextMarshaler).MarshalText()
-			return string(text), err
-		}
+		return s.marshalText
 	case s.raw() && t.Symbols != nil:
 		return func(p pointer) (string, error) {
 			if n := s.getInt(p); uint64(n.bits) < uint64(len(t.Symbols)) {

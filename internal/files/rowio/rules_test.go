@@ -1,10 +1,13 @@
 package rowio_test
 
 import (
+	"log/slog"
 	"math"
 	"math/big"
+	"net"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -251,4 +254,47 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content []byte, kind uint8) {
 		survives(t, dir+"/fuzzed"+seedSuffixes[int(kind)%len(seedSuffixes)], content)
 	})
+}
+
+// A shout is stored in capitals.
+type shout string
+
+func (s shout) MarshalText() ([]byte, error) { return []byte(strings.ToUpper(string(s))), nil }
+
+func (s *shout) UnmarshalText(text []byte) error {
+	*s = shout(strings.ToLower(string(text)))
+	return nil
+}
+
+func TestTypesWithTextMethods(t *testing.T) {
+	type typed struct {
+		IP    net.IP
+		Level slog.Level
+		Word  shout
+	}
+	type texts struct{ IP, Level, Word string }
+	values := []typed{{net.ParseIP("9.0.0.1"), slog.LevelWarn, "a"}, {net.ParseIP("10.0.0.1"), slog.LevelInfo, "b"}}
+	for suffix, out := range outputs[typed]() {
+		spelled := []texts{{"9.0.0.1", "WARN", "A"}, {"10.0.0.1", "INFO", "B"}}
+		own, other := t.TempDir()+"/f", t.TempDir()+"/f"
+		write(t, out, own, values...)
+		if suffix == ".parquet" || suffix == ".orc" {
+			spelled[0].Word, spelled[1].Word = "a", "b"
+		} else {
+			wantRows(t, own+suffix, spelled)
+		}
+		write(t, outputs[texts]()[suffix], other, spelled...)
+		for _, path := range []string{own + suffix, other + suffix} {
+			if got, err := read[typed](t, path); err != nil || !reflect.DeepEqual(got, values) {
+				t.Errorf("%s: got %v, %v", path, got, err)
+			}
+		}
+		if suffix == ".jsonl" || suffix == ".csv" {
+			continue
+		}
+		got, err := read[typed](t, other+suffix, where.Equal("ip", "9.0.0.1"))
+		if err != nil || !reflect.DeepEqual(got, values[:1]) {
+			t.Errorf("%s: the condition gave %v, %v", suffix, got, err)
+		}
+	}
 }
