@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"reflect"
 	"time"
+
+	"github.com/gomr-project/gomr/internal/base/gotype"
 )
 
 // Derive returns the column that a Go type is written as, or says why it cannot be
@@ -26,8 +28,19 @@ type deriver struct {
 func (d deriver) field(name string, s *Shape) (f Field, err error) {
 	f = Field{Name: name, Tag: s.Tag}
 	f.Nullable = s.Class == GoPointer || s.Tag.Optional || s.format.Text && s.Nilable()
+	if name != "" && isAvroString(s.Target()) {
+		f.Type = &Type{Kind: String}
+		return f, nil
+	}
 	f.Type, err = d.column(s.Target())
 	return f, err
+}
+
+// isAvroString reports whether a field is written to Avro by its own text methods.
+// Those of an embedded type would lose the other fields.
+func isAvroString(s *Shape) bool {
+	known := s.Class > GoBytes && s.Class < GoList // a decimal, a time and their like
+	return s.format == Avro && s.Tag.As == Null && !known && s.spelled() && !gotype.Promoted(s.Type, "MarshalText")
 }
 
 func (d deriver) column(s *Shape) (*Type, error) {
@@ -87,8 +100,6 @@ func leafOf(s *Shape) (*Type, error) {
 		return &Type{Kind: Date}, nil
 	case tag.As == Time || tag.As == Timestamp: // No format counts in seconds.
 		return &Type{Kind: tag.As, Unit: min(tag.Unit, time.Millisecond), Local: tag.Local}, nil
-	case tag.As == Null && s.format == Avro && s.Class <= GoBytes && s.spelled():
-		return &Type{Kind: String}, nil
 	case s.Class == GoBytes && s.isUUID():
 		return &Type{Kind: UUID}, nil
 	case tag.As == Bytes && s.Class == GoString:

@@ -145,6 +145,9 @@ func (sh shaper) shape(t reflect.Type, tag Tag, whole reflect.StructTag, depth i
 		if s.Key, err = sh.part(t.Key(), Tag{}, whole, "-key", depth); err != nil {
 			return nil, err
 		}
+		if sh.format == Avro && s.Key.Class == GoString && s.Key.Tag.As == Null {
+			s.Key.Tag.As = String // A key is stored as it is, whatever its methods.
+		}
 		s.Elem, err = sh.part(t.Elem(), tag.inner(), whole, "-value", depth)
 	case GoStruct:
 		s.Members, err = sh.members(t)

@@ -1,6 +1,7 @@
 package rowio_test
 
 import (
+	"fmt"
 	"log/slog"
 	"math"
 	"math/big"
@@ -297,4 +298,29 @@ func TestTypesWithTextMethods(t *testing.T) {
 			t.Errorf("%s: the condition gave %v, %v", suffix, got, err)
 		}
 	}
+}
+
+type point struct{ X int32 }
+
+func (p point) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "x=%d", p.X), nil }
+
+func (p *point) UnmarshalText(text []byte) error {
+	_, err := fmt.Sscanf(string(text), "x=%d", &p.X)
+	return err
+}
+
+// The texts are those that the first release wrote.
+func TestAvroSpellsStructsButNotKeys(t *testing.T) {
+	type typed struct {
+		Point point
+		Words map[shout]shout
+	}
+	type texts struct {
+		Point string
+		Words map[string]string
+	}
+	path, value := t.TempDir()+"/f", typed{point{3}, map[shout]shout{"Key": "v"}}
+	write(t, avro.Output[typed]{}, path, value)
+	wantRows(t, path+".avro", []texts{{"x=3", map[string]string{"Key": "V"}}})
+	wantRows(t, path+".avro", []typed{value})
 }
