@@ -3,6 +3,7 @@ package gomr
 import (
 	"iter"
 
+	"github.com/gomr-project/gomr/internal/base/gotype"
 	"github.com/gomr-project/gomr/internal/base/scan"
 	"github.com/gomr-project/gomr/internal/engine/record"
 	"github.com/gomr-project/gomr/split"
@@ -26,9 +27,10 @@ func (t *Task[K, V]) Split() split.Split { return t.inner().Split() }
 // Pipe returns a Task whose records go through f, which emits to t. It chains a
 // mapper after a reducer, as Hadoop's ChainReducer does.
 func Pipe[K, V, X, Y any](t *Task[X, Y], f func(*Task[X, Y], K, V) error) *Task[K, V] {
+	copyKey, copyValue := gotype.Copier[K](), gotype.Copier[V]() // Emit's caller may use them again
 	return (*Task[K, V])(record.NewTask(t.Env, t.Split(), func(key K, value V) {
 		if t.Err() == nil {
-			t.Fail(f(t, key, value))
+			t.Fail(f(t, copyKey(key), copyValue(value)))
 		}
 	}))
 }
