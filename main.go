@@ -3,6 +3,7 @@ package gomr
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -71,10 +72,15 @@ func (e UsageError) Error() string { return "the arguments are " + string(e) }
 // other arguments and a Client that prints to standard error. Ctrl-C, SIGTERM and
 // SIGHUP end the context. It exits with status 0, with 2 for a [UsageError], or else with 1.
 // If run returns a UsageError for -h or --help, it prints the usage and the
-// generic options, and exits with 0.
+// generic options, and exits with 0. The usage includes the program's own flags, if
+// it declares them with package flag; run is to parse them from args.
 func MainFunc(run func(ctx context.Context, c *Client, args []string) error) {
 	Init()
 	ctx := rpc.WithNotices(interrupt.Context(), func(text string) { fmt.Fprintln(os.Stderr, text) })
+	flag.CommandLine.Usage = func() {
+		flag.Usage()
+		fmt.Fprint(flag.CommandLine.Output(), "\n", genericOptions)
+	}
 	var args []string
 	c, err := conf.FromEnv()
 	if err == nil {
@@ -86,9 +92,13 @@ func MainFunc(run func(ctx context.Context, c *Client, args []string) error) {
 	if err == nil || errors.Is(err, ErrExplained) {
 		os.Exit(0)
 	}
+	if errors.Is(err, flag.ErrHelp) { // a FlagSet of the program's has printed its flags
+		fmt.Fprint(os.Stderr, "\n", genericOptions)
+		os.Exit(0)
+	}
 	name := filepath.Base(os.Args[0])
 	usage, misused := errors.AsType[UsageError](err)
-	synopsis := fmt.Sprintf("usage: %s [options] %s\n\n%s", name, string(usage), genericOptions)
+	synopsis := fmt.Sprintf("usage: %s [options] %s\n\n%s%s", name, string(usage), ownFlags(), genericOptions)
 	if misused && len(args) > 0 && slices.Contains([]string{"-h", "-help", "--help"}, args[0]) {
 		fmt.Print(synopsis)
 		os.Exit(0)
@@ -101,6 +111,17 @@ func MainFunc(run func(ctx context.Context, c *Client, args []string) error) {
 	}
 	fmt.Fprint(os.Stderr, synopsis)
 	os.Exit(2)
+}
+
+// ownFlags describes the flags that the program has declared with package flag.
+func ownFlags() string {
+	var text strings.Builder
+	flag.CommandLine.SetOutput(&text)
+	flag.PrintDefaults()
+	if text.Len() == 0 {
+		return ""
+	}
+	return "Flags, which follow the options:\n" + text.String() + "\n"
 }
 
 const genericOptions = `Options, which come first:

@@ -49,8 +49,8 @@ type CSVOf[T any] struct {
 	MaxBad float64
 }
 
-func (c CSVOf[T]) describe() (*row.Shape, *row.Filter, error) {
-	shape, filter, err := rowio.Describe[T](row.CSV, c.Where)
+func (c CSVOf[T]) describe(env *task.Env) (*row.Shape, *row.Filter, error) {
+	shape, filter, err := rowio.Describe[T](env, row.CSV, c.Where)
 	if err != nil || shape.Class == row.GoLine {
 		return shape, filter, err
 	}
@@ -72,7 +72,7 @@ func checkFlat(s *row.Shape) error {
 
 // Splits implements [Input].
 func (c CSVOf[T]) Splits(env *task.Env, paths []string) ([]split.Split, error) {
-	if _, _, err := c.describe(); err != nil {
+	if _, _, err := c.describe(env); err != nil {
 		return nil, err
 	}
 	cutter := textFiles(func(path string) bool { return c.MaxBad > 0 || compressed(path) })
@@ -124,7 +124,7 @@ func (c CSVOf[T]) Open(env *task.Env, s split.Split) (Reader[writable.Null, T], 
 }
 
 func (c CSVOf[T]) open(env *task.Env, s split.Split) (*csvStructs[T], error) {
-	shape, filter, err := c.describe()
+	shape, filter, err := c.describe(env)
 	if err != nil {
 		return nil, err
 	}

@@ -28,8 +28,8 @@ type CSVOutputOf[T any] struct {
 	Codec *codec.Codec
 }
 
-func (c CSVOutputOf[T]) plan() (*rowio.Output, error) {
-	shape, root, err := rowio.Columns[T](row.CSV)
+func (c CSVOutputOf[T]) plan(env *task.Env) (*rowio.Output, error) {
+	shape, root, err := rowio.Columns[T](env, row.CSV)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (c CSVOutputOf[T]) plan() (*rowio.Output, error) {
 
 // Check implements [Checker].
 func (c CSVOutputOf[T]) Check(env *task.Env, dir string) error {
-	if _, err := c.plan(); err != nil {
+	if _, err := c.plan(env); err != nil {
 		return err
 	}
 	return CSVOutput{Codec: c.Codec}.Check(env, dir)
@@ -63,7 +63,7 @@ func (c CSVOutputOf[T]) Check(env *task.Env, dir string) error {
 
 // Create implements [Output].
 func (c CSVOutputOf[T]) Create(env *task.Env, path string) (Writer[writable.Null, T], error) {
-	plan, err := c.plan()
+	plan, err := c.plan(env)
 	if err != nil {
 		return nil, err
 	}

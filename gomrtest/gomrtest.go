@@ -120,7 +120,8 @@ func at(records []string, i int) string {
 	return fmt.Sprintf("%.400q", records[i])
 }
 
-var partNumber = regexp.MustCompile(`(-[mr])?-\d{5,}`)
+// partNumber also matches the attempt that follows it in the name of a table's file.
+var partNumber = regexp.MustCompile(`(-[mr])?-\d{5,}(-\w+_\d+-\d{5,})?`)
 
 // run runs a job once. It also returns the records that it wrote, sorted, each
 // after the name of its output.

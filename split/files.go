@@ -18,6 +18,7 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/files/claim"
+	"github.com/gomr-project/gomr/internal/files/tablecommit"
 	"github.com/gomr-project/gomr/task"
 )
 
@@ -146,6 +147,9 @@ func (f Files) match(env *task.Env, pattern string) ([]fsys.Info, error) {
 		return nil, err
 	}
 	matches, err := env.FS().Glob(env.Context(), pattern)
+	if err := tablecommit.PendingAt(env.Context(), env.FS(), uri); err != nil {
+		return nil, err
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, missingError("input path does not exist: " + uri + clusterHint(env.Conf(), pattern))
 	} else if err != nil {
@@ -206,6 +210,11 @@ func (f Files) listFolder(env *task.Env, path string, depth int) ([]fsys.Info, e
 	}
 	if slices.ContainsFunc(entries, func(e fsys.Info) bool { return e.Name() == claim.Temporary }) {
 		if err := claim.RefuseUnfinished(env.Context(), env.FS(), path); err != nil {
+			return nil, err
+		}
+	}
+	if slices.ContainsFunc(entries, func(e fsys.Info) bool { return e.Name() == tablecommit.Folder }) {
+		if err := tablecommit.Pending(env.Context(), env.FS(), path, func(string) bool { return true }); err != nil {
 			return nil, err
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/gomr-project/gomr/examples/join"
 	"github.com/gomr-project/gomr/examples/kmeans"
 	"github.com/gomr-project/gomr/examples/multifilewc"
+	"github.com/gomr-project/gomr/examples/nightly"
 	"github.com/gomr-project/gomr/examples/pagerank"
 	"github.com/gomr-project/gomr/examples/pi"
 	"github.com/gomr-project/gomr/examples/secondarysort"
@@ -87,6 +88,12 @@ var examples = []struct {
 		"ROUNDS IN OUT",
 		"Rank the pages of a graph, as a flow with a loop",
 		singleJob(pagerank.Flow, pagerank.Parse),
+	},
+	{
+		"nightly",
+		"DATA WAREHOUSE DAY",
+		"Replace a day's partitions of three tables",
+		singleJob(nightly.Flow, nightly.Parse),
 	},
 	{"kmeans", "K IN OUT", "Find the centres of K clusters of points", singleJob(kmeans.Flow, kmeans.Parse)},
 	{"sessions", manyInputs, "Cut each user's clicks into sessions", singleJob(sessions.Flow, gomr.ParsePaths)},

@@ -13,6 +13,7 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/files/anyrows"
+	"github.com/gomr-project/gomr/internal/files/hive"
 	"github.com/gomr-project/gomr/internal/files/row"
 	"github.com/gomr-project/gomr/internal/files/rowio"
 	"github.com/gomr-project/gomr/task"
@@ -30,13 +31,15 @@ func (f *csvFlags) register(cmd *cobra.Command) {
 func newSchemaCommand() *cobra.Command {
 	var flags csvFlags
 	cmd := &cobra.Command{
-		Use:   "schema PATH",
-		Short: "Print the Go struct for a file's rows",
+		Use:   "schema PATH|DB.TABLE",
+		Short: "Print the Go struct for the rows of a file or a table",
 		Long: `Print the Go struct that reads the rows of Parquet, ORC, Avro, JSON lines or CSV.
 
 PATH is a file, a folder or a pattern. Of several files, the first and the last are
-read. For JSON lines and CSV the types are guessed from the first rows.`,
-		Example: "  gomr schema /warehouse/users\n  gomr schema --separator ';' rates.csv",
+read. For JSON lines and CSV the types are guessed from the first rows. Folders named
+COLUMN=VALUE give fields too. A name such as shop.sales is a table of the Hive
+metastore, unless there is a file of that name.`,
+		Example: "  gomr schema /warehouse/users\n  gomr schema shop.sales\n  gomr schema --separator ';' rates.csv",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			csv, err := anyrows.NewCSV(flags.separator, flags.dialect)
@@ -63,6 +66,14 @@ read. For JSON lines and CSV the types are guessed from the first rows.`,
 }
 
 func structFor(env *task.Env, path string, csv anyrows.CSV) ([]byte, error) {
+	_, err := env.FS().Stat(env.Context(), path)
+	if err != nil && hive.IsName(path) {
+		source, notTable := structForTable(env, path)
+		if notTable != nil {
+			return nil, fmt.Errorf("%s is no file (%w), and as a table: %w", path, err, notTable)
+		}
+		return source, nil
+	}
 	files, err := rowio.List(env, []string{path}, func(path string) bool { return !strings.HasSuffix(path, ".avsc") })
 	if err != nil {
 		return nil, err
@@ -89,7 +100,25 @@ func structFor(env *task.Env, path string, csv anyrows.CSV) ([]byte, error) {
 	if names := whole.Names(); format == row.CSV && len(names) == 1 && strings.ContainsAny(names[0], ";\t|\x01") {
 		return nil, fmt.Errorf("the header of %s is the one column %.50q: name its --separator", path, names[0])
 	}
+	if root, _ := env.FS().Abs(env.Context(), path); strings.HasPrefix(files[0].Path, root+"/") {
+		addPartitionColumns(whole, strings.TrimPrefix(files[0].Path, root))
+	}
 	return gofmt.Source([]byte(row.GoSource(whole, format)))
+}
+
+// addPartitionColumns adds a string for each folder COLUMN=VALUE directly above a file,
+// whose name is given from the folder that the user named.
+func addPartitionColumns(t *row.Type, file string) {
+	at := len(t.Fields)
+	for dir := fsys.Dir(file); t.Kind == row.Struct; dir = fsys.Dir(dir) {
+		names, _ := hive.Parse(dir[strings.LastIndex(dir, "/")+1:])
+		if names == nil {
+			return
+		}
+		if !slices.ContainsFunc(t.Fields, func(f row.Field) bool { return strings.EqualFold(f.Name, names[0]) }) {
+			t.Fields = slices.Insert(t.Fields, at, row.Field{Name: names[0], Type: &row.Type{Kind: row.String}})
+		}
+	}
 }
 
 // joinColumns returns a type with the columns of two. Those that one lacks may be null.

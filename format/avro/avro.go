@@ -19,7 +19,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"reflect"
 	"strings"
 
 	"github.com/gomr-project/gomr/format"
@@ -122,7 +121,7 @@ func (out Output[T]) schema(shape *row.Shape) (*avrofile.Schema, error) {
 }
 
 func (out Output[T]) plan(env *task.Env) (*rowio.Output, error) {
-	shape, err := row.ShapeOf(reflect.TypeFor[T](), row.Avro)
+	shape, err := rowio.ShapeOf[T](env, row.Avro)
 	if err != nil {
 		return nil, err
 	}

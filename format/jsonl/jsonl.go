@@ -42,7 +42,7 @@ type Input[T any] struct {
 
 // Splits implements [format.Input].
 func (in Input[T]) Splits(env *task.Env, paths []string) ([]split.Split, error) {
-	shape, _, err := rowio.Describe[T](row.JSONLines, in.Where)
+	shape, _, err := rowio.Describe[T](env, row.JSONLines, in.Where)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (in Input[T]) Splits(env *task.Env, paths []string) ([]split.Split, error) 
 
 // Open implements [format.Input].
 func (in Input[T]) Open(env *task.Env, s split.Split) (format.Reader[writable.Null, T], error) {
-	shape, filter, err := rowio.Describe[T](row.JSONLines, in.Where)
+	shape, filter, err := rowio.Describe[T](env, row.JSONLines, in.Where)
 	if err != nil {
 		return nil, err
 	}
@@ -124,8 +124,8 @@ type Output[T any] struct {
 	Codec *codec.Codec
 }
 
-func (Output[T]) plan() (*rowio.Output, error) {
-	shape, root, err := rowio.Columns[T](row.JSONLines)
+func (Output[T]) plan(env *task.Env) (*rowio.Output, error) {
+	shape, root, err := rowio.Columns[T](env, row.JSONLines)
 	if err != nil {
 		return nil, err
 	}
@@ -139,7 +139,7 @@ func (Output[T]) plan() (*rowio.Output, error) {
 
 // Check implements [format.Checker].
 func (out Output[T]) Check(env *task.Env, dir string) error {
-	if _, err := out.plan(); err != nil {
+	if _, err := out.plan(env); err != nil {
 		return err
 	}
 	return format.TextOutput[string, string]{Codec: out.Codec}.Check(env, dir)
@@ -147,7 +147,7 @@ func (out Output[T]) Check(env *task.Env, dir string) error {
 
 // Create implements [format.Output].
 func (out Output[T]) Create(env *task.Env, path string) (format.Writer[writable.Null, T], error) {
-	plan, err := out.plan()
+	plan, err := out.plan(env)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
 	"slices"
 
 	"github.com/gomr-project/gomr/format"
@@ -137,7 +136,7 @@ func (out Output[T]) options(env *task.Env) (o orcfile.Options, err error) {
 }
 
 func (out Output[T]) plan(env *task.Env) (*rowio.Output, error) {
-	shape, err := row.ShapeOf(reflect.TypeFor[T](), row.ORC)
+	shape, err := rowio.ShapeOf[T](env, row.ORC)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ type Output[T any] struct {
 }
 
 func (out Output[T]) plan(env *task.Env) (*rowio.Output, error) {
-	shape, root, err := rowio.Columns[T](row.Parquet)
+	shape, root, err := rowio.Columns[T](env, row.Parquet)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func (r *Run) WriteReport(w io.Writer) error { return page.Write(w, r.Status(tru
 
 // watch returns a Run that prints the job's progress to the client's log, and
 // closes ns when the job ends.
-func watch(j job, c Client, ns *fsys.Namespace, warnings []string) *Run {
+func watch(j job, c Client, ns *fsys.Namespace, warnings []string, outputs func() []string) *Run {
 	r := &Run{job: j, ID: j.Status(false).ID, Warnings: warnings, done: make(chan struct{})}
 	var ticks <-chan time.Time
 	log := io.Discard
@@ -55,6 +55,9 @@ func watch(j job, c Client, ns *fsys.Namespace, warnings []string) *Run {
 		r.printProgress(p, ticks)
 		if err := r.saveReport(settings.ReportFile.Get(c.Conf)); err != nil {
 			p.Printf("Warning: %s: %v", settings.ReportFile.Key, err)
+		}
+		if err := resultOf(r.Status(false), outputs()).save(c.Conf); err != nil {
+			p.Printf("Warning: %v", err)
 		}
 	}()
 	return r

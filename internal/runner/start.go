@@ -35,6 +35,19 @@ type Client struct {
 
 // Start checks and plans the job, and starts it. The context covers only that.
 func (d *Def[P]) Start(ctx context.Context, c Client, params P) (*Run, error) {
+	if err := clearResult(c.Conf); err != nil {
+		return nil, err
+	}
+	r, err := d.start(ctx, c, params)
+	if err != nil && !errors.Is(err, ErrExplained) {
+		if unsaved := refusalOf(d.name, err).save(c.Conf); unsaved != nil {
+			return nil, errors.Join(err, unsaved)
+		}
+	}
+	return r, err
+}
+
+func (d *Def[P]) start(ctx context.Context, c Client, params P) (*Run, error) {
 	p := &plan.Plan{Job: plan.Job{Def: d.name, Given: c.Conf.Clone(), Conf: c.Conf}}
 	var err error
 	if p.Params, err = encodeParams(params); err != nil {
@@ -43,12 +56,12 @@ func (d *Def[P]) Start(ctx context.Context, c Client, params P) (*Run, error) {
 	l := &launch{Client: c, plan: p, process: d.process, late: d.late, fs: fsys.New(c.Conf)}
 	l.cluster = &yarnclient.Cluster{Conf: c.Conf}
 	defer l.cluster.Close()
-	job, err := l.start(ctx, d.build)
+	job, err := l.startOnce(ctx, d.build)
 	if err != nil {
 		l.fs.Close()
 		return nil, err
 	}
-	return watch(job, c, l.fs, l.warnings()), nil
+	return watch(job, c, l.fs, l.warnings(), l.outputs), nil
 }
 
 // A launch is one job on its way to being started. It is the job's planner.Site.
@@ -61,6 +74,7 @@ type launch struct {
 	cluster *yarnclient.Cluster
 
 	local   bool
+	twin    *yarnclient.Job // that has the job's key, and is followed in its place
 	program *planner.Program
 	binary  string // the workers' program, or "" if they are goroutines
 
@@ -216,5 +230,5 @@ func Attach(ctx context.Context, c Client, id string) (*Run, error) {
 		ns.Close()
 		return nil, err
 	}
-	return watch(job, c, ns, nil), nil
+	return watch(job, c, ns, nil, func() []string { return outputsOf(job.Plan()) }), nil
 }

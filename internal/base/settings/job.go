@@ -32,6 +32,10 @@ var (
 		"Print the job's stages, and run nothing.")
 	Detach = job.boolean("gomr.detach", false,
 		"Print the ID and leave the job running. It is for `gomr.Main` and the commands of one job.")
+	ResultFile = job.text("gomr.result.file", "",
+		"Write how the job ended to this local file, as JSON.")
+	RunKey = job.text("gomr.run.key", "",
+		"Names a run, so that a retry with the same key follows the first if that is alive.")
 	ReportFile = job.text("gomr.report.file", "",
 		"Save the job's page in this local file.")
 )

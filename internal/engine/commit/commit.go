@@ -67,18 +67,28 @@ type Job struct {
 	searched map[int]bool // outputs whose committers are in the roster
 	progress Progress
 	sealed   []string // the folders that are complete
+	master   int
+	claimed  []roster.Member // the claimers, if this is the client that made their claims
 }
 
 // NewJob returns a Job for the master of that number. The client is number 0.
 func NewJob(env *task.Env, p *plan.Job, outputs []Output, master int) *Job {
 	j := &Job{env: env.WithIdentity(task.Identity{Job: p.ID}), outputs: outputs, searched: map[int]bool{}}
+	j.master = master
 	for _, f := range p.Folders {
 		j.folders = append(j.folders, Folder{f, env.FS(), p.ID, master, p.Settings.MarkSuccess})
 	}
 	return j
 }
 
-// Claim makes the job the owner of its folders, or of none.
+// A claimer is a Committer that, like a folder, notes whose it is before the job
+// starts. Its methods find the master's number with [claim.Master].
+type claimer interface {
+	format.Committer
+	Claim(*task.Env, claim.Owner) error
+}
+
+// Claim makes the job the owner of its folders and tables, or of none.
 func (j *Job) Claim(ctx context.Context, owner claim.Owner) error {
 	for i, f := range j.folders {
 		if err := f.claim(ctx, owner); err != nil {
@@ -88,12 +98,34 @@ func (j *Job) Claim(ctx context.Context, owner claim.Owner) error {
 			return err
 		}
 	}
+	err := j.claimOthers(j.commitEnv(ctx), owner)
+	if err != nil {
+		_ = j.Release(context.WithoutCancel(ctx)) // err is the news
+	}
+	return err
+}
+
+func (j *Job) claimOthers(env *task.Env, owner claim.Owner) error {
+	if err := j.gather(env, nil); err != nil {
+		return err
+	}
+	for _, m := range j.roster.Members() {
+		if c, ok := m.Committer.(claimer); ok {
+			j.claimed = append(j.claimed, m)
+			if err := c.Claim(env, owner); err != nil {
+				return err
+			}
+		}
+	}
 	return nil
 }
 
-// Release gives up the folders of a job that never ran.
+// Release gives up the claims of a job that never ran.
 func (j *Job) Release(ctx context.Context) error {
 	var errs []error
+	for _, m := range j.claimed {
+		errs = append(errs, call(format.Committer.AbortJob, m, j.commitEnv(ctx)))
+	}
 	for _, f := range j.folders {
 		errs = append(errs, f.abort(ctx))
 	}
@@ -196,7 +228,7 @@ func (j *Job) commitEnv(ctx context.Context) *task.Env {
 	if len(j.folders) > 0 {
 		c.SetLiteral(settings.OutputDir.Key, j.folders[0].target())
 	}
-	return j.env.WithContext(ctx).WithConf(c)
+	return j.env.WithContext(claim.WithMaster(ctx, j.master)).WithConf(c)
 }
 
 func enlisted(winners []Winner) []int {

@@ -15,6 +15,7 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/files/claim"
+	"github.com/gomr-project/gomr/internal/files/fileops"
 )
 
 // A Folder is one master's view of an output folder. While the job runs, the
@@ -190,13 +191,13 @@ func (f Folder) prepare(ctx context.Context, winners []Winner, index int) error 
 		return f.fail(err)
 	}
 	dirs := parents(names)
-	err = each(ctx, dirs[1:], func(ctx context.Context, dir string) error {
+	err = fileops.Each(ctx, dirs[1:], func(ctx context.Context, dir string) error {
 		return f.fs.MkdirAll(ctx, fsys.Join(f.target(), dir))
 	})
 	if err != nil {
 		return f.fail(err)
 	}
-	if err := each(ctx, names, func(ctx context.Context, name string) error {
+	if err := fileops.Each(ctx, names, func(ctx context.Context, name string) error {
 		return f.move(ctx, all[name])
 	}); err != nil {
 		return f.fail(err)
@@ -259,7 +260,7 @@ func (f Folder) verify(ctx context.Context, dirs []string, all map[string]move) 
 	for name, m := range all {
 		byDir[path.Dir(name)] = append(byDir[path.Dir(name)], m)
 	}
-	return each(ctx, dirs, func(ctx context.Context, dir string) error {
+	return fileops.Each(ctx, dirs, func(ctx context.Context, dir string) error {
 		entries, err := f.fs.List(ctx, fsys.Join(f.target(), dir))
 		if err != nil {
 			return err
@@ -280,7 +281,7 @@ func (f Folder) verify(ctx context.Context, dirs []string, all map[string]move) 
 					m.Name, size, m.attempt, m.Size)
 			}
 		}
-		return sync(ctx, f.fs, fsys.Join(f.target(), dir))
+		return fileops.Sync(ctx, f.fs, fsys.Join(f.target(), dir))
 	})
 }
 
@@ -303,8 +304,8 @@ func (f Folder) seal(ctx context.Context) error {
 		}
 	}
 	// A crash before these leaves the folder unsealed, which is still true to its name.
-	_ = sync(ctx, f.fs, f.URI)
-	_ = sync(ctx, f.fs, fsys.Dir(f.URI))
+	_ = fileops.Sync(ctx, f.fs, f.URI)
+	_ = fileops.Sync(ctx, f.fs, fsys.Dir(f.URI))
 	return nil
 }
 
@@ -338,7 +339,7 @@ func (f Folder) abort(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = each(ctx, moved, func(ctx context.Context, name string) error {
+	err = fileops.Each(ctx, moved, func(ctx context.Context, name string) error {
 		return f.fs.RemoveAll(ctx, fsys.Join(f.URI, name))
 	})
 	if err != nil {
@@ -358,7 +359,7 @@ func (f Folder) removeStrays(ctx context.Context) error {
 	if err := f.fs.RemoveAll(ctx, f.own()); err != nil {
 		return err
 	}
-	others, err := list(ctx, f.fs, f.temporary())
+	others, err := fileops.List(ctx, f.fs, f.temporary())
 	if err != nil || len(others) > 0 {
 		return err
 	}

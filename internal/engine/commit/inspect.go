@@ -12,6 +12,7 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/files/claim"
+	"github.com/gomr-project/gomr/internal/files/fileops"
 )
 
 // A Life is what is known of the job that holds a claim.
@@ -29,6 +30,9 @@ type Inspector struct {
 	FS    *fsys.Namespace
 	Judge func(context.Context, claim.Owner) Life
 }
+
+// IsDead reports whether a claim may be taken over.
+func (in Inspector) IsDead(ctx context.Context, o claim.Owner) bool { return in.Judge(ctx, o) == Dead }
 
 type existsError string
 
@@ -74,9 +78,14 @@ func (in Inspector) Inspect(ctx context.Context, dir string, overwrite bool) (pl
 	return f, in.mayReplace(ctx, uri)
 }
 
+// A linker is a file system that has symbolic links.
+type linker interface {
+	RealPath(path string) (string, error)
+}
+
 // followLinks makes a job replace the data behind a link, and not the link.
 func (in Inspector) followLinks(ctx context.Context, uri string) string {
-	if l, path, ok := ability[linker](ctx, in.FS, uri); ok {
+	if l, path, ok := fileops.Ability[linker](ctx, in.FS, uri); ok {
 		if real, err := l.RealPath(path); err == nil && real != path {
 			return "file:" + real
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/files/claim"
+	"github.com/gomr-project/gomr/internal/files/fileops"
 )
 
 // A job that replaces the folder out leaves it alone, and claims the hidden folder
@@ -37,12 +38,7 @@ func (f Folder) makeLike(ctx context.Context, dir string) error {
 	if err := f.fs.MkdirAll(ctx, dir); err != nil {
 		return err
 	}
-	copier, from, ok := ability[accessCopier](ctx, f.fs, f.URI)
-	if !ok {
-		return nil
-	}
-	_, to, _ := ability[accessCopier](ctx, f.fs, dir)
-	if err := copier.CopyAccess(ctx, from, to); !errors.Is(err, fs.ErrNotExist) {
+	if err := fileops.CopyAccess(ctx, f.fs, f.URI, dir); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil // an earlier master has made the first rename
@@ -53,7 +49,7 @@ func (f Folder) swap(ctx context.Context) error {
 		if err := f.fs.WriteFile(ctx, f.own(swapNew, claim.Success), nil); err != nil {
 			return err
 		}
-		if err := sync(ctx, f.fs, f.own(swapNew)); err != nil {
+		if err := fileops.Sync(ctx, f.fs, f.own(swapNew)); err != nil {
 			return err
 		}
 	}
@@ -87,10 +83,8 @@ func (f Folder) discardOld(ctx context.Context) error {
 	if err := claim.Take(ctx, f.fs, f.temporary(), f.job, f.master); err != nil {
 		return err
 	}
-	if t, old, ok := ability[trasher](ctx, f.fs, f.own(swapOld)); ok {
-		if _, err := t.Trash(ctx, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("move the data that %s had before to the trash: %w", f.URI, err)
-		}
+	if err := fileops.Trash(ctx, f.fs, f.own(swapOld)); err != nil {
+		return fmt.Errorf("move the data that %s had before to the trash: %w", f.URI, err)
 	}
 	return f.fs.RemoveAll(ctx, f.root())
 }

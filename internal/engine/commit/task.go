@@ -13,6 +13,7 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/base/ledger"
 	"github.com/gomr-project/gomr/internal/files/claim"
+	"github.com/gomr-project/gomr/internal/files/fileops"
 	"github.com/gomr-project/gomr/internal/files/roster"
 	"github.com/gomr-project/gomr/task"
 )
@@ -92,7 +93,7 @@ func (t *Task) Finish(ctx context.Context, ns *fsys.Namespace) error {
 		return fmt.Errorf("%s is gone: something removed it while the task ran",
 			slices.Min(slices.Collect(maps.Keys(written))))
 	}
-	return each(ctx, uris, func(ctx context.Context, uri string) error { return sync(ctx, ns, uri) })
+	return fileops.Each(ctx, uris, func(ctx context.Context, uri string) error { return fileops.Sync(ctx, ns, uri) })
 }
 
 // parseFile takes apart a name in an attempt's folder, such as 3/part-r-00003.

@@ -120,6 +120,7 @@ func (prog *Program) checkOutputs(env *task.Env, p *plan.Plan, site Site) error 
 	if len(p.Folders) > 0 {
 		settings.OutputDir.Set(env.Conf(), p.Folders[0].URI)
 	}
+	env = env.WithContext(claim.WithJudge(env.Context(), inspector.IsDead))
 	for _, out := range prog.Sinks {
 		dir := ""
 		if out.Folder != commit.NoFolder {

@@ -78,6 +78,12 @@ type Claim struct {
 	Owner  Owner
 }
 
+// Job returns the job whose master has a folder of that name.
+func Job(folder string) (job string, ok bool) {
+	job, _, ok = parse(folder)
+	return job, ok
+}
+
 // Find returns the claim on dir, or nil if there is none.
 func Find(ctx context.Context, ns *fsys.Namespace, dir string) (*Claim, error) {
 	var last []string
@@ -95,15 +101,16 @@ func Find(ctx context.Context, ns *fsys.Namespace, dir string) (*Claim, error) {
 			}
 			if held {
 				job, _, _ := parse(name)
-				return &Claim{folder, readOwner(ctx, ns, folder, job)}, nil
+				return &Claim{folder, ReadOwner(ctx, ns, folder, job)}, nil
 			}
 		}
 		last = folders
 	}
 }
 
-// readOwner falls back on the job's name, which is enough for a message.
-func readOwner(ctx context.Context, ns *fsys.Namespace, folder, job string) Owner {
+// ReadOwner returns the owner that a job's folder names. It falls back on the job's name,
+// which is enough for a message.
+func ReadOwner(ctx context.Context, ns *fsys.Namespace, folder, job string) Owner {
 	var owner Owner
 	data, err := ns.ReadFile(ctx, fsys.Join(folder, OwnerFile))
 	if err != nil || json.Unmarshal(data, &owner) != nil {

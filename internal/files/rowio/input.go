@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"regexp"
 	"slices"
 
@@ -36,19 +35,19 @@ type Input[T any] struct {
 }
 
 // Describe returns the shape of T, and the filter for some conditions on it.
-func Describe[T any](format *row.Format, conditions where.All) (*row.Shape, *row.Filter, error) {
-	shape, err := row.ShapeOf(reflect.TypeFor[T](), format)
+func Describe[T any](env *task.Env, format *row.Format, conditions where.All) (*row.Shape, *row.Filter, error) {
+	shape, err := ShapeOf[T](env, format)
 	if err != nil {
 		return nil, nil, err
 	}
-	filter, err := row.NewFilter(shape, conditions)
+	filter, err := row.NewFilter(shape, slices.Concat(conditions, scopeOf(env).Where))
 	return shape, filter, err
 }
 
 // Splits cuts the files, and refuses a T that does not fit them. Each split's Data
 // says what the numbers that are read raw must count.
 func (in Input[T]) Splits(env *task.Env, paths []string) ([]split.Split, error) {
-	shape, _, err := Describe[T](in.Format, in.Where)
+	shape, _, err := Describe[T](env, in.Format, in.Where)
 	if err != nil {
 		return nil, err
 	}
@@ -181,7 +180,7 @@ func (in Input[T]) Open(env *task.Env, s split.Split) (*Reader[T], error) {
 }
 
 func (in Input[T]) start(r *Reader[T], s split.Split) error {
-	shape, filter, err := Describe[T](in.Format, in.Where)
+	shape, filter, err := Describe[T](r.env, in.Format, in.Where)
 	if err != nil {
 		return err
 	}

@@ -4,9 +4,9 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"reflect"
 
 	"github.com/gomr-project/gomr/internal/files/row"
+	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -19,8 +19,8 @@ type Encoder interface {
 }
 
 // Columns returns the shape of T, and the column that a T is written as.
-func Columns[T any](format *row.Format) (*row.Shape, row.Field, error) {
-	shape, err := row.ShapeOf(reflect.TypeFor[T](), format)
+func Columns[T any](env *task.Env, format *row.Format) (*row.Shape, row.Field, error) {
+	shape, err := ShapeOf[T](env, format)
 	if err != nil {
 		return nil, row.Field{}, err
 	}

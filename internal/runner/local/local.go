@@ -86,7 +86,7 @@ func Start(ctx context.Context, c Config) (_ *Job, err error) {
 		undo, j.url = append(undo, func() { web.Close() }), "http://"+web.Addr().String()+"/"
 		go page.Serve(web, page.Handler(j.master.Status))
 	}
-	client := commit.NewJob(task.New(ctx, c.Plan.Conf, c.FS), &c.Plan.Job, nil, 0)
+	client := commit.NewJob(task.New(ctx, c.Plan.Conf, c.FS), &c.Plan.Job, c.Program.Outputs(), 0)
 	if err := client.Claim(ctx, owner(c.Plan.ID)); err != nil {
 		return nil, err
 	}

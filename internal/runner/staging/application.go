@@ -17,6 +17,7 @@ import (
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/files/mount"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
+	"github.com/gomr-project/gomr/internal/hadoop/metastore"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -94,7 +95,12 @@ func (s *Stage) credentials(ctx context.Context) (*yarn.Credentials, error) {
 			return nil, fmt.Errorf("%s: %w", settings.HDFSServers.Key, err)
 		}
 	}
-	tokens, err := mount.Tokens(ctx, s.fs, s.client.Renewer())
+	tokens, err := metastore.Tokens(ctx, s.conf)
+	if err != nil {
+		return nil, err
+	}
+	app.Launch.Credentials.Add(tokens...)
+	tokens, err = mount.Tokens(ctx, s.fs, s.client.Renewer())
 	if err != nil {
 		return nil, err
 	}

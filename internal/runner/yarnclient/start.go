@@ -82,7 +82,7 @@ func (c *Cluster) Start(
 		return err
 	})
 	g.Go(func() error { return stageFiles(gctx, s, ns, p, spec, binary) })
-	folders := commit.NewJob(task.New(ctx, p.Conf, ns), &p.Job, nil, 0)
+	folders := commit.NewJob(task.New(ctx, p.Conf, ns), &p.Job, prog.Outputs(), 0)
 	owner := claim.Owner{Job: p.ID, User: spec.User, Cluster: client.Addr(), Claimed: spec.Submitted}
 	undo = append(undo, folders.Release)
 	g.Go(func() error { return folders.Claim(ctx, owner) })
