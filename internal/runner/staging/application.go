@@ -95,11 +95,11 @@ func (s *Stage) credentials(ctx context.Context) (*yarn.Credentials, error) {
 			return nil, fmt.Errorf("%s: %w", settings.HDFSServers.Key, err)
 		}
 	}
-	tokens, err := metastore.Tokens(ctx, s.conf)
+	tokens, err := metastore.Tokens(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	app.Launch.Credentials.Add(tokens...)
+	credentials.Add(tokens...)
 	tokens, err = mount.Tokens(ctx, s.fs, s.client.Renewer())
 	if err != nil {
 		return nil, err

@@ -1,0 +1,54 @@
+package jobtest
+
+import (
+	"time"
+
+	"github.com/gomr-project/gomr"
+	"github.com/gomr-project/gomr/decimal"
+	"github.com/gomr-project/gomr/flow"
+	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/format/where"
+	"github.com/gomr-project/gomr/table"
+	"github.com/gomr-project/gomr/writable"
+)
+
+type tableRow struct {
+	ID    int64
+	Price decimal.Decimal `row:"price,decimal(12,2)"`
+	At    time.Time
+	Tags  []*string
+	Day   *string
+	H     int32
+}
+
+// A TableCopy says what CopyTable does.
+type TableCopy struct {
+	From, To string
+	Mode     table.Mode
+	Early    bool // replace the day d1 with its early rows of hour 0
+}
+
+// CopyTable copies a table that is partitioned by day and h.
+var CopyTable = flow.Define("copy a table", func(f *flow.Flow, p TableCopy) error {
+	in, out := table.Input[tableRow]{}, table.Output[tableRow]{Table: p.To, By: []string{"day", "h"}, Mode: p.Mode}
+	if p.Early {
+		out.Where = where.All{where.Equal("day", "d1")}
+		in.Where = where.All{where.Equal("day", "d1"), where.Less("h", 1), where.Less("id", 30)}
+	}
+	flow.Read(f, in, flow.Pass, p.From).Write(out, "")
+	return nil
+})
+
+type scattered struct{ Part, N int }
+
+// Scatter writes rows to ten thousand partitions by turns, for each line of its input.
+var Scatter = flow.Define("scatter", func(f *flow.Flow, p gomr.Paths) error {
+	emit := func(t *gomr.Task[writable.Null, scattered], _ int64, _ string) error {
+		for n := range 3_000_000 {
+			t.Emit(writable.Null{}, scattered{n % 10_000, n})
+		}
+		return nil
+	}
+	flow.Read(f, format.Text{}, emit, p.In...).Write(table.Output[scattered]{Table: p.Out, By: []string{"part"}}, "")
+	return nil
+})
