@@ -7,7 +7,7 @@ os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1")
 builder = (SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
            .config("spark.driver.extraJavaOptions", "-XX:+UseSerialGC -XX:TieredStopAtLevel=1")
            .config("spark.sql.shuffle.partitions", "1").config("spark.sql.session.timeZone", "UTC")
-           .config("spark.sql.warehouse.dir", "/" + db).config("spark.hadoop.hive.metastore.uris", uri)
+           .config("spark.sql.warehouse.dir", signs + "/warehouse").config("spark.hadoop.hive.metastore.uris", uri)
            .config("spark.hadoop.hive.exec.dynamic.partition.mode", "nonstrict"))
 spark = builder.enableHiveSupport().getOrCreate()
 spark.sparkContext.setLogLevel("OFF")
@@ -40,6 +40,6 @@ for table in "from_p", "from_t", "from_a":
     assert rows(f"FROM {table}") == source, (table, rows(f"FROM {table}")[:3], source[:3])
     assert rows(f"SHOW PARTITIONS {table}") == rows("SHOW PARTITIONS p"), table
 sql("REFRESH TABLE o")
-want = rows("FROM p WHERE day IS DISTINCT FROM 'd1' OR (h = 0 AND id < 30)")
+want = rows("SELECT * FROM p WHERE day IS DISTINCT FROM 'd1' OR (h = 0 AND id < 30)")
 assert rows("FROM o") == want, (rows("FROM o"), want)
 assert "10 rows" not in str(rows("DESCRIBE EXTENDED o PARTITION (day = 'd1', h = 0)")), "stale statistics"
