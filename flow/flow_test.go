@@ -306,6 +306,7 @@ func TestRefusals(t *testing.T) {
 				return d
 			})
 		},
+		"no input paths": func(f *flow.Flow, _ data) { flow.Read(f, format.KeyValueText{}, parse) },
 		"cannot keep -1": func(_ *flow.Flow, in data) { flow.Top(in, -1, descending) },
 	} {
 		_, _, err := run(t, define(build), true, map[string]string{"in": ""})

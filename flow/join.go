@@ -146,7 +146,8 @@ func (j joiner[K, A, B, X, Y]) merge(r *run, t *gomr.Task[X, Y]) mergeFunc[K, A,
 		}
 		key = k
 		err := lefts.Fill(as)
-		for ok := true; err == nil && t.Err() == nil; {
+		for err == nil && t.Err() == nil {
+			var ok bool
 			if b, ok = bs.Next(); !ok {
 				break
 			}

@@ -32,7 +32,7 @@ func From[K, V any](f *Flow, mapper *gomr.Mapper[K, V]) Data[K, V] {
 	case len(inputs[0].Paths) > 0:
 		n.Name += " " + path.Base(inputs[0].Paths[0])
 	}
-	f.sources = append(f.sources, planner.Source{Inputs: m.Inputs(), Shuffled: true, Combined: true})
+	f.sources = append(f.sources, planner.Source{Inputs: m.Inputs(), Shuffled: true, Combined: true, Where: caller()})
 
 	read := op[K, V]{run: func(r *run, s plan.Step, emit func(K, V)) error {
 		for piece, env := range r.Splits() {

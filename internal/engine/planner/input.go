@@ -52,6 +52,9 @@ func (s Source) splits(env *task.Env) ([]plan.Split, error) {
 	var all []plan.Split
 	for i, in := range s.Inputs {
 		splits, err := in.Format.Splits(env, in.Paths)
+		if err != nil && s.Where != "" {
+			err = fmt.Errorf("%s: %w", s.Where, err)
+		}
 		if err != nil {
 			return nil, err
 		}

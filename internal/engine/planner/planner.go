@@ -136,7 +136,3 @@ func (prog *Program) checkOutputs(env *task.Env, p *plan.Plan, site Site) error 
 	}
 	return nil
 }
-
-func overlap(a, b plan.Folder) bool {
-	return strings.HasPrefix(a.URI+"/", b.URI+"/") || strings.HasPrefix(b.URI+"/", a.URI+"/")
-}

@@ -43,8 +43,9 @@ type Code interface {
 // A Source is the inputs that one stage reads.
 type Source struct {
 	Inputs   []Input
-	Shuffled bool // its records are all sorted, and how it is cut does not decide where they go
-	Combined bool // and are combined on the way
+	Shuffled bool   // its records are all sorted, and how it is cut does not decide where they go
+	Combined bool   // and are combined on the way
+	Where    string // in the user's code, for a flow
 }
 
 // An Input is a format.Input and its paths.
