@@ -12,10 +12,12 @@ import (
 
 // DataNodes report a finished block within a millisecond or two, unless the site has
 // them save up their reports. Java asks again after 400 ms. A client that asked as
-// soon as most clusters allow would flood the others' NameNodes, so it learns how
-// long reports take: after a slow one, it waits before it first asks.
+// soon as most clusters allow would flood the others' NameNodes, so it asks early
+// only once, and learns how long reports take: after a slow one,
+// it waits before it first asks.
 const (
-	firstPause = 10 * time.Millisecond
+	firstPause = 20 * time.Millisecond
+	laterPause = 500 * time.Millisecond
 	slowReport = 100 * time.Millisecond
 	maxLag     = time.Second
 )
@@ -43,7 +45,10 @@ func (c *Client) until(ctx context.Context, method string, req proto.Message) er
 			c.reportLag.Store(int64(min(waited, maxLag)))
 			return nil
 		}
-		pause = min(max(5*waited, firstPause), 400*time.Millisecond+waited/2, 3*time.Second)
+		pause = firstPause
+		if waited > 0 {
+			pause = min(max(waited, laterPause), 3*time.Second)
+		}
 		waited += pause
 	}
 	return fmt.Errorf("the DataNodes did not report the last block to the NameNode within %v", c.patience)
