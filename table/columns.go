@@ -253,7 +253,8 @@ func (c column) checkValue(value string) error {
 			"and make a folder's name of at most %d bytes", value, c.Name, maxName)
 	case c.spelling(value) != value || declared.Size > 0 && utf8.RuneCountInString(value) > declared.Size ||
 		hive.AddLeaf(new(row.Vector), declared, value) != nil:
-		return fmt.Errorf("%.50q is not how a value of the partition column %s, of type %s, is written", value, c.Name, c.Type)
+		return fmt.Errorf("%.50q is not how a value of the partition column %s, of type %s, is written",
+			value, c.Name, c.Type)
 	}
 	return nil
 }

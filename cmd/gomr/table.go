@@ -73,7 +73,8 @@ func onTables(run func(*task.Env, io.Writer, []string) error) func(*cobra.Comman
 		defer ns.Close()
 		out := bufio.NewWriter(cmd.OutOrStdout())
 		err = run(task.New(cmd.Context(), c, ns), out, args)
-		if flushed := out.Flush(); err == nil {
+		flushed := out.Flush()
+		if err == nil {
 			return flushed
 		}
 		return err

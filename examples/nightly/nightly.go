@@ -90,7 +90,9 @@ func cut(t *gomr.Task[session, []sale], id int64, es *gomr.Values[int64, event],
 			return nil
 		}
 	}
-	events := slices.SortedFunc(es.All(), func(a, b event) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID)) })
+	events := slices.SortedFunc(es.All(), func(a, b event) int {
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID))
+	})
 	events = slices.CompactFunc(events, func(a, b event) bool { return a.ID == b.ID })
 	var s session
 	var sales []sale

@@ -39,7 +39,8 @@ func input(t *testing.T) gomrtest.Files {
 	check(t, w.Close())
 	users, err := os.ReadFile(name + ".parquet")
 	check(t, err)
-	const sale = `{"event_id":"a","user_id":1,"ts":"2026-03-01T01:00:00Z","product":"p","amount":10,"currency":"EUR"}` + "\n"
+	const sale = `{"event_id":"a","user_id":1,"ts":"2026-03-01T01:00:00Z","product":"p","amount":10,"currency":"EUR"}` +
+		"\n"
 	return gomrtest.Files{
 		"data/users/part": string(users),
 		"data/fx.csv":     "currency,usd\nEUR,1.5\n",

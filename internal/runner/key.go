@@ -65,7 +65,8 @@ func (l *launch) followTwin(ctx context.Context, tag, same, ownID string) (job, 
 			first.ID.JobID(), settings.RunKey.Key, errKeyTaken)
 	}
 	if l.twin, err = yarnclient.Attach(ctx, l.Conf, l.fs, first.ID); err != nil {
-		return nil, fmt.Errorf("follow %s, which has this %s: %w: %w", first.ID.JobID(), settings.RunKey.Key, err, errKeyTaken)
+		return nil, fmt.Errorf("follow %s, which has this %s: %w: %w",
+			first.ID.JobID(), settings.RunKey.Key, err, errKeyTaken)
 	}
 	return l.twin, nil
 }

@@ -63,10 +63,12 @@ func FuzzText(f *testing.F) {
 
 func TestRefusals(t *testing.T) {
 	for want, change := range map[string]func(*metastore.Table){
-		"transactional":          func(t *metastore.Table) { t.Params["transactional"] = "TRUE" },
-		"Iceberg":                func(t *metastore.Table) { t.Params["table_type"] = "ICEBERG" },
-		"Delta":                  func(t *metastore.Table) { t.Params["spark.sql.sources.provider"] = "delta" },
-		"Hudi":                   func(t *metastore.Table) { t.InputFormat = "org.apache.hudi.hadoop.HoodieParquetInputFormat" },
+		"transactional": func(t *metastore.Table) { t.Params["transactional"] = "TRUE" },
+		"Iceberg":       func(t *metastore.Table) { t.Params["table_type"] = "ICEBERG" },
+		"Delta":         func(t *metastore.Table) { t.Params["spark.sql.sources.provider"] = "delta" },
+		"Hudi": func(t *metastore.Table) {
+			t.InputFormat = "org.apache.hudi.hadoop.HoodieParquetInputFormat"
+		},
 		"view":                   func(t *metastore.Table) { t.Kind = "MATERIALIZED_VIEW" },
 		"SerDe x.Y":              func(t *metastore.Table) { t.SerDe = "x.Y" },
 		"bucketed":               func(t *metastore.Table) { t.Bucketed = true },

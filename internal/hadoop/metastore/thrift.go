@@ -132,7 +132,8 @@ func (d *decoder) length() int {
 
 func (d *decoder) text() string {
 	var text strings.Builder
-	if n := d.length(); d.err == nil {
+	n := d.length()
+	if d.err == nil {
 		_, d.err = io.CopyN(&text, d.in, int64(n))
 	}
 	return text.String()
