@@ -194,10 +194,12 @@ func TestFaultNodeManagerKilled(t *testing.T) {
 
 func TestFaultLocalDisk(t *testing.T) {
 	r := Plain(t).try(t, "wait", "m_000000_0$")
-	r.at("m_000000_0")
-	scratch := must(filepath.Glob(fmt.Sprintf("%s/data/nm*/nm-local-dir/usercache/*/appcache/%s/m_000001_0.*",
-		r.c.Dir, r.app())))(t)
-	check(t, os.RemoveAll(scratch[0]))
+	_, node := r.at("m_000000_0")
+	// A file lies where the attempt must make the folder for its output.
+	app := must(filepath.Glob(fmt.Sprintf("%s/data/%s/nm-local-dir/usercache/*/appcache/%s", r.c.Dir, node, r.app())))(t)
+	check(t, os.MkdirAll(app[0]+"/output", 0o750))
+	folder := strings.Replace(r.ID(), "job", "attempt", 1) + "_m_000001_0_0-0"
+	check(t, os.WriteFile(filepath.Join(app[0], "output", folder), nil, 0o600))
 	wantJobCounter(t, r.finish(), "NUM_FAILED_MAPS", 1, 1)
 }
 

@@ -454,7 +454,8 @@ func TestShapeFairSchedulerAndRouter(t *testing.T) {
 	}
 	completes := func() int {
 		time.Sleep(11 * time.Second) // the NameNode's figures are cached for ten
-		resp := must(http.Get(fmt.Sprintf("http://localhost:%d/jmx", port(1))))(t)
+		resp, err := http.Get(fmt.Sprintf("http://localhost:%d/jmx", port(1)))
+		check(t, err)
 		defer resp.Body.Close()
 		found := regexp.MustCompile(`"CompleteNumOps" : (\d+)`).FindSubmatch(must(io.ReadAll(resp.Body))(t))
 		return must(strconv.Atoi(string(found[1])))(t)

@@ -29,7 +29,7 @@ func Parse(args []string) (Params, error) {
 	}
 	k, err := strconv.Atoi(args[0])
 	if err != nil || k < 1 {
-		return Params{}, fmt.Errorf("K must be a number above 0: %w", usage)
+		return Params{}, fmt.Errorf("the number of clusters must be above 0: %w", usage)
 	}
 	return Params{k, args[1], args[2]}, nil
 }

@@ -40,7 +40,7 @@ func Parse(args []string) (Params, error) {
 	}
 	n, _ := strconv.Atoi(args[0])
 	if queries[n] == nil {
-		return Params{}, fmt.Errorf("N must be one of %v: %w", slices.Sorted(maps.Keys(queries)), usage)
+		return Params{}, fmt.Errorf("the query must be one of %v: %w", slices.Sorted(maps.Keys(queries)), usage)
 	}
 	return Params{n, args[1], args[2]}, nil
 }

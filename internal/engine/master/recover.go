@@ -109,7 +109,7 @@ func (m *Master) unlessAborted(ctx context.Context, f func(context.Context) erro
 	case <-ctx.Done():
 	}
 	select {
-	case <-done:
+	case <-done: //nolint:errcheck // the reason for stopping says more
 		return cmp.Or(context.Cause(m.aborted), ctx.Err())
 	case <-time.After(setUpGrace):
 		return errLeftBehind

@@ -24,7 +24,7 @@ func (c *column) newDecoder(encoding format.Encoding, data []byte) (decoder, err
 	switch {
 	case encoding == format.Plain:
 		return &plain{node: c.node, data: data}, nil
-	case encoding == format.RLEDictionary || encoding == format.PlainDictionary:
+	case encoding == format.RLEDictionary || encoding == format.PlainDictionary: //nolint:staticcheck // in old files
 		return c.newIndexed(data)
 	case len(data) == 0: // The page has only nulls.
 		return &plain{node: c.node}, nil

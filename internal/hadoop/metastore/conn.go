@@ -21,9 +21,9 @@ type conn struct {
 // A message begins with the protocol's version and its own kind.
 const (
 	version        uint32 = 0x80010000
-	messageCall           = 1
-	messageReply          = 2
-	messageFailure        = 3
+	messageCall    uint32 = 1
+	messageReply   uint32 = 2
+	messageFailure uint32 = 3
 )
 
 // A refusal is the metastore's own answer, so another try would get the same.

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"go/importer"
 	"go/token"
-	"go/types"
 	"io"
 	"os"
 	"os/exec"
@@ -61,15 +60,6 @@ var (
 		return os.Open(packages()[path].Export)
 	})
 )
-
-func load(t *testing.T, p pkg) *types.Package {
-	t.Helper()
-	loaded, err := imports.Import(p.ImportPath)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return loaded
-}
 
 func read(t *testing.T, name string) string {
 	t.Helper()
