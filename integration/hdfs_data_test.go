@@ -142,7 +142,9 @@ func testData(t *testing.T, c *Cluster, dir string) {
 // testDeadDataNode kills a DataNode in the middle of one file's block in each folder, and goes on to write others.
 func testDeadDataNode(t *testing.T, c *Cluster, dirs ...string) {
 	c.Own(t)
-	h, r, data := c.HDFS(t), rand.New(rand.NewPCG(3, 4)), randomBytes(99, 11*megabyte+5)
+	// The cluster has no node to spare, so by default a flush or an append would fail.
+	h := c.HDFS(t, "dfs.client.block.write.replace-datanode-on-failure.min-replication=2")
+	r, data := rand.New(rand.NewPCG(3, 4)), randomBytes(99, 11*megabyte+5)
 	const cut = 3*megabyte + 700
 	var writers []*hdfs.Writer
 	var readers []*hdfs.File
