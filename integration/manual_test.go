@@ -61,6 +61,10 @@ var plainBlocks = []block{
 		},
 	},
 	{
+		page: "docs/operating.md", holding: "gomr.run.key", after: counted + "; grep -i succeeded result.json",
+		edits: []string{"myjob", "gomr example wordcount", "IN OUT", "in out"},
+	},
+	{
 		page: "docs/hdfs.md", holding: "gomr fs", edits: []string{"hdfs://other/data", "/data/other"},
 		before: "gomr fs -put logs/2024-01 /data/a; gomr fs -put logs out; gomr fs -mv out/2024-01 out/part-0",
 		after:  "gomr fs -cat /data/logs/2024-01 /data/other/a; complete -p gomr",
