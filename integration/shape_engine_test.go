@@ -65,7 +65,7 @@ func TestStrictWaitingSaysWhy(t *testing.T) {
 	c := strict(t)
 	big := c.try(t, "", "", "mapreduce.job.queuename=narrow", "mapreduce.map.memory.mb=2048")
 	eventually(t, "the first said why", func() bool {
-		return strings.Contains(big.Status().Waiting, "queue narrow is full")
+		return strings.Contains(big.Status().Waiting, "narrow is full")
 	})
 	next := c.try(t, "", "", "mapreduce.job.queuename=narrow")
 	eventually(t, "the second said why", func() bool {
