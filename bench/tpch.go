@@ -16,8 +16,8 @@ var tpchRecipes = map[string]string{
 
 const tpchPeer = `SPARK_LOCAL_IP=127.0.0.1 PYTHONPATH=arrow:python python3 "$REPO/bench/tpch.py" `
 
-// tpchOutput rounds the means of query 1, for which each program has its own number of places.
-const tpchOutput = `cat out/part* | awk -F '\t' -v 'OFS=\t' 'NF > 1 { for (i = 7; i <= 9; i++) $i = sprintf("%.2f", $i) } 1'`
+// tpchOutput rounds the quantity and the means of query 1, for which each program has its own number of places.
+const tpchOutput = `cat out/part* | awk -F '\t' -v 'OFS=\t' 'NF > 1 { for (i = 3; i <= 9; i++) if (i == 3 || i > 6) $i = sprintf("%.2f", $i) } 1'`
 
 // tpchWorkloads returns queries 1 and 6 in each format. DuckDB cannot read ORC, so that is set beside Parquet.
 func tpchWorkloads() (all []workload) {
