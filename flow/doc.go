@@ -6,7 +6,8 @@
 //	var revenue = flow.Define("revenue", func(f *flow.Flow, p gomr.Paths) error {
 //		orders := flow.Read(f, parquet.Input[Order]{}, byCustomer, p.In[0])
 //		customers := flow.Read(f, parquet.Input[Customer]{}, byID, p.In[1])
-//		flow.Join(orders, customers, amountByCountry).Fold(flow.Sum).Write(nil, p.Out)
+//		amounts := flow.Join(orders, customers, amountByCountry)
+//		flow.Fold(amounts, flow.Sum).Write(nil, p.Out)
 //		return nil
 //	})
 //

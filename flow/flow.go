@@ -14,6 +14,7 @@ import (
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/commit"
 	"github.com/gomr-project/gomr/internal/engine/planner"
+	"github.com/gomr-project/gomr/internal/engine/record"
 	"github.com/gomr-project/gomr/internal/runner"
 	"github.com/gomr-project/gomr/task"
 )
@@ -112,7 +113,11 @@ func (d Data[K, V]) use() use {
 	if d.flow == nil {
 		panic(caller() + ": a flow.Data is used before it is made: a flow has no cycles but those of Iterate")
 	}
-	return use{d.flow, d.node, stored[K, V]().Check}
+	storable := func() error {
+		_, err := record.NewStore[K, V]()
+		return err
+	}
+	return use{d.flow, d.node, storable}
 }
 
 // add adds a step, and returns its records.

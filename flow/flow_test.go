@@ -124,7 +124,7 @@ func TestSortOrdersAcrossFiles(t *testing.T) {
 func TestValuesKeepTheOrderOfTheInput(t *testing.T) {
 	def := define(func(f *flow.Flow, in data) {
 		late := flow.Read(f, format.KeyValueText{}, parse, "late")
-		flow.Reduce(in.Union(late.Fold(flow.Sum)), func(t *gomr.Task[int64, bool], key int64, vs *values) error {
+		flow.Reduce(in.Union(flow.Fold(late, flow.Sum)), func(t *gomr.Task[int64, bool], key int64, vs *values) error {
 			t.Emit(key, slices.IsSorted(slices.Collect(vs.All())))
 			return nil
 		}).Write(nil, "out")
@@ -142,10 +142,11 @@ func TestHotKeyIsCutUp(t *testing.T) {
 	for _, c := range []struct{ taskBytes, note string }{{"100000", "cut up among"}, {"1g", "its width is 1,"}} {
 		def := define(func(f *flow.Flow, in data) {
 			rates := flow.Read(f, format.KeyValueText{}, parse, "rates")
-			flow.Join(in, rates, func(t *numbers, _, a, b int64) error {
+			products := flow.Join(in, rates, func(t *numbers, _, a, b int64) error {
 				t.Emit(b, a)
 				return nil
-			}).Fold(flow.Sum).Write(nil, "out")
+			})
+			flow.Fold(products, flow.Sum).Write(nil, "out")
 		})
 		files := input(n, func(int) int { return 7 })
 		files["rates"] = "7\t1\n7\t2\n8\t3\n"
@@ -184,11 +185,12 @@ func TestCollectionIsComputedOnceAndStepsShareNoValue(t *testing.T) {
 			t.Emit(key, []int64{value})
 			return nil
 		})
-		spoilt := flow.Map(lists, func(t *numbers, _ int64, list []int64) error {
+		ones := flow.Map(lists, func(t *numbers, _ int64, list []int64) error {
 			list[0] = -1
 			t.Emit(0, 1)
 			return nil
-		}).Fold(flow.Sum)
+		})
+		spoilt := flow.Fold(ones, flow.Sum)
 		flow.Lookup(lists, spoilt, func(t *numbers, key int64, list []int64, count *flow.Table[int64, int64]) error {
 			n, _ := count.Get(0)
 			t.Emit(key, list[0]*n)
@@ -245,7 +247,7 @@ func TestLoopEndsByItsCounterAndIsRebuilt(t *testing.T) {
 func TestFailureNamesTheStageAndTheLine(t *testing.T) {
 	for want, build := range map[string]func(data) data{
 		`stage \d \(fold, map, write\).*\n +cause: +flow_test.go:\d+: no\n +input: +key "1"`: func(in data) data {
-			return flow.Map(in.Fold(flow.Sum), func(*numbers, int64, int64) error { return errors.New("no") })
+			return flow.Map(flow.Fold(in, flow.Sum), func(*numbers, int64, int64) error { return errors.New("no") })
 		},
 		`stage 1 \(read in, filter, write\).*\n.*divide by zero\n` +
 			` +input: .*/in, record at byte 0\n +at: +flow_test\.`: func(in data) data {
@@ -256,7 +258,7 @@ func TestFailureNamesTheStageAndTheLine(t *testing.T) {
 		},
 	} {
 		def := define(func(_ *flow.Flow, in data) {
-			in.Fold(flow.Sum).Write(nil, "first")
+			flow.Fold(in, flow.Sum).Write(nil, "first")
 			build(in).Write(nil, "out")
 		})
 		got, _, err := run(t, def, true, map[string]string{"in": "1\t2\n"})

@@ -114,7 +114,7 @@ var steps = []step{
 		whole: func(a, b []pair) []pair { return slices.Concat(a, b) },
 	},
 	{
-		flow: func(a, _ data) data { return a.Fold(func(x, y int64) int64 { return max(x, y) }) },
+		flow: func(a, _ data) data { return flow.Fold(a, func(x, y int64) int64 { return max(x, y) }) },
 		byKey: func(key int64, as, _ []int64, emit func(int64, int64)) {
 			if len(as) > 0 {
 				emit(key, slices.Max(as))
@@ -171,7 +171,8 @@ var steps = []step{
 	{flow: flow.AntiJoin[int64, int64, int64], byKey: kept(false)},
 	{
 		flow: func(a, b data) data {
-			return flow.Lookup(a, b.Fold(flow.Sum), func(t *numbers, key, value int64, sums *flow.Table[int64, int64]) error {
+			small := flow.Fold(b, flow.Sum)
+			return flow.Lookup(a, small, func(t *numbers, key, value int64, sums *flow.Table[int64, int64]) error {
 				sum, _ := sums.Get(key)
 				t.Emit(key, (value+sum)%100)
 				return nil

@@ -26,8 +26,9 @@ func ReduceInOrder[K, V, X, Y any](
 
 // Fold returns one record for each key, whose values are joined two at a time.
 // That begins before the shuffle, so join must be associative.
-func (d Data[K, V]) Fold(join func(V, V) V) Data[K, V] {
-	return group(d, dag.Node{Name: "fold"}, &record.Shuffle[K, V]{Fold: join}, record.FoldGroups[K](join))
+func Fold[K, V any](d Data[K, V], join func(V, V) V) Data[K, V] {
+	how := &record.Shuffle[K, V]{Fold: join}
+	return groupBy(d, dag.Node{Name: "fold"}, how, shuffleFolded, record.FoldGroups[K](join))
 }
 
 // A Number is a type that [Sum] can add.
@@ -35,7 +36,7 @@ type Number interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64
 }
 
-// Sum is for [Data.Fold].
+// Sum is for [Fold].
 func Sum[T Number](a, b T) T { return a + b }
 
 // Distinct returns each different record of d once. V must be a type that could be a key.
@@ -43,7 +44,7 @@ func Distinct[K, V any](d Data[K, V]) Data[K, V] {
 	type null = writable.Null
 	whole := convert(d, func(key K, value V) (Pair[K, V], null) { return Pair[K, V]{key, value}, null{} })
 	how := &record.Shuffle[Pair[K, V], null]{Fold: func(null, null) null { return null{} }}
-	return group(whole, dag.Node{Name: "distinct"}, how,
+	return groupBy(whole, dag.Node{Name: "distinct"}, how, shuffleFolded,
 		func(t *record.Task[K, V], groups *record.Groups[Pair[K, V], null]) error {
 			for p, _, ok := groups.Next(); ok; p, _, ok = groups.Next() {
 				t.Emit(p.Key, p.Value)
@@ -75,11 +76,19 @@ func eachGroup[K, V, X, Y any](fn func(*gomr.Task[X, Y], K, *gomr.Values[K, V]) 
 
 // group adds a step that reads d sorted.
 func group[K, V, X, Y any](d Data[K, V], n dag.Node, how *record.Shuffle[K, V], fn groupsFunc[K, V, X, Y]) Data[X, Y] {
+	return groupBy(d, n, how, shuffle, fn)
+}
+
+// groupBy is group with a choice of how the records are written.
+func groupBy[K, V, X, Y any](
+	d Data[K, V], n dag.Node, how *record.Shuffle[K, V],
+	write func(*run, plan.Step, *record.Shuffle[K, V]) func(K, V), fn groupsFunc[K, V, X, Y],
+) Data[X, Y] {
 	in := d.use()
 	in.flow.refuseUnsorted(how.Check())
 	n.Kind = dag.Group
 	return add[X, Y](in.flow, n, op[X, Y]{
-		sort: func(r *run, s plan.Step) any { return shuffle(r, s, how) },
+		sort: func(r *run, s plan.Step) any { return write(r, s, how) },
 		run: func(r *run, s plan.Step, emit func(X, Y)) error {
 			t := (*record.Task[X, Y])(newTask(r, emit))
 			return r.eachPart(func(part int) error {

@@ -12,7 +12,6 @@ import (
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/record"
 	"github.com/gomr-project/gomr/split"
-	"github.com/gomr-project/gomr/writable"
 )
 
 // An operator is a node's code, with its types hidden. An inlet is the func(K, V)
@@ -47,19 +46,18 @@ func (o op[K, V]) inlet(r *run, s plan.Step) any {
 
 func (op[K, V]) types() string { return fmt.Sprint(reflect.TypeFor[K](), " ", reflect.TypeFor[V]()) }
 
-// stored is how records are kept between stages. They all have one key, so they
-// stay in their order.
-func stored[K, V any]() *record.Shuffle[writable.Null, Pair[K, V]] {
-	return new(record.Shuffle[writable.Null, Pair[K, V]])
-}
-
 func (op[K, V]) store(r *run, s plan.Step) any {
-	if err := stored[K, V]().Check(); err != nil {
+	store, err := record.NewStore[K, V]()
+	if err != nil {
 		r.fail(s, err)
 		return func(K, V) {}
 	}
-	emit := shuffle(r, s, stored[K, V]())
-	return func(key K, value V) { emit(writable.Null{}, Pair[K, V]{key, value}) }
+	emit, flush := store.Collect(r, s.Output)
+	r.atEnd(func() error {
+		flush()
+		return nil
+	})
+	return emit
 }
 
 func (op[K, V]) load(r *run, s plan.Step) error {
@@ -69,16 +67,11 @@ func (op[K, V]) load(r *run, s plan.Step) error {
 }
 
 func eachStored[K, V any](from record.Edges, input int, f func(K, V)) error {
-	groups, err := record.NewGroups(from, stored[K, V](), input, 0)
+	store, err := record.NewStore[K, V]()
 	if err != nil {
 		return err
 	}
-	for _, values, ok := groups.Next(); ok; _, values, ok = groups.Next() {
-		for p := range values.All() {
-			f(p.Key, p.Value)
-		}
-	}
-	return groups.Err()
+	return store.Each(from, input, f)
 }
 
 // A run is one attempt at a stage.
@@ -162,12 +155,13 @@ func copying[K, V any](inlet func(K, V)) func(K, V) {
 
 // shuffle returns the inlet of a step that writes an edge.
 func shuffle[K, V any](r *run, s plan.Step, how *record.Shuffle[K, V]) func(K, V) {
-	c := record.NewCollector(r, how, record.Target{
-		Output:  s.Output,
-		Parts:   r.Stage().Outputs[s.Output].Parts,
-		Passes:  r.Job().Settings.CombinePasses,
-		Scatter: true,
-	})
+	return record.NewPlainCollector(r, how, r.target(s)).Emit
+}
+
+// shuffleFolded is shuffle for records that are folded first. It is a function of its
+// own so that the code for folding is compiled only for the types that need it.
+func shuffleFolded[K, V any](r *run, s plan.Step, how *record.Shuffle[K, V]) func(K, V) {
+	c := record.NewCollector(r, how, r.target(s))
 	r.atEnd(func() error {
 		defer c.Release()
 		if r.Env().Err() == nil {
@@ -176,6 +170,15 @@ func shuffle[K, V any](r *run, s plan.Step, how *record.Shuffle[K, V]) func(K, V
 		return nil
 	})
 	return c.Emit
+}
+
+func (r *run) target(s plan.Step) record.Target {
+	return record.Target{
+		Output:  s.Output,
+		Parts:   r.Stage().Outputs[s.Output].Parts,
+		Passes:  r.Job().Settings.CombinePasses,
+		Scatter: true,
+	}
 }
 
 // newTask returns what a step's function emits to.

@@ -61,7 +61,8 @@ var Flow = flow.Define("k-means", func(f *flow.Flow, p Params) error {
 	all := flow.Read(f, format.Text{}, parse, p.In)
 	first := flow.Top(flow.Distinct(all), p.K, func(k *writable.Key, hash int64, _ point) { k.Int64(hash) })
 	centres := first.Iterate(mostRounds, flow.Until("k-means", "moved"), func(last points) points {
-		return flow.Map(flow.Lookup(all, last, assign).Fold(cluster.plus), move)
+		members := flow.Lookup(all, last, assign)
+		return flow.Map(flow.Fold(members, cluster.plus), move)
 	})
 	flow.Map(centres, dropKey).Write(nil, p.Out)
 	return nil

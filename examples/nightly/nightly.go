@@ -42,8 +42,8 @@ var Flow = flow.Define("nightly", func(f *flow.Flow, p Params) error {
 
 	visits := flow.CoGroup(flow.Lookup(events, rates, inDollars), users, cut)
 	sessions := flow.Map(visits, sessionOf)
-	days := flow.Map(flow.Map(sessions, byCountry).Fold(addDays), rowOf)
-	products := flow.Map(flow.Map(visits, byProduct).Fold(decimal.Decimal.Add), inCountry)
+	days := flow.Map(flow.Fold(flow.Map(sessions, byCountry), addDays), rowOf)
+	products := flow.Map(flow.Fold(flow.Map(visits, byProduct), decimal.Decimal.Add), inCountry)
 	best := flow.ReduceInOrder(products, mostRevenue, firstTen)
 
 	sessions.Write(replace[session](p, "sessions", day), "")

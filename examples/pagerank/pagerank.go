@@ -47,7 +47,8 @@ type page struct {
 var Flow = flow.Define("pagerank", func(f *flow.Flow, p Params) error {
 	pages := flow.Read(f, format.Text{}, parse, p.In)
 	flow.Map(pages, firstRank).Iterate(p.Rounds, nil, func(last ranks) ranks {
-		return flow.Map(flow.Join(pages, last, spread).Fold(flow.Sum), damp)
+		shares := flow.Join(pages, last, spread)
+		return flow.Map(flow.Fold(shares, flow.Sum), damp)
 	}).Write(nil, p.Out)
 	return nil
 })

@@ -41,7 +41,8 @@ type summary struct {
 
 // pricingSummary is query 1: what was billed for the items in each state.
 func pricingSummary(f *flow.Flow, p Params) {
-	sums := read(f, p, "lineitem", bill, where.AtMost("l_shipdate", "1998-09-02")).Fold(totals.plus)
+	bills := read(f, p, "lineitem", bill, where.AtMost("l_shipdate", "1998-09-02"))
+	sums := flow.Fold(bills, totals.plus)
 	byState := func(k *writable.Key, state itemState, _ summary) { k.Value(state) }
 	flow.Top(flow.Map(sums, summarize), limit, byState).Write(nil, p.Out)
 }

@@ -20,14 +20,15 @@ type commentedOrder struct {
 // customerDistribution is query 13: how many customers have each number of ordinary orders.
 func customerDistribution(f *flow.Flow, p Params) {
 	customers := read(f, p, "customer", func(c customer) (int64, null) { return c.Key, null{} })
-	orders := read(f, p, "orders", countOrdinary).Fold(flow.Sum)
-	counts := flow.LeftJoin(customers, orders, func(t *gomr.Task[int64, int64], _ int64, _ null, n *int64) error {
+	orders := flow.Fold(read(f, p, "orders", countOrdinary), flow.Sum)
+	ones := flow.LeftJoin(customers, orders, func(t *gomr.Task[int64, int64], _ int64, _ null, n *int64) error {
 		if n == nil {
 			n = new(int64)
 		}
 		t.Emit(*n, 1)
 		return nil
-	}).Fold(flow.Sum)
+	})
+	counts := flow.Fold(ones, flow.Sum)
 	flow.Top(counts, limit, func(k *writable.Key, orders, customers int64) {
 		k.Int64Desc(customers)
 		k.Int64Desc(orders)

@@ -38,7 +38,8 @@ func largeOrders(f *flow.Flow, p Params) {
 	customers := read(f, p, "customer", func(c namedCustomer) (int64, string) { return c.Key, c.Name })
 
 	many := decimal.New(300, 0)
-	large := items.Fold(decimal.Decimal.Add).Filter(func(_ int64, n decimal.Decimal) bool { return n.Compare(many) > 0 })
+	quantities := flow.Fold(items, decimal.Decimal.Add)
+	large := quantities.Filter(func(_ int64, n decimal.Decimal) bool { return n.Compare(many) > 0 })
 	byCustomer := flow.Join(orders, large,
 		func(t *gomr.Task[int64, largeOrder], _ int64, o pricedOrder, quantity decimal.Decimal) error {
 			t.Emit(o.Customer, largeOrder{o.Customer, o.Key, o.Date, o.Price, quantity})

@@ -54,12 +54,13 @@ func shippingPriority(f *flow.Flow, p Params) {
 		t.Emit(o.Key, orderValue{Date: o.Date, Priority: o.Priority})
 		return nil
 	})
-	values := flow.Join(items, wanted,
+	parts := flow.Join(items, wanted,
 		func(t *gomr.Task[int64, orderValue], order int64, revenue decimal.Decimal, v orderValue) error {
 			v.Revenue = revenue
 			t.Emit(order, v)
 			return nil
-		}).Fold(orderValue.plus)
+		})
+	values := flow.Fold(parts, orderValue.plus)
 	flow.Top(values, 10, func(k *writable.Key, _ int64, v orderValue) {
 		k.ValueDesc(v.Revenue)
 		k.Value(v.Date)

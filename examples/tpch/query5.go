@@ -69,7 +69,8 @@ func localVolume(f *flow.Flow, p Params) {
 			t.Emit(i.Supplier, sale{nation, net(i.Price, i.Discount)})
 			return nil
 		})
-	revenue := flow.Join(sales, flow.Join(suppliers, asian, passName), ifLocal).Fold(decimal.Decimal.Add)
+	localSales := flow.Join(sales, flow.Join(suppliers, asian, passName), ifLocal)
+	revenue := flow.Fold(localSales, decimal.Decimal.Add)
 	flow.Top(revenue, limit, func(k *writable.Key, _ string, sum decimal.Decimal) { k.ValueDesc(sum) }).Write(nil, p.Out)
 }
 

@@ -172,6 +172,9 @@ func (p *Planner) add(n *instance) {
 // sorted reports whether a Node's input is an edge whatever its size.
 func (n *Node) sorted(port int) bool { return n.Kind == Group || n.Kind == Lookup && port == 1 }
 
+// written reports whether a Node's input is an edge if it is made outside the Node's round.
+func (n *Node) written(port int) bool { return n.sorted(port) || n.Kind == Join }
+
 // instantiate makes an instance of a Node. Its inputs are given by port, but for those
 // that its loop has an edge for.
 func (p *Planner) instantiate(id int, inputs map[int]*instance, r *round) *instance {
@@ -179,7 +182,7 @@ func (p *Planner) instantiate(id int, inputs map[int]*instance, r *round) *insta
 	for port := range n.Inputs {
 		from := inputs[port]
 		if from == nil {
-			n.read(r.loop.ports[[2]int{id, port}])
+			n.read(r.loop.ports[inlet{id, port}])
 			continue
 		}
 		l := &link{from: from, to: n, port: port, undecided: n.Kind == Join}

@@ -11,9 +11,9 @@ func (p *Planner) beginJoin(n *instance) {
 	left, right := n.ins[0], n.ins[1]
 	leftIsSmaller := p.estimates[n.Inputs[0]] <= p.estimates[n.Inputs[1]]
 	switch {
-	case p.Broadcast == 0 || !n.Holds[0] && !n.Holds[1]:
+	case p.Broadcast == 0, !n.Holds[0] && !n.Holds[1], left.edge != nil && right.edge != nil:
 		p.sortBoth(n, "")
-	case left.edge != nil || right.edge != nil: // a loop writes that side once, for all rounds
+	case left.edge != nil || right.edge != nil: // it comes from outside the round
 	case n.Holds[0] && (leftIsSmaller || !n.Holds[1]):
 		p.materialize(left)
 	default:

@@ -7,19 +7,22 @@ import (
 )
 
 // A loop is a Loop that is running. What its rounds read from outside is written
-// once, and each round's result is stored, since only its counters say whether the
-// next round or the loop's Exit reads it.
+// once. Each round's result is written in the forms that the next round reads, and
+// is also stored if the loop may end there.
 type loop struct {
 	*Loop
 	nodes  []int
+	first  int // its Round
 	result int
 
-	ports  map[[2]int]*edge // for inputs that are sorted or held, by node and port
-	stored map[int]*edge    // for those that stream, by the node outside
-	state  *edge            // the last round's result
+	ports  map[inlet]*edge // for inputs that are sorted or held, from outside or from the last round
+	stored map[int]*edge   // for those that stream, by the node outside, or the Round
 	exit   *instance
 	round  *round
 }
+
+// An inlet is one input of a Node.
+type inlet struct{ node, port int }
 
 type round struct {
 	loop     *loop
@@ -31,46 +34,60 @@ type round struct {
 // beginLoop is called at a loop's Exit, and returns the instance of that.
 func (p *Planner) beginLoop(exit int, outside map[int]*instance) *instance {
 	node := &p.graph[exit]
-	l := &loop{Loop: node.Loop, result: node.Inputs[0], ports: map[[2]int]*edge{}, stored: map[int]*edge{}}
+	l := &loop{Loop: node.Loop, result: node.Inputs[0], ports: map[inlet]*edge{}, stored: map[int]*edge{}}
 	for id, n := range p.graph[:exit] {
-		if n.Loop != l.Loop {
-			continue
-		}
-		l.nodes = append(l.nodes, id)
-		for port, in := range n.Inputs {
-			switch from := outside[in]; {
-			case from == nil:
-			case n.Kind == Round:
-				l.state = attach(p.storeEdge(from))
-			case n.sorted(port) || n.Kind == Join:
-				l.ports[[2]int{id, port}] = attach(p.portEdge(from, id, port))
-			case l.stored[in] == nil:
-				l.stored[in] = attach(p.storeEdge(from))
-			}
+		switch {
+		case n.Loop != l.Loop:
+		case n.Kind == Round:
+			l.first = id
+		default:
+			l.nodes = append(l.nodes, id)
 		}
 	}
+	for id := range p.graph[:exit] {
+		if from := outside[id]; from != nil {
+			p.offer(l, id, from)
+		}
+	}
+	p.offer(l, l.first, outside[p.graph[l.first].Inputs[0]])
+
 	// Until the loop ends, its Exit waits as it would for an undecided join.
-	l.exit = &instance{Node: node, id: exit, loads: true, tag: 2 * exit}
-	l.exit.ins = []*link{{from: l.state.from, undecided: true}}
+	l.exit = &instance{Node: node, id: exit, loads: true, tag: 2 * exit, ins: []*link{{undecided: true}}}
 	p.add(l.exit)
 	p.loops = append(p.loops, l)
 	p.beginRound(l, 1)
 	return l.exit
 }
 
+// offer has an instance's records written for each of a loop's Nodes that reads the Node id.
+func (p *Planner) offer(l *loop, id int, from *instance) {
+	for _, reader := range l.nodes {
+		n := &p.graph[reader]
+		for port, in := range n.Inputs {
+			switch {
+			case in != id:
+			case n.written(port):
+				l.ports[inlet{reader, port}] = attach(p.portEdge(from, reader, port))
+			default:
+				p.store(l, id, from)
+			}
+		}
+	}
+}
+
+func (p *Planner) store(l *loop, id int, from *instance) {
+	if l.stored[id] == nil {
+		l.stored[id] = attach(p.storeEdge(from))
+	}
+}
+
 func (p *Planner) beginRound(l *loop, number int) {
 	r := &round{loop: l, number: number, counters: task.Counters{}}
 	made := map[int]*instance{}
 	for _, id := range l.nodes {
-		n := &p.graph[id]
-		if n.Kind == Round {
-			made[id] = p.load(l.state, r)
-			l.state.kept = false
-			continue
-		}
 		inputs := map[int]*instance{}
-		for port, in := range n.Inputs {
-			if l.ports[[2]int{id, port}] != nil {
+		for port, in := range p.graph[id].Inputs {
+			if l.ports[inlet{id, port}] != nil {
 				continue
 			}
 			if made[in] == nil {
@@ -80,8 +97,32 @@ func (p *Planner) beginRound(l *loop, number int) {
 		}
 		made[id] = p.instantiate(id, inputs, r)
 	}
-	l.round, l.state = r, attach(p.storeEdge(made[l.result]))
-	l.exit.ins[0].from = l.state.from
+	p.release(l, func(id int) bool { return id == l.first })
+
+	result, last := made[l.result], number == l.Most || p.OneRound
+	if !last {
+		p.offer(l, l.first, result)
+	}
+	if last || l.Done != nil {
+		p.store(l, l.first, result)
+	}
+	l.round, l.exit.ins[0].from = r, result
+}
+
+// release says that the edges of some Nodes will have no more readers in a loop.
+func (p *Planner) release(l *loop, chosen func(id int) bool) {
+	for in, e := range l.ports {
+		if chosen(p.graph[in.node].Inputs[in.port]) {
+			e.kept = false
+			delete(l.ports, in)
+		}
+	}
+	for id, e := range l.stored {
+		if chosen(id) {
+			e.kept = false
+			delete(l.stored, id)
+		}
+	}
 }
 
 // endRound starts the next round of a loop, or its Exit, if the present round has
@@ -96,13 +137,7 @@ func (p *Planner) endRound(l *loop) bool {
 		return true
 	}
 	l.round, l.exit.ins = nil, nil
-	l.exit.read(l.state)
-	l.state.kept = false
-	for _, e := range l.ports {
-		e.kept = false
-	}
-	for _, e := range l.stored {
-		e.kept = false
-	}
+	l.exit.read(l.stored[l.first])
+	p.release(l, func(int) bool { return true })
 	return true
 }

@@ -41,18 +41,31 @@ const maxFoldValue = 256
 
 // NewCollector returns the Collector of one of a stage's outputs.
 func NewCollector[K, V any](a Edges, s *Shuffle[K, V], to Target) Collector[K, V] {
+	if !s.Combines() || to.Passes == 0 {
+		return NewPlainCollector(a, s, to)
+	}
+	place := s.partitioner(to, a.Env().Fail)
+	if s.Fold != nil && place.byKey != nil && isFlat[V]() && sizeOf[V]() <= maxFoldValue {
+		order := mustLayout(s).byteOrder(a.Env().Fail)
+		return newFolder(a, s, a.Collect(to.Output, order, sorter.Options{Partition: place.byKey}))
+	}
+	options := sorter.Options{Combine: repeat(to.Passes, newCombiner(a, s)), Cheap: s.Cheap || s.Combine == nil}
+	return newEncoder(a, s, to, place, options)
+}
+
+// NewPlainCollector returns a Collector that does not combine. It needs neither a
+// Flush nor a Release.
+func NewPlainCollector[K, V any](a Edges, s *Shuffle[K, V], to Target) Collector[K, V] {
+	return newEncoder(a, s, to, s.partitioner(to, a.Env().Fail), sorter.Options{})
+}
+
+// newEncoder returns a Collector that gives the sorter each record as bytes.
+func newEncoder[K, V any](
+	a Edges, s *Shuffle[K, V], to Target, place partitioner[K, V], options sorter.Options,
+) Collector[K, V] {
 	env, l := a.Env(), mustLayout(s)
-	place := s.partitioner(to, env.Fail)
-	options := sorter.Options{Partition: place.byKey}
-	order := mustLayout(s).byteOrder(env.Fail)
-	if s.Fold != nil && to.Passes > 0 && place.byKey != nil && isFlat[V]() && sizeOf[V]() <= maxFoldValue {
-		return newFolder(a, s, a.Collect(to.Output, order, options))
-	}
-	if s.Combines() && to.Passes > 0 {
-		options.Combine = repeat(to.Passes, newCombiner(a, s))
-		options.Cheap = s.Cheap || s.Combine == nil
-	}
-	c := a.Collect(to.Output, order, options)
+	options.Partition = place.byKey
+	c := a.Collect(to.Output, mustLayout(s).byteOrder(env.Fail), options)
 	collector := Collector[K, V]{EndSplit: c.EndSplit, Flush: func() {}, Release: func() {}}
 	plainKey := l.textKey && place.byRecord == nil
 	switch {

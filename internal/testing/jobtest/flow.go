@@ -13,11 +13,12 @@ import (
 // two more shuffles how many keys have each sum to "counts". Its third stage
 // meets [Trouble]'s trouble under the name "middle", and its commit under "commit".
 var TroubledFlow = flow.Define("troubled flow", func(f *flow.Flow, p gomr.Paths) error {
-	sums := flow.Read(f, format.KeyValueText{}, func(t *numbers, key, value string) error {
+	read := flow.Read(f, format.KeyValueText{}, func(t *numbers, key, value string) error {
 		n, err := strconv.ParseInt(value, 10, 64)
 		t.Emit(key, n)
 		return err
-	}, p.In...).Fold(flow.Sum)
+	}, p.In...)
+	sums := flow.Fold(read, flow.Sum)
 	sums.Write(nil, fsys.Join(p.Out, "sums"))
 	ones := flow.Reduce(sums, func(t *numbers, _ string, values *gomr.Values[string, int64]) error {
 		sum, _ := values.Next()
@@ -27,6 +28,6 @@ var TroubledFlow = flow.Define("troubled flow", func(f *flow.Flow, p gomr.Paths)
 		}
 		return trouble(t.Env, "middle")
 	})
-	ones.Fold(flow.Sum).Write(troubledOutput{}, fsys.Join(p.Out, "counts"))
+	flow.Fold(ones, flow.Sum).Write(troubledOutput{}, fsys.Join(p.Out, "counts"))
 	return nil
 })
