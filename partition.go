@@ -1,14 +1,14 @@
 package gomr
 
 import (
+	"github.com/gomr-project/gomr/internal/base/javalang"
 	"github.com/gomr-project/gomr/internal/engine/keyfield"
-	"github.com/gomr-project/gomr/internal/engine/record"
 	"github.com/gomr-project/gomr/writable"
 )
 
 // HashPartition returns the reducer, of n, that Hadoop gives a key with that
 // hash code. It is for a [Reducer.Partition] that hashes part of a key.
-func HashPartition(hash int32, n int) int { return record.HashPartition(hash, n) }
+func HashPartition(hash int32, n int) int { return javalang.HashPartition(hash, n) }
 
 // BinaryPartitioner returns a [Reducer.Partition] that hashes the bytes of a key
 // from offset left to right, both included, as Hadoop's class of that name does.

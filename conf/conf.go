@@ -213,10 +213,10 @@ type entry struct {
 	Property property
 }
 
-// MarshalBinary encodes c without loss: values stay unexpanded and may hold
-// any bytes, which XML's may not. The encoding is for passing c between processes
-// of one program, and may change between releases.
-func (c *Config) MarshalBinary() ([]byte, error) {
+// GobEncode lets a Config be one of a job's parameters. It loses nothing: values
+// stay unexpanded and may hold any bytes, which XML's may not. The encoding is
+// for the processes of one program, and may change between releases.
+func (c *Config) GobEncode() ([]byte, error) {
 	props := c.snapshot()
 	entries := make([]entry, 0, len(props))
 	for _, key := range slices.Sorted(maps.Keys(props)) {
@@ -227,8 +227,8 @@ func (c *Config) MarshalBinary() ([]byte, error) {
 	return b.Bytes(), err
 }
 
-// UnmarshalBinary replaces c's contents with what [Config.MarshalBinary] wrote.
-func (c *Config) UnmarshalBinary(data []byte) error {
+// GobDecode replaces c's contents with what [Config.GobEncode] wrote.
+func (c *Config) GobDecode(data []byte) error {
 	var entries []entry
 	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&entries); err != nil {
 		return fmt.Errorf("decode configuration: %w", err)

@@ -177,8 +177,8 @@ func FuzzRoundTrip(f *testing.F) {
 		c, binary, text := New(), New(), New()
 		c.Set("k", value)
 		c.Get("k", "")
-		data, _ := c.MarshalBinary()
-		if err := binary.UnmarshalBinary(data); err != nil || !maps.Equal(binary.props, c.props) {
+		data, _ := c.GobEncode()
+		if err := binary.GobDecode(data); err != nil || !maps.Equal(binary.props, c.props) {
 			t.Fatalf("got %v, %v", binary.props, err)
 		}
 		var b bytes.Buffer

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 
+	"github.com/gomr-project/gomr/internal/base/javalang"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/writable"
@@ -33,7 +33,7 @@ func checkHashed[K, V any](env *task.Env, input Input[K, V], inputs []joinInput)
 				return err
 			}
 			counts = slices.DeleteFunc(counts, func(n int) bool {
-				return slices.ContainsFunc(hashes, func(hash int) bool { return hash%n != in.numbers[i] })
+				return slices.ContainsFunc(hashes, func(h int32) bool { return javalang.HashPartition(h, n) != in.numbers[i] })
 			})
 			if len(counts) == 0 {
 				return fmt.Errorf("cannot join %s, since the inputs have different parts and their keys are not spread alike: "+
@@ -44,8 +44,8 @@ func checkHashed[K, V any](env *task.Env, input Input[K, V], inputs []joinInput)
 	return nil
 }
 
-// firstHashes returns the hashes of a file's first keys, as the default partitioner uses them.
-func firstHashes[K, V any](env *task.Env, input Input[K, V], file split.Split) (hashes []int, err error) {
+// firstHashes returns the hashes of a file's first keys.
+func firstHashes[K, V any](env *task.Env, input Input[K, V], file split.Split) (hashes []int32, err error) {
 	const enough = 1000
 	r, err := input.Open(env, file)
 	if err != nil {
@@ -64,7 +64,7 @@ func firstHashes[K, V any](env *task.Env, input Input[K, V], file split.Split) (
 		if err != nil {
 			return nil, err
 		}
-		hashes = append(hashes, int(keys.Hash(key)&math.MaxInt32))
+		hashes = append(hashes, keys.Hash(key))
 	}
 	return hashes, nil
 }

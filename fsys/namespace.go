@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/hook"
 	"github.com/gomr-project/gomr/internal/base/ledger"
 	"github.com/gomr-project/gomr/internal/base/meter"
 	"github.com/gomr-project/gomr/internal/base/settings"
@@ -22,15 +23,21 @@ import (
 // for concurrent use.
 type Namespace struct {
 	conf *conf.Config
+	inUse
 
 	mu      sync.Mutex
 	mounted map[uri]FS
 }
 
+// inUse gives the engine [Namespace.roots], to obtain their tokens.
+type inUse = hook.Field[func() []string]
+
 // New returns the Namespace of c. Names without a scheme are on fs.defaultFS,
 // or local if that is unset.
 func New(c *conf.Config) *Namespace {
-	return &Namespace{conf: c, mounted: map[uri]FS{}}
+	ns := &Namespace{conf: c, mounted: map[uri]FS{}}
+	hook.Set(ns, ns.roots)
+	return ns
 }
 
 // Close closes the file systems that were opened.
@@ -47,8 +54,8 @@ func (ns *Namespace) Close() error {
 	return errors.Join(errs...)
 }
 
-// Mounted returns the root URIs of the file systems in use so far, sorted.
-func (ns *Namespace) Mounted() []string {
+// roots returns the root URIs of the file systems in use so far, sorted.
+func (ns *Namespace) roots() []string {
 	ns.mu.Lock()
 	defer ns.mu.Unlock()
 	var roots []string

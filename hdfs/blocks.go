@@ -18,6 +18,7 @@ import (
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
+	"github.com/gomr-project/gomr/security"
 )
 
 const (
@@ -149,7 +150,7 @@ func (c *Client) visibleLength(ctx context.Context, b *pb.LocatedBlock) (int64, 
 		dn, err := rpc.New(c.conf, c.id, rpc.Service{
 			Name: "DataNode", Protocol: "org.apache.hadoop.hdfs.protocol.ClientDatanodeProtocol",
 			Addrs: []string{c.dataNodes.Addr(node, node.GetId().GetIpcPort())},
-			Token: func() *Token {
+			Token: func() *security.Token {
 				if len(b.GetToken().GetIdentifier()) == 0 {
 					return nil
 				}

@@ -21,6 +21,7 @@ import (
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
+	"github.com/gomr-project/gomr/security"
 )
 
 // A Client talks to one HDFS namespace. It is safe for concurrent use.
@@ -213,7 +214,7 @@ func (c *Client) services() []string {
 	return auth.Services(c.conf, c.nameNode.Addrs[0])
 }
 
-func (c *Client) heldToken() *Token {
+func (c *Client) heldToken() *security.Token {
 	if c.id.Token(auth.KindHDFS) == nil {
 		return nil // and spare the DNS
 	}
@@ -223,7 +224,7 @@ func (c *Client) heldToken() *Token {
 // DelegationTokens returns what a container needs to use this file system: nothing
 // without Kerberos, else a token for the NameNode and one for its KMS, if any.
 // A client that itself runs on tokens returns those.
-func (c *Client) DelegationTokens(ctx context.Context, renewer string) ([]Token, error) {
+func (c *Client) DelegationTokens(ctx context.Context, renewer string) ([]security.Token, error) {
 	if !c.id.Secure {
 		return nil, nil
 	}
@@ -240,16 +241,16 @@ func (c *Client) DelegationTokens(ctx context.Context, renewer string) ([]Token,
 	}
 	keys, err := c.kms(ctx)
 	if errors.Is(err, errNoKMS) {
-		return []Token{*t}, nil
+		return []security.Token{*t}, nil
 	} else if err != nil {
 		return nil, err
 	}
 	keyToken, err := keys.DelegationToken(ctx, renewer)
 	if err != nil {
 		if _, noKerberos := c.id.Kerberos(); noKerberos != nil {
-			return []Token{*t}, nil // we were given none, and can get none
+			return []security.Token{*t}, nil // we were given none, and can get none
 		}
 		return nil, fmt.Errorf("get a token for the KMS of %s: %w", c.URI(), err)
 	}
-	return []Token{*t, keyToken}, nil
+	return []security.Token{*t, keyToken}, nil
 }

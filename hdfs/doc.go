@@ -11,30 +11,12 @@
 // Errors are [io/fs.PathError] values, or [os.LinkError] from renames. They match
 // [io/fs.ErrNotExist], ErrExist and ErrPermission, and syscall's ENOTDIR, EISDIR,
 // ENOTEMPTY, EDQUOT, EBUSY (another client is writing the file) and EROFS (safe
-// mode). A [RemoteError] inside holds the NameNode's own words.
+// mode). Their text has the NameNode's own words.
 package hdfs
 
 import (
-	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 )
-
-// A Token lets its holder act as a user towards one service. It prints without
-// its password.
-//
-//	struct {
-//		Identifier, Password []byte
-//		Kind, Service        string
-//	}
-type Token = auth.Token
-
-// A RemoteError is an exception that a server threw. Errors hold a pointer to one.
-//
-//	struct {
-//		Class   string // the Java class's full name
-//		Message string // without the stack trace
-//	}
-type RemoteError = rpc.RemoteError
 
 // ErrUnreachable is matched by the error of a call that no server answered.
 var ErrUnreachable = rpc.ErrUnreachable

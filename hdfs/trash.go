@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gomr-project/gomr/internal/base/paths"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 )
@@ -21,10 +22,10 @@ import (
 func (c *Client) Trash(ctx context.Context, name string) (string, error) {
 	root, err := c.trashRoot(ctx, name)
 	from := c.abs(name)
-	if err != nil || root == "" || within(from, root) {
+	if err != nil || root == "" || paths.Within(from, root) {
 		return "", pathError("trash", name, err)
 	}
-	if within(root, from) {
+	if paths.Within(root, from) {
 		return "", pathError("trash", name, fmt.Errorf("it contains the trash, %s", root))
 	}
 
@@ -57,10 +58,6 @@ func (c *Client) Trash(ctx context.Context, name string) (string, error) {
 			return "", err
 		}
 	}
-}
-
-func within(name, dir string) bool {
-	return name == dir || strings.HasPrefix(name, strings.TrimSuffix(dir, "/")+"/")
 }
 
 // trashRoot returns the trash that would take name, or "" if there is none.

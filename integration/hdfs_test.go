@@ -15,6 +15,7 @@ import (
 
 	"github.com/gomr-project/gomr/hdfs"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
+	"github.com/gomr-project/gomr/security"
 )
 
 func TestHDFSAsFS(t *testing.T) {
@@ -137,7 +138,7 @@ func TestHDFSRefusesFallbackToSimple(t *testing.T) {
 		t.Skip("needs a cluster without Kerberos")
 	}
 	// As a container's tokens would, this one lets the client start without a ticket.
-	t.Setenv("HADOOP_TOKEN", auth.URLString(&hdfs.Token{
+	t.Setenv("HADOOP_TOKEN", auth.URLString(&security.Token{
 		Identifier: []byte("\x00\x03ann"),
 		Kind:       auth.KindHDFS,
 		Service:    "elsewhere:1",

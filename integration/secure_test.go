@@ -13,7 +13,7 @@ import (
 
 	"github.com/gomr-project/gomr/hdfs"
 	"github.com/gomr-project/gomr/internal/hadoop/kerberos"
-	"github.com/gomr-project/gomr/yarn"
+	"github.com/gomr-project/gomr/security"
 )
 
 // zone returns a scratch folder that is an encryption zone.
@@ -151,14 +151,14 @@ func TestSecureTokenFile(t *testing.T) {
 		return Run(t, cmd)
 	}
 
-	ours := new(yarn.Credentials)
+	ours := new(security.Credentials)
 	ours.Add(must(h.DelegationTokens(t.Context(), h.User()))(t)...)
 	check(t, os.WriteFile(temp+"/gomr", must(ours.MarshalBinary())(t), 0o600))
 	if got := withTokens([]string{"org.apache.hadoop.fs.FsShell", "-cat", dir + "/f"},
 		temp+"/gomr").OK(t); got != "by token\n" {
 		t.Errorf("Java, with gomr's tokens: %q", got)
 	}
-	check(t, os.WriteFile(temp+"/java", must(new(yarn.Credentials).MarshalBinary())(t), 0o600))
+	check(t, os.WriteFile(temp+"/java", must(new(security.Credentials).MarshalBinary())(t), 0o600))
 	c.toolbox(t).run(t, "security.token.DtUtilShell", "append", "-format", "protobuf", temp+"/gomr", temp+"/java").OK(t)
 	for _, file := range []string{temp + "/gomr", temp + "/java"} {
 		if got := withTokens([]string{"fs", "-cat", dir + "/f"}, file).OK(t); got != "by token\n" {

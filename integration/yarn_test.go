@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gomr-project/gomr/security"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -32,7 +33,7 @@ func shellApplication(t *testing.T, c *Cluster, commands ...string) *yarn.Applic
 		info := must(h.Stat(ctx, dir+"/"+name))(t)
 		files[name] = yarn.File{URI: h.URI() + info.Path(), Size: info.Size(), ModTime: info.ModTime()}
 	}
-	credentials := new(yarn.Credentials)
+	credentials := new(security.Credentials)
 	credentials.Add(must(h.DelegationTokens(ctx, y.Renewer()))(t)...)
 	credentials.Add(must(y.DelegationTokens(ctx, y.Renewer()))(t)...)
 	credentials.Add(must(y.HistoryTokens(ctx, y.Renewer()))(t)...) // the ResourceManager renews each, which checks it

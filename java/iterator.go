@@ -3,6 +3,8 @@ package java
 import (
 	"iter"
 	"slices"
+
+	"github.com/gomr-project/gomr/internal/base/javalang"
 )
 
 // An Iterator is a java.util.Iterator, for code that a range loop cannot replace.
@@ -63,14 +65,14 @@ func (m *Map[K, V]) ValueIterator() *Iterator[V] {
 }
 
 func iterateMap[K, V, T any](m *Map[K, V], pick func(*Entry[K, V]) T) *Iterator[T] {
-	var last *Entry[K, V]
+	var last *javalang.Entry[K, V]
 	next, changes := m.table.After(nil), m.changes
 	return &Iterator[T]{
 		more: func() bool { return next != nil },
 		next: func() T {
 			m.checkUnchanged(changes)
 			last, next = next, m.table.After(next)
-			return pick(last)
+			return pick((*Entry[K, V])(last))
 		},
 		remove: func() {
 			m.remove(last, true)

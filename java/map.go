@@ -19,7 +19,10 @@ type Map[K, V any] struct {
 }
 
 // An Entry is one key of a [Map] and its value, in the fields Key and Value. Assigning Value changes the map.
-type Entry[K, V any] = javalang.Entry[K, V]
+type Entry[K, V any] javalang.Entry[K, V]
+
+// KeyOrNil returns e's key, or nil if e is nil.
+func (e *Entry[K, V]) KeyOrNil() *K { return (*javalang.Entry[K, V])(e).KeyOrNil() }
 
 // NewHashMap returns an empty java.util.HashMap whose keys have the given
 // hashCode and equals, such as [HashCode] and [Same] for strings.
@@ -73,7 +76,7 @@ func (m *Map[K, V]) GetOr(key K, def V) V {
 	return def
 }
 
-func (m *Map[K, V]) insert(key K, computed bool) (*Entry[K, V], bool) {
+func (m *Map[K, V]) insert(key K, computed bool) (*javalang.Entry[K, V], bool) {
 	e, added := m.table.Insert(key, computed)
 	if added {
 		m.size++
@@ -82,7 +85,7 @@ func (m *Map[K, V]) insert(key K, computed bool) (*Entry[K, V], bool) {
 	return e, added
 }
 
-func (m *Map[K, V]) remove(e *Entry[K, V], iterating bool) {
+func (m *Map[K, V]) remove(e *javalang.Entry[K, V], iterating bool) {
 	m.table.Remove(e, iterating)
 	m.size--
 	m.changes++
@@ -185,7 +188,7 @@ func (m *Map[K, V]) Entries() iter.Seq[*Entry[K, V]] {
 		for e := m.table.After(nil); e != nil; {
 			m.checkUnchanged(changes)
 			next := m.table.After(e)
-			if !yield(e) {
+			if !yield((*Entry[K, V])(e)) {
 				return
 			}
 			e = next

@@ -11,10 +11,10 @@ func NewTreeMap[K, V any](compare func(a, b K) int) *Map[K, V] {
 func (m *Map[K, V]) sorted() *javalang.TreeTable[K, V] { return m.table.(*javalang.TreeTable[K, V]) }
 
 // end returns the least or the greatest entry itself, or nil.
-func (m *Map[K, V]) end(side int) *Entry[K, V] { return m.sorted().End(side) }
+func (m *Map[K, V]) end(side int) *javalang.Entry[K, V] { return m.sorted().End(side) }
 
 // snapshot returns a copy of e, which may be nil.
-func snapshot[K, V any](e *Entry[K, V]) *Entry[K, V] {
+func snapshot[K, V any](e *javalang.Entry[K, V]) *Entry[K, V] {
 	if e == nil {
 		return nil
 	}
@@ -39,11 +39,11 @@ func (m *Map[K, V]) PollFirst() *Entry[K, V] { return m.poll(m.end(javalang.Left
 // PollLast removes and returns a TreeMap's greatest entry, or nil.
 func (m *Map[K, V]) PollLast() *Entry[K, V] { return m.poll(m.end(javalang.Right)) }
 
-func (m *Map[K, V]) poll(e *Entry[K, V]) *Entry[K, V] {
+func (m *Map[K, V]) poll(e *javalang.Entry[K, V]) *Entry[K, V] {
 	if e != nil {
 		m.remove(e, false)
 	}
-	return e
+	return (*Entry[K, V])(e)
 }
 
 // Below returns a TreeMap's greatest entry below key, or at it if orEqual is
@@ -62,7 +62,7 @@ func (m *Map[K, V]) Above(key K, orEqual bool) *Entry[K, V] {
 func (m *Map[K, V]) Descending() *Map[K, V] {
 	t := &javalang.TreeTable[K, V]{Compare: Reversed(m.sorted().Compare)}
 	for e := range m.Entries() { // without comparing: the order may never say equal
-		t.Prepend(snapshot(e))
+		t.Prepend(&javalang.Entry[K, V]{Key: e.Key, Value: e.Value})
 	}
 	return &Map[K, V]{table: t, size: m.size}
 }

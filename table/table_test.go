@@ -23,6 +23,7 @@ import (
 	"github.com/gomr-project/gomr/format/parquet"
 	"github.com/gomr-project/gomr/format/where"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/hook"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/memfs"
@@ -84,7 +85,7 @@ func (r *rig) folders() (dirs []string) {
 func write[T any](r *rig, out Output[T], rows ...T) (err error) {
 	r.jobs++
 	id := task.Identity{Job: fmt.Sprint("job_", r.jobs), Attempt: fmt.Sprint("attempt_", r.jobs)}
-	env := r.env.WithIdentity(id).WithContext(roster.With(r.Context(), new(roster.Roster), 0))
+	env := hook.With(r.env, id).WithContext(roster.With(r.Context(), new(roster.Roster), 0))
 	out.Table = r.root
 	if err := out.Check(env, ""); err != nil {
 		return err

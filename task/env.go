@@ -11,6 +11,7 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/hook"
 	"github.com/gomr-project/gomr/internal/base/meter"
 )
 
@@ -18,7 +19,7 @@ import (
 type Env struct {
 	ctx  context.Context
 	conf *conf.Config
-	id   Identity
+	identity
 	*state
 }
 
@@ -30,6 +31,9 @@ type Identity struct {
 	OutputDir string // see [Env.OutputDir]
 	CacheDir  string // see [Env.CachePath]
 }
+
+// The engine sets the identity, with hook.With.
+type identity = hook.Field[Identity]
 
 // state is what an attempt's Envs share.
 type state struct {
@@ -48,18 +52,15 @@ func New(ctx context.Context, c *conf.Config, fs *fsys.Namespace) *Env {
 	return &Env{ctx: ctx, conf: c, state: &state{fs: fs, meter: meter.From(ctx), counters: map[counterID]*Counter{}}}
 }
 
-// WithContext returns an Env that has another context. Like those of WithConf
-// and WithIdentity, it shares e's counters, status and failure.
-func (e *Env) WithContext(ctx context.Context) *Env { return &Env{ctx, e.conf, e.id, e.state} }
+// WithContext returns an Env that has another context. Like that of WithConf,
+// it shares e's counters, status and failure.
+func (e *Env) WithContext(ctx context.Context) *Env { return &Env{ctx, e.conf, e.identity, e.state} }
 
 // WithConf returns an Env that has other settings.
-func (e *Env) WithConf(c *conf.Config) *Env { return &Env{e.ctx, c, e.id, e.state} }
-
-// WithIdentity returns an Env that belongs to another task.
-func (e *Env) WithIdentity(id Identity) *Env { return &Env{e.ctx, e.conf, id, e.state} }
+func (e *Env) WithConf(c *conf.Config) *Env { return &Env{e.ctx, c, e.identity, e.state} }
 
 // Identity returns which task e belongs to. In a job's master only Job is set.
-func (e *Env) Identity() Identity { return e.id }
+func (e *Env) Identity() Identity { return hook.Get(e) }
 
 // Context returns a context that ends when the attempt does.
 func (e *Env) Context() context.Context { return e.ctx }
@@ -75,20 +76,20 @@ func (e *Env) FS() *fsys.Namespace { return e.fs }
 // attempt_1700000000000_0007_m_000003_0. A map attempt may read several splits,
 // and has one name for all; the setting mapreduce.task.attempt.id names each as
 // the task that it would be in Hadoop.
-func (e *Env) AttemptID() string { return e.id.Attempt }
+func (e *Env) AttemptID() string { return e.Identity().Attempt }
 
 // Partition returns the number of the reducer, or of a mapper's split.
-func (e *Env) Partition() int { return e.id.Partition }
+func (e *Env) Partition() int { return e.Identity().Partition }
 
 // OutputDir returns a folder whose files move into the job's output if this
 // attempt commits, and vanish otherwise. Put Partition in their names: the job
 // fails if two splits or reducers write the same one.
-func (e *Env) OutputDir() string { return e.id.OutputDir }
+func (e *Env) OutputDir() string { return e.Identity().OutputDir }
 
 // CachePath returns the local path of a file or unpacked archive in the
 // distributed cache (-files, -archives), by its base name or #fragment.
 func (e *Env) CachePath(name string) string {
-	return filepath.Join(e.id.CacheDir, name)
+	return filepath.Join(e.Identity().CacheDir, name)
 }
 
 // SetStatus sets the line that is shown beside the task. It counts as progress.

@@ -16,6 +16,7 @@ import (
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 	"github.com/gomr-project/gomr/internal/hadoop/web"
+	"github.com/gomr-project/gomr/security"
 )
 
 // A Client talks to the ResourceManager. It is safe for concurrent use.
@@ -46,7 +47,7 @@ func NewClient(c *conf.Config) (*Client, error) {
 	return cl, nil
 }
 
-func (c *Client) heldToken() *Token {
+func (c *Client) heldToken() *security.Token {
 	if c.id.Token(auth.KindRM) == nil {
 		return nil // and spare the DNS
 	}
@@ -133,8 +134,8 @@ func (c *Client) Submit(ctx context.Context, app *Application) error {
 }
 
 // borrows reports whether passed holds a token that this process was given, which others may still need.
-func (c *Client) borrows(passed *Credentials) bool {
-	for _, t := range cmp.Or(passed, new(Credentials)).Tokens {
+func (c *Client) borrows(passed *security.Credentials) bool {
+	for _, t := range cmp.Or(passed, new(security.Credentials)).Tokens {
 		if held := c.id.Token(t.Kind, t.Service); held != nil && bytes.Equal(held.Identifier, t.Identifier) {
 			return true
 		}
@@ -243,19 +244,19 @@ func (c *Client) Renewer() string {
 // DelegationTokens returns what a container needs to use a Client of its own:
 // nothing without Kerberos, else a token for the ResourceManager. A client that
 // itself runs on a token returns that one.
-func (c *Client) DelegationTokens(ctx context.Context, renewer string) ([]Token, error) {
+func (c *Client) DelegationTokens(ctx context.Context, renewer string) ([]security.Token, error) {
 	if !c.id.Secure {
 		return nil, nil
 	}
 	if t := c.heldToken(); t != nil {
-		return []Token{*t}, nil
+		return []security.Token{*t}, nil
 	}
 	services := convert(c.rm.Addrs, func(addr string) string { return auth.Services(c.conf, addr)[0] })
 	return fetchToken(ctx, c.rm, renewer, strings.Join(services, ","))
 }
 
 // fetchToken gets a new token, whose service is for the client to fill in.
-func fetchToken(ctx context.Context, server *rpc.Client, renewer, service string) ([]Token, error) {
+func fetchToken(ctx context.Context, server *rpc.Client, renewer, service string) ([]security.Token, error) {
 	var reply pb.TokenReply
 	if err := server.Call(ctx, "getDelegationToken", &pb.TokenRequest{Renewer: &renewer},
 		&reply); err != nil || reply.GetToken() == nil {
@@ -263,5 +264,5 @@ func fetchToken(ctx context.Context, server *rpc.Client, renewer, service string
 	}
 	t := auth.TokenOf(reply.GetToken())
 	t.Service = service
-	return []Token{*t}, nil
+	return []security.Token{*t}, nil
 }

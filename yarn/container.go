@@ -7,13 +7,14 @@ import (
 
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
+	"github.com/gomr-project/gomr/security"
 )
 
 // nodePatience is short because a master does better to try another node.
 const nodePatience = 10 * time.Second
 
 // setNodeToken stores a token that YARN sends once, and again only when its key rolls.
-func (m *Master) setNodeToken(id NodeID, t *Token) error {
+func (m *Master) setNodeToken(id NodeID, t *security.Token) error {
 	m.nodesMu.Lock()
 	defer m.nodesMu.Unlock()
 	// A NodeManager checks a connection's token at each call, so a new token needs a new connection.
@@ -22,7 +23,7 @@ func (m *Master) setNodeToken(id NodeID, t *Token) error {
 	}
 	client, err := rpc.New(m.conf, m.id, rpc.Service{
 		Name: "NodeManager", Protocol: protocolBase + "ContainerManagementProtocolPB",
-		Addrs: []string{id.String()}, Token: func() *Token { return t }, Patience: nodePatience,
+		Addrs: []string{id.String()}, Token: func() *security.Token { return t }, Patience: nodePatience,
 	})
 	if err == nil {
 		m.nodes[id] = client

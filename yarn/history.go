@@ -11,6 +11,7 @@ import (
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
+	"github.com/gomr-project/gomr/security"
 )
 
 // A Counter is one of a MapReduce job's counters.
@@ -42,14 +43,14 @@ func (c *Client) historyAPI() string { return c.historyServer() + "/ws/v1/histor
 // HistoryTokens returns what a Java client in a container needs to ask the history
 // server about its jobs: nothing without Kerberos or mapreduce.jobhistory.address.
 // A client that itself runs on a token returns that one.
-func (c *Client) HistoryTokens(ctx context.Context, renewer string) ([]Token, error) {
+func (c *Client) HistoryTokens(ctx context.Context, renewer string) ([]security.Token, error) {
 	addr := settings.HistoryAddress.Get(c.conf)
 	if !c.id.Secure || addr == "" {
 		return nil, nil
 	}
 	services := auth.Services(c.conf, addr)
 	if t := c.id.Token(auth.KindHistory, services...); t != nil {
-		return []Token{*t}, nil
+		return []security.Token{*t}, nil
 	}
 	server, err := rpc.New(c.conf, c.id, rpc.Service{
 		Name: "history server", Protocol: "org.apache.hadoop.mapreduce.v2.api.HSClientProtocolPB", Addrs: []string{addr},

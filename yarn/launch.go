@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
+	"github.com/gomr-project/gomr/security"
 )
 
 // A Launch says how to start a container.
@@ -19,9 +20,9 @@ import (
 type Launch struct {
 	Command     string
 	Env         map[string]string
-	Files       map[string]File   // by their names in the container's folder
-	Credentials *Credentials      // for $HADOOP_TOKEN_FILE_LOCATION
-	ServiceData map[string][]byte // for the NodeManager's auxiliary services
+	Files       map[string]File       // by their names in the container's folder
+	Credentials *security.Credentials // for $HADOOP_TOKEN_FILE_LOCATION
+	ServiceData map[string][]byte     // for the NodeManager's auxiliary services
 	// ViewACL and ModifyACL are "user,user group,group", or "*". A NodeManager
 	// takes them from the first container it sees, so give them to every one.
 	ViewACL, ModifyACL string
@@ -59,7 +60,7 @@ func (l *Launch) wire() (*pb.LaunchContext, error) {
 		},
 	}
 	var err error
-	if m.Tokens, err = cmp.Or(l.Credentials, new(Credentials)).MarshalBinary(); err != nil {
+	if m.Tokens, err = cmp.Or(l.Credentials, new(security.Credentials)).MarshalBinary(); err != nil {
 		return nil, err
 	}
 	for name, f := range l.Files {

@@ -18,6 +18,7 @@ import (
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
+	"github.com/gomr-project/gomr/security"
 )
 
 // ErrReplaced is matched by the errors of a master that the ResourceManager has
@@ -33,7 +34,7 @@ type Master struct {
 	id        *auth.Identity
 	container ContainerID
 	rm        *rpc.Client
-	token     atomic.Pointer[Token]
+	token     atomic.Pointer[security.Token]
 
 	nodesMu sync.Mutex
 	nodes   map[NodeID]*rpc.Client

@@ -17,6 +17,7 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/format/sqldb"
+	"github.com/gomr-project/gomr/internal/base/hook"
 	"github.com/gomr-project/gomr/internal/engine/commit"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	ft "github.com/gomr-project/gomr/internal/testing/formattest"
@@ -223,7 +224,7 @@ func testSuccessor(t *testing.T, db database) {
 		var winner commit.Winner
 		for range 2 { // the first attempt dies before the master hears that it has committed
 			attempt, ctx := commit.NewTask(ctx, nil)
-			own := attempt.Use(env.WithContext(ctx).WithIdentity(task.Identity{Job: job.ID}), 0, outputs[0])
+			own := attempt.Use(hook.With(env.WithContext(ctx), task.Identity{Job: job.ID}), 0, outputs[0])
 			ft.Write(t, own, out, "", []ft.Record[null, id]{{Value: id{1}}, {Value: id{2}}})
 			var err error
 			if winner.Message, err = attempt.Commit(own); err != nil {

@@ -20,6 +20,7 @@ import (
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 	"github.com/gomr-project/gomr/internal/hadoop/web"
+	"github.com/gomr-project/gomr/security"
 )
 
 // A Client is safe for concurrent use.
@@ -27,7 +28,7 @@ type Client struct {
 	uri   string
 	bases []string // one URL for each server
 	web   *web.Client
-	held  *auth.Token
+	held  *security.Token
 
 	mu     sync.Mutex
 	next   int                  // the server whose turn it is
@@ -114,13 +115,13 @@ func (k *Client) Decrypt(ctx context.Context, e *pb.FileEncryption) ([]byte, err
 }
 
 // DelegationToken returns a token for containers: a new one, or the one that this process runs on.
-func (k *Client) DelegationToken(ctx context.Context, renewer string) (auth.Token, error) {
+func (k *Client) DelegationToken(ctx context.Context, renewer string) (security.Token, error) {
 	if k.held != nil {
 		return *k.held, nil
 	}
 	var reply struct{ Token struct{ URLString string } }
 	if err := k.call(ctx, "?op=GETDELEGATIONTOKEN&renewer="+url.QueryEscape(renewer), nil, &reply); err != nil {
-		return auth.Token{}, err
+		return security.Token{}, err
 	}
 	t, err := auth.ParseURLString(reply.Token.URLString)
 	t.Service = k.uri

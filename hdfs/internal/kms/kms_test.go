@@ -12,6 +12,7 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
+	"github.com/gomr-project/gomr/security"
 )
 
 // Callers take fs.ErrNotExist to mean that the encrypted file is missing.
@@ -21,7 +22,7 @@ func TestMissingKeyIsNoMissingFile(t *testing.T) {
 	c := conf.New()
 	c.Set("ssl.client.truststore.location", t.TempDir()+"/absent.jks")
 	for scheme, want := range map[string]string{"http": "404", "https": "absent.jks"} {
-		k, err := New(c, &auth.Identity{Credentials: new(auth.Credentials)},
+		k, err := New(c, &auth.Identity{Credentials: new(security.Credentials)},
 			"kms://"+scheme+"@"+server.Listener.Addr().String()+"/kms")
 		if err != nil {
 			t.Fatal(err)
@@ -35,7 +36,7 @@ func TestMissingKeyIsNoMissingFile(t *testing.T) {
 
 func TestServersTakeTurns(t *testing.T) {
 	var calls [3]atomic.Int32
-	k, err := New(conf.New(), &auth.Identity{Credentials: new(auth.Credentials)}, "kms://http@a;b;c:1/kms")
+	k, err := New(conf.New(), &auth.Identity{Credentials: new(security.Credentials)}, "kms://http@a;b;c:1/kms")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,8 +8,9 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
+
+	"github.com/gomr-project/gomr/internal/base/paths"
 )
 
 // A File is what was written under one name.
@@ -41,13 +42,8 @@ func From(ctx context.Context) *Ledger {
 	return l
 }
 
-func within(uri, dir string) bool {
-	rest, ok := strings.CutPrefix(uri, dir)
-	return ok && (rest == "" || rest[0] == '/')
-}
-
 func (l *Ledger) covers(uri string) bool {
-	return l != nil && slices.ContainsFunc(l.dirs, func(dir string) bool { return within(uri, dir) })
+	return l != nil && slices.ContainsFunc(l.dirs, func(dir string) bool { return paths.Within(uri, dir) })
 }
 
 // Created notes a new file, and returns the writer to use in place of w.
@@ -88,7 +84,7 @@ func (l *Ledger) cut(uri string) map[string]*File {
 	defer l.mu.Unlock()
 	cut := map[string]*File{}
 	maps.DeleteFunc(l.files, func(name string, f *File) bool {
-		if within(name, uri) {
+		if paths.Within(name, uri) {
 			cut[name] = f
 		}
 		return cut[name] != nil

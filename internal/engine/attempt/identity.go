@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/hook"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/commit"
 	"github.com/gomr-project/gomr/internal/engine/plan"
@@ -34,7 +35,7 @@ func Identify(env *task.Env, job string, a plan.Attempt, id task.Identity) *task
 	if id.OutputDir != "" {
 		settings.TaskOutputDir.Set(c, id.OutputDir)
 	}
-	return env.WithConf(c).WithIdentity(id)
+	return hook.With(env.WithConf(c), id)
 }
 
 // ShowSplit tells a mapper's code which split it reads, as Hadoop does.
@@ -77,7 +78,7 @@ func (a *Attempt) PartName(env *task.Env, base string) string {
 func (a *Attempt) Part(env *task.Env, output int, name string) (*task.Env, string, error) {
 	id := env.Identity()
 	id.OutputDir = a.commit.PartDir(a.outputs[output].Folder, id.Partition)
-	env = a.commit.Use(env.WithIdentity(id), output, a.outputs[output])
+	env = a.commit.Use(hook.With(env, id), output, a.outputs[output])
 	if id.OutputDir == "" {
 		return env, name, nil
 	}

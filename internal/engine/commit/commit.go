@@ -21,6 +21,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/internal/base/hook"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/failure"
 	"github.com/gomr-project/gomr/internal/engine/plan"
@@ -73,7 +74,7 @@ type Job struct {
 
 // NewJob returns a Job for the master of that number. The client is number 0.
 func NewJob(env *task.Env, p *plan.Job, outputs []Output, master int) *Job {
-	j := &Job{env: env.WithIdentity(task.Identity{Job: p.ID}), outputs: outputs, searched: map[int]bool{}}
+	j := &Job{env: hook.With(env, task.Identity{Job: p.ID}), outputs: outputs, searched: map[int]bool{}}
 	j.master = master
 	for _, f := range p.Folders {
 		j.folders = append(j.folders, Folder{f, env.FS(), p.ID, master, p.Settings.MarkSuccess})

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/paths"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/fileops"
@@ -51,7 +53,7 @@ func (in Inspector) Inspect(ctx context.Context, dir string, overwrite bool) (pl
 		return plan.Folder{}, err
 	}
 	if overwrite {
-		uri = in.followLinks(ctx, uri)
+		uri = in.followLinks(ctx, uri) // A job replaces the data behind a link, and not the link.
 	}
 	f := plan.Folder{URI: uri}
 	if err := in.clear(ctx, plan.Folder{URI: uri, Replace: true}); err != nil {
@@ -83,14 +85,24 @@ type linker interface {
 	RealPath(path string) (string, error)
 }
 
-// followLinks makes a job replace the data behind a link, and not the link.
+// followLinks resolves the symbolic links in as much of a path as exists.
 func (in Inspector) followLinks(ctx context.Context, uri string) string {
-	if l, path, ok := fileops.Ability[linker](ctx, in.FS, uri); ok {
-		if real, err := l.RealPath(path); err == nil && real != path {
-			return "file:" + real
+	l, name, ok := fileops.Ability[linker](ctx, in.FS, uri)
+	if !ok {
+		return uri
+	}
+	for dir := name; dir != path.Dir(dir); dir = path.Dir(dir) {
+		if target, err := l.RealPath(dir); err == nil {
+			return "file:" + path.Join(target, name[len(dir):])
 		}
 	}
 	return uri
+}
+
+// Overlap reports whether two folders are the same, or one is inside the other.
+func (in Inspector) Overlap(ctx context.Context, a, b plan.Folder) bool {
+	x, y := in.followLinks(ctx, a.URI), in.followLinks(ctx, b.URI)
+	return paths.Within(x, y) || paths.Within(y, x)
 }
 
 // mayReplace refuses a folder that nobody means to be a job's output, and that a

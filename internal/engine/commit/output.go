@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/internal/base/hook"
 	"github.com/gomr-project/gomr/internal/engine/failure"
 	"github.com/gomr-project/gomr/internal/engine/unwrap"
 	"github.com/gomr-project/gomr/internal/files/roster"
@@ -128,5 +129,5 @@ func (j *Job) touch(env *task.Env, output int) error {
 	id := env.Identity()
 	id.OutputDir = "file:" + path.Join("/", filepath.ToSlash(scratch))
 	own := task.New(roster.With(env.Context(), &j.roster, output), env.Conf().Clone(), env.FS())
-	return j.outputs[output].Touch(own.WithIdentity(id), id.OutputDir+"/part-r-00000")
+	return j.outputs[output].Touch(hook.With(own, id), id.OutputDir+"/part-r-00000")
 }

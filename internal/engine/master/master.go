@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/hook"
 	"github.com/gomr-project/gomr/internal/engine/commit"
 	"github.com/gomr-project/gomr/internal/engine/journal"
 	"github.com/gomr-project/gomr/internal/engine/plan"
@@ -92,7 +93,7 @@ type Master struct {
 func New(c Config) *Master {
 	m := &Master{
 		Config:   c,
-		env:      task.New(context.Background(), c.Plan.Conf, c.FS).WithIdentity(task.Identity{Job: c.Plan.ID}),
+		env:      hook.With(task.New(context.Background(), c.Plan.Conf, c.FS), task.Identity{Job: c.Plan.ID}),
 		planner:  c.Job.Planner(c.Plan),
 		dataKey:  protocol.NewSecret(),
 		start:    time.Now(),

@@ -111,7 +111,8 @@ func (prog *Program) checkOutputs(env *task.Env, p *plan.Plan, site Site) error 
 		if err != nil {
 			return err
 		}
-		if i := slices.IndexFunc(p.Folders, func(other plan.Folder) bool { return overlap(other, folder) }); i >= 0 {
+		overlaps := func(other plan.Folder) bool { return inspector.Overlap(env.Context(), other, folder) }
+		if i := slices.IndexFunc(p.Folders, overlaps); i >= 0 {
 			return fmt.Errorf("%s: the outputs %s and %s are in one place: give each a folder of its own, "+
 				"and none inside another", f.Where, p.Folders[i].URI, folder.URI)
 		}

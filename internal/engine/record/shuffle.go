@@ -2,13 +2,13 @@ package record
 
 import (
 	"fmt"
-	"math"
 	"reflect"
 	"sort"
 	"strings"
 
 	"github.com/gomr-project/gomr/internal/base/alias"
 	"github.com/gomr-project/gomr/internal/base/gotype"
+	"github.com/gomr-project/gomr/internal/base/javalang"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -44,9 +44,6 @@ func (s *Shuffle[K, V]) Combines() bool { return s.Fold != nil || s.Combine != n
 func (s *Shuffle[K, V]) KeepsGroups() bool {
 	return s.SameGroup == nil || s.Partition != nil || s.Ranged || gotype.HasMethod(reflect.TypeFor[K](), "HashCode")
 }
-
-// HashPartition is Hadoop's HashPartitioner.
-func HashPartition(hash int32, n int) int { return int(uint32(hash&math.MaxInt32) % uint32(n)) }
 
 // A Target is where a Shuffle's records go.
 type Target struct {
@@ -106,13 +103,13 @@ func (s *Shuffle[K, V]) partitioner(to Target, fail func(error)) partitioner[K, 
 		byKey = func(sortKey string) int { return scatter(writable.HashBytes(sortKey), n) }
 	case l.mode != invertible:
 		return partitioner[K, V]{byRecord: func(key K, _ V, _ string) (int, error) {
-			return HashPartition(l.keys.Hash(key), n), nil
+			return javalang.HashPartition(l.keys.Hash(key), n), nil
 		}}
 	default:
 		byKey = func(sortKey string) int {
 			key, err := l.decodeKey(sortKey)
 			fail(err)
-			return HashPartition(l.keys.Hash(key), n)
+			return javalang.HashPartition(l.keys.Hash(key), n)
 		}
 	}
 	if l.mode != invertible { // equal sort keys may stand for different keys

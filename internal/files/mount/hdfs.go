@@ -10,7 +10,9 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/hdfs"
+	"github.com/gomr-project/gomr/internal/base/hook"
 	"github.com/gomr-project/gomr/internal/hadoop/viewfs"
+	"github.com/gomr-project/gomr/security"
 )
 
 func init() {
@@ -41,13 +43,13 @@ func HDFS(ctx context.Context, ns *fsys.Namespace, name string) (*hdfs.Client, s
 
 // Tokens returns the delegation tokens of every file system that ns has used.
 // For a mount table, those are all that it leads to, as in Hadoop.
-func Tokens(ctx context.Context, ns *fsys.Namespace, renewer string) ([]hdfs.Token, error) {
+func Tokens(ctx context.Context, ns *fsys.Namespace, renewer string) ([]security.Token, error) {
 	type issuer interface {
-		DelegationTokens(context.Context, string) ([]hdfs.Token, error)
+		DelegationTokens(context.Context, string) ([]security.Token, error)
 	}
-	var all []hdfs.Token
+	var all []security.Token
 	seen := map[string]bool{}
-	for names := ns.Mounted(); len(names) > 0; names = names[1:] {
+	for names := hook.Get(ns)(); len(names) > 0; names = names[1:] {
 		scheme, authority, _ := fsys.Split(names[0])
 		if seen[scheme+"://"+authority] {
 			continue

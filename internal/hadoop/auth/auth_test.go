@@ -11,12 +11,13 @@ import (
 	"testing"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/security"
 )
 
 // Hadoop 3.4.2 wrote sample in these two formats.
 var (
-	sample = Credentials{
-		Tokens:  map[string]Token{"a": {[]byte{1, 2}, []byte{3}, "K", "h:1"}},
+	sample = security.Credentials{
+		Tokens:  map[string]security.Token{"a": {[]byte{1, 2}, []byte{3}, "K", "h:1"}},
 		Secrets: map[string][]byte{"s": make([]byte, 130)},
 	}
 	writableFile, _ = hex.DecodeString("48445453000101610201020103014b03683a310101738f82" + strings.Repeat("00", 130))
@@ -32,12 +33,12 @@ func TestTokenFiles(t *testing.T) {
 		t.Errorf("URL string %s", got)
 	}
 	for _, file := range [][]byte{writableFile, protobufFile} {
-		var c Credentials
+		var c security.Credentials
 		if err := c.UnmarshalBinary(file); err != nil || !reflect.DeepEqual(c, sample) {
 			t.Errorf("format %d: %v, %v", file[4], c, err)
 		}
 		for n := range file {
-			if new(Credentials).UnmarshalBinary(file[:n]) == nil {
+			if new(security.Credentials).UnmarshalBinary(file[:n]) == nil {
 				t.Errorf("format %d: the first %d bytes passed for a file", file[4], n)
 			}
 		}
@@ -48,7 +49,7 @@ func FuzzTokenFile(f *testing.F) {
 	f.Add(writableFile)
 	f.Add(protobufFile)
 	f.Fuzz(func(t *testing.T, file []byte) {
-		var first, second Credentials
+		var first, second security.Credentials
 		if first.UnmarshalBinary(file) != nil {
 			return
 		}
@@ -61,8 +62,8 @@ func FuzzTokenFile(f *testing.F) {
 }
 
 func TestSecretsDoNotPrint(t *testing.T) {
-	var c Credentials
-	c.Add(Token{Password: []byte("hunter2"), Kind: "K", Service: "s"})
+	var c security.Credentials
+	c.Add(security.Token{Password: []byte("hunter2"), Kind: "K", Service: "s"})
 	c.SetSecret("job", []byte("hunter2"))
 	for _, verb := range []string{"%v", "%+v", "%#v", "%s", "%q"} {
 		want := `1 tokens and 1 secrets K token for "s"`
@@ -73,8 +74,8 @@ func TestSecretsDoNotPrint(t *testing.T) {
 }
 
 func TestChildrenGetNoMasterToken(t *testing.T) {
-	var c Credentials
-	c.Add(Token{Kind: KindMaster}, Token{Kind: KindRM, Service: "a:1,b:1"})
+	var c security.Credentials
+	c.Add(security.Token{Kind: KindMaster}, security.Token{Kind: KindRM, Service: "a:1,b:1"})
 	parent := Identity{Credentials: &c}
 	child := Identity{Credentials: parent.ForChild()}
 	if child.Token(KindMaster) != nil || parent.Token(KindMaster) == nil || child.Token(KindRM, "b:1") == nil ||

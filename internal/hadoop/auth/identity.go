@@ -13,6 +13,7 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/kerberos"
+	"github.com/gomr-project/gomr/security"
 )
 
 // An Identity is a user and the means of proving it. It is safe for concurrent use.
@@ -24,7 +25,7 @@ type Identity struct {
 	// Secure is whether the cluster is Kerberized.
 	Secure bool
 	// Credentials are what the process was given. They must not be changed.
-	Credentials *Credentials
+	Credentials *security.Credentials
 
 	login func() (*kerberos.Login, error)
 }
@@ -92,8 +93,8 @@ func (id *Identity) secureUser(c *conf.Config) (string, error) {
 	}
 	for _, kind := range []string{KindHDFS, KindRM} {
 		if t := id.Token(kind); t != nil {
-			_, realm, _ := strings.Cut(t.owner(), "@")
-			return shortName(t.owner(), rules, realm)
+			_, realm, _ := strings.Cut(owner(*t), "@")
+			return shortName(owner(*t), rules, realm)
 		}
 	}
 	return "", err
@@ -123,8 +124,8 @@ func login(c *conf.Config) (*kerberos.Login, error) {
 	return l, nil
 }
 
-func loadCredentials(c *conf.Config) (*Credentials, error) {
-	creds := new(Credentials)
+func loadCredentials(c *conf.Config) (*security.Credentials, error) {
+	creds := new(security.Credentials)
 	fromEnv := func(name string) []string {
 		return strings.FieldsFunc(os.Getenv(name), func(r rune) bool { return r == ',' })
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/sasl"
+	"github.com/gomr-project/gomr/security"
 )
 
 const (
@@ -199,7 +200,7 @@ func (c *Client) logIn() error {
 
 // Tokens returns what a job's master needs to log in, which is nothing unless the job
 // writes a table of a Kerberized metastore.
-func Tokens(ctx context.Context, c *conf.Config) ([]auth.Token, error) {
+func Tokens(ctx context.Context, c *conf.Config) ([]security.Token, error) {
 	if !settings.MetastoreNeeded.Get(c) || !settings.MetastoreSASL.Get(c) {
 		return nil, nil
 	}
@@ -209,7 +210,7 @@ func Tokens(ctx context.Context, c *conf.Config) ([]auth.Token, error) {
 	}
 	defer client.Close()
 	if token := client.identity.Token(tokenKind); token != nil {
-		return []auth.Token{*token}, nil
+		return []security.Token{*token}, nil
 	}
 	user := client.identity.User
 	text, err := client.call(ctx, "get_delegation_token", record{1: user, 2: user})
@@ -221,5 +222,5 @@ func Tokens(ctx context.Context, c *conf.Config) ([]auth.Token, error) {
 		return nil, fmt.Errorf("the metastore's token: %w", err)
 	}
 	token.Service = "hive.metastore" // it comes with none, and credentials are kept by service
-	return []auth.Token{token}, nil
+	return []security.Token{token}, nil
 }

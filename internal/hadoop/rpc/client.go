@@ -22,6 +22,7 @@ import (
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 	"github.com/gomr-project/gomr/internal/hadoop/sasl"
+	"github.com/gomr-project/gomr/security"
 )
 
 // A Service says what to call, and where.
@@ -30,7 +31,7 @@ type Service struct {
 	Protocol string   // the Java interface
 	Addrs    []string // host:port of each server that may be the active one
 	// Token returns the token to present, or nil. It is asked at each connection.
-	Token func() *auth.Token
+	Token func() *security.Token
 	// PrincipalKey is the property that holds the servers' Kerberos principal.
 	// Without it, only a token will do on a secure cluster.
 	PrincipalKey string

@@ -17,6 +17,7 @@ import (
 	"github.com/gomr-project/gomr/internal/hadoop/kerberos"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 	"github.com/gomr-project/gomr/internal/hadoop/sasl"
+	"github.com/gomr-project/gomr/security"
 )
 
 const (
@@ -134,7 +135,7 @@ func (h *handshake) authenticate(offers []*pb.Sasl_Offer) (*pb.ConnectionContext
 	return user, h.send(&pb.Sasl{State: pb.Sasl_INITIATE.Enum(), Offers: []*pb.Sasl_Offer{simple}})
 }
 
-func (h *handshake) withToken(offer *pb.Sasl_Offer, token *auth.Token) error {
+func (h *handshake) withToken(offer *pb.Sasl_Offer, token *security.Token) error {
 	if offer.GetMechanism() != "DIGEST-MD5" {
 		return fmt.Errorf("it takes tokens by %s, and gomr has only DIGEST-MD5 (hadoop.security.sasl.mechanism)",
 			offer.GetMechanism())

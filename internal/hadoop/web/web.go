@@ -21,6 +21,7 @@ import (
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 	"github.com/gomr-project/gomr/internal/hadoop/trust"
+	"github.com/gomr-project/gomr/security"
 )
 
 // A Client is safe for concurrent use.
@@ -114,7 +115,7 @@ func (e *StatusError) Unwrap() error {
 type Request struct {
 	URL    string
 	Body   any
-	Token  *auth.Token
+	Token  *security.Token
 	Accept string // JSON if empty
 }
 

@@ -21,10 +21,10 @@ import (
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/engine/report"
 	"github.com/gomr-project/gomr/internal/engine/worker"
-	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/runner/appspec"
 	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/internal/testing/fakehadoop"
+	"github.com/gomr-project/gomr/security"
 	"github.com/gomr-project/gomr/task"
 	"github.com/gomr-project/gomr/yarn"
 )
@@ -60,7 +60,7 @@ func newRig(t *testing.T, tasks int, settings ...string) *rig {
 		key, value, _ := strings.Cut(s, "=")
 		r.Conf.Set(key, value)
 	}
-	r.BeMaster(t, 1, auth.Token{Kind: "HIVE_DELEGATION_TOKEN", Service: "metastore"})
+	r.BeMaster(t, 1, security.Token{Kind: "HIVE_DELEGATION_TOKEN", Service: "metastore"})
 	r.ns = fsys.New(r.Conf)
 	client, err := yarn.NewClient(r.Conf)
 	r.check(err)
@@ -109,7 +109,7 @@ func (r *rig) grant(node int) fakehadoop.Start {
 
 // work runs the worker of a container, with what its launch gives it. The channel tells of its end.
 func (r *rig) work(s fakehadoop.Start) <-chan error {
-	var credentials auth.Credentials
+	var credentials security.Credentials
 	r.check(credentials.UnmarshalBinary(s.Launch.GetTokens()))
 	c := worker.Config{
 		ID:        fakehadoop.ContainerID(s.Container),
@@ -147,7 +147,7 @@ func TestWorkersLaunch(t *testing.T) {
 	if env["YARN_CONTAINER_RUNTIME_TYPE"] != "docker" || env["PASSWORD"] != "" {
 		t.Errorf("the environment is %v", env)
 	}
-	var credentials auth.Credentials
+	var credentials security.Credentials
 	r.check(credentials.UnmarshalBinary(s.Launch.GetTokens()))
 	if got := slices.Collect(maps.Keys(credentials.Tokens)); !slices.Equal(got, []string{"metastore"}) {
 		t.Errorf("a worker has tokens for %v", got)

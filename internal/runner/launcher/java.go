@@ -11,6 +11,7 @@ import (
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
+	"github.com/gomr-project/gomr/security"
 )
 
 // log4j prints a driver's progress and counters as "hadoop jar" does.
@@ -65,7 +66,7 @@ var kmsURI = regexp.MustCompile(`^kms://\w+@([^;:/]+)[^:/]*:(\d+)`)
 
 // aliasKMS files each KMS token under its first server's address. Java looks for
 // it there before it submits a job, and would otherwise ask for a new one.
-func aliasKMS(c *conf.Config, credentials *auth.Credentials) {
+func aliasKMS(c *conf.Config, credentials *security.Credentials) {
 	for alias, token := range credentials.Tokens {
 		if m := kmsURI.FindStringSubmatch(alias); m != nil {
 			delete(credentials.Tokens, alias)

@@ -13,6 +13,7 @@ import (
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/testing/fakehadoop"
+	"github.com/gomr-project/gomr/security"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -24,7 +25,7 @@ func check(t *testing.T, err error) {
 }
 
 // stage makes the test a launcher's container, for a shell script.
-func stage(t *testing.T, script string, tokens ...auth.Token) *fakehadoop.Cluster {
+func stage(t *testing.T, script string, tokens ...security.Token) *fakehadoop.Cluster {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip(err)
 	}
@@ -57,7 +58,7 @@ func TestEndsAsItsCommandDoes(t *testing.T) {
 
 func TestCommandGetsSettingsAndTokens(t *testing.T) {
 	c := stage(t, `cp -r "$HADOOP_CONF_DIR" seen && cp "$HADOOP_TOKEN_FILE_LOCATION" tokens`,
-		auth.Token{Kind: auth.KindKMS, Service: "kms://https@127.0.0.1;other:9600/kms"})
+		security.Token{Kind: auth.KindKMS, Service: "kms://https@127.0.0.1;other:9600/kms"})
 	check(t, run(t.Context()))
 	seen, err := conf.Load("seen")
 	check(t, err)
@@ -67,7 +68,7 @@ func TestCommandGetsSettingsAndTokens(t *testing.T) {
 	}
 	data, err := os.ReadFile("tokens")
 	check(t, err)
-	var got auth.Credentials
+	var got security.Credentials
 	check(t, got.UnmarshalBinary(data))
 	if len(got.Tokens) != 1 || got.Tokens["127.0.0.1:9600"].Kind != auth.KindKMS {
 		t.Errorf("its tokens are %v", got.Tokens)

@@ -13,11 +13,13 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/hook"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/files/mount"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/metastore"
+	"github.com/gomr-project/gomr/security"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -79,14 +81,14 @@ func (s *Stage) Application(ctx context.Context, name, kind string) (*yarn.Appli
 	return app, err
 }
 
-func (s *Stage) credentials(ctx context.Context) (*yarn.Credentials, error) {
+func (s *Stage) credentials(ctx context.Context) (*security.Credentials, error) {
 	c := s.conf
 	credentials, err := yarn.Inherited(c)
 	if err != nil {
 		return nil, err
 	}
 	// These belong to the job that this process runs in, if any.
-	maps.DeleteFunc(credentials.Tokens, func(_ string, t yarn.Token) bool { return t.Kind == "mapreduce.job" })
+	maps.DeleteFunc(credentials.Tokens, func(_ string, t security.Token) bool { return t.Kind == "mapreduce.job" })
 	for _, alias := range []string{SecretAlias, "MapReduceShuffleToken", "MapReduceEncryptedSpillKey"} {
 		delete(credentials.Secrets, alias)
 	}
@@ -114,13 +116,13 @@ const SecretAlias = "gomr.secret"
 
 // logTokens returns the tokens with which NodeManagers gather the logs, if that is
 // on a file system that the job does not use. As in Hadoop, a job runs without them.
-func (s *Stage) logTokens(ctx context.Context) []yarn.Token {
+func (s *Stage) logTokens(ctx context.Context) []security.Token {
 	if !settings.LogAggregation.Get(s.conf) {
 		return nil
 	}
 	dir := cmp.Or(settings.TFileLogDir.Get(s.conf), settings.LogDir.Get(s.conf))
 	scheme, authority, _ := fsys.Split(dir)
-	used := slices.ContainsFunc(s.fs.Mounted(), func(root string) bool {
+	used := slices.ContainsFunc(hook.Get(s.fs)(), func(root string) bool {
 		otherScheme, otherAuthority, _ := fsys.Split(root)
 		return otherScheme == scheme && otherAuthority == authority
 	})

@@ -16,6 +16,7 @@ import (
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/testing/fakehadoop"
+	"github.com/gomr-project/gomr/security"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -103,14 +104,14 @@ func TestFilesAreStagedOnceAndWidely(t *testing.T) {
 
 func TestLaunchersTokensArePassedOn(t *testing.T) {
 	c := fakehadoop.NewCluster(t, 1)
-	fakehadoop.GiveTokens(t, auth.Token{Kind: "HIVE_DELEGATION_TOKEN", Service: "metastore"},
-		auth.Token{Kind: auth.KindMaster, Service: "master"}, auth.Token{Kind: "mapreduce.job", Service: "job_1"})
+	fakehadoop.GiveTokens(t, security.Token{Kind: "HIVE_DELEGATION_TOKEN", Service: "metastore"},
+		security.Token{Kind: auth.KindMaster, Service: "master"}, security.Token{Kind: "mapreduce.job", Service: "job_1"})
 	s, _ := newStage(t, c)
 	app, err := s.Application(t.Context(), "name", "MAPREDUCE")
 	check(t, err)
 	check(t, s.Submit(t.Context(), app))
 
-	var got auth.Credentials
+	var got security.Credentials
 	submitted := c.YARN.App().Submission
 	check(t, got.UnmarshalBinary(submitted.GetMaster().GetTokens()))
 	if names := slices.Sorted(maps.Keys(got.Tokens)); !slices.Equal(names, []string{"metastore"}) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
+	"github.com/gomr-project/gomr/security"
 )
 
 // User is who the test is to the fakes.
@@ -41,7 +42,7 @@ func ContainerID(n int64) string { return fmt.Sprintf("container_1700000000000_0
 
 // BeMaster gives the process the folder and the environment of a master's
 // container on the first node. Its credentials also hold the tokens.
-func (c *Cluster) BeMaster(t testing.TB, attempt int, tokens ...auth.Token) {
+func (c *Cluster) BeMaster(t testing.TB, attempt int, tokens ...security.Token) {
 	dir := t.TempDir()
 	t.Chdir(dir)
 	id := c.YARN.nodeID(0)
@@ -55,12 +56,12 @@ func (c *Cluster) BeMaster(t testing.TB, attempt int, tokens ...auth.Token) {
 	} {
 		t.Setenv(name, value)
 	}
-	GiveTokens(t, append(tokens, auth.Token{Kind: auth.KindMaster, Service: "master"})...)
+	GiveTokens(t, append(tokens, security.Token{Kind: auth.KindMaster, Service: "master"})...)
 }
 
 // GiveTokens gives the process a file of tokens, as YARN or Oozie would.
-func GiveTokens(t testing.TB, tokens ...auth.Token) {
-	var credentials auth.Credentials
+func GiveTokens(t testing.TB, tokens ...security.Token) {
+	var credentials security.Credentials
 	credentials.Add(tokens...)
 	data, err := credentials.MarshalBinary()
 	if err != nil {

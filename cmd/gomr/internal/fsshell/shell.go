@@ -16,8 +16,8 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/hdfs"
 	"github.com/gomr-project/gomr/internal/base/settings"
+	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 )
 
 // Streams are a command's standard input, output and error.
@@ -221,13 +221,13 @@ func (sh *shell) report(err error) {
 // message words an error as Hadoop would: a server's own first line, without the operation.
 func message(err error) string {
 	if e, ok := err.(*fs.PathError); ok { //nolint:errorlint // wrapped ones have their own wording
-		if remote, ok := errors.AsType[*hdfs.RemoteError](err); ok {
+		if remote, ok := errors.AsType[*rpc.RemoteError](err); ok {
 			err = remote
 		} else if errors.Is(e, fs.ErrNotExist) {
 			err = pathError{e.Path, notFound}
 		}
 	} else if e, ok := err.(*os.LinkError); ok { //nolint:errorlint // likewise
-		if remote, ok := errors.AsType[*hdfs.RemoteError](e); ok {
+		if remote, ok := errors.AsType[*rpc.RemoteError](e); ok {
 			err = remote
 		}
 	}

@@ -1,9 +1,10 @@
-package planner
+package commit
 
 import (
 	"os"
 	"testing"
 
+	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 )
 
@@ -14,7 +15,7 @@ func TestOverlapThroughALink(t *testing.T) {
 	}
 	folder := func(name string) plan.Folder { return plan.Folder{URI: "file:" + dir + name} }
 	for other, want := range map[string]bool{"/link/out": true, "/link/out/inner": true, "/link/outer": false} {
-		if got := overlap(folder("/out"), folder(other)); got != want {
+		if got := (Inspector{FS: fsys.New(nil)}).Overlap(t.Context(), folder("/out"), folder(other)); got != want {
 			t.Errorf("%s: got %t", other, got)
 		}
 	}
