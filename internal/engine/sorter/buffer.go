@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/gomr-project/gomr/internal/base/alias"
+	"github.com/gomr-project/gomr/internal/engine/failure"
 )
 
 // A buffer holds packs until it is full, and then hands them to drain in order.
@@ -14,17 +15,28 @@ import (
 type buffer struct {
 	size, parts int
 	lender      *Arena
-	use         use
 	compare     func(a, b string) int
 	drain       func(arena string, parts [][]entry) error
 	fail        func(error) // takes drain's result
 
+	block
+	closed bool // discard what is added
+
+	// If spare is set, a full buffer swaps its memory with that one's, which is sorted
+	// and drained in the background while this fills again. Only one is drained at a
+	// time, and in the same order, so nothing shows but the speed.
+	spare    *buffer
+	draining chan error // has the spare's result, if it is at work
+}
+
+// A block is a buffer's memory, and what is in it.
+type block struct {
+	use      use
 	mem      []byte
 	mapped   bool      // mem came from borrow
 	end      int       // of the packs
 	arrivals []arrival // all of mem; the last n are in use, newest first
 	n        int
-	closed   bool // discard what is added
 }
 
 // An arrival is an entry that is yet to be put in its partition.
@@ -68,14 +80,18 @@ func (b *buffer) begin(part int, key string, n int) []byte {
 }
 
 func (b *buffer) makeRoom(need int) bool {
-	b.flush()
+	if b.spare != nil && b.mapped && b.n > 0 {
+		b.handOver()
+	} else {
+		b.flush()
+	}
 	if b.closed {
 		return false
 	}
 	if need <= len(b.mem) {
 		return true
 	}
-	b.release()
+	b.dropBlock()
 	// A record larger than the buffer gets a buffer to itself. A user's
 	// comparison may keep the keys that it sees, so they must be the collector's.
 	size := (max(need, b.size) + arrivalSize - 1) / arrivalSize * arrivalSize
@@ -88,22 +104,53 @@ func (b *buffer) makeRoom(need int) bool {
 	return true
 }
 
+// handOver starts to drain what the buffer holds, and leaves it empty.
+func (b *buffer) handOver() {
+	b.wait()
+	if b.closed {
+		return
+	}
+	full, result := b.spare, make(chan error, 1)
+	b.block, full.block = full.block, b.block
+	b.end, b.n, b.draining = 0, 0, result
+	go func() {
+		result <- failure.Guard(func() error { return full.drain(alias.String(full.mem[:full.end]), full.sort()) })
+	}()
+}
+
+// wait waits for the spare to be drained.
+func (b *buffer) wait() {
+	if b.draining != nil {
+		b.fail(<-b.draining)
+		b.draining = nil
+	}
+}
+
 // flush drains and empties the buffer.
 func (b *buffer) flush() {
+	b.wait()
 	if b.n > 0 && !b.closed {
 		b.fail(b.drain(alias.String(b.mem[:b.end]), b.sort()))
 	}
 	b.end, b.n = 0, 0
 	if !b.mapped {
-		b.release()
+		b.dropBlock()
 	}
 }
 
-func (b *buffer) release() {
+func (b *buffer) dropBlock() {
 	if b.mapped {
 		b.lender.giveBack(b.use, b.mem)
 	}
-	b.mem, b.arrivals, b.end, b.n, b.mapped = nil, nil, 0, 0, false
+	b.block = block{use: b.use}
+}
+
+func (b *buffer) release() {
+	b.wait()
+	b.dropBlock()
+	if b.spare != nil {
+		b.spare.dropBlock()
+	}
 }
 
 // sort returns each partition's entries in order.

@@ -46,7 +46,8 @@ type Collector struct {
 	added, passed int      // records into the grouper, and packs out of it
 	raw, done     buffer
 	next          *buffer // what follows the grouper
-	files         []File
+	files         []File  // as yet spilled; like spilled, it is the spare's while that drains
+	spilled       int64
 
 	intBuf [8]byte
 	copier copier
@@ -66,8 +67,8 @@ const (
 	maxFiles = 8
 )
 
-// NewCollector returns a Collector that uses c.Memory for sorting, and about
-// 1.5 times that for its hash table.
+// NewCollector returns a Collector that uses c.Memory for sorting, as much again
+// while it spills, and about 1.5 times that for its hash table.
 func NewCollector(c *Config, o Options) *Collector {
 	col := &Collector{Options: o, conf: c, staging: o.Combine != nil}
 	col.done = buffer{
@@ -84,6 +85,10 @@ func NewCollector(c *Config, o Options) *Collector {
 		col.raw, col.next = col.done, &col.raw
 		col.raw.use, col.raw.drain = forRaw, col.combine
 		col.cell.init(col)
+	}
+	if c.Compare == nil { // the user's code runs on one goroutine
+		spare := col.done
+		spare.use, col.done.spare = forSpare, &spare
 	}
 	if o.Partition != nil {
 		col.group = &grouper{table: newTable[cell](c.Arena, c.Memory*3/2), out: col.pass, room: col.tableFull}
@@ -258,11 +263,16 @@ func (c *Collector) combine(arena string, parts [][]entry) error {
 }
 
 func (c *Collector) spill(arena string, parts [][]entry) error {
-	w, err := newWriter(c.conf)
+	w, err := newWriter(c.conf, c.conf.plainBytes(c.spilled))
 	if err != nil {
 		return err
 	}
-	typical := len(arena) / c.done.n // size of a pack
+	c.spilled += int64(len(arena))
+	packs := 0
+	for _, entries := range parts {
+		packs += len(entries)
+	}
+	typical := len(arena) / packs
 	for _, entries := range parts {
 		for i, e := range entries {
 			if i%stretch == 0 {

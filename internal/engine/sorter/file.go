@@ -8,6 +8,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/klauspost/compress/s2"
+
 	"github.com/gomr-project/gomr/internal/base/alias"
 )
 
@@ -15,7 +17,7 @@ import (
 // is zero or more blocks, and a block is
 //
 //	uint32  length of the payload
-//	uint32  length of the packs, before compression
+//	uint32  length of the packs, before compression; the top bit says that S2 compressed them
 //	uint32  CRC-32C of the two lengths and the payload
 //	payload whole packs; compressed and then encrypted, if the job asks
 //
@@ -41,6 +43,7 @@ type Segment struct {
 const (
 	headerSize = 12
 	blockSize  = 64 << 10
+	squeezed   = 1 << 31
 
 	// Leaving bytes out of a key costs the reader a copy of it.
 	minLeftOut = 16
@@ -63,13 +66,15 @@ type writer struct {
 	start   int    // of the open block
 	last    string // the segment's latest key
 	scratch []byte
+	plain   int64 // how many more bytes of packs to write before squeezing them
 	err     error
 }
 
 // writeSize gathers the small segments of many partitions into one write.
 const writeSize = 4 * blockSize
 
-func newWriter(c *Config) (*writer, error) {
+// newWriter returns a writer that squeezes blocks once it has written plain bytes.
+func newWriter(c *Config, plain int64) (*writer, error) {
 	name, w, err := c.Disk.Create()
 	if err != nil {
 		return nil, err
@@ -77,6 +82,7 @@ func newWriter(c *Config) (*writer, error) {
 	return &writer{
 		Config: c,
 		w:      w,
+		plain:  plain,
 		file:   File{Name: name, Temp: true},
 		buf:    make([]byte, headerSize, writeSize+2*blockSize),
 	}, nil
@@ -104,17 +110,14 @@ func (w *writer) endBlock() {
 		return
 	}
 	w.last = strings.Clone(w.last[:min(len(w.last), maxCoded)]) // it may lie in a huge block of a merge
-	if w.Codec != nil && w.err == nil {
-		w.scratch, w.err = w.Codec.Compress(w.scratch[:0], w.buf[body:])
-		w.buf = append(w.buf[:body], w.scratch...)
-	}
+	flags := w.compress(body)
 	if w.Cipher != nil {
 		w.scratch = append(w.scratch[:0], w.buf[body:]...)
 		w.buf = w.Cipher.Seal(w.buf[:body], nil, w.scratch, nil)
 	}
 	header := w.buf[w.start:body]
 	binary.BigEndian.PutUint32(header, uint32(len(w.buf)-body))
-	binary.BigEndian.PutUint32(header[4:], uint32(size))
+	binary.BigEndian.PutUint32(header[4:], uint32(size)|flags)
 	binary.BigEndian.PutUint32(header[8:], checksum(header, w.buf[body:]))
 	w.segment.Length += int64(len(w.buf) - w.start)
 	w.segment.Size += int64(size)
@@ -125,6 +128,28 @@ func (w *writer) endBlock() {
 	}
 	w.start = len(w.buf)
 	w.buf = append(w.buf, make([]byte, headerSize)...)
+}
+
+// compress replaces the packs at the end of buf, and returns the flags for their header.
+func (w *writer) compress(body int) (flags uint32) {
+	packs := w.buf[body:]
+	w.plain -= int64(len(packs))
+	switch {
+	case w.err != nil:
+		return 0
+	case w.Codec != nil:
+		w.scratch, w.err = w.Codec.Compress(w.scratch[:0], packs)
+	case w.plain >= 0 || len(packs) > writeSize:
+		return 0
+	default:
+		flags, w.scratch = squeezed, s2.Encode(w.scratch[:cap(w.scratch)], packs)
+		if len(w.scratch) > len(packs)*3/4 {
+			w.plain = 32 * blockSize // the next blocks are likely no better
+			return 0
+		}
+	}
+	w.buf = append(w.buf[:body], w.scratch...)
+	return flags
 }
 
 func (w *writer) write(p []byte) {
@@ -166,6 +191,7 @@ type reader struct {
 	rest    Segment
 	header  [headerSize]byte
 	started bool
+	hints   hints
 }
 
 // block returns the next block's packs in new memory, or "" at the end.
@@ -179,7 +205,9 @@ func (r *reader) block() (string, error) {
 			return "", err
 		}
 	}
-	stored, size := int64(binary.BigEndian.Uint32(r.header[:])), int64(binary.BigEndian.Uint32(r.header[4:]))
+	r.hints.at(r.rest)
+	stored, second := int64(binary.BigEndian.Uint32(r.header[:])), binary.BigEndian.Uint32(r.header[4:])
+	size := int64(second &^ squeezed)
 	after := r.rest.Length - headerSize - stored
 	if size == 0 || max(stored, size) > r.rest.Block || after < 0 || 0 < after && after < headerSize {
 		return "", errCorrupt
@@ -192,20 +220,23 @@ func (r *reader) block() (string, error) {
 		return "", errCorrupt
 	}
 	copy(r.header[:], buf[stored:])
-	packs, err := r.decode(buf[:stored], size)
+	packs, err := r.decode(buf[:stored], size, second&squeezed != 0)
 	if err == nil {
 		r.rest.Offset, r.rest.Length = r.rest.Offset+headerSize+stored, after
 	}
 	return alias.String(packs), err
 }
 
-func (r *reader) decode(payload []byte, size int64) (_ []byte, err error) {
+func (r *reader) decode(payload []byte, size int64, isSqueezed bool) (_ []byte, err error) {
 	if r.Cipher != nil {
 		if payload, err = r.Cipher.Open(payload[:0], nil, payload, nil); err != nil {
 			return nil, err
 		}
 	}
-	if r.Codec == nil {
+	switch {
+	case isSqueezed:
+		return s2.Decode(make([]byte, size), payload)
+	case r.Codec == nil:
 		return payload, nil
 	}
 	return r.Codec.Decompress(make([]byte, 0, size), alias.String(payload), int(size))

@@ -11,6 +11,7 @@ type use int
 
 const (
 	forDone use = iota
+	forSpare
 	forRaw
 	forSlots
 	forIndex

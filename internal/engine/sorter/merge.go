@@ -52,6 +52,10 @@ func Merge(c *Config, files []File, part int) (*Merger, error) {
 		m.runs = append(m.runs, run{reader: reader{Config: c, r: r, rest: f.Segments[part]}, file: f, open: r})
 		m.total += f.Segments[part].Length
 	}
+	for i := range m.runs {
+		r := &m.runs[i]
+		r.hints = newHints(r.open, r.rest, c.Cached > 0 && m.total > c.Cached)
+	}
 	return m, nil
 }
 

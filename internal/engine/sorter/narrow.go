@@ -43,7 +43,7 @@ func fit(c *Config, files []File) int {
 }
 
 func mergeFiles(c *Config, files []File) (File, error) {
-	w, err := newWriter(c)
+	w, err := newWriter(c, c.plainBytes(0))
 	if err != nil {
 		return File{}, err
 	}

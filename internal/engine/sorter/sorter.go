@@ -16,6 +16,7 @@ package sorter
 import (
 	"crypto/cipher"
 	"encoding/binary"
+	"math"
 	"math/bits"
 
 	"github.com/gomr-project/gomr/codec"
@@ -33,6 +34,19 @@ type Config struct {
 	Compare func(a, b string) int // nil for bytewise order
 	Codec   *codec.Codec          // nil for no compression
 	Cipher  cipher.AEAD           // nil for no encryption; takes no nonce
+
+	// Cached is how many bytes the task can expect the kernel to keep in memory for
+	// it, or 0 for any number. Past that, a Collector compresses what it spills, and
+	// a Merger has the kernel drop what it has read.
+	Cached int64
+}
+
+// plainBytes returns how much more may be written uncompressed, after some has been.
+func (c *Config) plainBytes(written int64) int64 {
+	if c.Cached == 0 {
+		return math.MaxInt64
+	}
+	return c.Cached - written
 }
 
 // A Source yields packs in key order. A pack is a key and one or more of its

@@ -145,6 +145,7 @@ func TestCollectorIsAStableSort(t *testing.T) {
 		if rng.IntN(4) == 0 && len(records) < 10_000 {
 			c.Codec, c.Cipher = codec.Snappy, gcm
 		}
+		c.Cached = []int64{0, 1, 100_000}[seed%3]
 		want := sorted(records, compare)
 		if rng.IntN(2) == 0 {
 			o.Combine, o.Cheap = combiner(joined), rng.IntN(3) > 0
