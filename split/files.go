@@ -282,7 +282,8 @@ func (f Files) Cut(c *conf.Config, files []fsys.Info) ([]Split, error) {
 	splits := make([]Split, 0, len(files))
 	for _, file := range files {
 		size := max(least, f.MinSize, 1, min(most, cmp.Or(file.BlockSize, math.MaxInt64)))
-		if f.Whole != nil && f.Whole(file.Path) {
+		whole := f.Whole != nil && f.Whole(file.Path)
+		if whole {
 			size = math.MaxInt64
 		}
 		if int64(len(splits))+file.Size/size > maxSplits {
@@ -292,7 +293,7 @@ func (f Files) Cut(c *conf.Config, files []fsys.Info) ([]Split, error) {
 		version := VersionOf(file)
 		piece := func(start, length int64) Split {
 			near := hosts(file.Blocks, start, length)
-			return Split{Path: file.Path, Start: start, Length: length, Hosts: near, Version: version}
+			return Split{Path: file.Path, Start: start, Length: length, Hosts: near, Version: version, Divisible: !whole}
 		}
 		var start int64
 		for ; float64(file.Size-start)/float64(size) > 1.1; start += size {

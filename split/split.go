@@ -13,6 +13,8 @@ type Split struct {
 	Hosts   []string // where reading is cheapest
 	Data    []byte   // for the input format's own use
 	Version Version  // of the file, when it was listed; zero if that is unknown
+
+	Divisible bool // [Files] would have cut the range, if splits were smaller
 }
 
 // String returns path:start+length, as Hadoop prints a FileSplit.

@@ -86,6 +86,7 @@ func (j *Job[K, V]) Program(o Options) (*planner.Program, error) {
 		j.outputs = []commit.Output{j.Reducer.output(folder)}
 		source.Shuffled = len(o.Sides) == 0 && !j.Reducer.Ranged // ranges are sampled by split
 		source.Combined = j.Reducer.Combines()
+		source.Inexact = j.Reducer.MayBeInexact()
 	}
 	for _, side := range o.Sides {
 		j.outputs = append(j.outputs, side(folder))

@@ -5,8 +5,10 @@ import (
 	"slices"
 )
 
+// MaxTaskBytes bounds the splits that are gathered into one task, unless the user says otherwise.
+const MaxTaskBytes = 256 << 20
+
 const (
-	maxTaskBytes = 256 << 20
 	// smallSplit is the size below which a task's fixed costs outweigh
 	// reading the split from another host.
 	smallSplit = 32 << 20
@@ -30,7 +32,7 @@ func Group(splits []Split, target int64, tasks int) []Task {
 		s.Number = n
 	}
 	if target == 0 {
-		target = min(total/int64(tasks), maxTaskBytes)
+		target = min(total/int64(tasks), MaxTaskBytes)
 	}
 
 	var maps []Task

@@ -2,17 +2,11 @@ package planner
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/task"
-)
-
-// A job is cut into at least this many map tasks, if it has the splits. One that
-// combines gains more from long tasks.
-const (
-	minTasks          = 16
-	minCombiningTasks = 4
 )
 
 // cutInput lists the input, and gathers its splits into tasks.
@@ -25,7 +19,11 @@ func (prog *Program) cutInput(env *task.Env, p *plan.Plan, site Site) (err error
 		}
 		total += len(splits[i])
 	}
-	if most := settings.MaxMaps.Get(env.Conf()); most >= 0 && total > most {
+	most := settings.MaxMaps.Get(env.Conf())
+	if most < 0 {
+		most = math.MaxInt
+	}
+	if total > most {
 		return fmt.Errorf("the job has %d splits, and %s allows %d: read less, or make the splits larger",
 			total, settings.MaxMaps.Key, most)
 	}
@@ -34,18 +32,35 @@ func (prog *Program) cutInput(env *task.Env, p *plan.Plan, site Site) (err error
 		return err
 	}
 	for i, s := range prog.Sources {
-		if s.Shuffled && p.Settings.Reduces > 0 {
-			if splits[i], err = s.refine(env, splits[i], p.Slots); err != nil {
-				return err
-			}
+		pieces := splits[i]
+		if least, ok := s.minPiece(env.Conf(), p.Settings, site.Local()); ok {
+			pieces = refine(pieces, least, p.Slots, most-total)
+			total += len(pieces) - len(splits[i])
 		}
-		tasks := max(minTasks, 4*p.Slots)
-		if s.Combined && p.Settings.Reduces > 0 {
-			tasks = max(minCombiningTasks, 2*p.Slots)
-		}
-		p.Maps = append(p.Maps, plan.Group(splits[i], p.Settings.TaskBytes, tasks))
+		tasks := width(pieces, p.Slots, s.Combined && p.Settings.Reduces > 0)
+		p.Maps = append(p.Maps, plan.Group(pieces, p.Settings.TaskBytes, tasks))
 	}
 	return nil
+}
+
+// width returns how many tasks to aim for. It is a multiple of the slots, so that the
+// last wave of tasks is as wide as the others.
+func width(splits []plan.Split, slots int, combined bool) int {
+	const (
+		minTasks, minCombiningTasks = 16, 4
+		tasksPerSlot                = 4 // lets tasks of uneven cost even out
+		longTask                    = 4 << 20
+	)
+	total := plan.Task{Splits: splits}.Length()
+	tasks := max(minTasks, tasksPerSlot*slots)
+	if combined {
+		tasks = max(minCombiningTasks, tasksPerSlot*slots)
+	}
+	if combined && total/int64(tasks) >= longTask { // longer tasks combine more
+		tasks = max(minCombiningTasks, tasks/2)
+	}
+	tasks = max(tasks, int(total/plan.MaxTaskBytes)+1)
+	return (tasks + slots - 1) / slots * slots
 }
 
 func (s Source) splits(env *task.Env) ([]plan.Split, error) {

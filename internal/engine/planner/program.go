@@ -45,6 +45,7 @@ type Source struct {
 	Inputs   []Input
 	Shuffled bool   // its records are all sorted, and how it is cut does not decide where they go
 	Combined bool   // and are combined on the way
+	Inexact  bool   // perhaps with a result that depends on which records meet first
 	Where    string // in the user's code, for a flow
 }
 

@@ -5,49 +5,74 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/base/release"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
-	"github.com/gomr-project/gomr/task"
 )
 
-// minPiece keeps a small input from asking a shared cluster for many containers.
-const minPiece = 1 << 20
+// The smallest pieces. A task costs a millisecond on this machine, and on a cluster
+// a call to the NameNode and perhaps a container.
+const (
+	minLocalPiece   = 4 << 10
+	minClusterPiece = 64 << 10
+	// A combiner sees a small split's values together, as in Hadoop, so one that is
+	// not exact still gives Hadoop's answer on test data.
+	minInexactPiece = 1 << 20
+)
 
-// refine cuts a source finer than Hadoop would, if its splits would leave slots
-// idle and nothing can tell the difference.
-func (s Source) refine(env *task.Env, splits []plan.Split, slots int) ([]plan.Split, error) {
-	c := env.Conf()
-	if settings.KeepSplits.Get(c) || settings.SplitMaxSize.IsSet(c) || settings.SplitMinSize.IsSet(c) ||
-		!settings.NewMapperAPI.Get(c) || slices.ContainsFunc(s.Inputs, Input.seesSplits) {
-		return splits, nil
+// piecesPerSlot gives each task a few pieces, so that tasks can be made equal.
+const piecesPerSlot = 8
+
+// minPiece returns the size below which a source is not cut, or false if anything
+// could tell that it had been.
+func (s Source) minPiece(c *conf.Config, how plan.Settings, local bool) (size int64, ok bool) {
+	switch {
+	case !s.Shuffled, how.Reduces == 0, how.Phases[plan.MapTask].FailedPercent > 0,
+		settings.KeepSplits.Get(c), settings.SplitMaxSize.IsSet(c), settings.SplitMinSize.IsSet(c),
+		!settings.NewMapperAPI.Get(c), slices.ContainsFunc(s.Inputs, Input.seesSplits):
+		return 0, false
+	case s.Inexact:
+		return minInexactPiece, true
+	case local:
+		return minLocalPiece, true
 	}
-	size, ok := pieceSize(splits, slots)
-	if !ok {
-		return splits, nil
-	}
-	finer := c.Clone()
-	settings.SplitMaxSize.Set(finer, size)
-	return s.splits(env.WithConf(finer))
+	return minClusterPiece, true
 }
 
-// pieceSize returns a size that gives each slot a few pieces, unless the splits are
-// about that small already.
-func pieceSize(splits []plan.Split, slots int) (size int64, ok bool) {
-	const piecesPerSlot = 4
-	var total, largest int64
+// refine cuts splits finer than Hadoop would, if they would leave slots idle. It
+// adds at most spare splits.
+func refine(splits []plan.Split, least int64, slots, spare int) []plan.Split {
+	var total int64
 	for _, s := range splits {
 		total += s.Length
-		largest = max(largest, s.Length)
 	}
-	size = max(total/int64(piecesPerSlot*max(slots, 1))+1, minPiece)
-	return size, slots > 1 && largest > size*3/2
+	wanted := min(piecesPerSlot*slots, spare)
+	if slots == 1 || wanted == 0 {
+		return splits
+	}
+	size := max(total/int64(wanted)+1, least)
+	var pieces []plan.Split
+	for _, s := range splits {
+		n := int64(1)
+		if s.Divisible {
+			n = max((s.Length+size/2)/size, 1)
+		}
+		end := s.Start + s.Length
+		for ; n > 0; n-- {
+			s.Length = (end - s.Start) / n
+			pieces = append(pieces, s)
+			s.Start += s.Length
+		}
+	}
+	return pieces
 }
 
-// exactFormats give the same records however their files are cut. A user's format
-// may never have been tried on a cut file.
+// exactFormats give the same records however their files are cut. They are known by
+// name, since a user's format that embeds one would inherit a method that said so,
+// and its own reader may never have been tried on a cut file.
 var exactFormats = []string{
-	"format.Text", "format.KeyValueText", "format.SequenceFile",
+	"format.Text", "format.KeyValueText", "format.FixedLength", "format.SequenceFile", "table.Input",
 	"format/avro.Input", "format/jsonl.Input", "format/orc.Input", "format/parquet.Input",
 }
 

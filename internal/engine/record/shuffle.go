@@ -40,6 +40,12 @@ func (s *Shuffle[K, V]) Check() error {
 // Combines reports whether records are combined before they are written.
 func (s *Shuffle[K, V]) Combines() bool { return s.Fold != nil || s.Combine != nil }
 
+// MayBeInexact reports whether what is combined may depend on which records meet
+// first. A Fold is associative, but for the rounding of floats.
+func (s *Shuffle[K, V]) MayBeInexact() bool {
+	return s.Combine != nil || s.Fold != nil && mayHoldFloats(reflect.TypeFor[V]())
+}
+
 // KeepsGroups reports whether something keeps each of SameGroup's groups in one partition.
 func (s *Shuffle[K, V]) KeepsGroups() bool {
 	return s.SameGroup == nil || s.Partition != nil || s.Ranged || gotype.HasMethod(reflect.TypeFor[K](), "HashCode")

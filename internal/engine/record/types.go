@@ -1,6 +1,7 @@
 package record
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 
@@ -17,6 +18,15 @@ func isFlat[T any]() bool { return gotype.MadeOf(reflect.TypeFor[T]()) }
 // isFrozen reports whether a T holds no pointers but strings, so that a change
 // to one copy cannot show in another.
 func isFrozen[T any]() bool { return gotype.MadeOf(reflect.TypeFor[T](), reflect.String) }
+
+func mayHoldFloats(t reflect.Type) bool {
+	return gotype.Walk(t, func(p gotype.Part) error {
+		if kind := p.Type.Kind(); kind == reflect.Float32 || kind == reflect.Float64 || kind == reflect.Interface {
+			return errors.ErrUnsupported
+		}
+		return nil
+	}) != nil
+}
 
 // codecFor returns T's codec, or that of a Java class if T is any.
 func codecFor[T any](class, field string) (*writable.Codec[T], error) {
