@@ -36,11 +36,12 @@ func (s *Side[K, V]) Emit(env *task.Env, key K, value V) { s.EmitTo(env, s.inner
 
 // EmitTo is Emit to the file base-r-00000, where base may hold slashes. Each file
 // is made on first use, and stays open until Close or the end of the split or
-// reducer. Two Sides cannot write files of one name.
+// reducer. While 128 are open, the records of further files wait on the local disk
+// until that end. Two Sides cannot write files of one name.
 func (s *Side[K, V]) EmitTo(env *task.Env, base string, key K, value V) {
 	s.inner().EmitTo(env, base, key, value)
 }
 
 // Close ends the file that EmitTo has written under base, if there is one. It
-// spares a task that writes many files, one after another, from keeping them open.
+// speeds up a task that writes many files, one after another.
 func (s *Side[K, V]) Close(env *task.Env, base string) { s.inner().Close(env, base) }

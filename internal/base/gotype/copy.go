@@ -3,6 +3,7 @@ package gotype
 import (
 	"errors"
 	"reflect"
+	"time"
 )
 
 // Copier returns a function that copies a T and all that its exported fields refer
@@ -31,6 +32,20 @@ func Refers(t reflect.Type) bool {
 		}
 		return nil
 	}) != nil
+}
+
+// CopiesWhole reports whether a Copier's copy is sure to share nothing that can change.
+func CopiesWhole(t reflect.Type) bool {
+	return Walk(t, func(p Part) error {
+		switch kind := p.Type.Kind(); {
+		case p.Type == reflect.TypeFor[time.Time]():
+			return SkipInside
+		case kind == reflect.Interface, kind == reflect.Func, kind == reflect.Chan,
+			p.Owner != nil && !p.Field.IsExported() && !MadeOf(p.Type, reflect.String):
+			return errRefers
+		}
+		return nil
+	}) == nil
 }
 
 // detach replaces what v refers to with copies.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/internal/engine/failure"
+	"github.com/gomr-project/gomr/internal/engine/sorter"
 	"github.com/gomr-project/gomr/internal/engine/tally"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
@@ -14,6 +15,7 @@ import (
 type Parts interface {
 	PartName(env *task.Env, base string) string
 	Part(env *task.Env, output int, name string) (*task.Env, string, error)
+	Sorting(compare func(a, b string) int, n int) *sorter.Config
 }
 
 // Create starts the file of that name for the job's output of that index.

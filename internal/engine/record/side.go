@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"regexp"
 	"slices"
 	"sync"
 
 	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/internal/base/gotype"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/commit"
 	"github.com/gomr-project/gomr/internal/engine/failure"
@@ -60,6 +62,10 @@ type sideFiles struct {
 	open   map[sideFile]io.Closer
 	owners map[string]int // of each file's name so far, as an index into outputs
 	ended  bool
+
+	inUse   int // of the open files, those that are not postponed
+	later   *postponed
+	keepers map[any]any // a *keeper for each *Side that has postponed files
 }
 
 type sideFile struct{ side, base string }
@@ -72,6 +78,7 @@ func WithSides(a Parts, env *task.Env, outputs []commit.Output, writesMain bool,
 		counted: settings.CountNamedOutputs.Get(env.Conf()),
 		open:    map[sideFile]io.Closer{},
 		owners:  map[string]int{},
+		keepers: map[any]any{},
 	}
 	if writesMain && !outputs[0].Enlists {
 		files.owners[a.PartName(env, "")] = 0
@@ -80,7 +87,7 @@ func WithSides(a Parts, env *task.Env, outputs []commit.Output, writesMain bool,
 		return f(env.WithContext(context.WithValue(env.Context(), sidesKey{}, files)))
 	})
 	env.Fail(err) // so that Close can tell
-	closeErr := files.closeAll()
+	closeErr := files.closeAll(env)
 	return cmp.Or(err, closeErr)
 }
 
@@ -89,7 +96,7 @@ func WithoutSides(env *task.Env) *task.Env {
 	return env.WithContext(context.WithValue(env.Context(), sidesKey{}, new(sideFiles)))
 }
 
-func (files *sideFiles) closeAll() error {
+func (files *sideFiles) closeAll(env *task.Env) error {
 	files.mu.Lock()
 	defer files.mu.Unlock()
 	var first error
@@ -98,7 +105,14 @@ func (files *sideFiles) closeAll() error {
 		first = cmp.Or(first, err)
 	}
 	files.open, files.ended = nil, true
-	return first
+	if files.later == nil {
+		return first
+	}
+	defer files.later.collector.Release()
+	if first != nil || env.Err() != nil {
+		return first
+	}
+	return files.later.writeAll(env)
 }
 
 // files returns the files that env's Sides write, locked, or nil.
@@ -146,6 +160,9 @@ func (s *Side[K, V]) Close(env *task.Env, base string) {
 	defer files.mu.Unlock()
 	if w, ok := files.open[sideFile{s.name, base}]; ok {
 		delete(files.open, sideFile{s.name, base})
+		if _, postponed := w.(laterWriter[K, V]); !postponed {
+			files.inUse--
+		}
 		s.fail(env, w.Close())
 	}
 }
@@ -165,12 +182,33 @@ func (s *Side[K, V]) writer(files *sideFiles, env *task.Env, base string) (forma
 	if err := files.reserve(index, base, name); err != nil {
 		return nil, err
 	}
-	w, err := Create(files.parts, env, index, s.out, name)
+	w, err := s.create(files, env, index, name)
 	if err != nil {
 		return nil, err
 	}
 	files.open[sideFile{s.name, base}] = w
 	return w, nil
+}
+
+// create starts a file, or postpones it if too many are open.
+func (s *Side[K, V]) create(files *sideFiles, env *task.Env, index int, name string) (format.Writer[K, V], error) {
+	mayWait := gotype.CopiesWhole(reflect.TypeFor[K]()) && gotype.CopiesWhole(reflect.TypeFor[V]())
+	if files.inUse < maxOpenSides || !mayWait {
+		files.inUse++
+		return Create(files.parts, env, index, s.out, name)
+	}
+	if files.later == nil {
+		const shareOfSortMemory = 4
+		files.later = newPostponed(files.parts.Sorting(nil, shareOfSortMemory), env.Fail)
+	}
+	k, ok := files.keepers[s].(*keeper[K, V])
+	if !ok {
+		k = &keeper[K, V]{keys: newExact[K](), values: newExact[V]()}
+		files.keepers[s] = k
+	}
+	return k.postpone(files.later, func() (format.Writer[K, V], error) {
+		return Create(files.parts, env, index, s.out, name)
+	}), nil
 }
 
 // reserve keeps two outputs, or two spellings of one name, from overwriting each other.
