@@ -41,7 +41,9 @@ func (c *code) Describe() string {
 func (c *code) Planner(p *plan.Plan) plan.Planner {
 	// Tables get a third of a task's memory. One stage may hold those of several joins.
 	const mostJoins = 8
-	memory := int64(min(p.Settings.Phases[plan.MapTask].MemoryMB, p.Settings.Phases[plan.ReduceTask].MemoryMB)) << 20 / 3
+	maps, reduces := p.Settings.Phases[plan.MapTask], p.Settings.Phases[plan.ReduceTask]
+	memory := int64(min(maps.MemoryMB, reduces.MemoryMB)) << 20 / 3
+	sharers := max(maps.Workers, reduces.Workers)
 	joins := 0
 	for _, n := range c.graph {
 		if n.Kind == dag.Join {
@@ -52,7 +54,7 @@ func (c *code) Planner(p *plan.Plan) plan.Planner {
 		Maps:      p.Maps,
 		Slots:     p.Slots,
 		TaskBytes: settings.FlowTaskBytes.Get(p.Conf),
-		Broadcast: settings.FlowBroadcastBytes.Or(memory / int64(min(max(joins, 2), mostJoins))).Get(p.Conf),
+		Broadcast: settings.FlowBroadcastBytes.Or(memory / int64(sharers*min(max(joins, 2), mostJoins))).Get(p.Conf),
 		Memory:    memory,
 		OneRound:  settings.Explain.Get(p.Conf),
 	})

@@ -15,6 +15,9 @@ var (
 		return tasks.integer(key, 1, 1, 32767,
 			"The cores of a task's container.")
 	})
+	ContainerWorkers = tasks.integer("gomr.container.workers", 0, 0, 1024,
+		"The most workers in one container. Set 1 if a task uses all of its container's cores itself.").
+		shown("One for each core that has 1024 MB")
 	RunningLimit = perKind("mapreduce.job.running.KIND.limit", func(key string) *Setting[int] {
 		return tasks.integer(key, 0, minInt, maxInt,
 			"The most tasks that run at once, or 0 for no limit.")

@@ -29,6 +29,7 @@ func (a *Attempt) configureSort(disk sorter.Disk) (err error) {
 		Arena:  a.host.Arena,
 		Memory: s.Phases[a.as.Attempt.Kind].SortBytes,
 		Width:  s.MergeWidth,
+		Cached: a.cacheShare(),
 	}
 	if s.Encrypt {
 		a.sort.Cipher = a.host.DataKey.Cipher()
@@ -37,6 +38,13 @@ func (a *Attempt) configureSort(disk sorter.Disk) (err error) {
 		a.sort.Codec, err = codec.ForClass(s.MapCodec)
 	}
 	return err
+}
+
+// cacheShare returns the attempt's part of the memory in which nodes can keep what a
+// stage writes or reads. A quarter of theirs leaves room for the input and the output.
+func (a *Attempt) cacheShare() int64 {
+	perSlot := sorter.MemoryPerCore() / 4
+	return perSlot * int64(min(a.host.Job.Slots, a.as.Width)) / int64(max(a.as.Width, 1))
 }
 
 // Sorting returns the sorter's settings for one of n uses that share its memory.
@@ -160,6 +168,19 @@ func size(files []sorter.File) (n int64) {
 		}
 	}
 	return n
+}
+
+// DiscardInput frees what a committed attempt read of other tasks' files, if nothing
+// else will read it. Any goroutine may call it.
+func (a *Attempt) DiscardInput() {
+	if !a.as.Last || !a.committed.Load() {
+		return
+	}
+	for _, in := range a.inputs {
+		for _, f := range in.Files {
+			sorter.Discard(f)
+		}
+	}
 }
 
 // Parts returns how many partitions the attempt reads of one of the stage's Inputs.

@@ -84,6 +84,7 @@ type Master struct {
 	attempts *attemptLog
 	unfreed  map[string][]plan.Attempt // output that waits for a worker on its node, by node
 	restart  bool                      // the journal has yet to hear that earlier records do not count
+	crowded  bool                      // workers that shared a container ran out of memory
 	waiting  string
 	endErr   error
 	final    *report.Status

@@ -27,6 +27,8 @@ func (m *Master) Serve(l net.Listener) {
 			case err != nil:
 			case hello.Worker != "" && hello.Version != plan.Version:
 				m.Abort(errors.New("the job's binary was built with another release of gomr than its client"))
+			case hello.Exit != nil:
+				m.childExited(hello.Worker, hello.Exit)
 			case hello.Worker != "":
 				m.serveWorker(conn, hello)
 			case hello.Detail:

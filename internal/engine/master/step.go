@@ -68,6 +68,9 @@ func (m *Master) startAttempt(w *worker, id plan.Attempt) {
 		Dirs:    m.commit.AttemptDirs(id),
 		Splits:  input.Splits,
 		Feeds:   m.tasks.feeds(st, input),
+		Width:   len(st.Tasks),
+		// Another master might not learn of the commit, and a flow's stages share their inputs.
+		Last: m.Journal == nil && st.Steps == nil,
 	}
 	as.Stage.Tasks = nil
 	w.attempt = m.attempts.begin(id, w, input)

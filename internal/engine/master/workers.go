@@ -20,10 +20,8 @@ type Worker struct {
 	schedule.Worker
 	Shuffle protocol.Store // what serves its map output, unless it does so itself
 	Logs    string         // a URL
+	Shares  bool           // its container has other workers
 }
-
-// ExitedEarly is the cause for a worker that exits with status 0 unasked.
-const ExitedEarly = "its worker exited with status 0: return from a task, never call os.Exit"
 
 // An Exit is how a worker's process ended.
 type Exit struct {
@@ -58,6 +56,13 @@ func (m *Master) Demand() [2]schedule.Demand {
 		return [2]schedule.Demand{}
 	}
 	return m.sched.Demand()
+}
+
+// MayShare reports whether a new container may have several workers.
+func (m *Master) MayShare() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return !m.crowded
 }
 
 // SetWaiting says why workers are not coming, or with "" that they are.
@@ -99,6 +104,9 @@ func (m *Master) Exited(id string, e Exit) {
 	}
 	defer delete(m.workers, id)
 	w.timer.Stop()
+	if w.Shares && e.Memory { // the user may have meant all of that memory for one task
+		m.crowded, e.Blame = true, false
+	}
 	failure := &report.Failure{Cause: e.Cause, Stderr: report.Tail(e.Stderr)}
 	if m.LogsCommand != nil {
 		failure.Logs = m.LogsCommand(id)
@@ -118,6 +126,14 @@ func (m *Master) Exited(id string, e Exit) {
 		r.fail(failure)
 	}
 	m.step(schedule.Left{Worker: id, Blame: e.Blame, Silent: e.silent})
+}
+
+// childExited takes the word of a worker's parent, which is the first in their container.
+func (m *Master) childExited(id string, e *protocol.Exit) {
+	m.Exited(id, Exit{Cause: e.Cause, Stderr: e.Stderr, Memory: e.Memory, Blame: true})
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.Pool.Stop(id)
 }
 
 // giveUpOn ends a worker that has started, and still not called in.

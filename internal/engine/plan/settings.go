@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -33,6 +34,7 @@ type Settings struct {
 // Phase is the settings that maps and reducers each have.
 type Phase struct {
 	MemoryMB, Cores int
+	Workers         int // in one container, among which those are divided
 	SortBytes       int
 	OldAPI          bool
 	Attempts        int
@@ -104,11 +106,19 @@ func readPhase(c *conf.Config, kind Kind, local bool) Phase {
 		newAPI = settings.NewReducerAPI
 	}
 	memory := max(settings.MemoryMB[kind].Get(c), ProcessMB)
+	cores := settings.Cores[kind].Get(c)
+	// A map may hold over three times its sort buffer, and the rest is the user's.
+	const sortShare = 6
+	sortMB := min(settings.SortMB.Get(c), memory/sortShare)
+	workers := min(cmp.Or(settings.ContainerWorkers.Get(c), cores), memory/max(ProcessMB, sortShare*sortMB))
+	if local { // each worker is a task's whole container
+		workers = 1
+	}
 	return Phase{
-		MemoryMB: memory,
-		Cores:    settings.Cores[kind].Get(c),
-		// A map may hold nearly three times this, and the rest is the user's.
-		SortBytes:     min(settings.SortMB.Get(c), memory/6) << 20,
+		MemoryMB:      memory,
+		Cores:         cores,
+		Workers:       workers,
+		SortBytes:     sortMB << 20,
 		OldAPI:        !newAPI.Get(c),
 		Attempts:      settings.MaxAttempts[kind].Get(c),
 		FailedPercent: settings.FailedPercent[kind].Get(c),

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/gomr-project/gomr/internal/engine/commit"
@@ -15,7 +16,18 @@ type Hello struct {
 	Worker      string // empty for a client
 	ShufflePort int    // where the worker serves map output, if it does
 	Detail      bool   // the client wants one detailed Status
+	Exit        *Exit  // the caller is not the Worker, but its parent, who has seen it end
 }
+
+// An Exit is how a worker's process ended.
+type Exit struct {
+	Cause  string
+	Stderr string
+	Memory bool // it outgrew its container, or seems to have
+}
+
+// ExitedEarly is the cause for a worker that exits with status 0 unasked.
+const ExitedEarly = "its worker exited with status 0: return from a task, never call os.Exit"
 
 // Within separates a container's ID from the number of a worker that shares it.
 const Within = "+"
@@ -24,6 +36,15 @@ const Within = "+"
 func Container(worker string) string {
 	id, _, _ := strings.Cut(worker, Within)
 	return id
+}
+
+// Sharers returns the IDs of a container's n workers. The first has the container's own.
+func Sharers(container string, n int) []string {
+	ids := []string{container}
+	for i := 2; i <= n; i++ {
+		ids = append(ids, container+Within+strconv.Itoa(i))
+	}
+	return ids
 }
 
 // Welcome is the master's answer to a worker's Hello.
@@ -52,6 +73,8 @@ type Assignment struct {
 	Dirs    []string // where it writes, for each of the job's folders
 	Splits  []plan.Split
 	Feeds   []Feed // one for each of the stage's Inputs
+	Width   int    // how many tasks the stage has
+	Last    bool   // once it has committed, nothing will read what it read
 }
 
 // A Feed is what an attempt reads of an edge.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gomr-project/gomr/internal/engine/attempt"
+	"github.com/gomr-project/gomr/internal/engine/protocol"
 )
 
 // ChildFlag, as a job binary's only argument, makes it a worker of its parent.
@@ -44,12 +45,20 @@ func StartChild(binary, dir string, c Config, stdout, stderr io.Writer) (*Child,
 // Kill ends the worker and the processes that its tasks started.
 func (c *Child) Kill() { killGroup(c.cmd.Process) }
 
-// Wait waits for the worker to end. It returns the end of what it printed on
-// standard error, and how it ended if that was not cleanly.
-func (c *Child) Wait() (stderr string, err error) {
-	err = c.cmd.Wait()
+// Wait waits for the worker to end, and describes that as if it had not been asked to.
+func (c *Child) Wait() protocol.Exit {
+	err := c.cmd.Wait()
 	c.Kill() // what its tasks left running
-	return c.stderr.String(), err
+	e := protocol.Exit{Stderr: c.stderr.String()}
+	switch {
+	case err == nil:
+		e.Cause = protocol.ExitedEarly
+	case err.Error() == "signal: "+os.Kill.String():
+		e.Cause, e.Memory = "its worker was killed, perhaps for want of memory", true
+	default:
+		e.Cause = "its worker ended: " + err.Error()
+	}
+	return e
 }
 
 // ChildMain is the main function of a process started by StartChild. It returns

@@ -28,12 +28,13 @@ type process struct {
 	// are outside the heap, would collect every 4 MB of input.
 	ballast []byte
 
-	logDir string
-	peak   int64 // of its memory
+	logDir  string
+	sharers int   // of its container, itself included
+	peak    int64 // of its memory
 }
 
-func newProcess(logDir string) *process {
-	return &process{environ: os.Environ(), ballast: make([]byte, 24<<20), logDir: logDir}
+func newProcess(logDir string, sharers int) *process {
+	return &process{environ: os.Environ(), ballast: make([]byte, 24<<20), logDir: logDir, sharers: sharers}
 }
 
 // tune gives the process the environment and the limits of a kind of task.
@@ -49,12 +50,12 @@ func (p *process) tune(job *plan.Job, kind plan.Kind) {
 	phase := job.Settings.Phases[kind]
 	threads, err := strconv.Atoi(os.Getenv("GOMAXPROCS"))
 	if err != nil || threads < 1 { // the node's other cores are other containers'
-		threads = min(phase.Cores+1, runtime.NumCPU())
+		threads = min(max(phase.Cores/p.sharers, 1)+1, runtime.NumCPU())
 	}
 	runtime.GOMAXPROCS(threads)
 	limit, ok := parseMemoryLimit(os.Getenv("GOMEMLIMIT"))
 	if !ok { // collect harder rather than be killed
-		limit = int64(phase.MemoryMB)<<20*8/10 - 2*int64(phase.SortBytes)
+		limit = int64(phase.MemoryMB/p.sharers)<<20*8/10 - 3*int64(phase.SortBytes)
 	}
 	debug.SetMemoryLimit(limit)
 }

@@ -35,16 +35,28 @@ type Config struct {
 	Ports      string // within these, if any
 	Heartbeat  time.Duration
 	OwnProcess bool // the process is the worker's to tune and measure
+	Sharers    int  // how many workers its container has, if several
 }
 
 // grace is how long a stopped attempt gets to clean up after itself.
 const grace = 2 * time.Second
 
-var errStopped = errors.New("the master stopped this attempt")
+var (
+	errStopped = errors.New("the master stopped this attempt")
+	errHung    = errors.New("the attempt does not stop")
+)
 
 // Run works until the master says stop, when it returns nil, or goes away. It
 // may leave a hung attempt behind, so a process should exit after it.
 func Run(ctx context.Context, c Config, build attempt.Builder) error {
+	if err := run(ctx, c, build); !errors.Is(err, errHung) {
+		return err
+	}
+	return nil
+}
+
+// run is Run, but returns errHung if it was told to stop and its attempt would not.
+func run(ctx context.Context, c Config, build attempt.Builder) error {
 	hello := protocol.Hello{Worker: c.ID}
 	if c.Serve {
 		port, server, err := shuffle.Serve(c.Dirs, c.Secret, c.Ports)
@@ -120,7 +132,7 @@ func newWorker(c Config, conn connection, welcome protocol.Welcome, build attemp
 		return code, err
 	})
 	if c.OwnProcess {
-		w.process = newProcess(c.LogDir)
+		w.process = newProcess(c.LogDir, max(c.Sharers, 1))
 	}
 	return w
 }
@@ -131,10 +143,14 @@ func (w *worker) store(i int) protocol.Store {
 	return w.stores[i]
 }
 
-func (w *worker) obey(ctx context.Context) error {
+func (w *worker) obey(ctx context.Context) (err error) {
 	var freeing sync.WaitGroup
 	defer freeing.Wait()
-	defer w.stopCurrent()
+	defer func() {
+		if stopped := w.stopCurrent(); !stopped && err == nil {
+			err = errHung
+		}
+	}()
 	for {
 		var order protocol.Order
 		if err := w.conn.Receive(&order); err != nil {
@@ -147,6 +163,9 @@ func (w *worker) obey(ctx context.Context) error {
 		case order.Stop:
 			return nil
 		case order.Run != nil:
+			if w.current != nil { // the master has heard how that one ended
+				freeing.Go(w.current.DiscardInput)
+			}
 			w.start(ctx, order.Run)
 		case order.Update != nil:
 			w.current.Update(order.Update)
@@ -160,14 +179,16 @@ func (w *worker) obey(ctx context.Context) error {
 	}
 }
 
-func (w *worker) stopCurrent() {
+func (w *worker) stopCurrent() (stopped bool) {
 	if w.current == nil {
-		return
+		return true
 	}
 	w.current.cancel(errStopped)
 	select {
 	case <-w.current.done:
+		return true
 	case <-time.After(grace):
+		return false
 	}
 }
 

@@ -23,9 +23,10 @@ import (
 // What a master tells a worker's container. The secret is among its credentials,
 // since a container's environment is copied to its logs.
 const (
-	masterEnv = "GOMR_MASTER"
-	serveEnv  = "GOMR_SERVE"
-	portsEnv  = "GOMR_PORTS"
+	masterEnv  = "GOMR_MASTER"
+	serveEnv   = "GOMR_SERVE"
+	portsEnv   = "GOMR_PORTS"
+	workersEnv = "GOMR_WORKERS"
 )
 
 // workerConfig describes a worker in this process's container.
@@ -62,7 +63,10 @@ func work(build attempt.Builder) error {
 	c := workerConfig()
 	c.Master, c.Secret = os.Getenv(masterEnv), credentials.Secrets[staging.SecretAlias]
 	c.Serve, c.Ports = os.Getenv(serveEnv) == "true", os.Getenv(portsEnv)
-	return worker.Run(context.Background(), c, build)
+	if c.Sharers, err = strconv.Atoi(os.Getenv(workersEnv)); err != nil {
+		return fmt.Errorf("%s: %w", workersEnv, err)
+	}
+	return worker.RunShared(context.Background(), c, build)
 }
 
 // shuffleAddr returns the address that a node's shuffle service gives in its

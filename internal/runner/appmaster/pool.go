@@ -32,7 +32,7 @@ type pool struct {
 
 	mu         sync.Mutex
 	running    bool // tasks are; before and after, it only sends heartbeats
-	containers map[string]yarn.Container
+	containers map[string]*container
 	release    []yarn.ContainerID
 	nodes      map[yarn.NodeID]bool // those that ran at the start, or have granted since
 	banned     map[string]bool
@@ -60,7 +60,7 @@ func newPool(ctx context.Context, a *app, addr string, replaced context.CancelCa
 		app:        a,
 		replaced:   replaced,
 		pin:        a.Plan.Shuffles && (a.Pin || !a.serviceUsable(ctx)),
-		containers: map[string]yarn.Container{},
+		containers: map[string]*container{},
 		nodes:      map[yarn.NodeID]bool{},
 		banned:     map[string]bool{},
 		wake:       make(chan struct{}, 1),
@@ -180,7 +180,12 @@ func (p *pool) Stop(worker string) {
 	time.AfterFunc(stopWait, func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if c, ok := p.containers[worker]; ok {
+		c := p.containers[protocol.Container(worker)]
+		if c == nil || c.stopped[worker] {
+			return
+		}
+		c.stopped[worker] = true
+		if len(c.stopped) == len(c.workers) {
 			p.release = append(p.release, c.ID)
 		}
 	})
@@ -250,6 +255,8 @@ func (p *pool) allocate(ctx context.Context, m *master.Master) (time.Duration, e
 	wanted := map[int]int{} // by priority
 	for kind, d := range m.Demand() {
 		if running && d.Count > 0 {
+			n := p.workersIn(m, plan.Kind(kind))
+			d.Count = (d.Count + n - 1) / n
 			ask := p.ask(plan.Kind(kind), d)
 			req.Asks = append(req.Asks, ask)
 			wanted[ask.Priority] = ask.Count
@@ -277,7 +284,9 @@ func (p *pool) allocate(ctx context.Context, m *master.Master) (time.Duration, e
 	}
 	for _, id := range resp.Preempt {
 		log.Println("the cluster wants", id, "back")
-		m.Wanted(id.String())
+		for _, worker := range p.workersOf(id.String()) {
+			m.Wanted(worker)
+		}
 	}
 	pause, reason := p.pace(req.Asks, resp, status.Maps.Running+status.Reduces.Running)
 	m.SetWaiting(reason)
@@ -305,53 +314,4 @@ func (p *pool) pace(asks []yarn.Ask, resp yarn.Response, running int) (pause tim
 		return 100 * time.Millisecond, reason
 	}
 	return 500 * time.Millisecond, reason
-}
-
-func (p *pool) granted(ctx context.Context, m *master.Master, c yarn.Container, wanted bool) {
-	id, node := c.ID.String(), c.Node.String()
-	p.mu.Lock()
-	p.nodes[c.Node] = true
-	wanted = wanted && !p.banned[node]
-	if wanted {
-		p.containers[id] = c
-	} else {
-		p.release = append(p.release, c.ID)
-	}
-	p.mu.Unlock()
-	if !wanted {
-		return
-	}
-	w := master.Worker{
-		Worker: schedule.Worker{ID: id, Node: node, Host: c.Node.Host, Store: node},
-		Logs:   p.logsURL(c.HTTPAddr, id),
-	}
-	asked := plan.Kind(c.Priority - 1)
-	for _, kind := range []plan.Kind{plan.MapTask, plan.ReduceTask} {
-		alike := p.size(kind) == p.size(asked) && p.label(kind) == p.label(asked) && p.sameRuntime()
-		w.Runs[kind] = p.pin || kind == asked || alike
-	}
-	admit := m.Starting(w)
-	go func() {
-		services, err := p.rm.Start(ctx, c, &p.launch[asked])
-		if err == nil {
-			admit(protocol.Store{Node: node, Addr: shuffleAddr(c.Node.Host, services[appspec.ShuffleService])})
-			return
-		}
-		m.Exited(id, master.Exit{Cause: fmt.Sprintf("start a container on %s: %v", node, err), Blame: true})
-		p.Stop(id)
-	}()
-}
-
-func (p *pool) completed(m *master.Master, c yarn.Completion) {
-	p.mu.Lock()
-	delete(p.containers, c.ID.String())
-	p.mu.Unlock()
-	cause, stderr := staging.ContainerFailure(c.Diagnostics)
-	if c.ExitStatus == 0 {
-		cause = master.ExitedEarly
-	}
-	m.Exited(c.ID.String(), master.Exit{
-		Cause: cause, Stderr: stderr, Blame: !c.Blameless(),
-		Memory: c.ExitStatus == yarn.ExitPhysicalMemory || c.ExitStatus == yarn.ExitVirtualMemory,
-	})
 }

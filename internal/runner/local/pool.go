@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"strconv"
 	"sync"
 	"time"
@@ -88,23 +87,13 @@ func (p *Pool) start(ctx context.Context, m *master.Master, id string) (wait fun
 	p.kills[id] = child.Kill
 	forget := context.AfterFunc(ctx, func() { p.Stop(id) })
 	return func() {
-		stderr, err := child.Wait()
+		exit := child.Wait()
 		forget()
 		p.mu.Lock()
 		delete(p.kills, id)
 		p.mu.Unlock()
-		m.Exited(id, master.Exit{Cause: exitCause(err), Stderr: stderr, Blame: true})
+		m.Exited(id, master.Exit{Cause: exit.Cause, Stderr: exit.Stderr, Blame: true})
 	}
-}
-
-func exitCause(err error) string {
-	switch {
-	case err == nil:
-		return master.ExitedEarly
-	case err.Error() == "signal: "+os.Kill.String():
-		return "its worker was killed, perhaps for want of memory"
-	}
-	return "its worker ended: " + err.Error()
 }
 
 // Stop implements master.Pool.

@@ -41,7 +41,8 @@ func (c *Cluster) Slots(ctx context.Context, s plan.Settings) (int, error) {
 	nodes, err := client.Nodes(ctx)
 	slots := 0
 	for _, n := range nodes {
-		slots += n.Capacity.MemoryMB / s.Phases[plan.MapTask].MemoryMB
+		maps := s.Phases[plan.MapTask]
+		slots += n.Capacity.MemoryMB / maps.MemoryMB * maps.Workers
 	}
 	return max(slots, 1), err
 }
