@@ -49,7 +49,8 @@ func (b *bench) measure(w workload, p program) (r result, err error) {
 		return r, err
 	}
 	var log bytes.Buffer
-	cmd := b.command(setup + p.script)
+	// gomr syncs its local output, so every program must.
+	cmd := b.command(setup + p.script + "\n[ ! -e out ] || find out -type f -exec sync {} +")
 	cmd.Stdout, cmd.Stderr = &log, &log
 	older := processes()
 	start, busy := time.Now(), cpuTime()

@@ -16,8 +16,8 @@ var tpchRecipes = map[string]string{
 
 const tpchPeer = `SPARK_LOCAL_IP=127.0.0.1 PYTHONPATH=arrow:python python3 "$REPO/bench/tpch.py" `
 
-// tpchOutput rounds the quantity and the means of query 1, for which each program has its own number of places.
-const tpchOutput = `cat out/part* | awk -F '\t' -v 'OFS=\t' 'NF > 1 { for (i = 3; i <= 9; i++) if (i == 3 || i > 6) $i = sprintf("%.2f", $i) } 1'`
+// rounded rounds the quantity and the means of query 1, for which each program has its own number of places.
+const rounded = ` | awk -F '\t' -v 'OFS=\t' 'NF == 10 { for (i = 3; i <= 9; i++) if (i == 3 || i > 6) $i = sprintf("%.2f", $i) } 1'`
 
 // tpchWorkloads returns queries 1 and 6 in each format. DuckDB cannot read ORC, so that is set beside Parquet.
 func tpchWorkloads() (all []workload) {
@@ -35,7 +35,7 @@ func tpchWorkloads() (all []workload) {
 				name:   fmt.Sprintf("TPC-H query %d, %s", query, format.name),
 				needs:  "arrow tpch-parquet tpch-" + format.suffix,
 				gomr:   gomr(format.suffix),
-				output: tpchOutput,
+				output: "cat out/part*" + rounded,
 				peers:  []program{rival, {name: "Spark", needs: "python", script: tpchPeer + "spark" + args}},
 			})
 		}
@@ -47,16 +47,13 @@ func tpchWorkloads() (all []workload) {
 func sixQueries() []workload {
 	each := func(command string) string { return "for n in 1 3 5 6 13 18; do " + command + "; done" }
 	peer := func(engine string) string { return each(tpchPeer + engine + " $n tpch-parquet answer-$n") }
-	const (
-		gather = `; mkdir out; cat answer-*/part* >out/part-0; rm -r answer-*`
-		round  = `awk -F '\t' -v 'OFS=\t' 'NF == 10 { for (i = 7; i <= 9; i++) $i = sprintf("%.2f", $i) } 1'`
-	)
+	const gather = `; mkdir out; cat answer-*/part* >out/part-0; rm -r answer-*`
 	return []workload{
 		{
 			name:   "TPC-H, six queries",
 			needs:  "arrow tpch-parquet tpch-tables",
 			gomr:   each("./gomr example tpch $n tpch-parquet answer-$n") + gather,
-			output: "cat out/part* | " + round,
+			output: "cat out/part*" + rounded,
 			peers: []program{
 				{name: "DuckDB", script: peer("duckdb") + gather},
 				{name: "Spark", needs: "python", script: peer("spark") + gather},
@@ -66,7 +63,7 @@ func sixQueries() []workload {
 			name:   "TPC-H on YARN, six queries",
 			needs:  "arrow tpch-parquet tpch-tables cluster hdfs-tpch",
 			gomr:   each("./gomr example tpch $n tpch-parquet out/$n"),
-			output: "{ cat out/part* 2>/dev/null || ./gomr fs -cat 'out/*/part*'; } | " + round,
+			output: "{ cat out/part* 2>/dev/null || ./gomr fs -cat 'out/*/part*'; }" + rounded,
 			peers:  []program{{name: "Spark", needs: "python", script: peer("spark-yarn") + gather}},
 		},
 	}

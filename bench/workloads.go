@@ -1,5 +1,10 @@
 package main
 
+import (
+	"fmt"
+	"time"
+)
+
 // Programs are bash scripts that leave their output in "out".
 type program struct {
 	name, needs, script string
@@ -49,7 +54,7 @@ const cleanUp = `[ ! -e cluster/env ] || cluster down cluster; rm -rf cluster ou
 
 // recipes prepare what programs need, once in a run.
 var recipes = map[string]string{
-	"gomr": `mkdir -p tmp; CGO_ENABLED=0 go -C "$REPO" build -o "$PWD/" ./cmd/gomr ./bench/gen ./bench/jobs`,
+	"gomr": `mkdir -p tmp; CGO_ENABLED=0 go -C "$REPO" build -o "$PWD/" ./cmd/gomr ./bench/gen ./bench/jobs ./bench/limit`,
 	"migrated": `go -C "$REPO" build -o "$PWD/" ./cmd/gomr-migrate; rm -rf migrated; ./gomr migrate "$REPO/bench/java/Traffic.java" -o migrated
 		cd migrated; go mod edit -replace github.com/gomr-project/gomr="$REPO"; CGO_ENABLED=0 go build -mod=mod -o ../traffic .`,
 	"empty": `printf 'package main\nfunc main() {}\n' >tmp/empty.go; go build -o empty tmp/empty.go`,
@@ -69,11 +74,32 @@ var recipes = map[string]string{
 	"packed": `rm -rf packed; ./jobs pack tera packed 2>/dev/null`,
 	"small":  `rm -rf small; mkdir small; head -c $((5000 * 2000)) words | split -a 3 -b 2000 - small/`,
 
+	"slow-file":  `head -n 9600 words >slow-file`,
+	"slow-files": `rm -rf slow-files; mkdir slow-files; head -n 9600 words | split -l 32 - slow-files/`,
+	"tiny-graph": `./gen graph 32 tiny-graph; upload tiny-graph`,
+
 	"hdfs-words": `upload words`,
 	"hdfs-tera":  `upload tera`,
 }
 
+// byHand is the program written for one workload alone.
+func byHand(args string) program {
+	return program{name: "tuned by hand", script: "./limit " + args + " out"}
+}
+
 func hadoop(script string) program { return program{name: "Hadoop", needs: "hadoop", script: script} }
+
+// slowRecords has a mapper sleep for each of 9,600 records, for 7.5 s in all on each worker.
+func slowRecords(about, input string, workers int) workload {
+	const records, ideal = 9600, 7500 * time.Millisecond
+	return workload{
+		name:  fmt.Sprintf("Slow records in %s, %d workers", about, workers),
+		needs: "words " + input,
+		gomr: fmt.Sprintf("./jobs -D gomr.local.workers=%d -D pause=%v sleep %s out",
+			workers, ideal*time.Duration(workers)/records, input),
+		peers: []program{{name: "the ideal time", script: fmt.Sprint("sleep ", ideal.Seconds()), reference: true}},
+	}
+}
 
 const examples = "yarnjar hadoop-jars/hadoop-mapreduce-examples-*.jar "
 
@@ -87,6 +113,7 @@ var workloads = []workload{
 			script:    `PYTHONPATH=python python3 "$REPO/bench/duck.py" words out`,
 			unordered: true,
 		},
+		byHand("words words"),
 		{name: "gomr on one core", script: `taskset -c 0 ./gomr example wordcount "${R[@]}" words out`},
 	}},
 	{name: "Word count, combiner", needs: "words", gomr: `./jobs "${R[@]}" combine words out`, peers: []program{
@@ -99,7 +126,15 @@ var workloads = []workload{
 	{name: "TeraSort", needs: "tera", gomr: `./gomr example terasort "${R[@]}" tera out`, peers: []program{
 		hadoop("hadoop HadoopPeer T tera out"),
 		{name: "GNU sort", script: "mkdir out; sort --parallel=2 -S 4G -o out/part tera"},
+		byHand("tera tera"),
+		{name: "gomr with one reducer", script: `./gomr example terasort tera out`},
 		{name: "gomr on 10 GB", needs: "tera10", script: `./gomr example terasort "${R[@]}" tera10 out`, reference: true},
+		{
+			name:      "cp of 10 GB, twice",
+			needs:     "tera10",
+			script:    "cp tera10 tmp/copy; cp tmp/copy out; rm tmp/copy",
+			reference: true,
+		},
 	}},
 	{name: "Streaming with awk", needs: "words", gomr: `./gomr streaming "${R[@]}" -input words -output out "${AWK[@]}"`,
 		peers: []program{
@@ -107,9 +142,11 @@ var workloads = []workload{
 		}},
 	{name: "Join with struct values", needs: "visits", gomr: `./jobs "${R[@]}" join users visits out`, peers: []program{
 		hadoop("hadoop Join users visits out"),
+		byHand("join users visits"),
 	}},
 	{name: "Secondary sort by URL", needs: "visits", gomr: `./jobs "${R[@]}" bursts visits out`, peers: []program{
 		hadoop("hadoop Bursts visits out"),
+		byHand("bursts visits"),
 	}},
 	{name: "Sort of Snappy SequenceFiles", needs: "tera packed", gomr: `./jobs "${R[@]}" resort packed out`,
 		output: "./gomr fs -text 'out/part*'", peers: []program{
@@ -117,7 +154,11 @@ var workloads = []workload{
 		}},
 	{name: "A job from gomr migrate", needs: "visits migrated", gomr: `./traffic "${R[@]}" visits out`, peers: []program{
 		hadoop("hadoop Traffic visits out"),
+		byHand("traffic visits"),
 	}},
+	slowRecords("300 files", "slow-files", 16),
+	slowRecords("300 files", "slow-files", 64),
+	slowRecords("one file", "slow-file", 64),
 	{name: "Tiny job", gomr: `./gomr example wordcount "$REPO/LICENSE" out`, peers: []program{
 		{name: "an empty Go program", needs: "empty", script: "./empty", reference: true},
 	}},
@@ -139,6 +180,12 @@ var workloads = []workload{
 		gomr:   `./gomr example pagerank 5 graph out`,
 		output: `./gomr fs -cat 'out/part*' | cut -f 1,2 | sort`,
 		peers:  []program{hadoop("yarnjar peers.jar PageRank graph out")},
+	},
+	{
+		name:  "PageRank on YARN, 101 rounds, 320 links",
+		needs: "cluster tiny-graph",
+		gomr:  `./gomr example pagerank 101 tiny-graph out`,
+		peers: []program{{name: "one round", script: `./gomr example pagerank 1 tiny-graph out`, reference: true}},
 	},
 
 	{

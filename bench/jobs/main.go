@@ -12,7 +12,7 @@ import (
 
 var jobs = map[string]*gomr.Def[gomr.Paths]{
 	"combine": withCombiner, "plain": withoutCombiner, "join": join, "bursts": bursts,
-	"pack": pack, "resort": resort,
+	"pack": pack, "resort": resort, "sleep": slowCount,
 }
 
 func main() {
