@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
+	"reflect"
+	"unsafe"
 
 	"github.com/gomr-project/gomr/internal/base/alias"
 	"github.com/gomr-project/gomr/internal/engine/sorter"
@@ -31,11 +33,11 @@ type layout[K, V any] struct {
 	sortKey   func(*writable.Key, K)
 	order     func(*writable.Key, V) // of a key's values
 	compare   func(a, b K) int
-	textKey   bool // K is string, whose sort key is itself
-	textValue bool // V is string, which the sorter takes as it is
-	keySize   int  // see wireSize
-	intSize   int  // 4 or 8 if the sorter's values are plain integers, or 0
-	frozenKey bool // see isFrozen
+	textKey   bool   // K is string, whose sort key is itself
+	textValue bool   // V is string, which the sorter takes as it is
+	keySizer  *sizer // nil if a key must be encoded to learn its size
+	intSize   int    // 4 or 8 if the sorter's values are plain integers, or 0
+	frozenKey bool   // see isFrozen
 
 	key                     writable.Key
 	keyBuf, wireBuf, valBuf []byte
@@ -57,7 +59,7 @@ func newLayout[K, V any](s *Shuffle[K, V]) (*layout[K, V], error) {
 		sortKey:   s.SortKey,
 		order:     s.ValueOrder,
 		compare:   s.Compare,
-		keySize:   wireSize[K](),
+		keySizer:  newSizer(reflect.TypeFor[K]()),
 		frozenKey: isFrozen[K](),
 	}
 	switch order := keys.Order(); {
@@ -103,7 +105,9 @@ func (l *layout[K, V]) encodeKey(key *K) (sortKey string, size int, err error) {
 		s := alias.Cast[string](*key)
 		return s, sorter.TextSize(s), nil
 	}
-	if size = l.keySize; size < 0 || l.mode != invertible {
+	if l.keySizer != nil && l.mode == invertible {
+		size = l.keySizer.size(unsafe.Pointer(key))
+	} else {
 		if l.wireBuf, err = l.keys.Append(l.wireBuf[:0], *key); err != nil {
 			return "", 0, err
 		}

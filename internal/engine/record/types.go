@@ -44,16 +44,6 @@ func codecFor[T any](class, field string) (*writable.Codec[T], error) {
 	return typed, nil
 }
 
-// wireSize returns the size that every T has when encoded, or -1 if they differ
-// or it is not known.
-func wireSize[T any]() int {
-	switch any(new(T)).(type) {
-	case *bool, *int8, *int16, *int32, *int64, *float32, *float64, *writable.Null, *struct{}:
-		return sizeOf[T]()
-	}
-	return -1
-}
-
 // foldedSize is the size at which a value that is folded counts among a map's output
 // bytes, or -1 if it must be encoded to learn that. Encoding it for the counter alone
 // would cost more than the fold. So a struct of numbers has its fixed size, in which a
