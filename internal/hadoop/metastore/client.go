@@ -19,7 +19,6 @@ import (
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/sasl"
-	"github.com/gomr-project/gomr/security"
 )
 
 const (
@@ -196,31 +195,4 @@ func (c *Client) logIn() error {
 		return err
 	}
 	return c.conn.logIn("GSSAPI", mechanism, first)
-}
-
-// Tokens returns what a job's master needs to log in, which is nothing unless the job
-// writes a table of a Kerberized metastore.
-func Tokens(ctx context.Context, c *conf.Config) ([]security.Token, error) {
-	if !settings.MetastoreNeeded.Get(c) || !settings.MetastoreSASL.Get(c) {
-		return nil, nil
-	}
-	client, err := New(c)
-	if err != nil {
-		return nil, err
-	}
-	defer client.Close()
-	if token := client.identity.Token(tokenKind); token != nil {
-		return []security.Token{*token}, nil
-	}
-	user := client.identity.User
-	text, err := client.call(ctx, "get_delegation_token", record{1: user, 2: user})
-	if err != nil {
-		return nil, err
-	}
-	token, err := auth.ParseURLString(as[string](text))
-	if err != nil {
-		return nil, fmt.Errorf("the metastore's token: %w", err)
-	}
-	token.Service = "hive.metastore" // it comes with none, and credentials are kept by service
-	return []security.Token{token}, nil
 }

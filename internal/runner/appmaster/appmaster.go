@@ -28,6 +28,7 @@ import (
 	"github.com/gomr-project/gomr/internal/engine/planner"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/engine/report"
+	"github.com/gomr-project/gomr/internal/hadoop/metastore"
 	"github.com/gomr-project/gomr/internal/runner/appspec"
 	"github.com/gomr-project/gomr/internal/runner/history"
 	"github.com/gomr-project/gomr/internal/runner/staging"
@@ -135,6 +136,7 @@ func run(build planner.Builder) error {
 		m.Abort(err)
 	}
 	serve(l, m, a)
+	go metastore.KeepToken(ctx, a.Plan.Conf.Clone(), func(err error) { log.Println("renew the metastore's token:", err) })
 
 	stopBeating := p.beat(ctx, m)
 	status := m.Run(ctx)
