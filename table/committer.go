@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"reflect"
 	"slices"
 	"sync"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/meter"
 	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/fileops"
 	"github.com/gomr-project/gomr/internal/files/hive"
@@ -92,8 +94,16 @@ func (c *committer[T]) prepare(env *task.Env, messages [][]byte) error {
 				all[partition] = append(all[partition], files...)
 			}
 		}
+		bad := tablecommit.Change{Partition: badFolder(env), Files: all[badFolder(env)]}
+		delete(all, bad.Partition)
 		if m, err = c.manifest(env, all); err != nil {
 			return err
+		}
+		if len(bad.Files) > 0 {
+			m.Changes = slices.Insert(m.Changes, 0, bad)
+			if err := job.Share(env.Context(), meter.BadFolder); err != nil {
+				return err
+			}
 		}
 	}
 	return job.Prepare(env.Context(), m)
@@ -233,8 +243,13 @@ func (p *plan[T]) checkInPlace(s *source, old partition, isWritten bool) error {
 		return nil
 	}
 	layout, err := hive.LayoutOf(s.table, old.stored.Storage)
-	if err == nil && layout.Kind != p.Kind {
+	switch {
+	case err != nil:
+		return err
+	case layout.Kind != p.Kind:
 		return fmt.Errorf("%s is stored as %s, and the table now as %s: replace the partition", old.dir, layout.Kind, p.Kind)
+	case p.Kind == hive.Delimited && (!reflect.DeepEqual(layout.Text, p.Text) || layout.Stored != len(p.Columns)):
+		return fmt.Errorf("%s has other separators or columns than the table now has: replace the partition", old.dir)
 	}
-	return err
+	return nil
 }

@@ -1,7 +1,7 @@
 package table
 
 import (
-	"fmt"
+	"errors"
 
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/internal/files/hive"
@@ -13,7 +13,10 @@ import (
 )
 
 // delimited reads Hive's text, whose columns only the metastore knows.
-type delimited[T any] struct{ hive.Layout }
+type delimited[T any] struct {
+	hive.Layout
+	maxBad float64
+}
 
 func (d delimited[T]) plan(env *task.Env) (*delimitedReader[T], error) {
 	shape, filter, err := rowio.Describe[T](env, hive.Delimited.Format(), nil)
@@ -25,7 +28,7 @@ func (d delimited[T]) plan(env *task.Env) (*delimitedReader[T], error) {
 		return nil, err
 	}
 	plan, err := row.Bind(row.Field{Type: root}, shape)
-	return &delimitedReader[T]{env: env, layout: d.Layout, root: root, plan: plan, filter: filter}, err
+	return &delimitedReader[T]{layout: d.Layout, root: root, plan: plan, filter: filter}, err
 }
 
 func (d delimited[T]) Splits(env *task.Env, paths []string) ([]split.Split, error) {
@@ -44,18 +47,20 @@ func (d delimited[T]) Open(env *task.Env, s split.Split) (format.Reader[writable
 	if r.lines, err = (format.Text{}).Open(env, s); err != nil {
 		return nil, err
 	}
+	r.bad = rowio.NewBad(env, s, d.maxBad)
 	return r, nil
 }
 
 type delimitedReader[T any] struct {
-	env    *task.Env
 	layout hive.Layout
 	root   *row.Type
 	plan   *row.Plan
 	filter *row.Filter
 
 	lines    format.Reader[int64, string]
+	bad      *rowio.Bad
 	path     string
+	line     int64
 	offset   int64
 	atHeader bool
 	vector   row.Vector
@@ -68,18 +73,19 @@ func (r *delimitedReader[T]) Read() (key writable.Null, zero T, _ error) {
 		if err != nil {
 			return key, zero, err
 		}
+		r.line++
 		if r.atHeader {
 			r.atHeader = false
 			continue
 		}
 		r.offset = offset
-		if err := r.decode(line); err != nil {
-			return key, zero, fmt.Errorf("read %s at byte %d: %w", r.path, offset, err)
+		cause := r.decode(line)
+		if err := r.bad.Judge(cause, line, r.line, offset); err != nil {
+			return key, zero, err
 		}
-		if row.Keeps(r.filter, &r.slot[0]) {
+		if cause == nil && row.Keeps(r.filter, &r.slot[0]) {
 			return key, r.slot[0], nil
 		}
-		r.env.Progress() // The mapper may see no row for a long time.
 	}
 }
 
@@ -94,4 +100,4 @@ func (r *delimitedReader[T]) decode(line string) error {
 
 func (r *delimitedReader[T]) Progress() float64         { return r.lines.Progress() }
 func (r *delimitedReader[T]) Location() (string, int64) { return r.path, r.offset }
-func (r *delimitedReader[T]) Close() error              { return r.lines.Close() }
+func (r *delimitedReader[T]) Close() error              { return errors.Join(r.bad.Close(), r.lines.Close()) }

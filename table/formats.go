@@ -17,6 +17,7 @@ import (
 	"github.com/gomr-project/gomr/internal/files/anyrows"
 	"github.com/gomr-project/gomr/internal/files/hive"
 	"github.com/gomr-project/gomr/internal/files/row"
+	"github.com/gomr-project/gomr/internal/hadoop/metastore"
 	"github.com/gomr-project/gomr/writable"
 )
 
@@ -40,7 +41,9 @@ func formatOfInput[T any](in format.Input[writable.Null, T]) *row.Format {
 }
 
 func formatOfOutput[T any](out format.Output[writable.Null, T]) *row.Format {
-	switch out.(type) {
+	switch out := out.(type) {
+	case lineOutput[T]:
+		return out.Kind.Format()
 	case parquet.Output[T]:
 		return row.Parquet
 	case orc.Output[T]:
@@ -68,14 +71,31 @@ func inputFor[T any](l hive.Layout) format.Input[writable.Null, T] {
 	case hive.JSON:
 		return jsonl.Input[T]{}
 	case hive.Delimited:
-		return delimited[T]{l}
+		return delimited[T]{Layout: l}
 	}
 	return parquet.Input[T]{}
+}
+
+// allowingBad returns a format with its MaxBad set, if it has one.
+func allowingBad[T any](files format.Input[writable.Null, T], share float64) format.Input[writable.Null, T] {
+	switch f := files.(type) {
+	case jsonl.Input[T]:
+		f.MaxBad = share
+		return f
+	case format.CSVOf[T]:
+		f.MaxBad = share
+		return f
+	case delimited[T]:
+		f.maxBad = share
+		return f
+	}
+	return files
 }
 
 func kindOf(f *row.Format) hive.Kind {
 	return map[*row.Format]hive.Kind{
 		row.Parquet: hive.Parquet, row.ORC: hive.ORC, row.Avro: hive.Avro, row.JSONLines: hive.JSON,
+		hive.Delimited.Format(): hive.Delimited,
 	}[f]
 }
 
@@ -117,7 +137,7 @@ func (s *source) detect() (*row.Format, error) {
 }
 
 func (s *source) firstFile(dir string) (string, error) {
-	entries, err := visible(s.env, dir)
+	entries, err := s.visible(dir)
 	if err != nil {
 		return "", err
 	}
@@ -169,13 +189,18 @@ func (l *listing) layoutOf(p partition, schemas map[string]string) (hive.Layout,
 	if p.stored != nil {
 		storage = p.stored.Storage
 	}
-	layout, err := hive.LayoutOf(l.table, storage)
-	url := hive.Params(l.table, storage)["avro.schema.url"]
+	return l.layout(storage, schemas)
+}
+
+// layout is hive.LayoutOf, with the Avro schema that a URL names.
+func (s *source) layout(storage metastore.Storage, schemas map[string]string) (hive.Layout, error) {
+	layout, err := hive.LayoutOf(s.table, storage)
+	url := hive.Params(s.table, storage)["avro.schema.url"]
 	if err != nil || layout.Kind != hive.Avro || layout.Schema != "" || url == "" {
 		return layout, err
 	}
 	if schemas[url] == "" {
-		schema, err := l.env.FS().ReadFile(l.env.Context(), url)
+		schema, err := s.env.FS().ReadFile(s.env.Context(), url)
 		if err != nil {
 			return layout, fmt.Errorf("avro.schema.url: %w", err)
 		}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"github.com/gomr-project/gomr/format/where"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/base/settings"
+	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/hive"
 	"github.com/gomr-project/gomr/internal/files/row"
 	"github.com/gomr-project/gomr/internal/files/rowio"
@@ -41,6 +43,9 @@ type Input[T any] struct {
 	// AllowEmpty lets the job run if no partition meets the conditions. By default that
 	// is an error, since it usually means that the data is late.
 	AllowEmpty bool
+	// MaxBad is the share of the job's records that may be bad, such as 0.001, where they
+	// are JSON, CSV or delimited text. See [jsonl.Input].
+	MaxBad float64
 }
 
 // A piece is the Data of a split.
@@ -56,6 +61,9 @@ func (in Input[T]) Splits(env *task.Env, tables []string) ([]split.Split, error)
 	if len(tables) == 0 {
 		return nil, errors.New("no table was given: name one as the mapper's path")
 	}
+	if err := rowio.CheckShare(in.MaxBad); err != nil {
+		return nil, err
+	}
 	c := env.Conf().Clone()
 	settings.Recursive.Set(c, true) // Hive puts the parts of a UNION in folders
 	env = env.WithConf(c).WithContext(tablecommit.Checked(env.Context()))
@@ -63,6 +71,9 @@ func (in Input[T]) Splits(env *task.Env, tables []string) ([]split.Split, error)
 	var all []split.Split
 	for _, name := range tables {
 		splits, err := in.steadySplits(env, name)
+		if errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errNoPartition) && hive.IsName("db."+name) {
+			err = fmt.Errorf("%w; for a table of the metastore, write DB.%s", err, name)
+		}
 		if err != nil {
 			return nil, named(name, err)
 		}
@@ -108,8 +119,9 @@ func (in Input[T]) splits(env *task.Env, name string) ([]split.Split, error) {
 	if err == nil {
 		splits, err = in.cut(first)
 	}
-	if shared, _ := env.FS().Stat(env.Context(), fsys.Join(first.root, tablecommit.Folder)); !shared.IsDir {
-		return splits, err // gomr has never written it
+	written, statErr := claim.Exists(env.Context(), env.FS(), fsys.Join(first.root, tablecommit.Folder))
+	if !written { // by gomr
+		return splits, cmp.Or(err, statErr)
 	}
 	if pending := tablecommit.Pending(env.Context(), env.FS(), first.root, in.wants(first)); pending != nil {
 		return nil, pending
@@ -184,8 +196,7 @@ func (in Input[T]) list(env *task.Env, name string) (_ *listing, err error) {
 		return l, err
 	}
 	if len(l.partitions) == 0 && !in.AllowEmpty {
-		return l, fmt.Errorf("no partition meets the conditions; if that may be so, set the input's AllowEmpty: %w",
-			fs.ErrNotExist)
+		return l, errNoPartition
 	}
 	for _, p := range l.partitions {
 		var probe T
@@ -195,8 +206,18 @@ func (in Input[T]) list(env *task.Env, name string) (_ *listing, err error) {
 			}
 		}
 	}
-	return l, l.listFiles()
+	if err := l.listFiles(); err != nil {
+		return l, err
+	}
+	// An empty folder does not show that it is to have partitions.
+	if l.table == nil && len(l.keys) == 0 && len(l.files) == 0 && len(in.Where) > 0 && !in.AllowEmpty {
+		return l, errNoPartition
+	}
+	return l, nil
 }
+
+var errNoPartition = fmt.Errorf("no partition meets the conditions; if that may be so, set the input's AllowEmpty: %w",
+	fs.ErrNotExist)
 
 // textConditions returns the conditions that compare partition values as text.
 func (in Input[T]) textConditions(cs columns) where.All {
@@ -316,6 +337,9 @@ func (in Input[T]) files(env *task.Env, p piece) (format.Input[writable.Null, T]
 	files := in.Format
 	if files == nil {
 		files = inputFor[T](p.Layout)
+	}
+	if in.MaxBad > 0 {
+		files = allowingBad(files, in.MaxBad)
 	}
 	cs, rest, err := in.columns(p.Keys, formatOfInput(files))
 	scope := rowio.Scope{Partitions: cs.names(), Declared: p.Layout.Columns != nil, Where: rest}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,8 +23,9 @@ import (
 // table that is missing, it takes the columns from the struct.
 func (p *plan[T]) fitMetastore(env *task.Env) error {
 	f := formatOfOutput(p.files)
-	if hive.Classes[kindOf(f)].SerDe == "" {
-		return fmt.Errorf("by name gomr writes only Parquet and ORC, not %s", f.Name)
+	if p.Missing && hive.Classes[kindOf(f)].SerDe == "" {
+		return fmt.Errorf("gomr creates tables of Parquet, ORC and Avro, and none of %s: have Hive or Spark create it",
+			f.Name)
 	}
 	shape, root, err := rowio.Columns[T](p.within(env), f)
 	if err != nil {
@@ -65,11 +67,11 @@ func (p *plan[T]) fitColumns(own []metastore.Column, shape *row.Shape) error {
 				shape.Type, c.Name, p.Name)
 		}
 		want := strings.ToLower(strings.NewReplacer(" ", "", "`", "").Replace(c.Type))
-		if p.Kind == hive.ORC { // whose writer checks the lengths
+		if p.Kind != hive.Parquet && p.Kind != hive.Avro { // whose writers do not check the lengths
 			want = bounded.ReplaceAllString(want, "string")
 		}
 		if bounded.MatchString(want) {
-			return fmt.Errorf("column %s is %s, and gomr writes char and varchar only in ORC", c.Name, c.Type)
+			return fmt.Errorf("column %s is %s, and gomr writes no char or varchar in %s", c.Name, c.Type, p.Kind)
 		}
 		if own[i].Type != want {
 			return fmt.Errorf("%v does not fit: column %s is %s, and its field would be written as %s; "+
@@ -124,7 +126,7 @@ func (p *plan[T]) open(env *task.Env) (*source, error) {
 	}
 	now, err := storedTarget(s)
 	same := now.Root == p.Root && now.Kind == p.Kind && slices.Equal(now.Keys, p.Keys) &&
-		slices.Equal(now.Columns, p.Columns)
+		slices.Equal(now.Columns, p.Columns) && reflect.DeepEqual(now.Text, p.Text)
 	if err == nil && !same {
 		err = errors.New("its location, format or columns changed while the job ran: run the job again")
 	}
@@ -166,7 +168,8 @@ func register(env *task.Env, m *tablecommit.Manifest) error {
 	}
 	defer s.close()
 	if len(s.keys) > 0 {
-		if err := s.registerPartitions(env.Context(), m.Changes); err != nil {
+		changes := slices.DeleteFunc(slices.Clone(m.Changes), tablecommit.Change.IsHidden)
+		if err := s.registerPartitions(env.Context(), changes); err != nil {
 			return err
 		}
 	}

@@ -51,8 +51,8 @@ type Output[T any] struct {
 	// A row for any other fails the job. Replace empties those for which no row arrives.
 	Where where.All
 	// Format writes the files. It is an Output of the packages parquet, orc, avro or
-	// jsonl, or a [format.CSVOutputOf]; by name it is one of the first two. The default is
-	// the format of a table that exists, or else Parquet.
+	// jsonl, or a [format.CSVOutputOf]; by name it is one of the first three. The default is
+	// the format of a table that exists, which may also be Hive's text or JSON, or else Parquet.
 	Format format.Output[writable.Null, T]
 	// Location is the folder for a table that is created in the metastore. The default
 	// is in its database's.
@@ -65,9 +65,9 @@ type target struct {
 	Root    string
 	Name    string // in the metastore
 	Missing bool   // from the metastore
-	Kind    hive.Kind
 	Keys    []metastore.Column
-	Columns []metastore.Column // by name only
+
+	hive.Layout // with only a Kind, or not even that, for a table that is a folder
 }
 
 func (out Output[T]) key() string {
@@ -84,7 +84,11 @@ type plan[T any] struct {
 }
 
 func (out Output[T]) plan(t target) (*plan[T], error) {
-	p := &plan[T]{target: t, mode: out.Mode, where: out.Where, files: out.filesFor(t)}
+	files, err := out.filesFor(t)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan[T]{target: t, mode: out.Mode, where: out.Where, files: files}
 	f := formatOfOutput(p.files)
 	if f == nil {
 		return nil, errFormat(p.files)
@@ -136,14 +140,22 @@ func (out Output[T]) check(env *task.Env) error {
 	if err != nil {
 		return err
 	}
-	if err := p.files.(format.Checker).Check(p.within(env), t.Root); err != nil {
-		return err
-	}
 	if t.Name != "" {
 		if err := p.fitMetastore(env); err != nil {
 			return err
 		}
+		if p, err = out.plan(p.target); err != nil { // a missing table has its columns only now
+			return err
+		}
 		settings.MetastoreNeeded.Set(env.Conf(), true)
+	}
+	if err := p.files.(format.Checker).Check(p.within(env), t.Root); err != nil {
+		return err
+	}
+	if t.Name == "" || t.Missing {
+		if err := p.fitFiles(env); err != nil {
+			return err
+		}
 	}
 	if _, err := p.manifest(env, nil); err != nil { // which refuses stated partitions that are present
 		return err
@@ -182,8 +194,8 @@ func storedTarget(s *source) (target, error) {
 	if err := hive.CheckWritable(s.table); err != nil {
 		return target{}, err
 	}
-	layout, err := hive.LayoutOf(s.table, s.table.Storage)
-	return target{Root: s.root, Name: s.table.String(), Kind: layout.Kind, Keys: s.keys, Columns: s.table.Columns}, err
+	layout, err := s.layout(s.table.Storage, map[string]string{})
+	return target{Root: s.root, Name: s.table.String(), Keys: s.keys, Layout: layout}, err
 }
 
 func (out Output[T]) newLocation(env *task.Env, name string) (string, error) {
@@ -291,22 +303,30 @@ func (out Output[T]) Create(env *task.Env, path string) (format.Writer[writable.
 	return newWriter(env, c, path)
 }
 
-// filesFor returns the format of the files. ORC gets the table's own types, in its order.
-func (out Output[T]) filesFor(t target) format.Output[writable.Null, T] {
-	files := out.Format
+// filesFor returns the format of the files. By name it has the table's own types, in their order.
+func (out Output[T]) filesFor(t target) (files format.Output[writable.Null, T], err error) {
+	files = out.Format
 	if files == nil {
 		files = defaultOutput[T](t.Kind)
 	}
-	asORC, isORC := files.(orc.Output[T])
-	if !isORC || t.Columns == nil {
-		return files
+	if t.Columns == nil {
+		return files, nil
 	}
-	var fields []string
-	for _, c := range t.Columns {
-		fields = append(fields, "`"+strings.ReplaceAll(c.Name, "`", "``")+"`:"+c.Type)
+	if t.Kind == hive.JSON || t.Kind == hive.Delimited {
+		if out.Format != nil {
+			return nil, errors.New("the metastore says how it is stored: leave out the output's Format")
+		}
+		return lineOutput[T]{t.Layout}, nil
 	}
-	asORC.Schema = "struct<" + strings.Join(fields, ",") + ">"
-	return asORC
+	switch f := files.(type) {
+	case orc.Output[T]:
+		f.Schema = t.ORCSchema()
+		return f, nil
+	case avro.Output[T]:
+		f.Schema, err = t.AvroSchema()
+		return f, err
+	}
+	return files, nil
 }
 
 func defaultOutput[T any](kind hive.Kind) format.Output[writable.Null, T] {

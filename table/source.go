@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -27,6 +28,8 @@ type source struct {
 	keys []metastore.Column
 
 	within []string // the values in a path that leads into the table, such as sales/dt=1
+
+	listings sync.Map // of []fsys.Info, by folder
 
 	client *metastore.Client // these are nil for a table that is only a folder
 	table  *metastore.Table
@@ -96,7 +99,7 @@ func openFolder(env *task.Env, dir string) (*source, error) {
 // firstPartition returns the folder of a partition at or below dir. It prefers one
 // that has files, since a commit can leave a folder above its partition empty.
 func (s *source) firstPartition(dir string) (first string, hasFiles bool, err error) {
-	entries, err := visible(s.env, dir)
+	entries, err := s.visible(dir)
 	first = dir
 	for _, e := range entries {
 		if !e.IsDir || !isPartition(e.Name()) {
@@ -129,6 +132,18 @@ func visible(env *task.Env, dir string) ([]fsys.Info, error) {
 	return slices.DeleteFunc(entries, isHidden), err
 }
 
+// visible lists each folder once, since a table's own may have 100,000 entries.
+func (s *source) visible(dir string) ([]fsys.Info, error) {
+	if entries, ok := s.listings.Load(dir); ok {
+		return entries.([]fsys.Info), nil
+	}
+	entries, err := visible(s.env, dir)
+	if err == nil {
+		s.listings.Store(dir, entries)
+	}
+	return entries, err
+}
+
 // nameOf returns a folder's path within the table.
 func (s *source) nameOf(dir string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(dir, s.root), "/")
@@ -145,7 +160,11 @@ func (s *source) refuseLogged() error {
 	for _, log := range [][2]string{
 		{"_delta_log", "a Delta table"}, {".hoodie", "a Hudi table"}, {"_spark_metadata", "the output of a Spark stream"},
 	} {
-		if found, _ := claim.Exists(s.env.Context(), s.env.FS(), fsys.Join(s.root, log[0])); found {
+		found, err := claim.Exists(s.env.Context(), s.env.FS(), fsys.Join(s.root, log[0]))
+		if err != nil && s.isFolder() {
+			return err
+		}
+		if found {
 			return fmt.Errorf("it is %s, %w", log[1], hive.ErrLogged)
 		}
 	}
@@ -154,6 +173,12 @@ func (s *source) refuseLogged() error {
 		return fmt.Errorf("it is an Iceberg table, %w", hive.ErrLogged)
 	}
 	return nil
+}
+
+// isFolder reports false only of a root that is seen to be a file.
+func (s *source) isFolder() bool {
+	info, err := s.env.FS().Stat(s.env.Context(), s.root)
+	return err != nil || info.IsDir
 }
 
 // partitions returns those that are wanted, in the order of their names.
@@ -202,7 +227,7 @@ func (s *source) folders(wanted selector) ([]partition, error) {
 }
 
 func (s *source) children(parent partition) (children []partition, err error) {
-	entries, err := visible(s.env, parent.dir)
+	entries, err := s.visible(parent.dir)
 	key := s.keys[len(parent.values)].Name
 	for _, e := range entries {
 		names, values := hive.Parse(e.Name())

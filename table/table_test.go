@@ -297,3 +297,63 @@ func TestRefusals(t *testing.T) {
 		t.Errorf("the files are %v", r.disk.Files())
 	}
 }
+
+func TestEmptyFolderIsNoDay(t *testing.T) {
+	r := newRig(t)
+	r.put("_SUCCESS", "")
+	_, err := read(r, Input[sale]{Where: where.All{where.Equal("shop", "a")}}, "")
+	r.fails(err, "no partition meets")
+}
+
+func TestColumnKeepsItsType(t *testing.T) {
+	type changed struct {
+		ID   string
+		Shop string
+		Hour int32
+	}
+	type grown struct {
+		sale
+		Note string
+	}
+	for _, files := range []format.Output[writable.Null, sale]{nil, orc.Output[sale]{}, avro.Output[sale]{}} {
+		r := newRig(t)
+		r.must(write(r, Output[sale]{By: byShop, Format: files}, sale{1, new("a"), 1}))
+		r.fails(write(r, Output[changed]{}, changed{"2", "b", 1}),
+			"column ID: it is int64 there, and would be written as string")
+		r.must(write(r, Output[grown]{}, grown{sale{2, new("b"), 1}, "new"}))
+		all := Output[changed]{Mode: Replace, Where: where.All{where.NotNull("shop")}}
+		r.must(write(r, all, changed{"3", "a", 1}))
+	}
+}
+
+func TestFolderThatCannotBeChangedStopsNobodyElse(t *testing.T) {
+	for _, mode := range []Mode{Append, Replace} {
+		r := newRig(t)
+		r.must(write(r, Output[sale]{By: byShop}, sale{1, new("a"), 1}))
+		r.disk.Fault = func(op, name string) error {
+			if (op == "mkdir" || op == "rename") && strings.Contains(name, "/t/shop=a/") {
+				return fs.ErrPermission
+			}
+			return nil
+		}
+		r.fails(write(r, Output[sale]{Mode: mode}, sale{2, new("a"), 2}, sale{3, new("b"), 1}), "could not change")
+		r.must(write(r, Output[sale]{}, sale{4, new("b"), 1}))
+		r.hasIDs(nil, 1, 4)
+	}
+}
+
+func TestTablesFolderIsListedOncePerPass(t *testing.T) {
+	r := newRig(t)
+	r.put("shop=a/hour=1/x", `{"id":1}`)
+	lists := 0
+	r.disk.Fault = func(op, name string) error {
+		if op == "list" && name == "/t" {
+			lists++
+		}
+		return nil
+	}
+	r.hasIDs(where.All{where.Equal("shop", "a")}, 1)
+	if lists != 1 {
+		t.Errorf("it was listed %d times", lists)
+	}
+}

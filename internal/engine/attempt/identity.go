@@ -54,6 +54,9 @@ func (a *Attempt) Splits() iter.Seq2[plan.Split, *task.Env] {
 			a.tally.Progress.Step(float64(s.Length+1) / total)
 			env := Identify(a.env, a.host.Job.ID, a.as.Attempt, a.identity(s.Number))
 			ShowSplit(env, s.Split)
+			if env.OutputDir() == "" {
+				env = a.commit.KeepingBad(env, a.outputs)
+			}
 			if !yield(s, env) {
 				return
 			}

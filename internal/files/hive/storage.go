@@ -38,7 +38,7 @@ const (
 	textInput = "org.apache.hadoop.mapred.TextInputFormat"
 )
 
-// Classes has the classes by which the metastore knows the kinds that gomr writes.
+// Classes has the classes by which the metastore knows the kinds in which gomr creates tables.
 var Classes = map[Kind]metastore.Storage{
 	Parquet: {
 		SerDe:        ioPackage + "parquet.serde.ParquetHiveSerDe",
@@ -50,16 +50,21 @@ var Classes = map[Kind]metastore.Storage{
 		InputFormat:  ioPackage + "orc.OrcInputFormat",
 		OutputFormat: ioPackage + "orc.OrcOutputFormat",
 	},
+	Avro: {
+		SerDe:        "org.apache.hadoop.hive.serde2.avro.AvroSerDe",
+		InputFormat:  ioPackage + "avro.AvroContainerInputFormat",
+		OutputFormat: ioPackage + "avro.AvroContainerOutputFormat",
+	},
 }
 
 // kinds is by SerDe and input format.
 var kinds = map[[2]string]Kind{
-	{Classes[Parquet].SerDe, Classes[Parquet].InputFormat}:                                        Parquet,
-	{Classes[ORC].SerDe, Classes[ORC].InputFormat}:                                                ORC,
-	{"org.apache.hadoop.hive.serde2.avro.AvroSerDe", ioPackage + "avro.AvroContainerInputFormat"}: Avro,
-	{"org.apache.hadoop.hive.serde2.JsonSerDe", textInput}:                                        JSON,
-	{"org.apache.hive.hcatalog.data.JsonSerDe", textInput}:                                        JSON,
-	{"org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe", textInput}:                             Delimited,
+	{Classes[Parquet].SerDe, Classes[Parquet].InputFormat}:            Parquet,
+	{Classes[ORC].SerDe, Classes[ORC].InputFormat}:                    ORC,
+	{Classes[Avro].SerDe, Classes[Avro].InputFormat}:                  Avro,
+	{"org.apache.hadoop.hive.serde2.JsonSerDe", textInput}:            JSON,
+	{"org.apache.hive.hcatalog.data.JsonSerDe", textInput}:            JSON,
+	{"org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe", textInput}: Delimited,
 }
 
 // A Layout is all that a reader must know of a partition's files.
@@ -153,7 +158,6 @@ func CheckWritable(t *metastore.Table) error {
 	if err := CheckReadable(t); err != nil {
 		return err
 	}
-	kind := kinds[[2]string{t.SerDe, t.InputFormat}]
 	switch {
 	case t.Bucketed || t.Params["spark.sql.sources.schema.numBuckets"] != "":
 		return errors.New("it is bucketed, and queries would miss rows that are not in their bucket's file: " +
@@ -162,9 +166,6 @@ func CheckWritable(t *metastore.Table) error {
 		return errors.New("it keeps skewed values in folders of their own: write another table, and insert from that")
 	case strings.EqualFold(t.Params["immutable"], "true"):
 		return errors.New("it is marked immutable")
-	case Classes[kind].SerDe == "":
-		return fmt.Errorf("it is stored as %s, and by name gomr writes only Parquet and ORC: "+
-			"write another table, and insert from that", kind)
 	}
 	return nil
 }

@@ -27,6 +27,8 @@ type Text struct {
 // deeper has the separators of the levels after the third.
 const deeper = "\x04\x05\x06\x07\x08\x0b\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1c\x1d\x1e\x1f"
 
+var errTooDeep = errors.New("it nests deeper than there are separators")
+
 func newText(params map[string]string) Text {
 	t := Text{Null: `\N`, Header: params["skip.header.line.count"] == "1"}
 	t.Separators = append([]byte{
@@ -115,7 +117,7 @@ func (t *Text) add(v *row.Vector, typ *row.Type, use *row.Selection, text string
 	case typ.Leaf():
 		return AddLeaf(v, typ, t.unescape(text))
 	case level+1 >= len(t.Separators):
-		return errors.New("it nests deeper than there are separators")
+		return errTooDeep
 	case typ.Kind == row.Struct:
 		return t.addFields(v, typ, use, text, level, len(typ.Fields))
 	default:

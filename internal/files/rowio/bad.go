@@ -82,14 +82,16 @@ func (b *Bad) judge(cause error, record string, line, offset int64) error {
 }
 
 func (b *Bad) create() (err error) {
-	if b.env.OutputDir() == "" {
-		return errors.New("MaxBad needs a job with an output folder")
-	}
 	name := fmt.Sprintf("part-%05d-%08x.jsonl", b.env.Partition(), crc32.ChecksumIEEE([]byte(b.split.String())))
-	file, err := b.env.FS().Create(b.env.Context(), fsys.Join(b.env.OutputDir(), meter.BadFolder, name))
-	if err == nil {
-		b.file, b.out = file, bufio.NewWriter(file)
+	switch create := meter.BadCreatorOf(b.env.Context()); {
+	case b.env.OutputDir() != "":
+		b.file, err = b.env.FS().Create(b.env.Context(), fsys.Join(b.env.OutputDir(), meter.BadFolder, name))
+	case create != nil:
+		b.file, err = create(name)
+	default:
+		err = meter.ErrNoPlace
 	}
+	b.out = bufio.NewWriter(b.file)
 	return err
 }
 

@@ -69,7 +69,7 @@ func (m *Manifest) find(wanted func(partition string) bool) (partition string, f
 		return "", false
 	}
 	for _, c := range m.Changes {
-		if wanted(c.Partition) {
+		if !c.IsHidden() && wanted(c.Partition) {
 			return c.Partition, true
 		}
 	}

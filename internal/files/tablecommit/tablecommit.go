@@ -66,6 +66,9 @@ type Change struct {
 	Old       []string `json:"old,omitempty"` // what to remove from a table that has no partitions
 }
 
+// IsHidden reports whether the folder is no partition, but one that readers pass over.
+func (c Change) IsHidden() bool { return strings.HasPrefix(c.Partition, "_") }
+
 // A File was written by an attempt that counts. Its name is like no other in the table.
 type File struct {
 	Attempt string `json:"attempt"`
@@ -94,17 +97,23 @@ func (j Job) AttemptDir(attempt string) string { return j.shared(j.ID+".work", a
 
 func (j Job) staged(change int) string { return j.own("new", strconv.Itoa(change)) }
 
-// Claim notes that the job has begun, and who runs it.
-func (j Job) Claim(ctx context.Context, owner claim.Owner) error {
-	made, err := claim.Exists(ctx, j.FS, j.shared())
-	if err != nil {
+// Share makes a folder in the table, unless it is there, for all who may write the table.
+func (j Job) Share(ctx context.Context, name string) error {
+	dir := fsys.Join(j.Root, name)
+	if made, err := claim.Exists(ctx, j.FS, dir); made || err != nil {
 		return err
 	}
-	if !made {
-		if err := j.FS.MkdirAll(ctx, j.shared()); err != nil {
-			return err
-		}
-		_ = fileops.CopyAccess(ctx, j.FS, j.Root, j.shared()) // it fails if another user has just made the folder
+	if err := j.FS.MkdirAll(ctx, dir); err != nil {
+		return err
+	}
+	_ = fileops.CopyAccess(ctx, j.FS, j.Root, dir) // it fails if another user has just made the folder
+	return nil
+}
+
+// Claim notes that the job has begun, and who runs it.
+func (j Job) Claim(ctx context.Context, owner claim.Owner) error {
+	if err := j.Share(ctx, Folder); err != nil {
+		return err
 	}
 	if taken, _ := claim.Exists(ctx, j.FS, j.own()); taken {
 		return ErrTwice
@@ -203,6 +212,9 @@ func (j Job) Prepare(ctx context.Context, m *Manifest) error {
 		return err
 	}
 	if err := j.FS.MkdirAll(ctx, j.own("old")); err != nil {
+		return err
+	}
+	if err := j.probe(ctx, m); err != nil {
 		return err
 	}
 	if err := j.publish(ctx, m, j.own(string(Intending))); err != nil {
