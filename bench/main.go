@@ -59,7 +59,7 @@ func run() (err error) {
 	defer func() { err = cmp.Or(err, b.shell(cleanUp)) }()
 	fmt.Println("| Workload | Program | Seconds | CPU seconds | Peak MB | Container GB-seconds | gomr is faster by |")
 	fmt.Println("|---|---|--:|--:|--:|--:|--:|")
-	for _, w := range append(workloads, tpchWorkloads()...) {
+	for _, w := range slices.Concat(workloads, tpchWorkloads(), []workload{nightlyWorkload}) {
 		if !wanted.MatchString(w.name) {
 			continue
 		}
@@ -112,7 +112,7 @@ func (b *bench) sample(w workload, p program) error {
 		if !b.made[need] {
 			log.Println("preparing", need)
 			b.made[need] = true
-			if b.shell(cmp.Or(recipes[need], tpchRecipes[need])) != nil {
+			if b.shell(cmp.Or(recipes[need], tpchRecipes[need], nightlyRecipes[need])) != nil {
 				return fmt.Errorf("cannot prepare %s", need)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/decimal"
 	"github.com/gomr-project/gomr/examples/nightly"
 	"github.com/gomr-project/gomr/format/parquet"
 	"github.com/gomr-project/gomr/fsys"
@@ -51,14 +52,6 @@ func input(t *testing.T) gomrtest.Files {
 	}
 }
 
-func TestDay(t *testing.T) {
-	result := gomrtest.Run(t, nightly.Flow, nightly.Params{Data: "data", Warehouse: "wh", Day: "2026-03-01"}, input(t))
-	const want = `{"dt":"2026-03-01","country":"DE","sessions":2,"revenue":13.50}`
-	if got := result.Lines("wh/reports/2026-03-01"); len(got) == 0 || got[len(got)-1] != want {
-		t.Errorf("got %q", got)
-	}
-}
-
 func TestRunningADayAgainReplacesOnlyThatDay(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, text := range input(t) {
@@ -87,10 +80,35 @@ func TestRunningADayAgainReplacesOnlyThatDay(t *testing.T) {
 	}
 	run("2026-03-01")
 	before, after := run("2026-03-02"), run("2026-03-01")
-	if len(after) != 2 || after[0] == before[0] || after[1] != before[1] || len(result.Outputs) != 4 {
+	if len(after) != 2 || after[0] == before[0] || after[1] != before[1] || len(result.Outputs) != 3 {
 		t.Errorf("the files %q became %q, and the result is %+v", before, after, result)
 	}
+	checkFirstDay(t)
 	if late := run("2026-03-03"); len(late) != 2 || result.Failure.Kind != "missing" {
 		t.Errorf("a day with no events leaves %q, and the result is %+v", late, result)
+	}
+}
+
+// checkFirstDay expects the sale to count once, staff not at all, and each run to have kept the broken line.
+func checkFirstDay(t *testing.T) {
+	type daily struct {
+		Sessions int64
+		Revenue  decimal.Decimal
+	}
+	env, in := task.New(t.Context(), conf.New(), fsys.New(nil)), parquet.Input[daily]{}
+	splits, err := in.Splits(env, []string{"wh/daily/dt=2026-03-01"})
+	check(t, err)
+	rows, err := in.Open(env, splits[0])
+	check(t, err)
+	defer rows.Close()
+	if _, got, err := rows.Read(); err != nil || got.Sessions != 2 || got.Revenue.String() != "13.50" {
+		t.Errorf("got %v, %v", got, err)
+	}
+	kept, err := filepath.Glob("wh/sessions/_bad/*/*")
+	if err != nil || len(kept) != 2 {
+		t.Fatalf("the files of bad records are %q, %v", kept, err)
+	}
+	if text, _ := os.ReadFile(kept[0]); !strings.Contains(string(text), `trunc"}`) {
+		t.Errorf("the bad records are %s", text)
 	}
 }

@@ -35,19 +35,6 @@ type (
 	}
 )
 
-// What passes between steps.
-type (
-	place struct{ Day, Country string }
-	offer struct {
-		Place   place
-		Product string
-	}
-	sale struct {
-		Product string
-		Revenue money
-	}
-)
-
 // The rows that are written.
 type (
 	session struct {
@@ -58,6 +45,7 @@ type (
 		Ended   time.Time `row:"ended,timestamp(microsecond:local)"`
 		Events  int64     `row:"events"`
 		Revenue money     `row:"revenue,decimal(18,2)"`
+		Sales   []sale    `row:"-"`
 	}
 	daily struct {
 		Day      string `row:"dt"`
@@ -65,7 +53,7 @@ type (
 		Sessions int64  `row:"sessions"`
 		Revenue  money  `row:"revenue,decimal(18,2)"`
 	}
-	top struct {
+	sale struct {
 		Day     string `row:"dt"`
 		Country string `row:"country"`
 		Rank    int64  `row:"rank"`
@@ -73,3 +61,12 @@ type (
 		Revenue money  `row:"revenue,decimal(18,2)"`
 	}
 )
+
+func (a daily) add(b daily) daily {
+	return daily{a.Day, a.Country, a.Sessions + b.Sessions, a.Revenue.Add(b.Revenue)}
+}
+
+func (a sale) add(b sale) sale {
+	a.Revenue = a.Revenue.Add(b.Revenue)
+	return a
+}
