@@ -15,8 +15,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/runner/staging"
+	"github.com/gomr-project/gomr/internal/testing/jobtest"
 	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/task"
 )
@@ -262,4 +264,22 @@ func TestOperateViewACL(t *testing.T) {
 		}
 		r.finish()
 	}
+}
+
+func TestOperateRetryFollowsTheFirstRun(t *testing.T) {
+	c, file := Plain(t), filepath.Join(t.TempDir(), "result.json")
+	r := c.newTrial(t)
+	key := "gomr.run.key=Sales, " + r.dir
+	r.start("wait", "m_000000_0$", key)
+	r.at("m_000000_0")
+	client, paths := c.client(t, key, "gomr.result.file="+file), gomr.Paths{In: []string{r.dir + "/in"}, Out: r.dir + "/x"}
+	_, err := jobtest.Trouble.Start(t.Context(), client, paths)
+	match(t, fmt.Sprint(err), r.ID()+" has this gomr.run.key")
+	match(t, string(must(os.ReadFile(file))(t)), `"kind":"refused"`)
+
+	paths.Out = r.dir + "/out"
+	retry := must(jobtest.Trouble.Start(t.Context(), client, paths))(t)
+	r.open()
+	must(retry.Wait(t.Context()))(t)
+	match(t, string(must(os.ReadFile(file))(t)), `"state":"succeeded","id":"`+r.ID()+`".*"MAP_INPUT_RECORDS".*/out"\]`)
 }

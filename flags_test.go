@@ -1,0 +1,59 @@
+package gomr_test
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/gomr-project/gomr"
+)
+
+// programWithFlags is a main function, in one of the ways in which people take flags.
+func programWithFlags(way string) {
+	flag.CommandLine = flag.NewFlagSet("sales", flag.ExitOnError) // without package testing's
+	flags := flag.CommandLine
+	if way == "set" {
+		flags = flag.NewFlagSet("sales", flag.ContinueOnError)
+	}
+	day := flags.String("day", "", "the day to add up")
+	gomr.MainFunc(func(_ context.Context, c *gomr.Client, args []string) error {
+		if way == "check" && len(args) < 2 {
+			return gomr.UsageError("OUT")
+		}
+		if err := flags.Parse(args); err != nil {
+			return err
+		}
+		fmt.Println(c.Conf.Get("key", ""), *day, flags.Args())
+		return nil
+	})
+}
+
+func TestProgramsOwnFlags(t *testing.T) {
+	if words := strings.Fields(os.Getenv("GOMR_TEST_PROGRAM")); len(words) > 0 {
+		os.Args = words
+		programWithFlags(words[0])
+	}
+	run := func(command string) string {
+		cmd := exec.Command(os.Args[0], "-test.run=^TestProgramsOwnFlags$")
+		cmd.Env = append(os.Environ(), "GOMR_TEST_PROGRAM="+command, "HADOOP_CONF_DIR=")
+		out, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Errorf("%s: %v\n%s", command, err, out)
+		}
+		return string(out)
+	}
+	for _, way := range []string{"global", "set", "check"} {
+		for _, help := range []string{" --help", " -h", " -D key=value --help"} {
+			if out := run(way + help); !strings.Contains(out, "the day to add up") || !strings.Contains(out, "-D key=value") {
+				t.Errorf("%s%s prints\n%s", way, help, out)
+			}
+		}
+		if out := run(way + " -D key=value -day monday out"); out != "value monday [out]\n" {
+			t.Errorf("%s prints %q", way, out)
+		}
+	}
+}
