@@ -132,6 +132,12 @@ func (c *Config) Unset(key string) {
 	c.update(trim(key), func(p *property) { *p = p.filed() })
 }
 
+// Forget is like [Config.Unset], and also drops what the files said of key, so
+// that no copy or encoding of c holds the value.
+func (c *Config) Forget(key string) {
+	c.update(trim(key), func(p *property) { *p = property{} })
+}
+
 // ApplyFinal gives c the value of each property that site's files mark final, as
 // Hadoop's containers do. The site may be c itself. With prefixes, only the keys
 // that begin with one are touched. It returns the keys, in order, for which a

@@ -4,8 +4,8 @@
 // "file:/tmp/x", "/logs" (on fs.defaultFS) or "logs" (in the working folder).
 // Names are literal text, never percent-encoded.
 //
-// Local files are built in, and importing package gomr adds hdfs and viewfs.
-// To add another scheme, implement [FS] and call [Register].
+// Local files are built in, and importing package gomr adds hdfs, viewfs, s3a
+// and s3. To add another scheme, implement [FS] and call [Register].
 package fsys
 
 import (
@@ -36,7 +36,8 @@ type FS interface {
 	// MkdirAll makes a folder and its missing parents.
 	MkdirAll(ctx context.Context, path string) error
 	// Rename moves a file or folder in one step. It fails if to exists, or
-	// if its parent does not.
+	// if its parent does not. An object store has no such step: it copies and
+	// then removes, one object at a time.
 	Rename(ctx context.Context, from, to string) error
 	// RemoveAll removes a file or a whole folder. A missing one is no error.
 	RemoveAll(ctx context.Context, path string) error
@@ -76,9 +77,20 @@ type Driver func(ctx context.Context, c *conf.Config, authority string) (FS, err
 
 var drivers sync.Map // scheme to Driver
 
+// driver returns a scheme's Driver. Those that a program may replace are
+// registered under a name that no URI can have.
+func driver(scheme string) (Driver, bool) {
+	for _, name := range []string{scheme, "default " + scheme} {
+		if d, ok := drivers.Load(name); ok {
+			return d.(Driver), true
+		}
+	}
+	return nil, false
+}
+
 // Register makes a lower-case URI scheme available to every Namespace. Call it
 // from an init function, so that a job's workers have it too. It panics if the
-// scheme is taken.
+// scheme is taken, except that a driver for s3a or s3 takes the place of gomr's.
 func Register(scheme string, d Driver) {
 	if _, taken := drivers.LoadOrStore(scheme, d); taken {
 		panic("fsys: scheme " + scheme + " is registered twice")

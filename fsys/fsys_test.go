@@ -56,8 +56,8 @@ func TestRefusals(t *testing.T) {
 	if err := ns.Rename(ctx, dir+"/a", dir+"/b"); !errors.Is(err, fs.ErrExist) {
 		t.Errorf("renaming onto a file gave %v", err)
 	}
-	if _, err := ns.Stat(ctx, "s3a://bucket/key"); !errors.Is(err, errors.ErrUnsupported) ||
-		!strings.Contains(err.Error(), "s3a://") {
+	if _, err := ns.Stat(ctx, "abfs://box/key"); !errors.Is(err, errors.ErrUnsupported) ||
+		!strings.Contains(err.Error(), "abfs://") {
 		t.Errorf("an unknown scheme gave %v", err)
 	}
 	if _, err := ns.Stat(ctx, "hdfs://nn/a"); err == nil || !strings.Contains(err.Error(), "import") {

@@ -68,10 +68,24 @@ func unescape(s string) string { return escaped.ReplaceAllString(s, "$1") }
 
 func hasWildcard(s string) bool { return strings.ContainsAny(escaped.ReplaceAllString(s, ""), "*?[{") }
 
+// A prefixLister lists a whole tree for the price of one folder, as an object store does.
+type prefixLister interface {
+	// Snapshot returns an FS whose Stat and List know, without asking again, all that
+	// lies at or below those entries of dir whose names begin with head.
+	Snapshot(ctx context.Context, dir, head string) (FS, error)
+}
+
 // walk returns what matches the pattern's remaining elements below dir.
 func walk(ctx context.Context, f FS, dir string, elems []string) ([]Info, error) {
 	for len(elems) > 0 && !hasWildcard(elems[0]) {
 		dir, elems = path.Join(dir, unescape(elems[0])), elems[1:]
+	}
+	if store, ok := f.(prefixLister); ok && len(elems) > 1 {
+		head := elems[0][:strings.IndexAny(elems[0], `\*?[{`)]
+		var err error
+		if f, err = store.Snapshot(ctx, dir, head); err != nil {
+			return nil, err
+		}
 	}
 	self, err := f.Stat(ctx, dir)
 	switch {

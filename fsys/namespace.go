@@ -72,16 +72,16 @@ func (ns *Namespace) mount(ctx context.Context, root uri) (FS, error) {
 	if f, ok := ns.mounted[root]; ok {
 		return f, nil
 	}
-	d, ok := drivers.Load(root.scheme)
-	if !ok && (root.scheme == "hdfs" || root.scheme == "viewfs") {
+	d, ok := driver(root.scheme)
+	if !ok && slices.Contains([]string{"hdfs", "viewfs", "s3a", "s3"}, root.scheme) {
 		return nil, fmt.Errorf(`%s:// needs the import _ "github.com/gomr-project/gomr": %w`,
 			root.scheme, errors.ErrUnsupported)
 	} else if !ok {
-		return nil, fmt.Errorf("no file system for the scheme %s://: copy the data to HDFS or local files, "+
+		return nil, fmt.Errorf("no file system for the scheme %s://: copy the data to HDFS, S3 or local files, "+
 			"or add one with fsys.Register: %w",
 			root.scheme, errors.ErrUnsupported)
 	}
-	f, err := d.(Driver)(ctx, ns.conf, root.authority)
+	f, err := d(ctx, ns.conf, root.authority)
 	if err != nil {
 		return nil, err
 	}
@@ -92,6 +92,10 @@ func (ns *Namespace) mount(ctx context.Context, root uri) (FS, error) {
 func (ns *Namespace) resolve(ctx context.Context, name string) (FS, uri, error) {
 	if name == "" {
 		return nil, uri{}, errors.New("a path is empty")
+	}
+	if m := bucketWithKeys.FindStringSubmatch(name); m != nil {
+		return nil, uri{}, fmt.Errorf("a path begins %s://KEY:SECRET@, which would show the secret in logs: "+
+			"set fs.s3a.access.key and fs.s3a.secret.key instead", m[1])
 	}
 	u := parse(name)
 	// A task runs in a folder of its own, but its relative names are the client's.

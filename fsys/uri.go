@@ -15,6 +15,9 @@ type uri struct{ scheme, authority, path string }
 // letters, so that "C:/x" is one too.
 var uriPrefix = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+):(?://([^/]*)|/)`)
 
+// A secret key may hold slashes, so it need not end within the authority.
+var bucketWithKeys = regexp.MustCompile(`^((?i)s3a?)://[^/]*:.*@`)
+
 func parse(name string) uri {
 	if filepath.VolumeName(name) != "" { // Windows only
 		return uri{scheme: "file", path: "/" + filepath.ToSlash(name)}

@@ -62,6 +62,24 @@ router_jars() {
   echo "$home"
 }
 
+# S3A and DistCp. The AWS bundle is 642 MB, so only the long tests and the benchmark ask for these.
+s3a_jars() {
+  local home=$CACHE/$VERSION-s3a
+  if [ ! -e "$home/ready" ]; then
+    mkdir -p "$home"
+    {
+      echo '<project><modelVersion>4.0.0</modelVersion><groupId>x</groupId><artifactId>x</artifactId><version>1</version><dependencies>'
+      dependency org.apache.hadoop hadoop-aws "$VERSION"
+      dependency org.apache.hadoop hadoop-distcp "$VERSION"
+      echo '</dependencies></project>'
+    } >"$home/pom.xml"
+    (cd "$home" && mvn -q -B dependency:copy-dependencies -DoutputDirectory=. -DincludeScope=runtime >&2) ||
+      die "cannot fetch S3A $VERSION"
+    touch "$home/ready"
+  fi
+  echo "$home"
+}
+
 # A secure NodeManager reads map output and logs only through libhadoop, which Apache does not put on
 # Maven Central. Trino's repackaging of Hadoop carries one.
 libhadoop() { # FOLDER

@@ -17,7 +17,8 @@ type Group struct {
 
 // groups is the whole table, in the manual's order.
 var groups = []*Group{
-	job, tasks, faults, limits, input, output, Tables, streaming, local, onYARN, HDFS, cluster, Security, given,
+	job, tasks, faults, limits, input, output, Tables, streaming, local, onYARN, HDFS, Stores, cluster, Security,
+	given,
 }
 
 // Check returns an error for the bad values that c has in the group.

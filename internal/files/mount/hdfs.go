@@ -11,6 +11,7 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/hdfs"
 	"github.com/gomr-project/gomr/internal/base/hook"
+	"github.com/gomr-project/gomr/internal/files/s3"
 	"github.com/gomr-project/gomr/internal/hadoop/viewfs"
 	"github.com/gomr-project/gomr/security"
 )
@@ -24,6 +25,15 @@ func init() {
 		return hdfsFS{client}, nil
 	})
 	fsys.Register("viewfs", viewfs.Open)
+	for _, scheme := range []string{"s3a", "s3"} {
+		fsys.Register("default "+scheme, func(ctx context.Context, c *conf.Config, bucket string) (fsys.FS, error) {
+			b, err := s3.Open(ctx, c, scheme, bucket)
+			if err != nil {
+				return nil, err
+			}
+			return b, nil
+		})
+	}
 }
 
 // HDFS returns the client of the HDFS that holds name, and name's path there.

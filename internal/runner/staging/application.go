@@ -17,6 +17,7 @@ import (
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/files/mount"
+	"github.com/gomr-project/gomr/internal/files/s3"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/metastore"
 	"github.com/gomr-project/gomr/security"
@@ -108,6 +109,13 @@ func (s *Stage) credentials(ctx context.Context) (*security.Credentials, error) 
 	}
 	credentials.Add(tokens...)
 	credentials.Add(s.logTokens(ctx)...)
+	secrets, err := s3.Secrets(ctx, c, s.fs)
+	if err != nil {
+		return nil, err
+	}
+	for alias, secret := range secrets {
+		credentials.SetSecret(alias, secret)
+	}
 	return credentials, nil
 }
 

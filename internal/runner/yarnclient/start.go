@@ -19,6 +19,7 @@ import (
 	"github.com/gomr-project/gomr/internal/engine/planner"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
 	"github.com/gomr-project/gomr/internal/files/claim"
+	"github.com/gomr-project/gomr/internal/files/s3"
 	"github.com/gomr-project/gomr/internal/hadoop/trust"
 	"github.com/gomr-project/gomr/internal/runner/appspec"
 	"github.com/gomr-project/gomr/internal/runner/history"
@@ -91,6 +92,8 @@ func (c *Cluster) Start(
 	}
 
 	spec.Plan, spec.Queue = *p, cmp.Or(app.Queue, "default")
+	// they are among its credentials
+	spec.Plan.Conf, spec.Plan.Given = s3.WithoutSecrets(p.Conf), s3.WithoutSecrets(p.Given)
 	data, err := plan.Marshal(spec)
 	if err != nil {
 		return nil, err

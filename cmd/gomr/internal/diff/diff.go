@@ -15,6 +15,7 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/files/anyrows"
 	"github.com/gomr-project/gomr/internal/files/dump"
+	"github.com/gomr-project/gomr/internal/files/fileops"
 )
 
 // Options says what counts as a difference.
@@ -76,10 +77,24 @@ func (c *comparison) list(path, name string, files map[string]string) error {
 		files[name] = path
 		return err
 	}
-	entries, err := c.ns.List(c.ctx, path)
+	list, err := fileops.TreeLister(c.ctx, c.ns, info.Path)
+	if err != nil {
+		return err
+	}
+	return c.listFolder(list, info.Path, path, name, files)
+}
+
+// listFolder is list for a folder, which has a full URI besides the path that the user gave.
+func (c *comparison) listFolder(list fileops.Lister, uri, path, name string, files map[string]string) error {
+	entries, err := list(c.ctx, uri)
 	for _, e := range entries {
-		if err == nil && !strings.HasPrefix(e.Name(), "_") && !strings.HasPrefix(e.Name(), ".") {
-			err = c.list(fsys.Join(path, e.Name()), strings.TrimPrefix(name+"/"+e.Name(), "/"), files)
+		inner, innerName := fsys.Join(path, e.Name()), strings.TrimPrefix(name+"/"+e.Name(), "/")
+		switch {
+		case err != nil || strings.HasPrefix(e.Name(), "_") || strings.HasPrefix(e.Name(), "."):
+		case e.IsDir:
+			err = c.listFolder(list, e.Path, inner, innerName, files)
+		default:
+			files[innerName] = inner
 		}
 	}
 	return err
