@@ -18,6 +18,7 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/files/claim"
+	"github.com/gomr-project/gomr/internal/files/fileops"
 	"github.com/gomr-project/gomr/internal/files/tablecommit"
 	"github.com/gomr-project/gomr/task"
 )
@@ -81,7 +82,7 @@ func (f Files) List(env *task.Env, paths []string) ([]fsys.Info, error) {
 		if !m.IsDir {
 			return []fsys.Info{m}, nil
 		}
-		return f.listFolder(env, m.Path, 0)
+		return f.listTree(env, m.Path)
 	})
 	for _, file := range files {
 		switch {
@@ -200,18 +201,30 @@ func (f Files) skips(info fsys.Info) bool {
 	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") || f.Filter != nil && !f.Filter(info.Path)
 }
 
-func (f Files) listFolder(env *task.Env, path string, depth int) ([]fsys.Info, error) {
+// listTree lists a folder, and if it is read recursively then in a bucket all of it at once.
+func (f Files) listTree(env *task.Env, path string) (_ []fsys.Info, err error) {
+	list := fileops.Lister(env.FS().List)
+	if settings.Recursive.Get(env.Conf()) {
+		if list, err = fileops.TreeLister(env.Context(), env.FS(), path); err != nil {
+			return nil, err
+		}
+	}
+	return f.listFolder(env, list, path, 0)
+}
+
+func (f Files) listFolder(env *task.Env, list fileops.Lister, path string, depth int) ([]fsys.Info, error) {
 	if depth > maxDepth {
 		return nil, fmt.Errorf("input folder %s is more than %d deep: is there a loop of links?", path, maxDepth)
 	}
-	entries, err := env.FS().List(env.Context(), path)
+	entries, err := list(env.Context(), path)
 	if err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(entries, func(e fsys.Info) bool { return e.Name() == claim.Temporary }) {
-		if err := claim.RefuseUnfinished(env.Context(), env.FS(), path); err != nil {
+		if entries, err = claim.ListFinished(env.Context(), env.FS(), path); err != nil {
 			return nil, err
 		}
+		list = env.FS().List
 	}
 	if slices.ContainsFunc(entries, func(e fsys.Info) bool { return e.Name() == tablecommit.Folder }) {
 		if err := tablecommit.Pending(env.Context(), env.FS(), path, func(string) bool { return true }); err != nil {
@@ -224,7 +237,7 @@ func (f Files) listFolder(env *task.Env, path string, depth int) ([]fsys.Info, e
 		switch {
 		case !e.IsDir:
 		case settings.Recursive.Get(env.Conf()):
-			inner, err = f.listFolder(env, e.Path, depth+1)
+			inner, err = f.listFolder(env, list, e.Path, depth+1)
 		case f.FolderFile != "":
 			inner, err = env.FS().List(env.Context(), fsys.Join(e.Path, f.FolderFile))
 			if !errors.Is(err, fs.ErrNotExist) {

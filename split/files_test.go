@@ -91,7 +91,7 @@ func TestListFaults(t *testing.T) {
 	}
 	_, err = split.Files{}.List(env, []string{dir + "/in"})
 	ft.WantError(t, err, "in/sub", "input.dir.recursive=true")
-	for _, scheme := range []string{"s3a", "abfs", "gs"} {
+	for _, scheme := range []string{"abfs", "gs"} {
 		_, err = split.Files{}.List(env, []string{scheme + "://bucket/a"})
 		ft.WantError(t, err, scheme)
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/files/s3"
 	"github.com/gomr-project/gomr/task"
 )
 
@@ -72,7 +73,7 @@ func (v Version) change(now fsys.Info) string {
 // Open opens the file of a split, at its beginning. It fails if the file has been replaced or rewritten since it was
 // listed, and so does Close if a local file was rewritten meanwhile. An input format should open its splits this way.
 func Open(env *task.Env, s Split) (fsys.File, error) {
-	f, err := env.FS().Open(env.Context(), s.Path)
+	f, err := env.FS().Open(s3.WithRange(env.Context(), s.Start, s.Start+s.Length), s.Path)
 	if err != nil || s.Version == (Version{}) {
 		return f, err
 	}

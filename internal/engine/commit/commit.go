@@ -10,7 +10,7 @@
 //  4. Cleaning up never fails a commit, and an abort removes only what the job wrote.
 //
 // Folders commit last, since preparing one can be undone and _SUCCESS must mean
-// that the whole job is complete.
+// that the whole job is complete. They are of two kinds: see renamedFolder and storeFolder.
 package commit
 
 import (
@@ -27,6 +27,7 @@ import (
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/roster"
+	"github.com/gomr-project/gomr/internal/files/s3"
 	"github.com/gomr-project/gomr/task"
 )
 
@@ -43,6 +44,7 @@ type File struct {
 	Part   int    // the split or reducer that wrote it
 	Name   string // in the job's output
 	Size   int64
+	Upload *s3.Upload // in an object store, where it is pending at its final name
 }
 
 // A Winner is the attempt that counts for its task.
@@ -63,7 +65,8 @@ type Progress struct {
 type Job struct {
 	env      *task.Env
 	outputs  []Output
-	folders  []Folder
+	folders  []folder
+	winners  []Winner // once they are known
 	roster   roster.Roster
 	searched map[int]bool // outputs whose committers are in the roster
 	progress Progress
@@ -77,7 +80,7 @@ func NewJob(env *task.Env, p *plan.Job, outputs []Output, master int) *Job {
 	j := &Job{env: hook.With(env, task.Identity{Job: p.ID}), outputs: outputs, searched: map[int]bool{}}
 	j.master = master
 	for _, f := range p.Folders {
-		j.folders = append(j.folders, Folder{f, env.FS(), p.ID, master, p.Settings.MarkSuccess})
+		j.folders = append(j.folders, newFolder(place{f, env.FS(), p.ID, master, p.Settings.MarkSuccess}))
 	}
 	return j
 }
@@ -127,8 +130,11 @@ func (j *Job) Release(ctx context.Context) error {
 	for _, m := range j.claimed {
 		errs = append(errs, call(format.Committer.AbortJob, m, j.commitEnv(ctx)))
 	}
-	for _, f := range j.folders {
+	for i, f := range j.folders {
 		errs = append(errs, f.abort(ctx))
+		if store, ok := f.(storeFolder); ok {
+			errs = append(errs, store.abortUploads(ctx, j.winners, i))
+		}
 	}
 	return errors.Join(errs...)
 }
@@ -192,6 +198,7 @@ func (j *Job) Resume(p Progress) { j.progress = p }
 // Commit commits what the winners wrote. It gives save each step of its progress,
 // and goes on only once that is journalled. If it fails, call Abort.
 func (j *Job) Commit(ctx context.Context, winners []Winner, save func(Progress) error) error {
+	j.winners = winners
 	env := j.commitEnv(ctx)
 	if err := j.gather(env, enlisted(winners)); err != nil {
 		return err
@@ -258,9 +265,13 @@ func (j *Job) prepare(env *task.Env, winners []Winner) error {
 		case err != nil:
 			return err
 		case sealed:
-			j.sealed = append(j.sealed, f.URI)
+			j.sealed = append(j.sealed, f.uri())
 		default:
-			if err := f.prepare(env.Context(), winners, i); err != nil {
+			files, err := moves(winners, i)
+			if err != nil {
+				return fmt.Errorf("output folder %s: %w", f.uri(), err)
+			}
+			if err := f.prepare(env.Context(), files); err != nil {
 				return err
 			}
 		}
@@ -301,13 +312,13 @@ func (j *Job) commit(env *task.Env, save func(Progress) error) error {
 		_ = save(j.progress) // it only spares a successor the repeat, and there is no going back
 	}
 	for _, f := range j.folders {
-		if slices.Contains(j.sealed, f.URI) {
+		if slices.Contains(j.sealed, f.uri()) {
 			continue
 		}
-		if err := f.seal(env.Context()); err != nil {
+		if err := seal(env.Context(), f); err != nil {
 			return err
 		}
-		j.sealed = append(j.sealed, f.URI)
+		j.sealed = append(j.sealed, f.uri())
 	}
 	return nil
 }

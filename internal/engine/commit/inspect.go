@@ -15,6 +15,7 @@ import (
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/fileops"
+	"github.com/gomr-project/gomr/internal/files/s3"
 )
 
 // A Life is what is known of the job that holds a claim.
@@ -56,16 +57,14 @@ func (in Inspector) Inspect(ctx context.Context, dir string, overwrite bool) (pl
 		uri = in.followLinks(ctx, uri) // A job replaces the data behind a link, and not the link.
 	}
 	f := plan.Folder{URI: uri}
-	if err := in.clear(ctx, plan.Folder{URI: uri, Replace: true}); err != nil {
+	if bucket, path, _ := s3.Of(ctx, in.FS, uri); bucket != nil {
+		uri = bucket.URI(path) // and not its name in a mount table
+		f = plan.Folder{URI: uri, Store: true}
+	}
+	if err := in.clearAll(ctx, f); err != nil {
 		return f, err
 	}
 	info, err := in.FS.Stat(ctx, uri)
-	if err == nil && info.IsDir {
-		if err := in.clear(ctx, f); err != nil {
-			return f, err
-		}
-		info, err = in.FS.Stat(ctx, uri)
-	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return f, nil
@@ -118,9 +117,23 @@ func (in Inspector) mayReplace(ctx context.Context, uri string) error {
 	return nil
 }
 
+// clearAll clears away the claims of dead jobs on a folder, and fails if another job has one.
+func (in Inspector) clearAll(ctx context.Context, f plan.Folder) error {
+	if f.Store {
+		return in.clearStore(ctx, f)
+	}
+	if err := in.clear(ctx, plan.Folder{URI: f.URI, Replace: true}); err != nil {
+		return err
+	}
+	if info, err := in.FS.Stat(ctx, f.URI); err != nil || !info.IsDir {
+		return nil // Inspect looks again
+	}
+	return in.clear(ctx, f)
+}
+
 // clear aborts the job that has claimed a folder, if that job is dead.
 func (in Inspector) clear(ctx context.Context, planned plan.Folder) error {
-	f := Folder{Folder: planned, fs: in.FS, job: fmt.Sprint("takeover", rand.Int64())}
+	f := renamedFolder{place{Folder: planned, fs: in.FS, job: fmt.Sprint("takeover", rand.Int64())}}
 	c, err := claim.Find(ctx, in.FS, f.root())
 	if err != nil {
 		return f.fail(err)
@@ -128,12 +141,8 @@ func (in Inspector) clear(ctx context.Context, planned plan.Folder) error {
 	if c == nil {
 		return f.fail(f.removeUnclaimed(ctx))
 	}
-	switch in.Judge(ctx, c.Owner) {
-	case Alive:
-		return exists(f.URI, ", and is being written by %s: wait for that job, or kill it", c.Owner)
-	case Unknown:
-		return exists(f.URI, ", and is being written by %s or was abandoned by it: if that job is dead, remove %s",
-			c.Owner, f.root())
+	if err := in.refuseLiving(ctx, f.URI, f.root(), c.Owner); err != nil {
+		return err
 	}
 	// Of several jobs that find it dead, one gets the rename.
 	if err := in.FS.Rename(ctx, c.Folder, f.own()); err != nil {
@@ -148,9 +157,21 @@ func (in Inspector) clear(ctx context.Context, planned plan.Folder) error {
 	return nil
 }
 
+// refuseLiving fails unless the owner of a folder is known to be dead.
+func (in Inspector) refuseLiving(ctx context.Context, uri, claimed string, owner claim.Owner) error {
+	switch in.Judge(ctx, owner) {
+	case Alive:
+		return exists(uri, ", and is being written by %s: wait for that job, or kill it", owner)
+	case Unknown:
+		return exists(uri, ", and is being written by %s or was abandoned by it: if that job is dead, remove %s",
+			owner, claimed)
+	}
+	return nil
+}
+
 // removeUnclaimed removes a sibling that has no token, as a worker that outlives
 // its job can leave one.
-func (f Folder) removeUnclaimed(ctx context.Context) error {
+func (f renamedFolder) removeUnclaimed(ctx context.Context) error {
 	if !f.Replace {
 		return nil
 	}

@@ -34,7 +34,7 @@ const (
 func sibling(dir string) string { return fsys.Join(fsys.Dir(dir), "."+path.Base(dir)+".gomr") }
 
 // makeLike makes a folder that admits those whom the old output does.
-func (f Folder) makeLike(ctx context.Context, dir string) error {
+func (f renamedFolder) makeLike(ctx context.Context, dir string) error {
 	if err := f.fs.MkdirAll(ctx, dir); err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (f Folder) makeLike(ctx context.Context, dir string) error {
 	return nil // an earlier master has made the first rename
 }
 
-func (f Folder) swap(ctx context.Context) error {
+func (f renamedFolder) swap(ctx context.Context) error {
 	if f.mark {
 		if err := f.fs.WriteFile(ctx, f.own(swapNew, claim.Success), nil); err != nil {
 			return err
@@ -67,7 +67,7 @@ func (f Folder) swap(ctx context.Context) error {
 
 // swapped reports whether the second rename has been made. The manifest is written
 // after swap/new is made, so only that rename leaves the one without the other.
-func (f Folder) swapped(ctx context.Context) (bool, error) {
+func (f renamedFolder) swapped(ctx context.Context) (bool, error) {
 	if prepared, err := claim.Exists(ctx, f.fs, f.own(manifestName)); !prepared {
 		return false, err
 	}
@@ -79,7 +79,7 @@ func (f Folder) swapped(ctx context.Context) (bool, error) {
 }
 
 // discardOld puts the old data in the trash, if there is one, and removes the sibling.
-func (f Folder) discardOld(ctx context.Context) error {
+func (f renamedFolder) discardOld(ctx context.Context) error {
 	if err := claim.Take(ctx, f.fs, f.temporary(), f.job, f.master); err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (f Folder) discardOld(ctx context.Context) error {
 }
 
 // restoreOld undoes the first rename, if it was made, and removes the sibling.
-func (f Folder) restoreOld(ctx context.Context) error {
+func (f renamedFolder) restoreOld(ctx context.Context) error {
 	moved, err := claim.Exists(ctx, f.fs, f.own(swapOld))
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,12 +16,14 @@ import (
 	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/fileops"
 	"github.com/gomr-project/gomr/internal/files/roster"
+	"github.com/gomr-project/gomr/internal/files/s3"
 	"github.com/gomr-project/gomr/task"
 )
 
 // A Task is one attempt's part in the commit.
 type Task struct {
 	dirs   []string
+	stages []*s3.Stage // by dirs; nil for those that are in no object store
 	ledger *ledger.Ledger
 	roster roster.Roster
 	files  []File
@@ -30,6 +33,10 @@ type Task struct {
 // master's AttemptDirs, and the context that its code must run in.
 func NewTask(ctx context.Context, dirs []string) (*Task, context.Context) {
 	t := &Task{dirs: dirs, ledger: ledger.New(dirs...)}
+	t.stages = make([]*s3.Stage, len(dirs))
+	for i, dir := range dirs {
+		ctx, t.stages[i] = stageAttempt(ctx, dir)
+	}
 	return t, ledger.With(ctx, t.ledger)
 }
 
@@ -70,7 +77,7 @@ func (t *Task) Finish(ctx context.Context, ns *fsys.Namespace) error {
 	written := t.ledger.Files()
 	var uris []string
 	for folder, dir := range t.dirs {
-		sizes, err := List(ctx, ns, dir)
+		sizes, uploads, err := t.list(ctx, ns, folder)
 		if err != nil {
 			return err
 		}
@@ -86,7 +93,13 @@ func (t *Task) Finish(ctx context.Context, ns *fsys.Namespace) error {
 				}
 			}
 			delete(written, uri)
+			f.Upload = uploads[name]
 			t.files, uris = append(t.files, f), append(uris, uri)
+		}
+	}
+	for _, uri := range slices.Sorted(maps.Keys(written)) {
+		if !written[uri].Closed { // in an object store, such a file is not there at all
+			return checkWritten(File{Name: path.Base(uri)}, written[uri])
 		}
 	}
 	if len(written) > 0 {
@@ -94,6 +107,29 @@ func (t *Task) Finish(ctx context.Context, ns *fsys.Namespace) error {
 			slices.Min(slices.Collect(maps.Keys(written))))
 	}
 	return fileops.Each(ctx, uris, func(ctx context.Context, uri string) error { return fileops.Sync(ctx, ns, uri) })
+}
+
+// list returns the sizes of the files in one of the attempt's folders, and in an object store their uploads.
+func (t *Task) list(
+	ctx context.Context, ns *fsys.Namespace, folder int,
+) (sizes map[string]int64, uploads map[string]*s3.Upload, err error) {
+	stage := t.stages[folder]
+	if stage == nil {
+		sizes, err = List(ctx, ns, t.dirs[folder])
+		return sizes, nil, err
+	}
+	bucket, _, err := s3.Of(ctx, ns, t.dirs[folder])
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := stage.Adopt(ctx, bucket); err != nil {
+		return nil, nil, err
+	}
+	sizes, uploads = map[string]int64{}, stage.Uploads()
+	for name, u := range uploads {
+		sizes[name] = u.Size
+	}
+	return sizes, uploads, nil
 }
 
 // parseFile takes apart a name in an attempt's folder, such as 3/part-r-00003.

@@ -43,6 +43,7 @@ type Job struct {
 type Folder struct {
 	URI     string
 	Replace bool // it exists, and the job's files are to take its place
+	Store   bool // it is in an object store
 }
 
 // SetID gives the job its ID, once its runner has one.

@@ -7,7 +7,7 @@
 //
 // A new master takes the claim by renaming its predecessor's folder, after which
 // every rename of the old one fails. A writer that outlives its master can make
-// that folder again, but never the token.
+// that folder again, but never the token. In an object store a claim is a [Lock].
 package claim
 
 import (
@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/files/s3"
 )
 
 // The names that a claim uses.
@@ -196,12 +197,37 @@ func Exists(ctx context.Context, ns *fsys.Namespace, name string) (bool, error) 
 	return err == nil, err
 }
 
+func unfinished(ctx context.Context, ns *fsys.Namespace, dir string) (*Claim, error) {
+	if bucket, path, _ := s3.Of(ctx, ns, dir); bucket != nil { // or Find reports the error
+		return lockedBy(ctx, bucket, path)
+	}
+	return Find(ctx, ns, dir)
+}
+
 // RefuseUnfinished returns an error if a job is writing dir, or left it unfinished.
 func RefuseUnfinished(ctx context.Context, ns *fsys.Namespace, dir string) error {
-	c, err := Find(ctx, ns, dir)
+	c, err := unfinished(ctx, ns, dir)
 	if err != nil || c == nil {
 		return err
 	}
 	return fmt.Errorf("input folder %s is not complete: %s is writing it, or left it unfinished; "+
 		"wait for that job, or run it again", dir, c.Owner)
+}
+
+// ListFinished lists a folder that has had a claim, or fails as RefuseUnfinished does. A commit
+// may end between a listing and the look at its claim, so it lists until two agree.
+func ListFinished(ctx context.Context, ns *fsys.Namespace, dir string) ([]fsys.Info, error) {
+	same := func(a, b fsys.Info) bool { return a.Path == b.Path && a.ID == b.ID }
+	entries, err := ns.List(ctx, dir)
+	for tries := 0; err == nil; tries++ {
+		if err := RefuseUnfinished(ctx, ns, dir); err != nil {
+			return nil, err
+		}
+		before := entries
+		entries, err = ns.List(ctx, dir)
+		if err == nil && (slices.EqualFunc(before, entries, same) || tries == 3) { // other tools may never rest
+			return entries, nil
+		}
+	}
+	return nil, err
 }
