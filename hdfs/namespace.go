@@ -76,6 +76,16 @@ func (c *Client) remove(ctx context.Context, name string, recursive bool) (bool,
 	return reply.GetDone(), err
 }
 
+// Concat moves the blocks of the sources to the end of name, in order, and removes the
+// sources. All must be in one folder, none empty, and none in an encryption zone.
+func (c *Client) Concat(ctx context.Context, name string, sources ...string) error {
+	request := &pb.ConcatRequest{Target: c.abs(name)}
+	for _, source := range sources {
+		request.Sources = append(request.Sources, c.abs(source))
+	}
+	return c.do(ctx, "concat", name, "concat", request, nil)
+}
+
 // Rename moves a file or folder in one step. It fails if to exists, or if its parent does not.
 func (c *Client) Rename(ctx context.Context, from, to string) error {
 	return c.rename(ctx, from, to, &pb.RenameRequest{Overwrite: new(false)})

@@ -19,7 +19,7 @@ func newFsCommand() *cobra.Command {
 		Use:     "fs COMMAND [ARG...]",
 		Aliases: []string{"dfs"}, // for a link named hdfs
 		Short:   `Work with files, as "hadoop fs" does`,
-		Long: "Work with HDFS and local files, with the flags, output and exit codes of \"hadoop fs\".\n\n" +
+		Long: "Work with HDFS, S3 and local files, with the flags, output and exit codes of \"hadoop fs\".\n\n" +
 			fsshell.Usage(),
 		Example: `  gomr fs -ls -h /data
   gomr fs -put logs/ /data

@@ -45,6 +45,7 @@ configuration HADOOP_CONF_DIR names.`,
 		newRunCommand(),
 		newSchemaCommand(),
 		newStreamingCommand(),
+		newSyncCommand(),
 		newTableCommand(),
 		newVersionCommand(),
 	)

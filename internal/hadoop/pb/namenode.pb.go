@@ -9,11 +9,12 @@
 package pb
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -2124,6 +2125,58 @@ func (x *TruncateRequest) GetClient() string {
 	return ""
 }
 
+type ConcatRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Target        string                 `protobuf:"bytes,1,opt,name=target,proto3" json:"target,omitempty"`
+	Sources       []string               `protobuf:"bytes,2,rep,name=sources,proto3" json:"sources,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ConcatRequest) Reset() {
+	*x = ConcatRequest{}
+	mi := &file_gomr_namenode_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ConcatRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ConcatRequest) ProtoMessage() {}
+
+func (x *ConcatRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_gomr_namenode_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ConcatRequest.ProtoReflect.Descriptor instead.
+func (*ConcatRequest) Descriptor() ([]byte, []int) {
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *ConcatRequest) GetTarget() string {
+	if x != nil {
+		return x.Target
+	}
+	return ""
+}
+
+func (x *ConcatRequest) GetSources() []string {
+	if x != nil {
+		return x.Sources
+	}
+	return nil
+}
+
 type RenameRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	From          string                 `protobuf:"bytes,1,opt,name=from,proto3" json:"from,omitempty"`
@@ -2136,7 +2189,7 @@ type RenameRequest struct {
 
 func (x *RenameRequest) Reset() {
 	*x = RenameRequest{}
-	mi := &file_gomr_namenode_proto_msgTypes[30]
+	mi := &file_gomr_namenode_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2148,7 +2201,7 @@ func (x *RenameRequest) String() string {
 func (*RenameRequest) ProtoMessage() {}
 
 func (x *RenameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[30]
+	mi := &file_gomr_namenode_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2161,7 +2214,7 @@ func (x *RenameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenameRequest.ProtoReflect.Descriptor instead.
 func (*RenameRequest) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{30}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *RenameRequest) GetFrom() string {
@@ -2202,7 +2255,7 @@ type DeleteRequest struct {
 
 func (x *DeleteRequest) Reset() {
 	*x = DeleteRequest{}
-	mi := &file_gomr_namenode_proto_msgTypes[31]
+	mi := &file_gomr_namenode_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2214,7 +2267,7 @@ func (x *DeleteRequest) String() string {
 func (*DeleteRequest) ProtoMessage() {}
 
 func (x *DeleteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[31]
+	mi := &file_gomr_namenode_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2227,7 +2280,7 @@ func (x *DeleteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteRequest.ProtoReflect.Descriptor instead.
 func (*DeleteRequest) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{31}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *DeleteRequest) GetPath() string {
@@ -2256,7 +2309,7 @@ type MkdirRequest struct {
 
 func (x *MkdirRequest) Reset() {
 	*x = MkdirRequest{}
-	mi := &file_gomr_namenode_proto_msgTypes[32]
+	mi := &file_gomr_namenode_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2268,7 +2321,7 @@ func (x *MkdirRequest) String() string {
 func (*MkdirRequest) ProtoMessage() {}
 
 func (x *MkdirRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[32]
+	mi := &file_gomr_namenode_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2281,7 +2334,7 @@ func (x *MkdirRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MkdirRequest.ProtoReflect.Descriptor instead.
 func (*MkdirRequest) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{32}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *MkdirRequest) GetPath() string {
@@ -2323,7 +2376,7 @@ type ListRequest struct {
 
 func (x *ListRequest) Reset() {
 	*x = ListRequest{}
-	mi := &file_gomr_namenode_proto_msgTypes[33]
+	mi := &file_gomr_namenode_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2335,7 +2388,7 @@ func (x *ListRequest) String() string {
 func (*ListRequest) ProtoMessage() {}
 
 func (x *ListRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[33]
+	mi := &file_gomr_namenode_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2348,7 +2401,7 @@ func (x *ListRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRequest.ProtoReflect.Descriptor instead.
 func (*ListRequest) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{33}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *ListRequest) GetPath() string {
@@ -2381,7 +2434,7 @@ type ListReply struct {
 
 func (x *ListReply) Reset() {
 	*x = ListReply{}
-	mi := &file_gomr_namenode_proto_msgTypes[34]
+	mi := &file_gomr_namenode_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2393,7 +2446,7 @@ func (x *ListReply) String() string {
 func (*ListReply) ProtoMessage() {}
 
 func (x *ListReply) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[34]
+	mi := &file_gomr_namenode_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2406,7 +2459,7 @@ func (x *ListReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListReply.ProtoReflect.Descriptor instead.
 func (*ListReply) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{34}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *ListReply) GetPage() *ListReply_Page {
@@ -2426,7 +2479,7 @@ type ChmodRequest struct {
 
 func (x *ChmodRequest) Reset() {
 	*x = ChmodRequest{}
-	mi := &file_gomr_namenode_proto_msgTypes[35]
+	mi := &file_gomr_namenode_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2438,7 +2491,7 @@ func (x *ChmodRequest) String() string {
 func (*ChmodRequest) ProtoMessage() {}
 
 func (x *ChmodRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[35]
+	mi := &file_gomr_namenode_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2451,7 +2504,7 @@ func (x *ChmodRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChmodRequest.ProtoReflect.Descriptor instead.
 func (*ChmodRequest) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{35}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *ChmodRequest) GetPath() string {
@@ -2479,7 +2532,7 @@ type ChownRequest struct {
 
 func (x *ChownRequest) Reset() {
 	*x = ChownRequest{}
-	mi := &file_gomr_namenode_proto_msgTypes[36]
+	mi := &file_gomr_namenode_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2491,7 +2544,7 @@ func (x *ChownRequest) String() string {
 func (*ChownRequest) ProtoMessage() {}
 
 func (x *ChownRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[36]
+	mi := &file_gomr_namenode_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2504,7 +2557,7 @@ func (x *ChownRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChownRequest.ProtoReflect.Descriptor instead.
 func (*ChownRequest) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{36}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *ChownRequest) GetPath() string {
@@ -2539,7 +2592,7 @@ type TimesRequest struct {
 
 func (x *TimesRequest) Reset() {
 	*x = TimesRequest{}
-	mi := &file_gomr_namenode_proto_msgTypes[37]
+	mi := &file_gomr_namenode_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2551,7 +2604,7 @@ func (x *TimesRequest) String() string {
 func (*TimesRequest) ProtoMessage() {}
 
 func (x *TimesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[37]
+	mi := &file_gomr_namenode_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2564,7 +2617,7 @@ func (x *TimesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TimesRequest.ProtoReflect.Descriptor instead.
 func (*TimesRequest) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{37}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *TimesRequest) GetPath() string {
@@ -2598,7 +2651,7 @@ type ReplicationRequest struct {
 
 func (x *ReplicationRequest) Reset() {
 	*x = ReplicationRequest{}
-	mi := &file_gomr_namenode_proto_msgTypes[38]
+	mi := &file_gomr_namenode_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2610,7 +2663,7 @@ func (x *ReplicationRequest) String() string {
 func (*ReplicationRequest) ProtoMessage() {}
 
 func (x *ReplicationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[38]
+	mi := &file_gomr_namenode_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2623,7 +2676,7 @@ func (x *ReplicationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplicationRequest.ProtoReflect.Descriptor instead.
 func (*ReplicationRequest) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{38}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *ReplicationRequest) GetPath() string {
@@ -2651,7 +2704,7 @@ type QuotaRequest struct {
 
 func (x *QuotaRequest) Reset() {
 	*x = QuotaRequest{}
-	mi := &file_gomr_namenode_proto_msgTypes[39]
+	mi := &file_gomr_namenode_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2663,7 +2716,7 @@ func (x *QuotaRequest) String() string {
 func (*QuotaRequest) ProtoMessage() {}
 
 func (x *QuotaRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[39]
+	mi := &file_gomr_namenode_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2676,7 +2729,7 @@ func (x *QuotaRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use QuotaRequest.ProtoReflect.Descriptor instead.
 func (*QuotaRequest) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{39}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *QuotaRequest) GetPath() string {
@@ -2709,7 +2762,7 @@ type SummaryReply struct {
 
 func (x *SummaryReply) Reset() {
 	*x = SummaryReply{}
-	mi := &file_gomr_namenode_proto_msgTypes[40]
+	mi := &file_gomr_namenode_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2721,7 +2774,7 @@ func (x *SummaryReply) String() string {
 func (*SummaryReply) ProtoMessage() {}
 
 func (x *SummaryReply) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[40]
+	mi := &file_gomr_namenode_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2734,7 +2787,7 @@ func (x *SummaryReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SummaryReply.ProtoReflect.Descriptor instead.
 func (*SummaryReply) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{40}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *SummaryReply) GetSummary() *SummaryReply_Summary {
@@ -2755,7 +2808,7 @@ type CapacityReply struct {
 
 func (x *CapacityReply) Reset() {
 	*x = CapacityReply{}
-	mi := &file_gomr_namenode_proto_msgTypes[41]
+	mi := &file_gomr_namenode_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2767,7 +2820,7 @@ func (x *CapacityReply) String() string {
 func (*CapacityReply) ProtoMessage() {}
 
 func (x *CapacityReply) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[41]
+	mi := &file_gomr_namenode_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2780,7 +2833,7 @@ func (x *CapacityReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CapacityReply.ProtoReflect.Descriptor instead.
 func (*CapacityReply) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{41}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *CapacityReply) GetCapacity() int64 {
@@ -2814,7 +2867,7 @@ type AclRequest struct {
 
 func (x *AclRequest) Reset() {
 	*x = AclRequest{}
-	mi := &file_gomr_namenode_proto_msgTypes[42]
+	mi := &file_gomr_namenode_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2826,7 +2879,7 @@ func (x *AclRequest) String() string {
 func (*AclRequest) ProtoMessage() {}
 
 func (x *AclRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[42]
+	mi := &file_gomr_namenode_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2839,7 +2892,7 @@ func (x *AclRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AclRequest.ProtoReflect.Descriptor instead.
 func (*AclRequest) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{42}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *AclRequest) GetPath() string {
@@ -2865,7 +2918,7 @@ type AclReply struct {
 
 func (x *AclReply) Reset() {
 	*x = AclReply{}
-	mi := &file_gomr_namenode_proto_msgTypes[43]
+	mi := &file_gomr_namenode_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2877,7 +2930,7 @@ func (x *AclReply) String() string {
 func (*AclReply) ProtoMessage() {}
 
 func (x *AclReply) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[43]
+	mi := &file_gomr_namenode_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2890,7 +2943,7 @@ func (x *AclReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AclReply.ProtoReflect.Descriptor instead.
 func (*AclReply) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{43}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *AclReply) GetStatus() *AclReply_Status {
@@ -2910,7 +2963,7 @@ type AccessRequest struct {
 
 func (x *AccessRequest) Reset() {
 	*x = AccessRequest{}
-	mi := &file_gomr_namenode_proto_msgTypes[44]
+	mi := &file_gomr_namenode_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2922,7 +2975,7 @@ func (x *AccessRequest) String() string {
 func (*AccessRequest) ProtoMessage() {}
 
 func (x *AccessRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[44]
+	mi := &file_gomr_namenode_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2935,7 +2988,7 @@ func (x *AccessRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AccessRequest.ProtoReflect.Descriptor instead.
 func (*AccessRequest) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{44}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *AccessRequest) GetPath() string {
@@ -2966,7 +3019,7 @@ type TransferKey struct {
 
 func (x *TransferKey) Reset() {
 	*x = TransferKey{}
-	mi := &file_gomr_namenode_proto_msgTypes[45]
+	mi := &file_gomr_namenode_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2978,7 +3031,7 @@ func (x *TransferKey) String() string {
 func (*TransferKey) ProtoMessage() {}
 
 func (x *TransferKey) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[45]
+	mi := &file_gomr_namenode_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2991,7 +3044,7 @@ func (x *TransferKey) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TransferKey.ProtoReflect.Descriptor instead.
 func (*TransferKey) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{45}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *TransferKey) GetId() int32 {
@@ -3045,7 +3098,7 @@ type TransferKeyReply struct {
 
 func (x *TransferKeyReply) Reset() {
 	*x = TransferKeyReply{}
-	mi := &file_gomr_namenode_proto_msgTypes[46]
+	mi := &file_gomr_namenode_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3057,7 +3110,7 @@ func (x *TransferKeyReply) String() string {
 func (*TransferKeyReply) ProtoMessage() {}
 
 func (x *TransferKeyReply) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[46]
+	mi := &file_gomr_namenode_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3070,7 +3123,7 @@ func (x *TransferKeyReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TransferKeyReply.ProtoReflect.Descriptor instead.
 func (*TransferKeyReply) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{46}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *TransferKeyReply) GetKey() *TransferKey {
@@ -3089,7 +3142,7 @@ type ZoneReply struct {
 
 func (x *ZoneReply) Reset() {
 	*x = ZoneReply{}
-	mi := &file_gomr_namenode_proto_msgTypes[47]
+	mi := &file_gomr_namenode_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3101,7 +3154,7 @@ func (x *ZoneReply) String() string {
 func (*ZoneReply) ProtoMessage() {}
 
 func (x *ZoneReply) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[47]
+	mi := &file_gomr_namenode_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3114,7 +3167,7 @@ func (x *ZoneReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ZoneReply.ProtoReflect.Descriptor instead.
 func (*ZoneReply) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{47}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *ZoneReply) GetZone() *ZoneReply_Zone {
@@ -3135,7 +3188,7 @@ type ErasurePolicy_Schema struct {
 
 func (x *ErasurePolicy_Schema) Reset() {
 	*x = ErasurePolicy_Schema{}
-	mi := &file_gomr_namenode_proto_msgTypes[48]
+	mi := &file_gomr_namenode_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3147,7 +3200,7 @@ func (x *ErasurePolicy_Schema) String() string {
 func (*ErasurePolicy_Schema) ProtoMessage() {}
 
 func (x *ErasurePolicy_Schema) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[48]
+	mi := &file_gomr_namenode_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3194,7 +3247,7 @@ type ListReply_Page struct {
 
 func (x *ListReply_Page) Reset() {
 	*x = ListReply_Page{}
-	mi := &file_gomr_namenode_proto_msgTypes[49]
+	mi := &file_gomr_namenode_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3206,7 +3259,7 @@ func (x *ListReply_Page) String() string {
 func (*ListReply_Page) ProtoMessage() {}
 
 func (x *ListReply_Page) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[49]
+	mi := &file_gomr_namenode_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3219,7 +3272,7 @@ func (x *ListReply_Page) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListReply_Page.ProtoReflect.Descriptor instead.
 func (*ListReply_Page) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{34, 0}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{35, 0}
 }
 
 func (x *ListReply_Page) GetEntries() []*FileStatus {
@@ -3255,7 +3308,7 @@ type SummaryReply_Summary struct {
 
 func (x *SummaryReply_Summary) Reset() {
 	*x = SummaryReply_Summary{}
-	mi := &file_gomr_namenode_proto_msgTypes[50]
+	mi := &file_gomr_namenode_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3267,7 +3320,7 @@ func (x *SummaryReply_Summary) String() string {
 func (*SummaryReply_Summary) ProtoMessage() {}
 
 func (x *SummaryReply_Summary) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[50]
+	mi := &file_gomr_namenode_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3280,7 +3333,7 @@ func (x *SummaryReply_Summary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SummaryReply_Summary.ProtoReflect.Descriptor instead.
 func (*SummaryReply_Summary) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{40, 0}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{41, 0}
 }
 
 func (x *SummaryReply_Summary) GetLength() int64 {
@@ -3370,7 +3423,7 @@ type AclReply_Status struct {
 
 func (x *AclReply_Status) Reset() {
 	*x = AclReply_Status{}
-	mi := &file_gomr_namenode_proto_msgTypes[51]
+	mi := &file_gomr_namenode_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3382,7 +3435,7 @@ func (x *AclReply_Status) String() string {
 func (*AclReply_Status) ProtoMessage() {}
 
 func (x *AclReply_Status) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[51]
+	mi := &file_gomr_namenode_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3395,7 +3448,7 @@ func (x *AclReply_Status) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AclReply_Status.ProtoReflect.Descriptor instead.
 func (*AclReply_Status) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{43, 0}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{44, 0}
 }
 
 func (x *AclReply_Status) GetEntries() []*AclEntry {
@@ -3421,7 +3474,7 @@ type ZoneReply_Zone struct {
 
 func (x *ZoneReply_Zone) Reset() {
 	*x = ZoneReply_Zone{}
-	mi := &file_gomr_namenode_proto_msgTypes[52]
+	mi := &file_gomr_namenode_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3433,7 +3486,7 @@ func (x *ZoneReply_Zone) String() string {
 func (*ZoneReply_Zone) ProtoMessage() {}
 
 func (x *ZoneReply_Zone) ProtoReflect() protoreflect.Message {
-	mi := &file_gomr_namenode_proto_msgTypes[52]
+	mi := &file_gomr_namenode_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3446,7 +3499,7 @@ func (x *ZoneReply_Zone) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ZoneReply_Zone.ProtoReflect.Descriptor instead.
 func (*ZoneReply_Zone) Descriptor() ([]byte, []int) {
-	return file_gomr_namenode_proto_rawDescGZIP(), []int{47, 0}
+	return file_gomr_namenode_proto_rawDescGZIP(), []int{48, 0}
 }
 
 func (x *ZoneReply_Zone) GetPath() string {
@@ -3669,7 +3722,10 @@ const file_gomr_namenode_proto_rawDesc = "" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x1b\n" +
 	"\x06length\x18\x02 \x01(\x03H\x00R\x06length\x88\x01\x01\x12\x16\n" +
 	"\x06client\x18\x03 \x01(\tR\x06clientB\t\n" +
-	"\a_length\"\x7f\n" +
+	"\a_length\"A\n" +
+	"\rConcatRequest\x12\x16\n" +
+	"\x06target\x18\x01 \x01(\tR\x06target\x12\x18\n" +
+	"\asources\x18\x02 \x03(\tR\asources\"\x7f\n" +
 	"\rRenameRequest\x12\x12\n" +
 	"\x04from\x18\x01 \x01(\tR\x04from\x12\x0e\n" +
 	"\x02to\x18\x02 \x01(\tR\x02to\x12!\n" +
@@ -3773,7 +3829,7 @@ const file_gomr_namenode_proto_rawDesc = "" +
 	"\tZoneReply\x12/\n" +
 	"\x04zone\x18\x01 \x01(\v2\x1b.gomr.hadoop.ZoneReply.ZoneR\x04zone\x1a\x1a\n" +
 	"\x04Zone\x12\x12\n" +
-	"\x04path\x18\x02 \x01(\tR\x04pathB*Z(github.com/gomr-project/gomr/internal/pbb\x06proto3"
+	"\x04path\x18\x02 \x01(\tR\x04pathB1Z/github.com/gomr-project/gomr/internal/hadoop/pbb\x06proto3"
 
 var (
 	file_gomr_namenode_proto_rawDescOnce sync.Once
@@ -3788,7 +3844,7 @@ func file_gomr_namenode_proto_rawDescGZIP() []byte {
 }
 
 var file_gomr_namenode_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_gomr_namenode_proto_msgTypes = make([]protoimpl.MessageInfo, 53)
+var file_gomr_namenode_proto_msgTypes = make([]protoimpl.MessageInfo, 54)
 var file_gomr_namenode_proto_goTypes = []any{
 	(FileStatus_Type)(0),          // 0: gomr.hadoop.FileStatus.Type
 	(*Block)(nil),                 // 1: gomr.hadoop.Block
@@ -3821,42 +3877,43 @@ var file_gomr_namenode_proto_goTypes = []any{
 	(*BadBlocksRequest)(nil),      // 28: gomr.hadoop.BadBlocksRequest
 	(*RenewLeaseRequest)(nil),     // 29: gomr.hadoop.RenewLeaseRequest
 	(*TruncateRequest)(nil),       // 30: gomr.hadoop.TruncateRequest
-	(*RenameRequest)(nil),         // 31: gomr.hadoop.RenameRequest
-	(*DeleteRequest)(nil),         // 32: gomr.hadoop.DeleteRequest
-	(*MkdirRequest)(nil),          // 33: gomr.hadoop.MkdirRequest
-	(*ListRequest)(nil),           // 34: gomr.hadoop.ListRequest
-	(*ListReply)(nil),             // 35: gomr.hadoop.ListReply
-	(*ChmodRequest)(nil),          // 36: gomr.hadoop.ChmodRequest
-	(*ChownRequest)(nil),          // 37: gomr.hadoop.ChownRequest
-	(*TimesRequest)(nil),          // 38: gomr.hadoop.TimesRequest
-	(*ReplicationRequest)(nil),    // 39: gomr.hadoop.ReplicationRequest
-	(*QuotaRequest)(nil),          // 40: gomr.hadoop.QuotaRequest
-	(*SummaryReply)(nil),          // 41: gomr.hadoop.SummaryReply
-	(*CapacityReply)(nil),         // 42: gomr.hadoop.CapacityReply
-	(*AclRequest)(nil),            // 43: gomr.hadoop.AclRequest
-	(*AclReply)(nil),              // 44: gomr.hadoop.AclReply
-	(*AccessRequest)(nil),         // 45: gomr.hadoop.AccessRequest
-	(*TransferKey)(nil),           // 46: gomr.hadoop.TransferKey
-	(*TransferKeyReply)(nil),      // 47: gomr.hadoop.TransferKeyReply
-	(*ZoneReply)(nil),             // 48: gomr.hadoop.ZoneReply
-	(*ErasurePolicy_Schema)(nil),  // 49: gomr.hadoop.ErasurePolicy.Schema
-	(*ListReply_Page)(nil),        // 50: gomr.hadoop.ListReply.Page
-	(*SummaryReply_Summary)(nil),  // 51: gomr.hadoop.SummaryReply.Summary
-	(*AclReply_Status)(nil),       // 52: gomr.hadoop.AclReply.Status
-	(*ZoneReply_Zone)(nil),        // 53: gomr.hadoop.ZoneReply.Zone
-	(*Token)(nil),                 // 54: gomr.hadoop.Token
+	(*ConcatRequest)(nil),         // 31: gomr.hadoop.ConcatRequest
+	(*RenameRequest)(nil),         // 32: gomr.hadoop.RenameRequest
+	(*DeleteRequest)(nil),         // 33: gomr.hadoop.DeleteRequest
+	(*MkdirRequest)(nil),          // 34: gomr.hadoop.MkdirRequest
+	(*ListRequest)(nil),           // 35: gomr.hadoop.ListRequest
+	(*ListReply)(nil),             // 36: gomr.hadoop.ListReply
+	(*ChmodRequest)(nil),          // 37: gomr.hadoop.ChmodRequest
+	(*ChownRequest)(nil),          // 38: gomr.hadoop.ChownRequest
+	(*TimesRequest)(nil),          // 39: gomr.hadoop.TimesRequest
+	(*ReplicationRequest)(nil),    // 40: gomr.hadoop.ReplicationRequest
+	(*QuotaRequest)(nil),          // 41: gomr.hadoop.QuotaRequest
+	(*SummaryReply)(nil),          // 42: gomr.hadoop.SummaryReply
+	(*CapacityReply)(nil),         // 43: gomr.hadoop.CapacityReply
+	(*AclRequest)(nil),            // 44: gomr.hadoop.AclRequest
+	(*AclReply)(nil),              // 45: gomr.hadoop.AclReply
+	(*AccessRequest)(nil),         // 46: gomr.hadoop.AccessRequest
+	(*TransferKey)(nil),           // 47: gomr.hadoop.TransferKey
+	(*TransferKeyReply)(nil),      // 48: gomr.hadoop.TransferKeyReply
+	(*ZoneReply)(nil),             // 49: gomr.hadoop.ZoneReply
+	(*ErasurePolicy_Schema)(nil),  // 50: gomr.hadoop.ErasurePolicy.Schema
+	(*ListReply_Page)(nil),        // 51: gomr.hadoop.ListReply.Page
+	(*SummaryReply_Summary)(nil),  // 52: gomr.hadoop.SummaryReply.Summary
+	(*AclReply_Status)(nil),       // 53: gomr.hadoop.AclReply.Status
+	(*ZoneReply_Zone)(nil),        // 54: gomr.hadoop.ZoneReply.Zone
+	(*Token)(nil),                 // 55: gomr.hadoop.Token
 }
 var file_gomr_namenode_proto_depIdxs = []int32{
 	2,  // 0: gomr.hadoop.Datanode.id:type_name -> gomr.hadoop.DatanodeId
 	1,  // 1: gomr.hadoop.LocatedBlock.block:type_name -> gomr.hadoop.Block
 	3,  // 2: gomr.hadoop.LocatedBlock.nodes:type_name -> gomr.hadoop.Datanode
-	54, // 3: gomr.hadoop.LocatedBlock.token:type_name -> gomr.hadoop.Token
-	54, // 4: gomr.hadoop.LocatedBlock.tokens:type_name -> gomr.hadoop.Token
+	55, // 3: gomr.hadoop.LocatedBlock.token:type_name -> gomr.hadoop.Token
+	55, // 4: gomr.hadoop.LocatedBlock.tokens:type_name -> gomr.hadoop.Token
 	4,  // 5: gomr.hadoop.LocatedBlocks.blocks:type_name -> gomr.hadoop.LocatedBlock
 	4,  // 6: gomr.hadoop.LocatedBlocks.last:type_name -> gomr.hadoop.LocatedBlock
 	6,  // 7: gomr.hadoop.LocatedBlocks.encryption:type_name -> gomr.hadoop.FileEncryption
 	7,  // 8: gomr.hadoop.LocatedBlocks.erasure:type_name -> gomr.hadoop.ErasurePolicy
-	49, // 9: gomr.hadoop.ErasurePolicy.schema:type_name -> gomr.hadoop.ErasurePolicy.Schema
+	50, // 9: gomr.hadoop.ErasurePolicy.schema:type_name -> gomr.hadoop.ErasurePolicy.Schema
 	0,  // 10: gomr.hadoop.FileStatus.type:type_name -> gomr.hadoop.FileStatus.Type
 	8,  // 11: gomr.hadoop.FileStatus.permission:type_name -> gomr.hadoop.Permission
 	5,  // 12: gomr.hadoop.FileStatus.locations:type_name -> gomr.hadoop.LocatedBlocks
@@ -3884,13 +3941,13 @@ var file_gomr_namenode_proto_depIdxs = []int32{
 	4,  // 34: gomr.hadoop.BadBlocksRequest.blocks:type_name -> gomr.hadoop.LocatedBlock
 	8,  // 35: gomr.hadoop.MkdirRequest.masked:type_name -> gomr.hadoop.Permission
 	8,  // 36: gomr.hadoop.MkdirRequest.unmasked:type_name -> gomr.hadoop.Permission
-	50, // 37: gomr.hadoop.ListReply.page:type_name -> gomr.hadoop.ListReply.Page
+	51, // 37: gomr.hadoop.ListReply.page:type_name -> gomr.hadoop.ListReply.Page
 	8,  // 38: gomr.hadoop.ChmodRequest.permission:type_name -> gomr.hadoop.Permission
-	51, // 39: gomr.hadoop.SummaryReply.summary:type_name -> gomr.hadoop.SummaryReply.Summary
+	52, // 39: gomr.hadoop.SummaryReply.summary:type_name -> gomr.hadoop.SummaryReply.Summary
 	10, // 40: gomr.hadoop.AclRequest.entries:type_name -> gomr.hadoop.AclEntry
-	52, // 41: gomr.hadoop.AclReply.status:type_name -> gomr.hadoop.AclReply.Status
-	46, // 42: gomr.hadoop.TransferKeyReply.key:type_name -> gomr.hadoop.TransferKey
-	53, // 43: gomr.hadoop.ZoneReply.zone:type_name -> gomr.hadoop.ZoneReply.Zone
+	53, // 41: gomr.hadoop.AclReply.status:type_name -> gomr.hadoop.AclReply.Status
+	47, // 42: gomr.hadoop.TransferKeyReply.key:type_name -> gomr.hadoop.TransferKey
+	54, // 43: gomr.hadoop.ZoneReply.zone:type_name -> gomr.hadoop.ZoneReply.Zone
 	9,  // 44: gomr.hadoop.ListReply.Page.entries:type_name -> gomr.hadoop.FileStatus
 	10, // 45: gomr.hadoop.AclReply.Status.entries:type_name -> gomr.hadoop.AclEntry
 	8,  // 46: gomr.hadoop.AclReply.Status.permission:type_name -> gomr.hadoop.Permission
@@ -3918,21 +3975,21 @@ func file_gomr_namenode_proto_init() {
 	file_gomr_namenode_proto_msgTypes[17].OneofWrappers = []any{}
 	file_gomr_namenode_proto_msgTypes[26].OneofWrappers = []any{}
 	file_gomr_namenode_proto_msgTypes[29].OneofWrappers = []any{}
-	file_gomr_namenode_proto_msgTypes[30].OneofWrappers = []any{}
 	file_gomr_namenode_proto_msgTypes[31].OneofWrappers = []any{}
 	file_gomr_namenode_proto_msgTypes[32].OneofWrappers = []any{}
 	file_gomr_namenode_proto_msgTypes[33].OneofWrappers = []any{}
-	file_gomr_namenode_proto_msgTypes[37].OneofWrappers = []any{}
+	file_gomr_namenode_proto_msgTypes[34].OneofWrappers = []any{}
 	file_gomr_namenode_proto_msgTypes[38].OneofWrappers = []any{}
 	file_gomr_namenode_proto_msgTypes[39].OneofWrappers = []any{}
-	file_gomr_namenode_proto_msgTypes[44].OneofWrappers = []any{}
+	file_gomr_namenode_proto_msgTypes[40].OneofWrappers = []any{}
+	file_gomr_namenode_proto_msgTypes[45].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gomr_namenode_proto_rawDesc), len(file_gomr_namenode_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   53,
+			NumMessages:   54,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

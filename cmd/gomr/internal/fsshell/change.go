@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomr-project/gomr/cmd/gomr/internal/volume"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/hdfs"
 	"github.com/gomr-project/gomr/internal/base/settings"
@@ -29,7 +30,7 @@ func mkdir(sh *shell) error {
 		case it.volume == nil:
 			return it.changeable()
 		case !sh.has("p"):
-			if _, err := it.volume.stat(sh.ctx, path.Dir(it.path)); errors.Is(err, fs.ErrNotExist) {
+			if _, err := it.volume.Stat(sh.ctx, path.Dir(it.path)); errors.Is(err, fs.ErrNotExist) {
 				return pathError{fsys.Dir(it.uri), notFound}
 			}
 		}
@@ -43,7 +44,7 @@ func (sh *shell) makeEmpty(it *item) error {
 			return err
 		}
 	}
-	w, err := it.volume.create(sh.ctx, it.path, hdfs.CreateOptions{})
+	w, err := it.volume.Create(sh.ctx, it.path, hdfs.CreateOptions{})
 	if err != nil {
 		return err
 	}
@@ -54,7 +55,7 @@ func touchz(sh *shell) error {
 	return sh.forAll(sh.expand(), func(it *item) error {
 		if it.isDir() {
 			return it.has(isDir)
-		} else if it.exists() && it.size != 0 {
+		} else if it.exists() && it.Size != 0 {
 			return it.has("Not a zero-length file")
 		}
 		return sh.makeEmpty(it)
@@ -196,7 +197,7 @@ func mv(sh *shell) error {
 		return err
 	}
 	return sh.eachSource(sh.expand(), dst, func(src, target *item) error {
-		if src.volume != target.volume {
+		if !volume.Same(src.volume, target.volume) {
 			return src.has("Does not match target filesystem")
 		} else if target.exists() {
 			return target.has(exists)
@@ -214,9 +215,9 @@ func truncate(sh *shell) error {
 	}
 	var misuse error
 	err = sh.eachFile(func(it *item) error {
-		if misuse == nil && it.size < size {
+		if misuse == nil && it.Size < size {
 			misuse = usageError(fmt.Sprintf("Cannot truncate to a larger file size. Current size: %d, truncate size: %d.",
-				it.size, size))
+				it.Size, size))
 		}
 		if misuse != nil {
 			return nil
@@ -241,11 +242,11 @@ func setrep(sh *shell) error {
 	err = sh.each(sh.tree(true, func(it *item) error {
 		if it.isDir() {
 			return nil
-		} else if it.erasure != "" {
+		} else if it.Erasure != "" {
 			sh.printf("Did not set replication for: %s, because it's an erasure coded file.\n", it.name)
 			return nil
 		}
-		if v, ok := it.volume.(hdfsVolume); ok {
+		if v, ok := it.volume.(volume.HDFS); ok {
 			if err := v.SetReplication(sh.ctx, it.path, int(copies)); err != nil {
 				return err
 			}
@@ -260,7 +261,7 @@ func setrep(sh *shell) error {
 	return sh.forAll(changed, func(it *item) error {
 		sh.printf("Waiting for %s ...", it.name)
 		for {
-			blocks, err := it.volume.(hdfsVolume).Blocks(sh.ctx, it.path)
+			blocks, err := it.volume.(volume.HDFS).Blocks(sh.ctx, it.path)
 			if err := cmp.Or(err, sh.out.Flush()); err != nil {
 				return err
 			}

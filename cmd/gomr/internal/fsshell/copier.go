@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/gomr-project/gomr/cmd/gomr/internal/volume"
 )
 
 const (
@@ -115,7 +117,7 @@ func (c *copier) copy(src, target *item) error {
 	if src.isDir() {
 		return c.copyFolder(src, target)
 	}
-	if src.dangling() {
+	if src.Dangling() {
 		return src.has("Is a link whose target is missing")
 	}
 	if (c.move || c.has("d")) && sameFile(src, target) {
@@ -138,10 +140,10 @@ func (c *copier) copy(src, target *item) error {
 }
 
 func (c *copier) copyFolder(src, target *item) error {
-	present := map[string]*info{} // one listing, in place of a look at each file
+	present := map[string]*volume.Info{} // one listing, in place of a look at each file
 	switch {
-	case c.move && (target.exists() || src.linked):
-		if src.linked { // its files are not the link's to remove
+	case c.move && (target.exists() || src.Linked):
+		if src.Linked { // its files are not the link's to remove
 			return src.has("Is a link to a directory")
 		}
 		return target.has(exists)
@@ -150,7 +152,7 @@ func (c *copier) copyFolder(src, target *item) error {
 			if err != nil {
 				return err
 			}
-			present[child.base()] = child.info
+			present[child.base()] = child.Info
 		}
 	case target.exists():
 		return target.has(isNotDir)
@@ -158,6 +160,10 @@ func (c *copier) copyFolder(src, target *item) error {
 		if err := target.volume.MkdirAll(c.ctx, target.path, 0o777); err != nil {
 			return err
 		}
+	}
+	src, err := c.forWalk(src)
+	if err != nil {
+		return err
 	}
 	for child, err := range c.children(src) {
 		if err := cmp.Or(err, c.ctx.Err()); err != nil {
@@ -177,27 +183,30 @@ func (c *copier) checkTarget(target *item) error {
 }
 
 func (c *copier) keepAttributes(src, target *item) error {
+	if target.inBucket() { // it has none of them
+		return nil
+	}
 	var errs []error
 	keeps := func(letters string) bool { return strings.ContainsAny(c.preserve, letters) }
 	if keeps("t") {
-		errs = append(errs, target.volume.Chtimes(c.ctx, target.path, src.accessed, src.modified))
+		errs = append(errs, target.volume.Chtimes(c.ctx, target.path, src.Accessed, src.Modified))
 	}
 	if keeps("pa") {
-		errs = append(errs, target.volume.Chmod(c.ctx, target.path, src.mode&(fs.ModePerm|fs.ModeSticky)))
+		errs = append(errs, target.volume.Chmod(c.ctx, target.path, src.Mode&(fs.ModePerm|fs.ModeSticky)))
 	}
-	if keeps("a") && src.acl {
+	if keeps("a") && src.ACL {
 		to, err := target.onHDFS("ACLs")
 		if err != nil {
 			return err
 		}
-		entries, err := src.volume.(hdfsVolume).ACL(c.ctx, src.path)
+		entries, err := src.volume.(volume.HDFS).ACL(c.ctx, src.path)
 		if err != nil {
 			return err
 		}
 		errs = append(errs, to.SetACL(c.ctx, target.path, entries))
 	}
-	if keeps("o") && src.owner != "" {
-		errs = append(errs, target.volume.Chown(c.ctx, target.path, src.owner, src.group))
+	if keeps("o") && src.Owner != "" {
+		errs = append(errs, target.volume.Chown(c.ctx, target.path, src.Owner, src.Group))
 	}
 	return cmp.Or(errs...)
 }

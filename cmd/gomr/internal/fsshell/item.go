@@ -12,38 +12,43 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomr-project/gomr/cmd/gomr/internal/volume"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/hdfs"
-	"github.com/gomr-project/gomr/internal/files/mount"
 	"github.com/gomr-project/gomr/internal/hadoop/viewfs"
 )
 
 // An item is a path, which need not exist.
 type item struct {
-	name   string // as the user would write it
-	uri    string
-	volume volume // nil for a folder of a ViewFs table
-	path   string // on the volume
-	*info         // nil if it does not exist
+	name         string // as the user would write it
+	uri          string
+	volume       volume.Volume // nil for a folder of a ViewFs table
+	path         string        // on the volume
+	*volume.Info               // nil if it does not exist
 }
 
-func (it *item) exists() bool             { return it.info != nil }
-func (it *item) isDir() bool              { return it.exists() && it.mode.IsDir() }
+func (it *item) exists() bool             { return it.Info != nil }
+func (it *item) isDir() bool              { return it.exists() && it.Mode.IsDir() }
 func (it *item) has(problem string) error { return pathError{it.name, problem} }
+
+func (it *item) inBucket() bool {
+	_, ok := it.volume.(volume.Bucket)
+	return ok
+}
 
 // isDevice reports whether an item is to be written in place. /dev/stdout is one
 // even when it leads to a plain file.
 func (it *item) isDevice() bool {
-	return it.exists() && !it.dangling() &&
-		(!it.mode.IsRegular() || it.linked && (strings.HasPrefix(it.path, "/dev/") || strings.HasPrefix(it.path, "/proc/")))
+	return it.exists() && !it.Dangling() &&
+		(!it.Mode.IsRegular() || it.Linked && (strings.HasPrefix(it.path, "/dev/") || strings.HasPrefix(it.path, "/proc/")))
 }
 
 // sameFile reports whether two items are one file, perhaps through local links.
 func sameFile(a, b *item) bool {
-	if a.volume != b.volume || !a.exists() || !b.exists() {
+	if !volume.Same(a.volume, b.volume) || !a.exists() || !b.exists() {
 		return false
 	}
-	return a.path == b.path || os.SameFile(a.local, b.local)
+	return a.path == b.path || os.SameFile(a.Local, b.Local)
 }
 
 func (it *item) base() string {
@@ -58,7 +63,7 @@ func (it *item) looksLikeDir() bool {
 }
 
 // child returns an entry of a folder, without looking for it.
-func (it *item) child(base string, i *info) *item {
+func (it *item) child(base string, i *volume.Info) *item {
 	name := strings.TrimSuffix(it.name, "/") + "/" + base
 	if it.name == "." {
 		name = base
@@ -91,18 +96,14 @@ func (sh *shell) locate(ns *fsys.Namespace, name string) (*item, error) {
 	root := scheme + "://" + authority
 	it.path = path.Join("/", inner)
 	if sh.volumes[root] == nil {
-		switch scheme {
-		case "file":
-			sh.volumes[root] = localVolume{sh.conf}
-		case "hdfs":
-			client, _, err := mount.HDFS(sh.ctx, sh.names, uri)
-			if err != nil {
-				return nil, err
-			}
-			sh.volumes[root] = hdfsVolume{client}
-		default:
+		v, err := volume.Open(sh.ctx, sh.conf, sh.names, uri)
+		if err != nil {
+			return nil, err
+		}
+		if v == nil {
 			return nil, fmt.Errorf("No FileSystem for scheme %q", scheme) //nolint:staticcheck // Hadoop's words
 		}
+		sh.volumes[root] = v
 	}
 	it.volume = sh.volumes[root]
 	return it, nil
@@ -111,9 +112,9 @@ func (sh *shell) locate(ns *fsys.Namespace, name string) (*item, error) {
 // refresh looks at what is now at an item's path.
 func (sh *shell) refresh(it *item) (err error) {
 	if it.volume != nil {
-		it.info, err = it.volume.stat(sh.ctx, it.path)
+		it.Info, err = it.volume.Stat(sh.ctx, it.path)
 	} else if _, err = sh.names.Stat(sh.ctx, it.uri); err == nil {
-		it.info = &info{mode: fs.ModeDir | 0o555}
+		it.Info = &volume.Info{Mode: fs.ModeDir | 0o555}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -220,7 +221,9 @@ func sortByPath(items []*item) {
 func (sh *shell) children(dir *item) iter.Seq2[*item, error] {
 	return func(yield func(*item, error) bool) {
 		if dir.volume != nil {
-			err := dir.volume.list(sh.ctx, dir.path, func(base string, i *info) bool { return yield(dir.child(base, i), nil) })
+			err := dir.volume.List(sh.ctx, dir.path, func(base string, i *volume.Info) bool {
+				return yield(dir.child(base, i), nil)
+			})
 			if err != nil {
 				yield(nil, err)
 			}
@@ -234,7 +237,7 @@ func (sh *shell) children(dir *item) iter.Seq2[*item, error] {
 			}
 			child.name = dir.child(e.Name(), nil).name
 			if sh.refresh(child) != nil || !child.exists() {
-				child.info = &info{mode: fs.ModeDir | 0o555} // a mount point is listed even when its target is away
+				child.Info = &volume.Info{Mode: fs.ModeDir | 0o555} // a mount point is listed even when its target is away
 			}
 			if !yield(child, nil) {
 				return
@@ -244,6 +247,13 @@ func (sh *shell) children(dir *item) iter.Seq2[*item, error] {
 			yield(nil, err)
 		}
 	}
+}
+
+// forWalk returns a folder whose whole tree is about to be listed.
+func (sh *shell) forWalk(dir *item) (_ *item, err error) {
+	walked := *dir
+	walked.volume, err = volume.ForWalk(sh.ctx, dir.volume, dir.path)
+	return &walked, err
 }
 
 func (sh *shell) sortedChildren(dir *item) (items []*item, err error) {
@@ -312,11 +322,15 @@ func (sh *shell) tree(recursive bool, f func(*item) error) func(*item) error {
 		if err := f(it); err != nil || !recursive || !it.isDir() {
 			return err
 		}
+		it, err := sh.forWalk(it)
+		if err != nil {
+			return err
+		}
 		for child, err := range sh.children(it) {
 			if err != nil {
 				return err
 			}
-			if !child.linked {
+			if !child.Linked {
 				sh.report(visit(child))
 			}
 		}
@@ -344,9 +358,17 @@ func (sh *shell) parentExists(it *item) error {
 	if !it.looksLikeDir() {
 		dir = path.Dir(dir)
 	}
-	_, err := it.volume.stat(sh.ctx, dir)
+	_, err := it.volume.Stat(sh.ctx, dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return it.has(notFound + ": `" + strings.Replace(it.uri, "file:/", "file:///", 1) + "'")
 	}
 	return err
+}
+
+// onHDFS returns the client behind an item, for what only HDFS can do.
+func (it *item) onHDFS(feature string) (*hdfs.Client, error) {
+	if v, ok := it.volume.(volume.HDFS); ok {
+		return v.Client, nil
+	}
+	return nil, it.has("Only HDFS has " + feature)
 }

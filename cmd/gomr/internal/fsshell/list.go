@@ -34,12 +34,18 @@ func ls(sh *shell) error {
 
 func (l *lister) time(it *item) time.Time {
 	if l.has("u") {
-		return it.accessed
+		return it.Accessed
 	}
-	return it.modified
+	return it.Modified
 }
 
 func (l *lister) folder(dir *item) error {
+	if l.has("R") {
+		var err error
+		if dir, err = l.forWalk(dir); err != nil {
+			return err
+		}
+	}
 	if l.has("R") && !l.has("t") && !l.has("S") && !l.has("r") {
 		var batch []*item // Hadoop aligns a hundred at a time
 		for child, err := range l.children(dir) {
@@ -74,7 +80,7 @@ func (l *lister) order(items []*item) {
 	case l.has("t"):
 		slices.SortStableFunc(items, func(a, b *item) int { return sign * l.time(b).Compare(l.time(a)) })
 	case l.has("S"):
-		slices.SortStableFunc(items, func(a, b *item) int { return sign * cmp.Compare(b.size, a.size) })
+		slices.SortStableFunc(items, func(a, b *item) int { return sign * cmp.Compare(b.Size, a.Size) })
 	case l.has("r"):
 		slices.Reverse(items)
 	}
@@ -82,9 +88,9 @@ func (l *lister) order(items []*item) {
 
 func policyOf(it *item) string {
 	if it.isDir() {
-		return it.erasure
+		return it.Erasure
 	}
-	return cmp.Or(it.erasure, "Replicated")
+	return cmp.Or(it.Erasure, "Replicated")
 }
 
 func (l *lister) print(items []*item) {
@@ -92,8 +98,8 @@ func (l *lister) print(items []*item) {
 		l.policy = 0
 	}
 	for _, it := range items {
-		l.copies, l.size = max(l.copies, len(strconv.Itoa(it.copies))), max(l.size, len(strconv.FormatInt(it.size, 10)))
-		l.owner, l.group, l.policy = max(l.owner, len(it.owner)), max(l.group, len(it.group)), max(l.policy,
+		l.copies, l.size = max(l.copies, len(strconv.Itoa(it.Copies))), max(l.size, len(strconv.FormatInt(it.Size, 10)))
+		l.owner, l.group, l.policy = max(l.owner, len(it.Owner)), max(l.group, len(it.Group)), max(l.policy,
 			len(policyOf(it)))
 	}
 	for _, it := range items {
@@ -109,13 +115,13 @@ func (l *lister) print(items []*item) {
 }
 
 func (l *lister) printLine(it *item) {
-	kind, copies, acl, policy, name := "-", strconv.Itoa(it.copies), " ", "", it.name
+	kind, copies, acl, policy, name := "-", strconv.Itoa(it.Copies), " ", "", it.name
 	if it.isDir() {
 		kind, copies = "d", "-"
-	} else if it.dangling() {
+	} else if it.Dangling() {
 		kind = "l"
 	}
-	if it.acl {
+	if it.ACL {
 		acl = "+"
 	}
 	if l.has("e") {
@@ -129,8 +135,8 @@ func (l *lister) printLine(it *item) {
 			return r
 		}, name)
 	}
-	l.printf("%s%s%s%*s %s%s%s%*s %s %s\n", kind, permissions(it.mode), acl, l.copies, copies,
-		column(it.owner, l.owner), column(it.group, l.group), policy, l.size, l.amount(it.size),
+	l.printf("%s%s%s%*s %s%s%s%*s %s %s\n", kind, permissions(it.Mode), acl, l.copies, copies,
+		column(it.Owner, l.owner), column(it.Group, l.group), policy, l.size, l.amount(it.Size),
 		l.time(it).Format("2006-01-02 15:04"), name)
 }
 
@@ -172,10 +178,10 @@ func stat(sh *shell) error {
 			kind = "directory"
 		}
 		facts := map[byte]any{
-			'a': strconv.FormatUint(uint64(octal(it.mode)), 8), 'A': permissions(it.mode), 'b': it.size, 'F': kind,
-			'g': it.group, 'n': it.base(), 'o': it.blockSize, 'r': it.copies, 'u': it.owner,
-			'x': it.accessed.UTC().Format(time.DateTime), 'X': it.accessed.UnixMilli(),
-			'y': it.modified.UTC().Format(time.DateTime), 'Y': it.modified.UnixMilli(),
+			'a': strconv.FormatUint(uint64(octal(it.Mode)), 8), 'A': permissions(it.Mode), 'b': it.Size, 'F': kind,
+			'g': it.Group, 'n': it.base(), 'o': it.BlockSize, 'r': it.Copies, 'u': it.Owner,
+			'x': it.Accessed.UTC().Format(time.DateTime), 'X': it.Accessed.UnixMilli(),
+			'y': it.Modified.UTC().Format(time.DateTime), 'Y': it.Modified.UnixMilli(),
 		}
 		for rest := format; rest != ""; {
 			plain, after, _ := strings.Cut(rest, "%")
@@ -204,7 +210,7 @@ func test(sh *shell) error {
 		case sh.has("d"), sh.has("f"):
 			ok = it.isDir() == sh.has("d")
 		case sh.has("s"), sh.has("z"):
-			ok = it.size > 0 == sh.has("s")
+			ok = it.Size > 0 == sh.has("s")
 		case it.volume == nil:
 			ok = !sh.has("w")
 		case sh.has("r"):

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gomr-project/gomr/cmd/gomr/internal/volume"
 	"github.com/gomr-project/gomr/hdfs"
 )
 
@@ -18,10 +19,10 @@ var (
 
 // parseMode returns the change that a mode makes to a file's bits. As in Hadoop,
 // and unlike in POSIX, only the last clause about each class of users counts.
-func parseMode(mode string) (func(*info) fs.FileMode, bool) {
+func parseMode(mode string) (func(*volume.Info) fs.FileMode, bool) {
 	if m := octalMode.FindStringSubmatch(mode); m != nil {
 		bits, err := strconv.ParseUint(m[1], 8, 16)
-		return func(*info) fs.FileMode { return fs.FileMode(bits) }, err == nil
+		return func(*volume.Info) fs.FileMode { return fs.FileMode(bits) }, err == nil
 	}
 	type clause struct{ op, letters string }
 	clauses := map[int]clause{} // by the position of the class's bits; 9 is the sticky bit
@@ -36,13 +37,13 @@ func parseMode(mode string) (func(*info) fs.FileMode, bool) {
 			}
 		}
 	}
-	return func(i *info) fs.FileMode {
-		mode := octal(i.mode)
+	return func(i *volume.Info) fs.FileMode {
+		mode := octal(i.Mode)
 		for shift, c := range clauses {
 			values := map[rune]fs.FileMode{'r': 4, 'w': 2, 'x': 1}
 			if shift == 9 {
 				values = map[rune]fs.FileMode{'t': 1}
-			} else if i.mode.IsDir() || i.mode&0o111 != 0 {
+			} else if i.Mode.IsDir() || i.Mode&0o111 != 0 {
 				values['X'] = 1
 			}
 			var bits fs.FileMode
@@ -69,8 +70,8 @@ func chmod(sh *shell) error {
 		return usageError("chmod : mode '" + text + "' does not match the expected pattern.")
 	}
 	return sh.change(sh.has("R"), func(it *item) error {
-		bits := apply(it.info)
-		if bits == octal(it.mode) {
+		bits := apply(it.Info)
+		if bits == octal(it.Mode) {
 			return nil
 		}
 		if bits&0o1000 != 0 {
@@ -113,7 +114,7 @@ func (sh *shell) setOwner(owner, group string) error {
 		return wanted
 	}
 	return sh.change(sh.has("R"), func(it *item) error {
-		owner, group := ifNew(owner, it.owner), ifNew(group, it.group)
+		owner, group := ifNew(owner, it.Owner), ifNew(group, it.Group)
 		if owner == "" && group == "" {
 			return nil
 		}
@@ -127,18 +128,18 @@ func (sh *shell) setOwner(owner, group string) error {
 func getfacl(sh *shell) error {
 	return sh.each(sh.tree(sh.has("R"), func(it *item) (err error) {
 		entries := []hdfs.ACLEntry{
-			{Type: hdfs.ACLUser, Perm: it.mode >> 6 & 7},
-			{Type: hdfs.ACLGroup, Perm: it.mode >> 3 & 7},
-			{Type: hdfs.ACLOther, Perm: it.mode & 7},
+			{Type: hdfs.ACLUser, Perm: it.Mode >> 6 & 7},
+			{Type: hdfs.ACLGroup, Perm: it.Mode >> 3 & 7},
+			{Type: hdfs.ACLOther, Perm: it.Mode & 7},
 		}
-		if it.acl {
-			if entries, err = it.volume.(hdfsVolume).ACL(sh.ctx, it.path); err != nil {
+		if it.ACL {
+			if entries, err = it.volume.(volume.HDFS).ACL(sh.ctx, it.path); err != nil {
 				return err
 			}
 		}
-		sh.printf("# file: %s\n# owner: %s\n# group: %s\n", it.name, it.owner, it.group)
-		if it.mode&fs.ModeSticky != 0 {
-			sh.printf("# flags: --%s\n", permissions(it.mode)[8:])
+		sh.printf("# file: %s\n# owner: %s\n# group: %s\n", it.name, it.Owner, it.Group)
+		if it.Mode&fs.ModeSticky != 0 {
+			sh.printf("# flags: --%s\n", permissions(it.Mode)[8:])
 		}
 		for _, e := range entries {
 			sh.printf("%s", e)

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/gomr-project/gomr/cmd/gomr/internal/volume"
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/base/settings"
@@ -35,7 +36,7 @@ type shell struct {
 	conf    *conf.Config
 	names   *fsys.Namespace // resolves names and patterns
 	local   *fsys.Namespace // the same, for arguments that are local files
-	volumes map[string]volume
+	volumes map[string]volume.Volume
 	out     *bufio.Writer
 
 	command *command
@@ -61,7 +62,7 @@ func (e usageError) Error() string { return string(e) }
 func newShell(ctx context.Context, c *conf.Config, s Streams) *shell {
 	return &shell{
 		Streams: s, ctx: ctx, conf: c, names: fsys.New(c), local: fsys.New(nil),
-		volumes: map[string]volume{}, out: bufio.NewWriterSize(s.Out, 64<<10), flags: map[string]string{},
+		volumes: map[string]volume.Volume{}, out: bufio.NewWriterSize(s.Out, 64<<10), flags: map[string]string{},
 	}
 }
 

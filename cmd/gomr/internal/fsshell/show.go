@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gomr-project/gomr/cmd/gomr/internal/volume"
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/hdfs"
 	"github.com/gomr-project/gomr/internal/base/settings"
@@ -23,7 +24,7 @@ func (sh *shell) applyIgnoreCRC() {
 
 // read calls f with an item's contents.
 func (sh *shell) read(it *item, f func(io.ReadSeeker) error) error {
-	r, err := it.volume.open(sh.ctx, it.path)
+	r, err := it.volume.Open(sh.ctx, it.path)
 	if err != nil {
 		return err
 	}
@@ -117,7 +118,7 @@ func (sh *shell) sleep(d time.Duration) bool {
 func checksum(sh *shell) error {
 	return sh.eachFile(func(it *item) error {
 		var sum hdfs.Checksum
-		if v, ok := it.volume.(hdfsVolume); ok {
+		if v, ok := it.volume.(volume.HDFS); ok {
 			var err error
 			if sum, err = v.Checksum(sh.ctx, it.path); err != nil {
 				return err
@@ -129,7 +130,7 @@ func checksum(sh *shell) error {
 			sh.printf("%s\t%s\t%x", it.name, sum.Algorithm, sum.Sum)
 		}
 		if sh.has("v") {
-			sh.printf("\tBlockSize=%d", it.blockSize)
+			sh.printf("\tBlockSize=%d", it.BlockSize)
 		}
 		sh.printf("\n")
 		return nil

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomr-project/gomr/cmd/gomr/internal/volume"
 	"github.com/gomr-project/gomr/hdfs"
 	"github.com/gomr-project/gomr/internal/base/crcfile"
 )
@@ -26,12 +27,15 @@ func (c *copier) store(target, src *item, fill func(io.Writer) error) error {
 	}
 	defer c.files.Add(1)
 	if target.isDevice() {
-		w, err := target.volume.create(c.ctx, target.path, hdfs.CreateOptions{})
+		w, err := target.volume.Create(c.ctx, target.path, hdfs.CreateOptions{})
 		if err != nil {
 			return err
 		}
 		err = fill(w)
 		return cmp.Or(err, w.Close())
+	}
+	if target.inBucket() {
+		return c.storeObject(target, fill)
 	}
 	name := path.Join(path.Dir(target.path), "."+rand.Text()+"._COPYING_")
 	if c.has("d") && !target.exists() {
@@ -39,7 +43,7 @@ func (c *copier) store(target, src *item, fill func(io.Writer) error) error {
 	}
 	ctx, cancel := context.WithCancel(c.ctx)
 	defer cancel()
-	w, err := target.volume.create(ctx, name, c.createOptions(target, src))
+	w, err := target.volume.Create(ctx, name, c.createOptions(target, src))
 	if err != nil {
 		return renamed(err, name, target.path)
 	}
@@ -61,9 +65,24 @@ func (c *copier) store(target, src *item, fill func(io.Writer) error) error {
 		return renamed(err, name, target.path)
 	}
 	if c.has("crc") {
-		return crcfile.Write(native(target.path))
+		return crcfile.Write(volume.Native(target.path))
 	}
 	return nil
+}
+
+// storeObject needs no other name, since an object appears whole or not at all.
+func (c *copier) storeObject(target *item, fill func(io.Writer) error) error {
+	ctx, cancel := context.WithCancel(c.ctx)
+	defer cancel()
+	w, err := target.volume.Create(ctx, target.path, hdfs.CreateOptions{Exclusive: !c.has("f")})
+	if err != nil {
+		return err
+	}
+	if err = fill(w); err != nil {
+		cancel()
+	}
+	closeErr := w.Close()
+	return cmp.Or(err, closeErr)
 }
 
 // renamed has an error name the target, and not its temporary file.
@@ -80,7 +99,7 @@ func (c *copier) createOptions(target, src *item) hdfs.CreateOptions {
 		o.Replication = 1
 	}
 	// A file that is to get another's permissions is private until then.
-	if target.exists() && !target.dangling() || src != nil && strings.ContainsAny(c.preserve, "pa") {
+	if target.exists() && !target.Dangling() || src != nil && strings.ContainsAny(c.preserve, "pa") {
 		o.Perm = 0o600
 	}
 	return o
@@ -90,52 +109,12 @@ func (c *copier) putInPlace(name string, target *item) error {
 	if !c.has("f") {
 		return target.volume.Rename(c.ctx, name, target.path)
 	}
-	if target.exists() && !target.dangling() {
-		if err := c.inheritAccess(name, target); err != nil {
+	if target.exists() && !target.Dangling() {
+		if err := volume.InheritAccess(c.ctx, target.volume, name, target.path, target.Info); err != nil {
 			return err
 		}
 	}
 	return target.volume.Replace(c.ctx, name, target.path)
-}
-
-// inheritAccess gives a new file the owner, group, permissions and ACL of the one that it is to replace, so that nobody
-// gains access to it.
-func (c *copier) inheritAccess(name string, old *item) error {
-	v := old.volume
-	now, err := v.stat(c.ctx, name)
-	if err != nil {
-		return err
-	}
-	if h, ok := v.(hdfsVolume); ok && (old.acl || now.acl) { // the new file's comes from its folder
-		if err := copyACL(c.ctx, h, old, name); err != nil {
-			return err
-		}
-	}
-	mode := old.mode.Perm()
-	if now.group != old.group && v.Chown(c.ctx, name, "", old.group) != nil {
-		// People now move between the group and the others, so both get only what both had.
-		shared := mode & (mode >> 3) & 0o007
-		mode = mode&0o700 | shared<<3 | shared
-	}
-	// A disk without permissions, such as FAT, refuses this, and gives all of its files the same.
-	if err := v.Chmod(c.ctx, name, mode); err != nil && now.mode != old.mode {
-		return err
-	}
-	if now.owner != old.owner {
-		_ = v.Chown(c.ctx, name, old.owner, "") // only a superuser may
-	}
-	return nil
-}
-
-func copyACL(ctx context.Context, v hdfsVolume, from *item, to string) error {
-	if !from.acl {
-		return v.RemoveACL(ctx, to)
-	}
-	entries, err := v.ACL(ctx, from.path)
-	if err != nil {
-		return err
-	}
-	return v.SetACL(ctx, to, entries)
 }
 
 // A localFile is an *os.File, or wraps one.

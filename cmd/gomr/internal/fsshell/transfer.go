@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomr-project/gomr/cmd/gomr/internal/volume"
 	"github.com/gomr-project/gomr/hdfs"
 )
 
@@ -75,7 +76,7 @@ func (sh *shell) eachSource(sources []*item, dst *item, f func(src, target *item
 				return err
 			}
 		}
-		if src.isDir() && src.volume == target.volume {
+		if src.isDir() && volume.Same(src.volume, target.volume) {
 			if src.path == target.path {
 				return pathError{src.name + "' to `" + target.uri, "are identical"}
 			} else if strings.HasPrefix(target.path, strings.TrimSuffix(src.path, "/")+"/") {
@@ -149,8 +150,8 @@ func getmerge(sh *shell) error {
 		return err
 	} else if dst.isDir() {
 		return dst.has(isDir)
-	} else if dst.exists() && dst.linked && !dst.isDevice() { // as in Hadoop, the file behind the link gets the data
-		behind, err := filepath.EvalSymlinks(native(dst.path))
+	} else if dst.exists() && dst.Linked && !dst.isDevice() { // as in Hadoop, the file behind the link gets the data
+		behind, err := filepath.EvalSymlinks(volume.Native(dst.path))
 		if err != nil {
 			return err
 		}
@@ -180,7 +181,7 @@ func getmerge(sh *shell) error {
 	return c.store(dst, nil, func(w io.Writer) error {
 		for _, src := range sources {
 			err := sh.read(src, func(r io.ReadSeeker) error { return sh.pump(w, r, &c.bytes) })
-			if err == nil && sh.has("nl") && (src.size > 0 || !sh.has("skip-empty-file")) {
+			if err == nil && sh.has("nl") && (src.Size > 0 || !sh.has("skip-empty-file")) {
 				_, err = io.WriteString(w, "\n")
 			}
 			if err != nil {
@@ -215,22 +216,32 @@ func appendToFile(sh *shell) error {
 	if sh.code != 0 {
 		return nil
 	}
+	if dst.inBucket() && !dst.exists() {
+		c := &copier{shell: sh}
+		return c.storeObject(dst, func(w io.Writer) error { return sh.sendAll(w, sources) })
+	}
 	var w io.WriteCloser
 	if dst.exists() {
-		w, err = dst.volume.appendTo(sh.ctx, dst.path)
+		w, err = dst.volume.Append(sh.ctx, dst.path)
 	} else {
-		w, err = dst.volume.create(sh.ctx, dst.path, hdfs.CreateOptions{})
+		w, err = dst.volume.Create(sh.ctx, dst.path, hdfs.CreateOptions{})
 	}
 	if err != nil {
 		return err
 	}
+	err = sh.sendAll(w, sources)
+	return cmp.Or(err, w.Close())
+}
+
+// sendAll copies the sources to w, or the standard input if there are none.
+func (sh *shell) sendAll(w io.Writer, sources []*item) error {
 	if sources == nil {
-		err = sh.pump(w, sh.stdin(), nil)
+		return sh.pump(w, sh.stdin(), nil)
 	}
 	for _, src := range sources {
-		if err == nil {
-			err = sh.send(w, src)
+		if err := sh.send(w, src); err != nil {
+			return err
 		}
 	}
-	return cmp.Or(err, w.Close())
+	return nil
 }

@@ -1,9 +1,10 @@
 //go:build linux || darwin
 
-package fsshell
+package volume
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/user"
@@ -32,20 +33,20 @@ func accountName(kind string, id uint32, lookup func(string) (string, error)) st
 	return name
 }
 
-func addSystemInfo(i *info, name string) {
+func addSystemInfo(i *Info, name string) {
 	var st unix.Stat_t
 	if unix.Stat(name, &st) != nil {
 		return
 	}
-	i.accessed = time.Unix(st.Atim.Unix())
-	i.owner = accountName("u", st.Uid, func(id string) (string, error) {
+	i.Accessed = time.Unix(st.Atim.Unix())
+	i.Owner = accountName("u", st.Uid, func(id string) (string, error) {
 		u, err := user.LookupId(id)
 		if err != nil {
 			return "", err
 		}
 		return u.Username, nil
 	})
-	i.group = accountName("g", st.Gid, func(id string) (string, error) {
+	i.Group = accountName("g", st.Gid, func(id string) (string, error) {
 		g, err := user.LookupGroupId(id)
 		if err != nil {
 			return "", err
@@ -54,7 +55,7 @@ func addSystemInfo(i *info, name string) {
 	})
 }
 
-func (localVolume) Chown(_ context.Context, name, owner, group string) error {
+func (Local) Chown(_ context.Context, name, owner, group string) error {
 	if u, err := user.Lookup(owner); err == nil {
 		owner = u.Uid
 	}
@@ -67,17 +68,17 @@ func (localVolume) Chown(_ context.Context, name, owner, group string) error {
 		if account == "" {
 			continue
 		} else if ids[i], err = strconv.Atoi(account); err != nil {
-			return pathError{name, "This machine has no user or group " + account}
+			return fmt.Errorf("chown %s: this machine has no user or group %s", name, account)
 		}
 	}
 	return os.Chown(name, ids[0], ids[1])
 }
 
-func (localVolume) Access(_ context.Context, name string, mode fs.FileMode) error {
+func (Local) Access(_ context.Context, name string, mode fs.FileMode) error {
 	return unix.Access(name, uint32(mode))
 }
 
-func (localVolume) Capacity(context.Context) (hdfs.Capacity, error) {
+func (Local) Capacity(context.Context) (hdfs.Capacity, error) {
 	var st unix.Statfs_t
 	err := unix.Statfs("/", &st)
 	size := func(blocks uint64) int64 { return int64(blocks) * int64(st.Bsize) } //nolint:unconvert // its type varies
