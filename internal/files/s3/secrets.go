@@ -9,6 +9,7 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/hook"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/credstore"
@@ -104,7 +105,7 @@ func Secrets(ctx context.Context, c *conf.Config, ns *fsys.Namespace) (map[strin
 			all[key] = []byte(value)
 		}
 	}
-	for _, root := range ns.Mounted() {
+	for _, root := range hook.Get(ns)() {
 		f, _, _ := ns.Resolve(ctx, root) // it is open already
 		b, ok := f.(*Bucket)
 		if !ok {
