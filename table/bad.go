@@ -7,7 +7,6 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/base/meter"
 	"github.com/gomr-project/gomr/internal/files/fileops"
-	"github.com/gomr-project/gomr/internal/files/tablecommit"
 	"github.com/gomr-project/gomr/task"
 )
 
@@ -17,13 +16,15 @@ func badFolder(env *task.Env) string { return path.Join(meter.BadFolder, env.Ide
 
 // CreateBad creates a file of bad records, for a job that has no output folder.
 func (c *committer[T]) CreateBad(env *task.Env, name string) (io.WriteCloser, error) {
-	uri := fsys.Join(newJob(env, c.Root).AttemptDir(env.AttemptID()), name)
-	file, err := env.FS().Create(env.Context(), uri)
+	job := newJob(env, c.Root)
+	uri := fsys.Join(job.AttemptDir(env.AttemptID()), name)
+	ctx, describe := job.Stage(env.Context(), env.AttemptID(), badFolder(env))
+	file, err := env.FS().Create(ctx, uri)
 	if err != nil {
 		return nil, err
 	}
 	closed := func(size int64) error {
-		c.add(badFolder(env), tablecommit.File{Attempt: env.AttemptID(), Name: name, Size: size})
+		c.add(badFolder(env), describe(name, size))
 		return fileops.Sync(env.Context(), env.FS(), uri)
 	}
 	return &measuredFile{WriteCloser: file, closed: closed}, nil

@@ -23,6 +23,7 @@ import (
 	"github.com/gomr-project/gomr/internal/files/hive"
 	"github.com/gomr-project/gomr/internal/files/row"
 	"github.com/gomr-project/gomr/internal/files/rowio"
+	"github.com/gomr-project/gomr/internal/files/s3"
 	"github.com/gomr-project/gomr/internal/files/tablecommit"
 	"github.com/gomr-project/gomr/internal/hadoop/metastore"
 	"github.com/gomr-project/gomr/split"
@@ -120,7 +121,8 @@ func (in Input[T]) splits(env *task.Env, name string) ([]split.Split, error) {
 		splits, err = in.cut(first)
 	}
 	written, statErr := claim.Exists(env.Context(), env.FS(), fsys.Join(first.root, tablecommit.Folder))
-	if !written { // by gomr
+	bucket, _, _ := s3.Of(env.Context(), env.FS(), first.root) // there that folder goes with its last job
+	if !written && bucket == nil {                             // gomr has never written it
 		return splits, cmp.Or(err, statErr)
 	}
 	if pending := tablecommit.Pending(env.Context(), env.FS(), first.root, in.wants(first)); pending != nil {
@@ -178,6 +180,7 @@ func (in Input[T]) list(env *task.Env, name string) (_ *listing, err error) {
 		open = openNamed
 	}
 	l := &listing{files: map[string][]fsys.Info{}}
+	env = env.WithContext(s3.WithSnapshots(env.Context()))
 	if l.source, err = open(env, name); err != nil {
 		return nil, err
 	}
@@ -191,6 +194,11 @@ func (in Input[T]) list(env *task.Env, name string) (_ *listing, err error) {
 	}
 	if err := in.checkStruct(l, rest); err != nil {
 		return l, err
+	}
+	if len(in.Where) == 0 && l.table == nil {
+		if err := l.listAhead([]partition{l.top()}); err != nil {
+			return l, err
+		}
 	}
 	if l.partitions, err = l.source.partitions(cs.admit, in.textConditions(cs)); err != nil {
 		return l, err
@@ -259,6 +267,9 @@ func (l *listing) listFiles() error {
 	dirs := dirsOf(l.partitions)
 	if len(dirs) == 0 {
 		return nil
+	}
+	if err := l.listAhead(l.partitions); err != nil {
+		return err
 	}
 	files, err := rowio.List(l.env, patterns(dirs), nil)
 	for _, f := range files {

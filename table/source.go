@@ -17,6 +17,7 @@ import (
 	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/fileops"
 	"github.com/gomr-project/gomr/internal/files/hive"
+	"github.com/gomr-project/gomr/internal/files/s3"
 	"github.com/gomr-project/gomr/internal/hadoop/metastore"
 	"github.com/gomr-project/gomr/task"
 )
@@ -192,14 +193,36 @@ func (s *source) partitions(wanted selector, conditions where.All) ([]partition,
 	return s.registered(wanted, conditions)
 }
 
+// top returns the folder that holds all the partitions in the table's path.
+func (s *source) top() partition {
+	return partition{dir: fsys.Join(s.root, hive.Name(namesOf(s.keys), s.within)), values: s.within}
+}
+
+// listAhead lists the trees below some folders by their prefixes, if they are in a bucket
+// and the context keeps snapshots. Listing their parts then takes no more requests.
+func (s *source) listAhead(dirs []partition) error {
+	if !s3.KeepsSnapshots(s.env.Context()) {
+		return nil
+	}
+	return fileops.Each(s.env.Context(), dirs, func(ctx context.Context, p partition) error {
+		_, err := fileops.TreeLister(ctx, s.env.FS(), p.dir)
+		return err
+	})
+}
+
 // folders lists only those folders that may lead to a wanted partition.
 func (s *source) folders(wanted selector) ([]partition, error) {
 	const listers = 16
 	if ok, err := wanted.all(s.within); !ok {
 		return nil, err
 	}
-	level := []partition{{dir: fsys.Join(s.root, hive.Name(namesOf(s.keys), s.within)), values: s.within}}
-	for range s.keys[len(s.within):] {
+	level := []partition{s.top()}
+	for depth := range s.keys[len(s.within):] {
+		if depth == 1 {
+			if err := s.listAhead(level); err != nil {
+				return nil, err
+			}
+		}
 		found := make([][]partition, len(level))
 		var group errgroup.Group
 		group.SetLimit(listers)

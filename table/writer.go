@@ -49,6 +49,7 @@ type file[T any] struct {
 	partition string
 	rows      format.Writer[writable.Null, T] // nil between two files
 	ledger    *ledger.Ledger
+	describe  func(name string, size int64) tablecommit.File
 	count     int
 }
 
@@ -154,9 +155,11 @@ func (w *writer[T]) put(f *file[T], value T) error {
 
 // begin gives each file a ledger, to learn its size and the suffix that its format adds.
 func (w *writer[T]) begin(f *file[T]) (err error) {
-	dir := newJob(w.env, w.c.Root).AttemptDir(w.env.AttemptID())
-	f.ledger = ledger.New(dir)
-	env := w.env.WithContext(ledger.With(w.env.Context(), f.ledger))
+	job := newJob(w.env, w.c.Root)
+	dir := job.AttemptDir(w.env.AttemptID())
+	ctx, describe := job.Stage(w.env.Context(), w.env.AttemptID(), f.partition)
+	f.ledger, f.describe = ledger.New(dir), describe
+	env := w.env.WithContext(ledger.With(ctx, f.ledger))
 	f.rows, err = w.c.files.Create(env, fsys.Join(dir, fmt.Sprintf("%s-%05d", w.base, w.c.nextFile())))
 	return err
 }
@@ -179,7 +182,7 @@ func (w *writer[T]) end(f *file[T]) error {
 		if err := fileops.Sync(w.env.Context(), w.env.FS(), uri); err != nil {
 			return err
 		}
-		w.c.add(f.partition, tablecommit.File{Attempt: w.env.AttemptID(), Name: path.Base(uri), Size: written.Size})
+		w.c.add(f.partition, f.describe(path.Base(uri), written.Size))
 	}
 	return nil
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/encrypt"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/gomr-project/gomr/internal/base/paths"
 )
 
 // parallel is how many requests one operation has on their way.
@@ -158,7 +160,7 @@ func (b *Bucket) Rename(ctx context.Context, from, to string) error {
 		return err
 	case len(objects) == 0:
 		return b.fail("rename", from, fs.ErrNotExist)
-	case within(to, from) && to != from:
+	case paths.Within(to, from) && to != from:
 		return b.fail("rename", from, errors.New("a folder cannot move into itself"))
 	}
 	if _, err := b.Stat(ctx, to); err == nil {

@@ -160,6 +160,9 @@ func collect(objects iter.Seq2[Object, error]) ([]Object, error) {
 
 // Stat implements fsys.FS.
 func (b *Bucket) Stat(ctx context.Context, name string) (fsys.Info, error) {
+	if s := b.keptSnapshot(ctx, name); s != nil {
+		return s.Stat(ctx, name)
+	}
 	o, err := b.Head(ctx, name)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return b.info(o), err
@@ -183,6 +186,9 @@ func (b *Bucket) holdsKeys(ctx context.Context, dir string) (bool, error) {
 
 // List implements fsys.FS.
 func (b *Bucket) List(ctx context.Context, name string) ([]fsys.Info, error) {
+	if s := b.keptSnapshot(ctx, name); s != nil {
+		return s.List(ctx, name)
+	}
 	objects, err := collect(b.keysFrom(ctx, prefixOf(name), false, pageSize))
 	if err == nil && b.seaweed.Load() {
 		objects, err = b.withoutEmptied(ctx, objects)
@@ -231,65 +237,4 @@ func (b *Bucket) withoutEmptied(ctx context.Context, objects []Object) ([]Object
 
 func sortByName(infos []fsys.Info) {
 	slices.SortStableFunc(infos, func(a, b fsys.Info) int { return strings.Compare(a.Path, b.Path) })
-}
-
-// Snapshot lists by one prefix all that lies at or below those entries of dir whose
-// names begin with head. It returns an FS whose Stat and List answer from that.
-func (b *Bucket) Snapshot(ctx context.Context, dir, head string) (fsys.FS, error) {
-	s := &snapshot{FS: b, bucket: b, infos: map[string]fsys.Info{}, entries: map[string][]fsys.Info{}}
-	for o, err := range b.keysFrom(ctx, prefixOf(dir)+head, true, pageSize) {
-		if err != nil {
-			return nil, err
-		}
-		if err := o.CheckPath(); err != nil {
-			return nil, b.fail("list", dir, err)
-		}
-		s.add(b.info(o), dir)
-	}
-	for _, entries := range s.entries {
-		sortByName(entries)
-	}
-	return s, nil
-}
-
-type snapshot struct {
-	fsys.FS
-	bucket  *Bucket
-	infos   map[string]fsys.Info   // by path
-	entries map[string][]fsys.Info // by folder
-}
-
-// add adds a file or folder, and the folders between it and the top.
-func (s *snapshot) add(info fsys.Info, top string) {
-	for {
-		if known, ok := s.infos[info.Path]; ok && known.IsDir {
-			return
-		}
-		s.infos[info.Path] = info
-		if info.Path == top {
-			return
-		}
-		dir := path.Dir(info.Path)
-		s.entries[dir] = append(s.entries[dir], info)
-		info = fsys.Info{Path: dir, IsDir: true}
-	}
-}
-
-func (s *snapshot) Stat(_ context.Context, name string) (fsys.Info, error) {
-	info, ok := s.infos[name]
-	if !ok {
-		return info, s.bucket.fail("stat", name, fs.ErrNotExist)
-	}
-	return info, nil
-}
-
-func (s *snapshot) List(ctx context.Context, name string) ([]fsys.Info, error) {
-	self, err := s.Stat(ctx, name)
-	switch {
-	case err != nil:
-		return nil, err
-	case self.IsDir:
-		return slices.Clone(s.entries[name]), nil
-	}
-	return []fsys.Info{self}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/paths"
 )
 
 // A Stage is an attempt's folder. A file that is created below it becomes an [Upload] that
@@ -36,14 +37,10 @@ func WithStage(ctx context.Context, uri string, final func(name string) string) 
 // stageOf returns the Stage that is or holds a path, or nil.
 func (b *Bucket) stageOf(ctx context.Context, name string) *Stage {
 	s, _ := ctx.Value(stageKey{}).(*Stage)
-	for s != nil && (s.bucket != b.name || !within(name, s.dir)) {
+	for s != nil && (s.bucket != b.name || !paths.Within(name, s.dir)) {
 		s = s.outer
 	}
 	return s
-}
-
-func within(name, dir string) bool {
-	return name == dir || strings.HasPrefix(name, strings.TrimSuffix(dir, "/")+"/")
 }
 
 func (s *Stage) relative(name string) string { return strings.TrimPrefix(name, s.dir+"/") }
@@ -62,7 +59,7 @@ func (s *Stage) add(name string, u *Upload) {
 func (s *Stage) cut(name string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	maps.DeleteFunc(s.uploads, func(file string, _ *Upload) bool { return within(s.dir+"/"+file, name) })
+	maps.DeleteFunc(s.uploads, func(file string, _ *Upload) bool { return paths.Within(s.dir+"/"+file, name) })
 }
 
 // Uploads returns the files that were written and closed, by their names in the folder.
@@ -104,7 +101,7 @@ func (b *Bucket) refuseStaged(ctx context.Context, op, name string) error {
 		return nil
 	}
 	for file := range s.Uploads() {
-		if within(s.dir+"/"+file, name) {
+		if paths.Within(s.dir+"/"+file, name) {
 			return b.fail(op, name, errStaged)
 		}
 	}

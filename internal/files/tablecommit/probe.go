@@ -14,7 +14,7 @@ import (
 // probe makes sure that the job may write each folder that its commit changes. One that
 // is another user's would otherwise stop the commit after the decision, and with it
 // every later writer of the table.
-func (j Job) probe(ctx context.Context, m *Manifest) error {
+func (j renames) probe(ctx context.Context, m *Manifest) error {
 	var dirs []string
 	for _, c := range m.Changes {
 		dir := path.Clean(c.Partition)
@@ -32,7 +32,7 @@ func (j Job) probe(ctx context.Context, m *Manifest) error {
 
 // probeNearest makes and removes a hidden folder in dir or, if that is still to be made,
 // in the nearest folder above it. The claim has shown that the table's own can be written.
-func (j Job) probeNearest(ctx context.Context, dir, name string) error {
+func (j renames) probeNearest(ctx context.Context, dir, name string) error {
 	if dir == "." {
 		return nil
 	}

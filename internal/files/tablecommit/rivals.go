@@ -14,6 +14,7 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/fileops"
+	"github.com/gomr-project/gomr/internal/files/s3"
 )
 
 // A writer is a job that has a claim in a table.
@@ -46,13 +47,7 @@ func survey(ctx context.Context, ns *fsys.Namespace, root string) (writers []wri
 		}
 		for _, name := range names {
 			seen[name] = true
-			folder := fsys.Join(root, Folder, name)
-			w := writer{job: jobOf(name)}
-			if w.state, w.manifest, err = readState(ctx, ns, folder); err != nil {
-				return nil, err
-			}
-			w.Owner = claim.ReadOwner(ctx, ns, folder, w.job)
-			held, err := claim.Exists(ctx, ns, fsys.Join(folder, claim.Token))
+			w, held, err := readWriter(ctx, ns, root, name)
 			if err != nil {
 				return nil, err
 			}
@@ -61,6 +56,21 @@ func survey(ctx context.Context, ns *fsys.Namespace, root string) (writers []wri
 			}
 		}
 	}
+}
+
+// readWriter reads a master's folder, and reports whether it holds a claim.
+func readWriter(ctx context.Context, ns *fsys.Namespace, root, name string) (w writer, held bool, err error) {
+	w.job = jobOf(name)
+	if bucket, path, _ := s3.Of(ctx, ns, root); bucket != nil { // it has just been listed
+		return uploads{lock: lockIn(bucket, path, w.job, 0), root: path}.readWriter(ctx)
+	}
+	folder := fsys.Join(root, Folder, name)
+	if w.state, w.manifest, err = readState(ctx, ns, folder); err != nil {
+		return w, false, err
+	}
+	w.Owner = claim.ReadOwner(ctx, ns, folder, w.job)
+	held, err = claim.Exists(ctx, ns, fsys.Join(folder, claim.Token))
+	return w, held, err
 }
 
 // find returns the first of m's partitions that is wanted.
@@ -187,7 +197,7 @@ func (j Job) readNotes(ctx context.Context, isMine func(string) bool) error {
 }
 
 // tellRivals leaves a note for each job that is running, which outlasts this job's manifest.
-func (j Job) tellRivals(ctx context.Context, m *Manifest) error {
+func (j Job) tellRivals(ctx context.Context, on medium, m *Manifest) error {
 	writers, err := survey(ctx, j.FS, j.Root)
 	note := &Manifest{Version: version}
 	for _, c := range m.Changes {
@@ -195,7 +205,7 @@ func (j Job) tellRivals(ctx context.Context, m *Manifest) error {
 	}
 	for _, w := range writers {
 		if w.job != j.ID && (w.state == Running || w.state == Intending) {
-			if err := j.publish(ctx, note, j.shared(w.job+after+j.ID)); err != nil {
+			if err := on.publish(ctx, note, j.shared(w.job+after+j.ID)); err != nil {
 				return err
 			}
 		}

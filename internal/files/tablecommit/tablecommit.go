@@ -15,6 +15,8 @@
 // the decision. Before it nothing outside _gomr has changed. After it there is no going
 // back: each step is a rename that whoever holds the claim can tell has been made, and
 // that fails for a master that has lost the claim.
+//
+// In an object store the same steps are made without renames: see the type uploads.
 package tablecommit
 
 import (
@@ -25,13 +27,13 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/fileops"
+	"github.com/gomr-project/gomr/internal/files/s3"
 )
 
 // Folder is where in a table jobs keep their work.
@@ -63,7 +65,8 @@ type Manifest struct {
 type Change struct {
 	Partition string   `json:"partition"` // its folder in the table, or "" if there are no partitions
 	Files     []File   `json:"files,omitempty"`
-	Old       []string `json:"old,omitempty"` // what to remove from a table that has no partitions
+	Old       []string `json:"old,omitempty"`     // what to remove from a table that has no partitions
+	Objects   []string `json:"objects,omitempty"` // in a bucket, the paths of all that is to be removed
 }
 
 // IsHidden reports whether the folder is no partition, but one that readers pass over.
@@ -71,9 +74,10 @@ func (c Change) IsHidden() bool { return strings.HasPrefix(c.Partition, "_") }
 
 // A File was written by an attempt that counts. Its name is like no other in the table.
 type File struct {
-	Attempt string `json:"attempt"`
-	Name    string `json:"name"`
-	Size    int64  `json:"size"`
+	Attempt string     `json:"attempt"`
+	Name    string     `json:"name"`
+	Size    int64      `json:"size"`
+	Upload  *s3.Upload `json:"upload,omitempty"` // in a bucket
 }
 
 // A Job is one master's view of its job's work in a table.
@@ -88,17 +92,37 @@ type Job struct {
 
 func (j Job) shared(name ...string) string { return fsys.Join(fsys.Join(j.Root, Folder), name...) }
 
-func (j Job) own(name ...string) string {
-	return fsys.Join(j.shared(claim.Folder(j.ID, j.Master)), name...)
+// A medium is the steps of a commit on one kind of file system. Each may be repeated.
+type medium interface {
+	claim(context.Context, claim.Owner) error
+	// take fences out earlier masters, and returns how far they came.
+	take(context.Context) (State, *Manifest, error)
+	// intend checks the files, and then publishes the manifest as Intending.
+	intend(context.Context, *Manifest) error
+	advance(ctx context.Context, from, to State) error
+	// apply changes the partitions, and fails if the claim was lost meanwhile.
+	apply(context.Context, *Manifest) error
+	// publish writes a manifest so that nobody sees a part of it.
+	publish(ctx context.Context, m *Manifest, name string) error
+	leave(context.Context) error
+}
+
+func (j Job) medium(ctx context.Context) (medium, error) {
+	bucket, root, err := s3.Of(ctx, j.FS, j.Root)
+	if bucket == nil {
+		return renames{j}, err
+	}
+	return uploads{j, lockIn(bucket, root, j.ID, j.Master), root}, nil
 }
 
 // AttemptDir returns the folder in which an attempt writes.
 func (j Job) AttemptDir(attempt string) string { return j.shared(j.ID+".work", attempt) }
 
-func (j Job) staged(change int) string { return j.own("new", strconv.Itoa(change)) }
-
 // Share makes a folder in the table, unless it is there, for all who may write the table.
 func (j Job) Share(ctx context.Context, name string) error {
+	if bucket, _, err := s3.Of(ctx, j.FS, j.Root); bucket != nil || err != nil { // its folders need no making
+		return err
+	}
 	dir := fsys.Join(j.Root, name)
 	if made, err := claim.Exists(ctx, j.FS, dir); made || err != nil {
 		return err
@@ -110,22 +134,26 @@ func (j Job) Share(ctx context.Context, name string) error {
 	return nil
 }
 
+// Stage returns the context in which an attempt creates the files of a partition in its
+// AttemptDir, and the function that describes one of them once it is closed.
+func (j Job) Stage(ctx context.Context, attempt, partition string) (context.Context, func(string, int64) File) {
+	pending := func() map[string]*s3.Upload { return nil }
+	if bucket, dir, _ := s3.Of(ctx, j.FS, j.AttemptDir(attempt)); bucket != nil { // or creating a file reports the error
+		_, root, _ := s3.Of(ctx, j.FS, j.Root)
+		var stage *s3.Stage
+		ctx, stage = s3.WithStage(ctx, bucket.URI(dir), func(name string) string { return path.Join(root, partition, name) })
+		pending = stage.Uploads
+	}
+	return ctx, func(name string, size int64) File { return File{attempt, name, size, pending()[name]} }
+}
+
 // Claim notes that the job has begun, and who runs it.
 func (j Job) Claim(ctx context.Context, owner claim.Owner) error {
-	if err := j.Share(ctx, Folder); err != nil {
-		return err
-	}
-	if taken, _ := claim.Exists(ctx, j.FS, j.own()); taken {
-		return ErrTwice
-	}
-	data, err := json.Marshal(owner)
+	on, err := j.medium(ctx)
 	if err != nil {
 		return err
 	}
-	if err := j.FS.WriteFile(ctx, j.own(claim.OwnerFile), data); err != nil {
-		return err
-	}
-	return j.FS.WriteFile(ctx, j.own(claim.Token), nil)
+	return on.claim(ctx, owner)
 }
 
 // ErrTwice is the error of a job that has two outputs for one table.
@@ -133,25 +161,11 @@ var ErrTwice = errors.New("two of the job's outputs write it: join their rows, a
 
 // Take fences out earlier masters, and returns how far they came.
 func (j Job) Take(ctx context.Context) (State, *Manifest, error) {
-	if err := claim.Take(ctx, j.FS, j.shared(), j.ID, j.Master); err != nil {
-		return Running, nil, err
-	}
-	state, m, err := readState(ctx, j.FS, j.own())
+	on, err := j.medium(ctx)
 	if err != nil {
 		return Running, nil, err
 	}
-	return state, m, claim.Hold(ctx, j.FS, j.own()) // a takeover would have hidden the manifest
-}
-
-// readState looks in the order of the renames, so it cannot miss a manifest that moves.
-func readState(ctx context.Context, ns *fsys.Namespace, folder string) (State, *Manifest, error) {
-	for _, state := range []State{Intending, Decided, Done} {
-		m, err := readManifest(ctx, ns, fsys.Join(folder, string(state)))
-		if !errors.Is(err, fs.ErrNotExist) {
-			return state, m, err
-		}
-	}
-	return Running, nil, nil
+	return on.take(ctx)
 }
 
 func readManifest(ctx context.Context, ns *fsys.Namespace, name string) (*Manifest, error) {
@@ -163,8 +177,16 @@ func readManifest(ctx context.Context, ns *fsys.Namespace, name string) (*Manife
 	if err := json.Unmarshal(data, m); err != nil {
 		return nil, fmt.Errorf("read %s: %w", name, err)
 	}
+	if err := m.check(name); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// check refuses a manifest that was read from the file of that name, and cannot be followed.
+func (m *Manifest) check(name string) error {
 	if m.Version != version {
-		return nil, fmt.Errorf("%s is in format %d and this gomr reads format %d: use a newer gomr", name, m.Version, version)
+		return fmt.Errorf("%s is in format %d and this gomr reads format %d: use a newer gomr", name, m.Version, version)
 	}
 	inside := func(name string) bool { return name == "" || fs.ValidPath(strings.ToValidUTF8(name, "?")) }
 	for _, c := range m.Changes {
@@ -173,51 +195,21 @@ func readManifest(ctx context.Context, ns *fsys.Namespace, name string) (*Manife
 			names = append(names, f.Name)
 		}
 		if i := slices.IndexFunc(names, func(name string) bool { return !inside(name) }); i >= 0 {
-			return nil, fmt.Errorf("%s names %q, which is outside the table", name, names[i])
+			return fmt.Errorf("%s names %q, which is outside the table", name, names[i])
 		}
 	}
-	return m, nil
-}
-
-// publish writes a manifest so that nobody sees a part of it.
-func (j Job) publish(ctx context.Context, m *Manifest, name string) error {
-	data, err := json.Marshal(m)
-	if err != nil {
-		return err
-	}
-	draft := j.own("draft")
-	if err := j.FS.WriteFile(ctx, draft, data); err != nil {
-		return err
-	}
-	if err := fileops.Sync(ctx, j.FS, draft); err != nil {
-		return err
-	}
-	if err := claim.Hold(ctx, j.FS, j.own()); err != nil { // or that write has made the folder anew
-		return err
-	}
-	if err := j.FS.RemoveAll(ctx, name); err != nil {
-		return err
-	}
-	return j.FS.Rename(ctx, draft, name)
+	return nil
 }
 
 // Prepare gathers the files of a job that has not yet decided, and makes sure that
 // no other changes its partitions. It follows Take.
 func (j Job) Prepare(ctx context.Context, m *Manifest) error {
-	m.Version = version
-	err := fileops.Each(ctx, indexes(m.Changes), func(ctx context.Context, i int) error {
-		return j.gather(ctx, j.staged(i), m.Changes[i])
-	})
+	on, err := j.medium(ctx)
 	if err != nil {
 		return err
 	}
-	if err := j.FS.MkdirAll(ctx, j.own("old")); err != nil {
-		return err
-	}
-	if err := j.probe(ctx, m); err != nil {
-		return err
-	}
-	if err := j.publish(ctx, m, j.own(string(Intending))); err != nil {
+	m.Version = version
+	if err := on.intend(ctx, m); err != nil {
 		return err
 	}
 	return j.excludeRivals(ctx, m)
@@ -231,69 +223,31 @@ func indexes[T any](items []T) []int {
 	return all
 }
 
-func (j Job) gather(ctx context.Context, dir string, c Change) error {
-	if err := j.FS.MkdirAll(ctx, dir); err != nil {
-		return err
-	}
-	if err := fileops.CopyAccess(ctx, j.FS, fsys.Join(j.Root, c.Partition), dir); !isGone(err) {
-		return err
-	}
-	for _, f := range c.Files {
-		name := fsys.Join(dir, f.Name)
-		if err := j.FS.Rename(ctx, fsys.Join(j.AttemptDir(f.Attempt), f.Name), name); !isGone(err) {
-			return err
-		}
-		info, err := j.FS.Stat(ctx, name)
-		if err != nil {
-			return fmt.Errorf("a file that %s wrote is gone: %w", f.Attempt, err)
-		}
-		if info.Size != f.Size {
-			return fmt.Errorf("%s has %d bytes, and %s wrote %d", name, info.Size, f.Attempt, f.Size)
-		}
-	}
-	return fileops.Sync(ctx, j.FS, dir)
-}
-
-// isGone reports whether a step was made, or had nothing to work on.
-func isGone(err error) bool { return err == nil || errors.Is(err, fs.ErrNotExist) }
-
 // Commit decides, and makes the change. It follows Prepare, or a Take that found the job Decided.
 func (j Job) Commit(ctx context.Context) error {
-	state, m, err := j.Take(ctx)
+	on, err := j.medium(ctx)
+	if err != nil {
+		return err
+	}
+	state, m, err := on.take(ctx)
 	switch {
 	case err != nil || state == Done:
 		return err
 	case state == Running:
 		return errors.New("the commit was not prepared")
 	case state == Intending:
-		if err := j.advance(ctx, Intending, Decided); err != nil {
+		if err := on.advance(ctx, Intending, Decided); err != nil {
 			return err
 		}
 	}
-	if err := j.finish(ctx, m); err != nil {
+	if err := j.finish(ctx, on, m); err != nil {
 		return fmt.Errorf("%w; the next job that writes the table will finish this commit", err)
 	}
 	return nil
 }
 
-func (j Job) advance(ctx context.Context, from, to State) error {
-	if err := j.FS.Rename(ctx, j.own(string(from)), j.own(string(to))); err != nil {
-		return err
-	}
-	return fileops.Sync(ctx, j.FS, j.own())
-}
-
-func (j Job) finish(ctx context.Context, m *Manifest) error {
-	err := fileops.Each(ctx, indexes(m.Changes), func(ctx context.Context, i int) error {
-		if c := m.Changes[i]; m.Append || c.Partition == "" {
-			return j.moveFiles(ctx, j.staged(i), c)
-		}
-		return j.swap(ctx, j.staged(i), m.Changes[i].Partition)
-	})
-	if err != nil {
-		return err
-	}
-	if err := claim.Hold(ctx, j.FS, j.own()); err != nil { // or every step only seemed to be made
+func (j Job) finish(ctx context.Context, on medium, m *Manifest) error {
+	if err := on.apply(ctx, m); err != nil {
 		return err
 	}
 	if m.Table != "" {
@@ -301,86 +255,27 @@ func (j Job) finish(ctx context.Context, m *Manifest) error {
 			return err
 		}
 	}
-	if err := j.tellRivals(ctx, m); err != nil {
+	if err := j.tellRivals(ctx, on, m); err != nil {
 		return err
 	}
-	return j.advance(ctx, Decided, Done)
-}
-
-// swap replaces a partition by two renames, between which it is missing.
-func (j Job) swap(ctx context.Context, staged, partition string) error {
-	if waiting, err := claim.Exists(ctx, j.FS, staged); !waiting {
-		return err
-	}
-	dir := fsys.Join(j.Root, partition)
-	if err := j.move(ctx, dir, j.own("old", path.Base(staged))); err != nil {
-		return err
-	}
-	if err := j.FS.MkdirAll(ctx, fsys.Dir(dir)); err != nil {
-		return err
-	}
-	if err := j.FS.Rename(ctx, staged, dir); err != nil {
-		return err
-	}
-	return fileops.Sync(ctx, j.FS, fsys.Dir(dir))
-}
-
-// moveFiles changes a folder that must stay where it is.
-func (j Job) moveFiles(ctx context.Context, staged string, c Change) error {
-	dir := fsys.Join(j.Root, c.Partition)
-	if err := j.FS.MkdirAll(ctx, dir); err != nil {
-		return err
-	}
-	for _, name := range c.Old {
-		if err := j.move(ctx, fsys.Join(dir, name), j.own("old", name)); err != nil {
-			return err
-		}
-	}
-	for _, f := range c.Files {
-		if err := j.move(ctx, fsys.Join(staged, f.Name), fsys.Join(dir, f.Name)); err != nil {
-			return err
-		}
-	}
-	return fileops.Sync(ctx, j.FS, dir)
-}
-
-// move is a rename that may have been made before.
-func (j Job) move(ctx context.Context, from, to string) error {
-	err := j.FS.Rename(ctx, from, to)
-	if err == nil {
-		return nil
-	}
-	if there, statErr := claim.Exists(ctx, j.FS, from); there || statErr != nil {
-		return err
-	}
-	return nil
+	return on.advance(ctx, Decided, Done)
 }
 
 // Leave removes the job's work, and puts the data that it replaced in the trash. It
 // does nothing to a commit that is decided and unfinished, or is no longer this master's.
 func (j Job) Leave(ctx context.Context) error {
-	state, _, err := j.Take(ctx)
-	switch {
-	case errors.Is(err, claim.ErrLost):
-		return nil
-	case err != nil || state == Decided:
-		return err
-	}
-	old, err := fileops.List(ctx, j.FS, j.own("old"))
+	on, err := j.medium(ctx)
 	if err != nil {
 		return err
 	}
-	if len(old) > 0 {
-		if err := fileops.Trash(ctx, j.FS, j.own("old")); err != nil {
-			return fmt.Errorf("move the data that %s had before to the trash: %w", j.Root, err)
-		}
-	}
-	if err := j.FS.RemoveAll(ctx, j.own(claim.Token)); err != nil {
-		return err
-	}
+	return on.leave(ctx)
+}
+
+// removeAll removes those of the job's names in the Folder that are chosen.
+func (j Job) removeAll(ctx context.Context, chosen func(name string) bool) error {
 	entries, err := fileops.List(ctx, j.FS, j.shared())
 	for _, e := range entries {
-		if jobOf(e.Name()) == j.ID {
+		if jobOf(e.Name()) == j.ID && chosen(e.Name()) {
 			err = errors.Join(err, j.FS.RemoveAll(ctx, e.Path))
 		}
 	}
@@ -422,6 +317,11 @@ func (j Job) Recover(ctx context.Context) error {
 // sweep removes what belongs to no claim, as a worker that outlives its job can leave it.
 func (j Job) sweep(ctx context.Context) {
 	entries, _ := fileops.List(ctx, j.FS, j.shared()) // the next job tries again
+	on, _ := j.medium(ctx)
+	if store, ok := on.(uploads); ok {
+		store.sweep(ctx, entries)
+		return
+	}
 	claimed := map[string]bool{}
 	for _, e := range entries {
 		if !strings.Contains(e.Name(), ".") {
