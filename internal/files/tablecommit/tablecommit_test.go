@@ -131,7 +131,7 @@ func TestSuccessorFinishesAndOldMasterIsFenced(t *testing.T) {
 		if err := r.commit(r.job("j", 1), m); !errors.Is(err, claim.ErrLost) {
 			t.Errorf("the old master's commit gave %v", err)
 		}
-		if r.job("j", 1).finish(t.Context(), m) == nil {
+		if r.job("j", 1).finish(t.Context(), (renames{r.job("j", 1)}), m) == nil {
 			t.Error("the old master went on with its commit")
 		}
 		r.must(r.job("j", 1).Leave(t.Context()))
@@ -148,7 +148,7 @@ func TestSuccessorFinishesAndOldMasterIsFenced(t *testing.T) {
 
 func TestNextRunFinishesOrUndoes(t *testing.T) {
 	eachStop(t, func(r *rig, _ *Manifest, before, after []string) {
-		state, _, err := readState(t.Context(), r.ns, r.job("j", 1).own())
+		state, _, err := readState(t.Context(), r.ns, (renames{r.job("j", 1)}).own())
 		r.must(err)
 		left := r.disk.Files()
 		r.must(r.job("", 0).Recover(t.Context()))
@@ -202,7 +202,7 @@ func TestPatternsSeeAPendingCommit(t *testing.T) {
 	r := newRig(t)
 	j := r.job("j", 0)
 	r.must(j.Prepare(t.Context(), r.start("j", "d=1/h=2")))
-	r.must(j.advance(t.Context(), Intending, Decided))
+	r.must(renames{j}.advance(t.Context(), Intending, Decided))
 	for pattern, refused := range map[string]bool{
 		"d=1": true, "*/*/part-*": true, "d={1,5}/h=2": true, "d=2": false, "d=*/h=3": false,
 	} {
