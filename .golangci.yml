@@ -9,7 +9,7 @@ linters:
       - linters: [errorlint] # Only a bare io.EOF is the end of the data.
         source: '[=!]= io\.EOF'
       - linters: [lll] # These are shell scripts.
-        path: ^bench/(workloads|tpch)\.go
+        path: ^bench/(workloads|tpch|stores)\.go
       - linters: [lll]
         source: '// Output: '
 formatters:

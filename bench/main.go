@@ -56,10 +56,10 @@ func run() (err error) {
 	if err := cmp.Or(err, cacheErr, onlyErr, peersErr, os.MkdirAll(b.dir, 0o777)); err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, b.shell(cleanUp)) }()
+	defer func() { err = cmp.Or(err, b.shell(stopStore+cleanUp)) }()
 	fmt.Println("| Workload | Program | Seconds | CPU seconds | Peak MB | Container GB-seconds | gomr is faster by |")
 	fmt.Println("|---|---|--:|--:|--:|--:|--:|")
-	for _, w := range slices.Concat(workloads, tpchWorkloads(), []workload{nightlyWorkload}) {
+	for _, w := range slices.Concat(workloads, tpchWorkloads(), []workload{nightlyWorkload}, storeWorkloads()) {
 		if !wanted.MatchString(w.name) {
 			continue
 		}
@@ -112,7 +112,7 @@ func (b *bench) sample(w workload, p program) error {
 		if !b.made[need] {
 			log.Println("preparing", need)
 			b.made[need] = true
-			if b.shell(cmp.Or(recipes[need], tpchRecipes[need], nightlyRecipes[need])) != nil {
+			if b.shell(cmp.Or(recipes[need], tpchRecipes[need], nightlyRecipes[need], storeRecipes[need])) != nil {
 				return fmt.Errorf("cannot prepare %s", need)
 			}
 		}
@@ -134,7 +134,7 @@ func (b *bench) median(w workload, p program) result {
 }
 
 func (b *bench) command(script string) *exec.Cmd {
-	cmd := exec.Command("bash", "-euo", "pipefail", "-c", prelude+script)
+	cmd := exec.Command("bash", "-euo", "pipefail", "-c", prelude+storePrelude+script)
 	cmd.Dir, cmd.Stderr = b.dir, os.Stderr
 	cmd.Env = append(os.Environ(), "REPO="+b.repo, fmt.Sprint("MEGA=", int(*scale*1e6)), "HADOOP_CONF_DIR=", "LC_ALL=C",
 		"TMPDIR="+filepath.Join(b.dir, "tmp"))

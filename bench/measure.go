@@ -44,8 +44,8 @@ func (b *bench) measure(w workload, p program) (r result, err error) {
 	if onCluster {
 		setup = ". cluster/env; "
 	}
-	if err := b.shell(setup + "./gomr fs -rm -r -f -skipTrash 'out*' >/dev/null; rm -rf out* tmp/*; sync; warm " +
-		w.needs + " " + p.needs); err != nil {
+	if err := b.shell(setup + clearStore + "./gomr fs -rm -r -f -skipTrash 'out*' >/dev/null; " +
+		"rm -rf out* tmp/*; sync; warm " + w.needs + " " + p.needs); err != nil {
 		return r, err
 	}
 	var log bytes.Buffer

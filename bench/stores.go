@@ -1,6 +1,6 @@
 package main
 
-// storeRecipes start MinIO, and load it. Its settings are in store/conf, and in the array S3.
+// storeRecipes start MinIO, and load it. The array S3 has its settings.
 var storeRecipes = map[string]string{
 	"store": `rm -rf store; "$REPO/integration/stores/store" up minio store 25300
 		curl -sf --noproxy '*' --aws-sigv4 aws:amz:us-east-1:s3 -u testkey:testsecret -X PUT http://127.0.0.1:25300/bench`,

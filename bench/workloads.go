@@ -25,7 +25,7 @@ R=(-D mapreduce.job.reduces=2)
 TUNED=("${R[@]}" -D mapreduce.task.io.sort.mb=256 -D mapreduce.task.io.sort.factor=64 -D io.file.buffer.size=131072
   -D mapreduce.client.completion.pollinterval=50 -D mapreduce.client.progressmonitor.pollinterval=50)
 hadoop() {
-  java -Xmx3g -XX:+UseParallelGC -cp "classes:hadoop-jars/*" "$1" "${TUNED[@]}" -D hadoop.tmp.dir="$TMPDIR" \
+  java -Xmx3g -XX:+UseParallelGC -cp "classes:hadoop-jars/*${JARS:+:$JARS}" "$1" "${TUNED[@]}" -D hadoop.tmp.dir="$TMPDIR" \
     -D mapreduce.jobtracker.staging.root.dir="$TMPDIR" -D mapreduce.input.fileinputformat.split.minsize=134217728 \
     -D mapreduce.local.map.tasks.maximum=2 -D mapreduce.local.reduce.tasks.maximum=2 \
     -D mapreduce.reduce.shuffle.input.buffer.percent=0.35 -D mapreduce.reduce.shuffle.merge.percent=0.95 \

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -129,11 +130,10 @@ func TestStoreJobSurvivesKills(t *testing.T) {
 				"fs.s3a.access.key=", "fs.s3a.secret.key=", "fs.s3a.bucket.other.secret.key="+storetest.SecretKey,
 				"fs.s3a.aws.credentials.provider=software.amazon.awssdk.auth.credentials.EnvironmentVariableCredentialsProvider")
 			r.await(part) // which is the other reducer's
-			waiting, _ := r.at("r_000000_0")
+			r.at("r_000000_0")
 			r.checkNoSecret()
 			complete := r.holdFirst("COMPLETE")
-			kill(t, waiting)
-			kill(t, r.workerPID(waiting))
+			r.killWorkers()
 			r.await(complete)
 			kill(t, r.masterPID())
 			must(r.Wait(t.Context()))(t)
@@ -144,24 +144,24 @@ func TestStoreJobSurvivesKills(t *testing.T) {
 	}
 }
 
-// workerPID returns the process of a worker that is busy with a reducer, other than the given one.
-func (r *storeTrial) workerPID(other int) (pid int) {
-	logs := must(filepath.Glob(fmt.Sprintf("%s/data/nm*/nm-local-dir/nmPrivate/%s/*/*.pid", r.c.Dir, r.app())))(r.t)
-	for _, name := range logs {
-		var found int
-		must(fmt.Sscan(string(must(os.ReadFile(name))(r.t)), &found))(r.t)
-		if found != other && found != r.masterPID() {
-			pid = found
+// killWorkers kills the job's running containers, but for its master's.
+func (r *storeTrial) killWorkers() {
+	master := r.masterPID()
+	for _, name := range must(filepath.Glob(fmt.Sprintf("%s/data/nm*/nm-local-dir/nmPrivate/%s/*/*.pid",
+		r.c.Dir, r.app())))(r.t) {
+		text, _ := os.ReadFile(name) // the container may be ending
+		pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
+		if err == nil && pid != master {
+			_ = must(os.FindProcess(pid))(r.t).Kill()
 		}
 	}
-	return pid
 }
 
 // checkNoSecret looks in the staged plan, the job's page, and all that the cluster keeps but credentials.
 func (r *storeTrial) checkNoSecret() {
 	t := r.t
 	var page bytes.Buffer
-	check(t, r.WriteReport(t.Context(), &page))
+	check(t, r.WriteReport(&page))
 	places := map[string][]byte{"the page": page.Bytes()}
 	staged, _ := r.ns.Glob(t.Context(), staging.Dir(r.c.Conf(t), r.c.YARN(t).User(), r.app())+"/*")
 	for _, file := range staged {
@@ -169,7 +169,8 @@ func (r *storeTrial) checkNoSecret() {
 	}
 	_ = filepath.WalkDir(r.c.Dir, func(name string, d fs.DirEntry, err error) error { // containers come and go meanwhile
 		ours := strings.Contains(name, r.app().String()) || strings.HasSuffix(name, ".log")
-		if err == nil && ours && d.Type().IsRegular() && !strings.HasSuffix(name, "tokens") {
+		credentials := strings.HasSuffix(name, "tokens") || strings.Contains(name, "/rm-state/")
+		if err == nil && ours && !credentials && d.Type().IsRegular() {
 			places[name], _ = os.ReadFile(name)
 		}
 		return nil

@@ -15,4 +15,5 @@ jobs:
         with:
           distribution: temurin
           java-version: 17
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run

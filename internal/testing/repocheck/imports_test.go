@@ -1,10 +1,12 @@
 package repocheck
 
 import (
+	"bytes"
 	"encoding/json"
 	"go/importer"
 	"go/token"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -68,6 +70,33 @@ func read(t *testing.T, name string) string {
 		t.Fatal(err)
 	}
 	return string(data)
+}
+
+// Package storetest keeps a test from the default endpoint, the user's keys and the metadata service.
+func TestTestsThatNameABucketAreSealed(t *testing.T) {
+	bucket := regexp.MustCompile(`s3a?:/{2}`)
+	naming, sealed := map[string]string{}, map[string]bool{}
+	err := fs.WalkDir(os.DirFS(testenv.Root()), ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		text, err := os.ReadFile(filepath.Join(testenv.Root(), name))
+		if bucket.Match(text) {
+			naming[path.Dir(name)] = name
+		}
+		if bytes.Contains(text, []byte("internal/testing/storetest\"")) {
+			sealed[path.Dir(name)] = true
+		}
+		return err
+	})
+	if err != nil || len(naming) == 0 {
+		t.Fatalf("found %d such tests: %v", len(naming), err)
+	}
+	for dir, name := range naming {
+		if !sealed[dir] {
+			t.Errorf("%s names a bucket: import internal/testing/storetest", name)
+		}
+	}
 }
 
 func TestImportsFollowTheLayers(t *testing.T) {
