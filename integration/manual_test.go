@@ -37,11 +37,10 @@ var foreignArch = cmp.Or(map[string]string{"arm64": "amd64"}[runtime.GOARCH], "a
 
 var plainBlocks = []block{
 	{ // With a C compiler these commands make dynamic programs, each of which must build its static twin.
-		page: "README.md", holding: "make test", edits: []string{"make test", "", "myjob", `"$WORK/myjob"`},
+		page: "README.md", holding: "gomr new", edits: []string{"myjob", `"$WORK/myjob"`},
 		before: `unset CGO_ENABLED; export GOBIN=$WORK/bin GOCACHE=$(go env GOCACHE) XDG_CACHE_HOME=$WORK PATH=$WORK/bin:$PATH
-			cd "$GOMR_SOURCE"; gomr fs -put "$WORK/logs/2024-01" README.md; hash -r`,
-		after: counted + `
-			gomr fs -rm -r out README.md; gomr example wordcount in out;` + counted + `
+			cd "$GOMR_SOURCE"; hash -r`,
+		after: `hash -r; gomr example wordcount in out;` + counted + `
 			gomr fs -rm -r out; cd "$WORK/myjob"; go run . in out;` + counted,
 	},
 	{
@@ -63,6 +62,10 @@ var plainBlocks = []block{
 	{
 		page: "docs/operating.md", holding: "gomr.run.key", after: counted + "; grep -i succeeded result.json",
 		edits: []string{"myjob", "gomr example wordcount", "IN OUT", "in out"},
+	},
+	{
+		page: "docs/schedulers.md", holding: "gomr.run.key", after: counted + "; grep -i succeeded result.json",
+		edits: []string{"myjob", "gomr example wordcount", "IN OUT", "in out"}, before: "DAY=1; gomr fs -mkdir out",
 	},
 	{
 		page: "docs/hdfs.md", holding: "gomr fs", edits: []string{"hdfs://other/data", "/data/other"},
@@ -116,6 +119,8 @@ var benchBlock = block{
 
 var blocksRunElsewhere = []block{
 	{page: "docs/clusters.md", holding: "docker/cluster up"}, // by .ci/run
+	{page: "README.md", holding: "make test"},                // by .ci/run
+	{page: "README.md", holding: "example wordcount"},        // by package repocheck
 }
 
 func TestManual(t *testing.T) { runManual(t, Plain(t), plainBlocks) }
@@ -134,7 +139,7 @@ func TestManualHasNoBlockThatIsNotRun(t *testing.T) {
 	}
 	root := os.DirFS(testenv.Root())
 	for _, page := range slices.Concat(must(fs.Glob(root, "*.md"))(t), must(fs.Glob(root, "docs/*.md"))(t)) {
-		if page == "docs/commands.md" { // the commands' own help, which cmd/gomr tests
+		if page == tutorial || page == "docs/commands.md" { // the second is the commands' help, which cmd/gomr tests
 			continue
 		}
 		for _, m := range fenced(t, page) {
@@ -168,7 +173,6 @@ func runManual(t *testing.T, c *Cluster, blocks []block) {
 }
 
 func (b block) run(t *testing.T, c *Cluster, env ...string) {
-	testenv.Need(t, "bash")
 	text := b.text(t)
 	for edit := range slices.Chunk(b.edits, 2) {
 		if !strings.Contains(text, edit[0]) {
@@ -176,7 +180,12 @@ func (b block) run(t *testing.T, c *Cluster, env ...string) {
 		}
 		text = strings.ReplaceAll(text, edit[0], edit[1])
 	}
-	cmd := c.Command(t, "bash", "-exo", "pipefail", "-c", b.before+"\n"+text+b.after)
+	runScript(t, c, b.before+"\n"+text+b.after, env...)
+}
+
+func runScript(t *testing.T, c *Cluster, script string, env ...string) {
+	testenv.Need(t, "bash")
+	cmd := c.Command(t, "bash", "-exo", "pipefail", "-c", script)
 	cmd.Dir = t.TempDir()
 	path := filepath.Dir(Build(t, "./cmd/gomr")) + ":" + os.Getenv("PATH")
 	cmd.Env = slices.Concat(cmd.Env, env, []string{"WORK=" + cmd.Dir, "GOMR_SOURCE=" + testenv.Root(), "PATH=" + path})

@@ -114,17 +114,16 @@ func TestOwnSettingsAreDocumented(t *testing.T) {
 func TestReadme(t *testing.T) {
 	testenv.Need(t, "bash")
 	readme, dir := read(t, "README.md"), t.TempDir()
-	if !strings.HasSuffix(read(t, "cmd/gomr/template/main.go"), blocks(readme, "go")[0]) {
-		t.Error(`the README's job is not the one that "gomr new" makes`)
+	if !strings.Contains(read(t, "docs/tutorial.md"), blocks(readme, "go")[0]) {
+		t.Error("the README's flow is not the tutorial's, which is run")
 	}
-	script := strings.NewReplacer("make test", "", " out ", ` "$DIR/out" `, "myjob",
-		`"$DIR/myjob"`).Replace(blocks(readme, "sh")[0])
+	script := strings.NewReplacer("make test", "", " out", ` "$DIR"/out`, "myjob", `"$DIR/myjob"`).
+		Replace(strings.Join(blocks(readme, "sh"), ""))
 	cmd := exec.Command("bash", "-ec",
-		script+`cd "$DIR/myjob"; go vet; go test; go run . main.go out
-			grep -x "package.1" out/part-r-00000; ls ../out/_SUCCESS`)
+		script+`cd "$DIR/myjob"; go vet; go test; go run . main.go out; grep -x "package.1" out/part-r-00000`)
 	cmd.Dir, cmd.Env = testenv.Root(), append(os.Environ(), "DIR="+dir, "GOBIN="+dir,
 		"PATH="+dir+string(os.PathListSeparator)+os.Getenv("PATH"), "HADOOP_CONF_DIR=")
-	if out, err := cmd.CombinedOutput(); err != nil {
+	if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), blocks(readme, "text")[0]) {
 		t.Errorf("%v\n%s", err, out)
 	}
 }
