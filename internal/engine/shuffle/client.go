@@ -35,10 +35,12 @@ type client struct {
 func newClient(f *Fetcher) *client {
 	dial := (&net.Dialer{Timeout: 10 * time.Second}).DialContext
 	return &client{
-		Fetcher:  f,
-		key:      f.Secret.ShuffleKey(),
-		workers:  &http.Transport{DialContext: dial, TLSClientConfig: f.Secret.TLS(), DisableCompression: true},
-		services: &http.Transport{DialContext: dial, DialTLSContext: f.DialTLS, DisableCompression: true},
+		Fetcher: f,
+		key:     f.Secret.ShuffleKey(),
+		workers: &http.Transport{DialContext: dial, TLSClientConfig: f.Secret.TLS(), DisableCompression: true},
+		services: &http.Transport{
+			DialContext: askingFirst(dial), DialTLSContext: askingFirst(f.DialTLS), DisableCompression: true,
+		},
 	}
 }
 
