@@ -7,13 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"log"
 	"net"
 	"os"
-	"path/filepath"
-	"runtime/debug"
 	"strconv"
 	"sync"
 
@@ -38,26 +35,13 @@ import (
 // MasterMain is the main function of a master's container. It returns the exit code.
 func MasterMain(build planner.Builder) int {
 	log.SetFlags(log.LstdFlags | log.Lmicroseconds)
-	lastWords := openLastWords()
+	lastWords := staging.OpenLastWords()
 	if err := run(build); err != nil {
 		log.Println("gomr: master:", err)
-		fmt.Fprintln(lastWords, "gomr: master:", err)
+		lastWords("gomr: master:", err)
 		return 1
 	}
 	return 0
-}
-
-// openLastWords returns the file that says why a master failed. YARN copies the end
-// of a failed master's newest *stderr* file into the application's diagnostics,
-// which anyone may read, and the real one holds tasks' output. Of two files of one
-// age it takes the first by name.
-func openLastWords() io.Writer {
-	f, err := os.Create(filepath.Join(workerConfig().LogDir, "master.stderr"))
-	if err != nil {
-		return io.Discard
-	}
-	_ = debug.SetCrashOutput(f, debug.CrashOptions{}) // the crash is in the real one all the same
-	return f
 }
 
 // An app is a registered ApplicationMaster.

@@ -32,12 +32,10 @@ const (
 // workerConfig describes a worker in this process's container.
 func workerConfig() worker.Config {
 	wd, _ := os.Getwd()
-	logs, _, _ := strings.Cut(os.Getenv("LOG_DIRS"), ",")
-	stderr := "" // <LOG_DIR> is any one of LOG_DIRS
-	for dir := range strings.SplitSeq(os.Getenv("LOG_DIRS"), ",") {
-		if _, err := os.Stat(filepath.Join(dir, "stderr")); err == nil {
-			logs, stderr = dir, filepath.Join(dir, "stderr")
-		}
+	logs, hasStderr := staging.LogDir()
+	stderr := ""
+	if hasStderr {
+		stderr = filepath.Join(logs, "stderr")
 	}
 	return worker.Config{
 		ID: os.Getenv("CONTAINER_ID"), Node: net.JoinHostPort(os.Getenv("NM_HOST"), os.Getenv("NM_PORT")),

@@ -21,6 +21,7 @@ import (
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	_ "github.com/gomr-project/gomr/internal/files/mount" // the staging folder is on HDFS
+	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -74,8 +75,10 @@ func ExitCode(diagnostics string) (code int, ok bool) {
 
 // Main is the main function of a launcher's container. It returns the exit code.
 func Main() int {
+	lastWords := staging.OpenLastWords()
 	if err := run(context.Background()); err != nil {
 		fmt.Fprintln(os.Stderr, "gomr: launcher:", err)
+		lastWords("gomr: launcher:", err)
 		return 1
 	}
 	return 0

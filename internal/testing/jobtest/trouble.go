@@ -78,6 +78,7 @@ func trouble(env *task.Env, name string) error {
 		var m map[string]int
 		m[name]++ //nolint:staticcheck // that is the trouble
 	case "exit":
+		fmt.Fprintln(os.Stderr, c.Get("test.words", ""))
 		os.Exit(3)
 	case "hang":
 		time.Sleep(time.Hour)
