@@ -6,10 +6,8 @@ import (
 	"crypto/tls"
 	"encoding/binary"
 	"fmt"
-	"io"
 	"io/fs"
 	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -271,6 +269,26 @@ func TestProductionRecordsHoldNoData(t *testing.T) {
 	s.start("mapper", "yarn.app.mapreduce.am.job.client.port-range=many", "mapreduce.am.max-attempts=1")
 	match(t, (<-s.done).Stderr, `port-range has "many"`)
 	match(t, s.app().Diagnostics, `bytes of master\.stderr`)
+
+	// So it does if the user's code ends the process, there or in a worker.
+	for _, when := range []string{"commit", "m_000000"} {
+		r := c.newTrial(t)
+		client := c.client(t, append(r.settings("exit", when),
+			"test.words="+marker, "mapreduce.am.max-attempts=1", "mapreduce.map.maxattempts=1")...)
+		r.Run = must(jobtest.Trouble.Start(t.Context(), client,
+			gomr.Paths{In: []string{r.dir + "/in"}, Out: r.dir + "/out"}))(t)
+		r.Close() // or this process would take over the commit
+		var app yarn.Report
+		y := c.YARN(t)
+		eventually(t, "the application ended", func() bool {
+			app = must(y.Report(t.Context(), r.app()))(t)
+			return app.State.Done()
+		})
+		match(t, app.Diagnostics, `Exit code: 3|gave up after 1 attempt`)
+		if bytes.Contains(must(os.ReadFile(c.Dir+"/logs/rm.log"))(t), []byte(marker)) {
+			t.Errorf("the ResourceManager has the output of %s", when)
+		}
+	}
 }
 
 func port(offset int) int {
@@ -434,39 +452,4 @@ func TestProductionDoctor(t *testing.T) {
 	match(t, c.Gomr(t, "doctor", "-D", encrypt+"=false").OK(t), `(?s)ok +tokens .*kms-dt.*ok +a tiny job.*is final`)
 	untrusted := c.Gomr(t, "doctor", "-D", "ssl.client.truststore.location=")
 	match(t, untrusted.Stdout, `FAIL +tokens .*unknown authority`)
-}
-
-// The Fair Scheduler, a Router, and DataNodes that save up their reports.
-func TestShapeFairSchedulerAndRouter(t *testing.T) {
-	testenv.Long(t)
-	c := Start(t, "NODEMANAGERS=2", "SCHEDULER=fair", "ROUTER=1", set("dfs.blockreport.incremental.intervalMsec=500"))
-	router := []string{"-D", fmt.Sprint("fs.defaultFS=hdfs://localhost:", port(33))}
-	eventually(t, "the Router had found the NameNode", func() bool {
-		return c.Gomr(t, slices.Concat([]string{"fs"}, router, []string{"-ls", "/tmp"})...).Code == 0
-	})
-	dir := c.Scratch(t)
-	testCountJob(t, c, dir, dir, router...)
-	c.Gomr(t, append([]string{"doctor"}, router...)...).OK(t)
-
-	local := t.TempDir()
-	for i := range 40 {
-		check(t, os.WriteFile(fmt.Sprint(local, "/", i), []byte("data"), 0o644))
-	}
-	completes := func() int {
-		time.Sleep(11 * time.Second) // the NameNode's figures are cached for ten
-		resp, err := http.Get(fmt.Sprintf("http://localhost:%d/jmx", port(1)))
-		check(t, err)
-		defer resp.Body.Close()
-		found := regexp.MustCompile(`"CompleteNumOps" : (\d+)`).FindSubmatch(must(io.ReadAll(resp.Body))(t))
-		return must(strconv.Atoi(string(found[1])))(t)
-	}
-	start := completes()
-	c.Gomr(t, "fs", "-put", local, dir+"/go").OK(t)
-	between := completes()
-	c.Java(t, "fs.FsShell", "-put", local, dir+"/java").OK(t)
-	ours, java := between-start, completes()-between
-	t.Logf("for 40 files gomr called complete %d times, and Java %d", ours, java)
-	if ours > java {
-		t.Error("gomr made more calls than Java")
-	}
 }

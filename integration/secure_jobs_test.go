@@ -6,11 +6,13 @@ import (
 	"math/rand/v2"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gomr-project/gomr/hdfs"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/yarn"
 )
 
@@ -131,3 +133,25 @@ func testJobThroughFailovers(t *testing.T, c *Cluster) {
 }
 
 func TestSecureJobThroughFailovers(t *testing.T) { testJobThroughFailovers(t, Secure(t)) }
+
+// NodeManagers gather an application's logs with the tokens that its containers have.
+func TestSecureTokenForTheLogsFolder(t *testing.T) {
+	testenv.Long(t)
+	c := Secure(t)
+	if !slices.Contains(c.Conf(t).Strings("dfs.nameservices"), "second") {
+		t.Skip("needs hdfs://second")
+	}
+	s := c.newStream(t)
+	mapper := filepath.Join(t.TempDir(), "mapper")
+	script := fmt.Sprintf("cat >/dev/null; HADOOP_CONF_DIR=%s %s fs -ls -d hdfs://second/ 2>&1 || true",
+		c.getenv("HADOOP_CONF_DIR"), Build(t, "./cmd/gomr"))
+	check(t, os.WriteFile(mapper, []byte(script), 0o644))
+	for out, folder := range map[string]string{"/here": "/tmp/logs", "/there": "hdfs://second/logs"} {
+		c.Gomr(t, "streaming", "-Dyarn.nodemanager.remote-app-log-dir="+folder,
+			"-input", s.dir+"/in/0", "-output", s.dir+out, "-mapper", "sh "+mapper).OK(t)
+		listed := c.Gomr(t, "fs", "-cat", s.dir+out+"/part*").OK(t)
+		if strings.HasPrefix(listed, "drwx") != (out == "/there") {
+			t.Errorf("with logs in %s, a task got %s", folder, listed)
+		}
+	}
+}

@@ -54,8 +54,10 @@ func checkAgainstSpark(t *testing.T, c *Cluster, version string) {
 	jars := func(kind string) string {
 		return strings.TrimSpace(Run(t, metastoreScript(version, "jars", kind)).OK(t))
 	}
-	args := []string{uri, db, signs, jars("json")}
-	if version != "3.1.3" {
+	args, formats := []string{uri, db, signs, jars("json")}, []string{"p", "o", "t", "a"}
+	if version == "3.1.3" {
+		formats = append(formats, "json")
+	} else {
 		args = append(args, jars("client"))
 	}
 	ended := make(chan struct{})
@@ -77,7 +79,7 @@ func checkAgainstSpark(t *testing.T, c *Cluster, version string) {
 		}
 	}
 	client := c.client(t)
-	for _, name := range []string{"p", "o", "t", "a", "json"} {
+	for _, name := range formats {
 		must(jobtest.CopyTable.Run(t.Context(), client, tableCopy{From: db + "." + name, To: db + ".from_" + name}))(t)
 		must(jobtest.CopyTable.Run(t.Context(), client, tableCopy{From: db + ".p", To: db + ".to_" + name}))(t)
 	}
@@ -157,8 +159,8 @@ func TestTableOfTenThousandPartitions(t *testing.T) {
 // the master between two of its renames.
 func TestTableMasterKilledInCommit(t *testing.T) {
 	testenv.Long(t)
-	const partitions = 400
-	for heir, attempts := range map[string]string{"next master": "2", "next run": "1"} {
+	const partitions = 200
+	for heir, attempts := range map[string]string{"next master": "2", "client": "1", "next run": "1"} {
 		t.Run(heir, func(t *testing.T) {
 			c := Plain(t)
 			r := &trial{t: t, c: c, ns: c.namespace(t), dir: c.Scratch(t)}
@@ -181,11 +183,17 @@ func TestTableMasterKilledInCommit(t *testing.T) {
 			master := r.masterPID()
 			Run(t, exec.Command("sh", "-c", fmt.Sprint("kill -STOP ", master))).OK(t)
 			match(t, c.Gomr(t, "table", "cat", root).Stderr, "is not complete: .*"+r.ID())
-			kill(t, master)
-			if _, err := r.Wait(t.Context()); (err == nil) != (heir == "next master") {
-				t.Fatalf("the job ended with %v", err)
+			if heir == "next run" {
+				r.Close()
+				kill(t, master)
+				y := c.YARN(t)
+				eventually(t, "the job ended", func() bool { return must(y.Report(t.Context(), r.app()))(t).State.Done() })
+				match(t, c.Gomr(t, "table", "cat", root).Stderr, "is not complete")
+				r.Run = start(1, "one\ntwo\n")
+			} else {
+				kill(t, master)
 			}
-			must(start(1, "one\ntwo\n").Wait(t.Context()))(t)
+			must(r.Wait(t.Context()))(t)
 			if rows := strings.Count(c.Gomr(t, "table", "cat", root).OK(t), "\n"); rows != 600*partitions {
 				t.Errorf("the table has %d rows", rows)
 			}

@@ -16,7 +16,7 @@ builder = (SparkSession.builder.master("local[1]").config("spark.ui.enabled", "f
 builder.config("spark.driver.extraClassPath", json_jars + "/*")
 if hive4:
     builder.config(map={"spark.sql.hive.metastore.version": "4.0.1", "spark.sql.hive.metastore.jars": "path",
-                        "spark.sql.hive.metastore.jars.path": f"file://{hive4[0]}/*.jar,file://{json_jars}/*.jar"})
+                        "spark.sql.hive.metastore.jars.path": f"file://{hive4[0]}/*.jar"})
 spark = builder.enableHiveSupport().getOrCreate()
 spark.sparkContext.setLogLevel("OFF")
 sql = spark.sql
@@ -30,6 +30,8 @@ sql("""CREATE TEMP VIEW src AS SELECT id, decimal(id / 4 * 100) / 100 price, tim
 formats = {"p": "STORED AS PARQUET", "o": "STORED AS ORC", "a": "STORED AS AVRO",
            "t": r"ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' ESCAPED BY '\\'",
            "json": "ROW FORMAT SERDE 'org.apache.hive.hcatalog.data.JsonSerDe'"}
+if hive4:  # no SerDe for JSON suits both that client and the Hive 2.3 with which Spark reads files
+    del formats["json"]
 for table, stored in formats.items():
     sql(f"CREATE TABLE {table} {columns} {stored}")
     sql(f"CREATE TABLE to_{table} {columns} {stored}")
