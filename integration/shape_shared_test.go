@@ -9,6 +9,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -123,11 +124,12 @@ func nameNodeCalls(t *testing.T) map[string]int {
 	defer resp.Body.Close()
 	var reply struct{ Beans []map[string]any }
 	check(t, json.NewDecoder(resp.Body).Decode(&reply))
-	ofDaemons := []string{"SendHeartbeat", "BlockReceivedAndDeleted", "BlockReport", "VersionRequest", "GetDatanodeReport"}
+	// DataNodes and the Router call too, and some figures repeat others.
+	others := regexp.MustCompile(`^Overall|Exception$|Heartbeat|BlockReceived|Report|VersionRequest|SafeMode`)
 	calls := map[string]int{}
 	for name, value := range reply.Beans[0] {
 		method, isCount := strings.CutSuffix(name, "NumOps")
-		if isCount && !slices.Contains(ofDaemons, method) && !strings.HasSuffix(method, "Exception") {
+		if isCount && !others.MatchString(method) {
 			calls[method] = int(value.(float64))
 		}
 	}
