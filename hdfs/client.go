@@ -83,7 +83,7 @@ func New(c *conf.Config, authority string) (*Client, error) {
 	cl.nameNode, err = rpc.New(c, id, rpc.Service{
 		Name: "NameNode", Protocol: "org.apache.hadoop.hdfs.protocol.ClientProtocol", Addrs: addrs,
 		Token: cl.heldToken, PrincipalKey: settings.NameNodePrincipal.Key, PrincipalPattern: "*",
-		Patience: s.patience,
+		MaxWait: s.maxWait,
 	})
 	if err != nil {
 		return nil, err
@@ -127,11 +127,11 @@ func (c *Client) call(ctx context.Context, method string, req, reply proto.Messa
 	start := time.Now()
 	for step := 5; ; step++ {
 		err := c.nameNode.Call(ctx, method, req, reply)
-		if !rpc.Threw(err, "SafeModeException", "NotReplicatedYetException") || time.Since(start) > c.patience {
+		if !rpc.Threw(err, "SafeModeException", "NotReplicatedYetException") || time.Since(start) > c.maxWait {
 			return err
 		}
 		if rpc.Threw(err, "SafeModeException") {
-			rpc.Notify(ctx, fmt.Sprintf("the NameNode is in safe mode: waiting for up to %s", c.patience))
+			rpc.Notify(ctx, fmt.Sprintf("the NameNode is in safe mode: waiting for up to %s", c.maxWait))
 		}
 		if err := rpc.Backoff(ctx, step); err != nil {
 			return err

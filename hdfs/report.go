@@ -30,7 +30,7 @@ func (c *Client) until(ctx context.Context, method string, req proto.Message) er
 		waited = 0
 	}
 	pause := waited
-	for try := 0; time.Since(start) < c.patience; try++ {
+	for try := 0; time.Since(start) < c.maxWait; try++ {
 		if err := sleep(ctx, pause); err != nil {
 			return err
 		}
@@ -51,7 +51,7 @@ func (c *Client) until(ctx context.Context, method string, req proto.Message) er
 		}
 		waited += pause
 	}
-	return fmt.Errorf("the DataNodes did not report the last block to the NameNode within %v", c.patience)
+	return fmt.Errorf("the DataNodes did not report the last block to the NameNode within %v", c.maxWait)
 }
 
 // awaitReplicas gives the DataNodes a moment to report the last block of a file that

@@ -25,7 +25,7 @@ type options struct {
 	umask         fs.FileMode
 	checksum      *pb.ChecksumSpec
 	socketTimeout time.Duration
-	patience      time.Duration
+	maxWait       time.Duration
 	protection    *sasl.Policy
 	minPipeline   int
 	exclusion     time.Duration // how long a writer avoids a node that has failed
@@ -51,7 +51,7 @@ func readOptions(c *conf.Config) (options, error) {
 			Chunk: uint32(settings.BytesPerChecksum.Get(c)),
 		},
 		socketTimeout: settings.SocketTimeout.Get(c),
-		patience:      settings.FailoverTimeout.Get(c),
+		maxWait:       settings.FailoverTimeout.Get(c),
 		minPipeline:   settings.MinPipeline.Get(c),
 		exclusion:     settings.ExcludeNodesFor.Get(c),
 	}

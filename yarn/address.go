@@ -46,11 +46,11 @@ func addresses(c *conf.Config, property, defaultPort string) ([]string, error) {
 
 func dialRM(c *conf.Config, id *auth.Identity, s rpc.Service) (*rpc.Client, error) {
 	var err error
-	if s.Patience, err = c.Duration(rmPrefix+"connect.max-wait.ms", 15*time.Minute, time.Millisecond); err != nil {
+	if s.MaxWait, err = c.Duration(rmPrefix+"connect.max-wait.ms", 15*time.Minute, time.Millisecond); err != nil {
 		return nil, err
 	}
-	if s.Patience < 0 { // for ever
-		s.Patience = 1<<63 - 1
+	if s.MaxWait < 0 { // for ever
+		s.MaxWait = 1<<63 - 1
 	}
 	s.Name = "ResourceManager"
 	return rpc.New(c, id, s)

@@ -10,8 +10,8 @@ import (
 	"github.com/gomr-project/gomr/security"
 )
 
-// nodePatience is short because a master does better to try another node.
-const nodePatience = 10 * time.Second
+// nodeMaxWait is short because a master does better to try another node.
+const nodeMaxWait = 10 * time.Second
 
 // setNodeToken stores a token that YARN sends once, and again only when its key rolls.
 func (m *Master) setNodeToken(id NodeID, t *security.Token) error {
@@ -23,7 +23,7 @@ func (m *Master) setNodeToken(id NodeID, t *security.Token) error {
 	}
 	client, err := rpc.New(m.conf, m.id, rpc.Service{
 		Name: "NodeManager", Protocol: protocolBase + "ContainerManagementProtocolPB",
-		Addrs: []string{id.String()}, Token: func() *security.Token { return t }, Patience: nodePatience,
+		Addrs: []string{id.String()}, Token: func() *security.Token { return t }, MaxWait: nodeMaxWait,
 	})
 	if err == nil {
 		m.nodes[id] = client

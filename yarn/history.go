@@ -54,7 +54,7 @@ func (c *Client) HistoryTokens(ctx context.Context, renewer string) ([]security.
 	}
 	server, err := rpc.New(c.conf, c.id, rpc.Service{
 		Name: "history server", Protocol: "org.apache.hadoop.mapreduce.v2.api.HSClientProtocolPB", Addrs: []string{addr},
-		PrincipalKey: settings.HistoryPrincipal.Key, Patience: nodePatience,
+		PrincipalKey: settings.HistoryPrincipal.Key, MaxWait: nodeMaxWait,
 	})
 	if err != nil {
 		return nil, err

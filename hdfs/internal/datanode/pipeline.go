@@ -135,7 +135,7 @@ func indexOfAddr(nodes []*pb.Datanode, addr string) int {
 }
 
 func (p *Pipeline) heartbeatInterval() time.Duration {
-	const longest = 30 * time.Second // half of a DataNode's default patience
+	const longest = 30 * time.Second // half of a DataNode's default timeout
 	if half := p.dialer.Timeout / 2; half > 0 {
 		return min(half, longest)
 	}

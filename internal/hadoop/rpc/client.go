@@ -37,8 +37,8 @@ type Service struct {
 	PrincipalKey string
 	// PrincipalPattern is the default of PrincipalKey's ".pattern" property.
 	PrincipalPattern string
-	// Patience is how long a call waits for a service that is failing over or restarting.
-	Patience time.Duration
+	// MaxWait is how long a call waits for a service that is failing over or restarting.
+	MaxWait time.Duration
 }
 
 // A Client calls one service over one connection at a time. It is safe for concurrent use.
@@ -71,7 +71,7 @@ func New(c *conf.Config, id *auth.Identity, s Service) (*Client, error) {
 	// this process exists, and one with a standby may be failing over.
 	wait := time.Second
 	if auth.InContainer() {
-		wait = s.Patience
+		wait = s.MaxWait
 	} else if len(s.Addrs) > 1 {
 		wait = 10 * time.Second
 	}
@@ -128,11 +128,11 @@ func (c *Client) Call(ctx context.Context, method string, req, reply proto.Messa
 		if try+1 < len(c.Addrs) || try == 0 && cn != nil {
 			continue // another server, or a fresh connection, deserves a try at once
 		}
-		patience := c.Patience
+		maxWait := c.MaxWait
 		if !c.reached.Load() {
-			patience = min(patience, c.firstContact)
+			maxWait = min(maxWait, c.firstContact)
 		}
-		if time.Since(failing) >= patience || !c.reached.Load() && isTimeout(err) && !auth.InContainer() {
+		if time.Since(failing) >= maxWait || !c.reached.Load() && isTimeout(err) && !auth.InContainer() {
 			return fmt.Errorf("%w the %s at %s: %w", ErrUnreachable, c.Name, strings.Join(c.Addrs, " or "), err)
 		}
 		if err := Backoff(ctx, try/len(c.Addrs)+4); err != nil {

@@ -91,7 +91,7 @@ func call(ctx context.Context, t *testing.T, addrs ...string) error {
 	c := conf.New()
 	c.Set("gomr.ipc.first-contact.timeout", "50ms")
 	c.Set("ipc.client.rpc-timeout.ms", "1000")
-	client, err := New(c, &auth.Identity{User: "ann"}, Service{Name: "NameNode", Addrs: addrs, Patience: time.Minute})
+	client, err := New(c, &auth.Identity{User: "ann"}, Service{Name: "NameNode", Addrs: addrs, MaxWait: time.Minute})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -93,7 +93,7 @@ func TestKDCOutage(t *testing.T) {
 		Name:         "NameNode",
 		Addrs:        []string{addr},
 		PrincipalKey: "principal",
-		Patience:     time.Minute,
+		MaxWait:      time.Minute,
 	})
 	if err != nil {
 		t.Fatal(err)
