@@ -13,6 +13,7 @@ import (
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/files/memfs"
 	"github.com/gomr-project/gomr/internal/testing/jobtest"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 )
 
 func TestMain(m *testing.M) {
@@ -78,7 +79,7 @@ func TestTuningChangesNothing(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for seed := range uint64(3) {
+			for seed := range testenv.Rounds(3) {
 				rng := rand.New(rand.NewPCG(seed, uint64(i)))
 				settings := []string{
 					"mapreduce.job.reduces=2",

@@ -14,6 +14,7 @@ import (
 	"github.com/gomr-project/gomr/format"
 	ft "github.com/gomr-project/gomr/internal/testing/formattest"
 	"github.com/gomr-project/gomr/internal/testing/formattest/peer"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/sequencefile"
 	"github.com/gomr-project/gomr/split"
 	"github.com/gomr-project/gomr/task"
@@ -41,7 +42,7 @@ func TestSequenceFileEveryCut(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		records, ends := numbered(12), []int{int(w.Offset())}
+		records, ends := numbered(int(testenv.Rounds(12))), []int{int(w.Offset())}
 		for _, r := range records {
 			if err := w.Write(r.Key, r.Value); err != nil {
 				t.Fatal(err)

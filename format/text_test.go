@@ -104,7 +104,7 @@ func valuesOnly(in format.Input[int64, string]) format.Input[int64, string] {
 
 func TestBZip2EveryCut(t *testing.T) {
 	r, env := rand.New(rand.NewPCG(3, 3)), ft.Env(t)
-	for i := range 24 {
+	for i := range testenv.Rounds(24) {
 		delimiter := []string{"", "+-", "+-="}[i%3]
 		var text, packed string
 		for range 6 { // Each stream is a block.

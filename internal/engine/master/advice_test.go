@@ -39,6 +39,9 @@ func finished(maps, reduces int, length int64, fill func(*run)) *Master {
 }
 
 func TestMemoryOfALargeJob(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short: a job of 100,000 maps")
+	}
 	m := finished(100_000, 2000, 1<<28, func(r *run) {
 		for i := range 30 {
 			r.counters.Add(task.TaskGroup, fmt.Sprint("COUNTER_", i), 1)

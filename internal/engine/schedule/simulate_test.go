@@ -507,6 +507,9 @@ func TestOneSickNodeOfFiftyCostsLittle(t *testing.T) {
 
 // Bytes allocated stand in for work, since a test must not depend on time.
 func TestLargeJob(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short: a job of 100,000 maps")
+	}
 	perEvent := func(maps int) float64 {
 		var before, after runtime.MemStats
 		w := bigWorld(t, 2000, maps, 2000)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/internal/engine/tally"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 )
 
 type record struct{ key, value string }
@@ -128,7 +129,7 @@ func combiner(f func([]record) []record) func(Source, func(key, value string)) e
 func TestCollectorIsAStableSort(t *testing.T) {
 	block, _ := aes.NewCipher(make([]byte, 32))
 	gcm, _ := cipher.NewGCMWithRandomNonce(block)
-	for seed := range uint64(60) {
+	for seed := range testenv.Rounds(60) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		records := randomRecords(rng, []int{0, 30, 3000, 80_000}[seed%4])
 		c := &Config{Disk: Dir(t.Context(), t.TempDir()), Memory: 64 << (10 + rng.IntN(8)), Width: 2 + rng.IntN(9)}
@@ -213,7 +214,7 @@ func foldOptions[V any](fold func(V, V) V, out func(string, V)) FoldOptions[V] {
 }
 
 func TestFolder(t *testing.T) {
-	for seed := range uint64(20) {
+	for seed := range testenv.Rounds(20) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		type hash struct{ sum, scale uint64 } // associative, but shows order
 		fold := func(a, b hash) hash { return hash{a.sum*b.scale + b.sum, a.scale * b.scale} }

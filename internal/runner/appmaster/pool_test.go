@@ -40,3 +40,16 @@ func TestWaitStartsAgainWithEachPhase(t *testing.T) {
 		}
 	})
 }
+
+func TestPollingIsQuickOnlyWhileAGrantIsLikely(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := &pool{app: &app{Spec: new(appspec.Spec)}}
+		asks := []yarn.Ask{{Priority: 1}}
+		idle, _ := p.pace(nil, yarn.Response{}, 1)
+		fresh, _ := p.pace(asks, yarn.Response{}, 1)
+		time.Sleep(time.Minute)
+		if stale, _ := p.pace(asks, yarn.Response{}, 1); fresh >= idle || fresh >= stale {
+			t.Errorf("the pause is %v with no ask, %v with a new one and %v with an old one", idle, fresh, stale)
+		}
+	})
+}

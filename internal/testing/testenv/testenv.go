@@ -81,3 +81,11 @@ func Long(t testing.TB) {
 		t.Skip("long: run make test-long")
 	}
 }
+
+// Rounds returns how many of a test's n random rounds to run: a third of them under -short.
+func Rounds(n uint64) uint64 {
+	if testing.Short() {
+		return (n + 2) / 3
+	}
+	return n
+}
