@@ -42,3 +42,26 @@ func translate(t *testing.T, src string) string {
 	Run(t, build).OK(t)
 	return filepath.Join(dir, "job")
 }
+
+// TestProofOnACluster runs a jar through gomr jar and its port on YARN, and compares the two.
+func TestProofOnACluster(t *testing.T) {
+	testenv.Long(t)
+	c, work := Plain(t), t.TempDir()
+	job, dir := filepath.Join(testenv.Root(), "cmd/gomr-migrate/internal/migrate/testdata/jobs/word-count"), c.Scratch(t)
+	c.Gomr(t, "fs", "-put", filepath.Join(job, "in"), dir).OK(t)
+	source, jar := filepath.Join(job, "src/WordTally.java"), filepath.Join(work, "tally.jar")
+	for _, args := range [][]string{
+		{"javac", "-proc:none", "-cp", filepath.Join(jars(t), "*"), "-d", work + "/classes", source},
+		{"jar", "cf", jar, "-C", work + "/classes", "."},
+		{"go", "-C", testenv.Root(), "build", "-o", work, "./cmd/gomr-migrate"},
+	} {
+		Run(t, exec.CommandContext(t.Context(), args[0], args[1:]...)).OK(t)
+	}
+	if err := os.Symlink(Build(t, "./cmd/gomr"), filepath.Join(work, "gomr")); err != nil {
+		t.Fatal(err)
+	}
+	proof := c.Command(t, filepath.Join(work, "gomr-migrate"),
+		source, "-o", filepath.Join(work, "port"), "--prove", jar, "--", dir+"/in", "{out}")
+	proof.Env = append(proof.Env, "GOWORK=off")
+	match(t, Run(t, proof).OK(t), `The outputs are the same, and so are [1-9]\d* counters`)
+}

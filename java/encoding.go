@@ -8,6 +8,7 @@ import (
 	"hash"
 	"math/big"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -33,12 +34,16 @@ func DecodeBase64(e *base64.Encoding, s string) []byte {
 
 // DecodeURL is URLDecoder.decode.
 func DecodeURL(s string) string {
-	s, err := url.QueryUnescape(s)
-	if err != nil {
-		panic(NewException("IllegalArgumentException", "URLDecoder: "+err.Error()))
-	}
-	return Decode(s)
+	return asciiRun.ReplaceAllStringFunc(s, func(run string) string {
+		run, err := url.QueryUnescape(run)
+		if err != nil {
+			panic(NewException("IllegalArgumentException", "URLDecoder: "+err.Error()))
+		}
+		return Decode(run)
+	})
 }
+
+var asciiRun = regexp.MustCompile(`[[:ascii:]]+`)
 
 // ParseBigInteger is new BigInteger(s, radix).
 func ParseBigInteger(s string, radix int) (*big.Int, error) {

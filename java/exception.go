@@ -91,7 +91,19 @@ var throwables = map[string]struct{ pkg, super string }{
 	"EOFException":                     {"java.io.", "IOException"},
 	"FileNotFoundException":            {"java.io.", "IOException"},
 	"UncheckedIOException":             {"java.io.", "RuntimeException"},
+
+	cli + "AmbiguousOptionException":    {"", cli + "UnrecognizedOptionException"},
+	cli + "MissingArgumentException":    {"", cli + "ParseException"},
+	cli + "MissingOptionException":      {"", cli + "ParseException"},
+	cli + "UnrecognizedOptionException": {"", cli + "ParseException"},
+	jackson + "JsonParseException":      {"", jackson + "JsonProcessingException"},
+	jackson + "JsonProcessingException": {"", "IOException"},
+	gson + "JsonSyntaxException":        {"", gson + "JsonParseException"},
+	gson + "JsonParseException":         {"", "RuntimeException"},
 }
+
+// The packages of the libraries whose exceptions are thrown.
+const cli, jackson, gson = "org.apache.commons.cli.", "com.fasterxml.jackson.core.", "com.google.gson."
 
 // Try calls body, and returns the exception that it throws if that is of one of
 // the classes, or else nil. Go's own run-time errors count as their Java kin:

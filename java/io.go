@@ -142,7 +142,11 @@ func (r *Reader) PeekToken() *string {
 }
 
 // Token is Scanner.next.
-func (r *Reader) Token() string { return Scan(r, func(s string) (string, error) { return s, nil }) }
+func (r *Reader) Token() string {
+	token, end := r.nextToken()
+	Must(r.buf.Discard(end))
+	return Element(Ptr(token, token != ""))
+}
 
 // Scan is Scanner.nextInt and its kin, given the function that parses a token.
 func Scan[T any](r *Reader, parse func(string) (T, error)) T {
@@ -152,6 +156,9 @@ func Scan[T any](r *Reader, parse func(string) (T, error)) T {
 	}
 	v, err := parse(token)
 	if err != nil || strings.ContainsAny(token[len(token)-1:], "dDfF") {
+		for IsWhitespace(rune(Must(r.buf.Peek(1))[0])) { // the token stays, but not what comes before it
+			r.Byte()
+		}
 		panic(NewException("InputMismatchException", ""))
 	}
 	Must(r.buf.Discard(end))
@@ -183,6 +190,12 @@ var (
 
 // NewWriter returns a buffered writer to w. Closing it closes w, if w can be.
 func NewWriter(w io.Writer) *Writer { return &Writer{w, bufio.NewWriterSize(w, 64<<10)} }
+
+// Bytes is toByteArray, for a writer to a [bytes.Buffer].
+func (w *Writer) Bytes() []byte {
+	w.Flush()
+	return append([]byte{}, w.sink.(*bytes.Buffer).Bytes()...)
+}
 
 // Create creates a local file, or with appending set, adds to one.
 func Create(name string, appending bool) *Writer {

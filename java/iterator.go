@@ -24,6 +24,10 @@ func NewIterator[T any](more func() bool, next func() T) *Iterator[T] {
 // Iterate returns an iterator over *list, which its Remove method shortens. Any other change of the list's length makes
 // it throw ConcurrentModificationException.
 func Iterate[T any](list *[]T) *Iterator[T] {
+	return iterate(list, func(i int) bool { return i != len(*list) })
+}
+
+func iterate[T any](list *[]T, more func(i int) bool) *Iterator[T] {
 	i, size := 0, len(*list)
 	check := func() {
 		if len(*list) != size {
@@ -31,7 +35,7 @@ func Iterate[T any](list *[]T) *Iterator[T] {
 		}
 	}
 	return &Iterator[T]{
-		more: func() bool { return i != len(*list) },
+		more: func() bool { return more(i) },
 		next: func() T {
 			check()
 			i++
@@ -44,6 +48,11 @@ func Iterate[T any](list *[]T) *Iterator[T] {
 			*list = slices.Delete(*list, i, i+1)
 		},
 	}
+}
+
+// IterateLinked is [Iterate] for a LinkedList, whose iterator ends if the list has shrunk past it.
+func IterateLinked[T any](list *[]T) *Iterator[T] {
+	return iterate(list, func(i int) bool { return i < len(*list) })
 }
 
 // Checked yields the elements of a list that may change during the loop. See [Iterate].

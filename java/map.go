@@ -222,3 +222,9 @@ func (m *Map[K, V]) Values() iter.Seq[V] {
 		m.Entries()(func(e *Entry[K, V]) bool { return yield(e.Value) })
 	}
 }
+
+// With is Put, but returns m.
+func (m *Map[K, V]) With(key K, value V) *Map[K, V] {
+	m.Put(key, value)
+	return m
+}

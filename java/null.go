@@ -136,3 +136,11 @@ func MapOptional[T, U any](p *T, f func(T) U) *U {
 	}
 	return new(f(*p))
 }
+
+// First returns p, or def if p is nil.
+func First[T any](p, def *T) *T {
+	if p == nil {
+		return def
+	}
+	return p
+}

@@ -1,4 +1,4 @@
-// Package commons has the helpers of Apache Commons Lang for which Go has no equal. It is
+// Package commons has the helpers of Apache Commons and Guava for which Go has no equal. It is
 // for the code that "gomr migrate" generates, which deals with null before it calls them.
 // Positions count UTF-16 units, as in package java.
 package commons
@@ -145,4 +145,36 @@ func ParseOr[T any](parse func(string) (T, error), s string, def T) T {
 		return n
 	}
 	return def
+}
+
+// SplitN is StringUtils.split with a limit on the parts, which applies if it is positive.
+func SplitN(s, chars string, limit int) []string {
+	parts := Split(s, chars, false)
+	if limit <= 0 || len(parts) < limit {
+		return parts
+	}
+	for _, part := range parts[:limit-1] {
+		s = RemoveStart(StripStart(s, chars), part)
+	}
+	return append(parts[:limit-1], StripStart(s, chars))
+}
+
+// Between is StringUtils.substringBetween: what lies after the first start and before the next end, or nil.
+func Between(s, start, end string) *string {
+	rest := After(s, start)
+	return java.Ptr(Before(rest, end), java.IndexOf(s, start) >= 0 && java.IndexOf(rest, end) >= 0)
+}
+
+// FileName is FilenameUtils.getName.
+func FileName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
+// Extension is FilenameUtils.getExtension.
+func Extension(path string) string { return AfterLast(FileName(path), ".") }
+
+// WithoutExtension is FilenameUtils.removeExtension.
+func WithoutExtension(path string) string {
+	if !strings.Contains(FileName(path), ".") {
+		return path
+	}
+	return BeforeLast(path, ".")
 }

@@ -1,6 +1,7 @@
 package hadoop
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -55,6 +56,12 @@ func (f *FileSystem) Local() *FileSystem { return FileSystemAt("file:///", f.con
 
 // Qualify returns a path's full URI.
 func (f *FileSystem) Qualify(name string) string { return java.Must(f.ns.Abs(driver.ctx, Path(name))) }
+
+// URI is getUri.
+func (f *FileSystem) URI() string {
+	scheme, authority, _ := fsys.Split(f.Qualify("/"))
+	return scheme + "://" + cmp.Or(authority, "/")
+}
 
 // Status describes a file or folder, or throws FileNotFoundException.
 func (f *FileSystem) Status(name string) fsys.Info { return java.Must(f.ns.Stat(driver.ctx, name)) }
@@ -193,6 +200,12 @@ func (f *FileSystem) Copy(source *FileSystem, from, to string) {
 	for _, entry := range entries {
 		f.Copy(source, entry.Path, to)
 	}
+}
+
+// Move is like Copy, and then deletes the original.
+func (f *FileSystem) Move(source *FileSystem, from, to string) {
+	f.Copy(source, from, to)
+	source.Delete(from, true)
 }
 
 // Merge is FileUtil.copyMerge: it joins the files of a folder into one.

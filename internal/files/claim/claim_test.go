@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/files/memfs"
 )
@@ -49,15 +50,44 @@ func (f *folder) holder() string {
 	return strings.TrimPrefix(c.Folder, f.temp+"/")
 }
 
+// A raced is a file system on which something happens just before the first operation of a kind.
+type raced struct {
+	fsys.FS
+	before map[string]func()
+}
+
+func (r raced) race(op string) {
+	if f := r.before[op]; f != nil {
+		delete(r.before, op)
+		f()
+	}
+}
+
+func (r raced) Stat(ctx context.Context, path string) (fsys.Info, error) {
+	r.race("stat")
+	return r.FS.Stat(ctx, path)
+}
+
+func (r raced) Rename(ctx context.Context, from, to string) error {
+	r.race("rename")
+	return r.FS.Rename(ctx, from, to)
+}
+
+var racing raced
+
+func init() {
+	fsys.Register("raced", func(context.Context, *conf.Config, string) (fsys.FS, error) { return racing, nil })
+}
+
 // takeOverDuring has master 2 take the claim just before the first operation of a kind.
 func (f *folder) takeOverDuring(op string) {
-	f.Fault = func(called, _ string) error {
-		if called != op {
-			return nil
+	disk, _, _ := f.ns.Resolve(f.t.Context(), f.dir) // it has been written to
+	f.dir, f.temp = "raced://r/out", "raced://r/out/"+Temporary
+	racing = raced{disk, map[string]func(){op: func() {
+		if err := Take(f.t.Context(), f.ns, f.temp, "job_1", 2); err != nil {
+			f.t.Error(err)
 		}
-		f.Fault = nil
-		return Take(f.t.Context(), f.ns, f.temp, "job_1", 2)
-	}
+	}}}
 }
 
 func TestTake(t *testing.T) {

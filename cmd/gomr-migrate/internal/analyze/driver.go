@@ -33,6 +33,7 @@ const (
 // A plan is what the interpreter found.
 type plan struct {
 	Submits  map[*syntax.Node][]Settings
+	Samples  map[*syntax.Node][]Settings // at each call of InputSampler
 	Visited  map[*syntax.Node]bool
 	Problems map[*syntax.Node]string
 	Inputs   map[*syntax.Node]Input // of each call of MultipleInputs
@@ -56,6 +57,7 @@ func (u *Usage) followDriver(main *types.Method) plan {
 		Usage: u,
 		plan: plan{
 			Submits:  map[*syntax.Node][]Settings{},
+			Samples:  map[*syntax.Node][]Settings{},
 			Visited:  map[*syntax.Node]bool{},
 			Problems: map[*syntax.Node]string{},
 			Inputs:   map[*syntax.Node]Input{},
@@ -83,7 +85,9 @@ func (u *Usage) followDriver(main *types.Method) plan {
 }
 
 // jobVerbs are the handlers of the calls that make, set up or submit a job.
-var jobVerbs = []string{"@job", "@set", "@submit", "@inputs", "@chain", "@namedOutput", "@reducers", "@launch"}
+var jobVerbs = []string{
+	"@job", "@set", "@submit", "@inputs", "@chain", "@namedOutput", "@reducers", "@launch", "@partitions",
+}
 
 func isJobCall(e *types.Entry) bool {
 	if e == nil {
@@ -270,6 +274,9 @@ func (in *interpreter) jobCall(n *syntax.Node, e *types.Entry, w world, values [
 	case job == "" && (e.Name != "new" || verb != "@submit"):
 		in.Problems[n] = "cannot tell which job this is; keep each job in a variable, and not in an array or collection"
 		return outcome{w, nil}
+	case verb == "@partitions":
+		in.Samples[n] = withSettings(in.Samples[n], w.settings(job))
+		return outcome{w, nil}
 	case verb == "@submit":
 		if e.Class.Name == "ControlledJob" && e.Params[0].Name == "Job" { // it may still change
 			return set("taken", n)
@@ -321,9 +328,15 @@ func (in *interpreter) newJob(n *syntax.Node, c *types.Class, w world, from jobI
 
 func (in *interpreter) submitted(at *syntax.Node, s Settings) {
 	delete(s, "taken")
-	if !slices.ContainsFunc(in.Submits[at], func(other Settings) bool { return maps.Equal(s, other) }) {
-		in.Submits[at] = append(in.Submits[at], s)
+	in.Submits[at] = withSettings(in.Submits[at], s)
+}
+
+// withSettings adds s to a list that lacks it.
+func withSettings(list []Settings, s Settings) []Settings {
+	if slices.ContainsFunc(list, func(other Settings) bool { return maps.Equal(s, other) }) {
+		return list
 	}
+	return append(list, s)
 }
 
 func (p plan) equal(other plan) bool {

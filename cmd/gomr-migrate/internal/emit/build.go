@@ -98,7 +98,11 @@ func (b jobWriter) mappers(s analyze.Settings, shuffled recordTypes) (code strin
 		}
 		in.Mapper = cmp.Or(in.Mapper, first)
 		format, kv := b.input(s, in, shuffled)
-		t := b.task(in.Mapper, taskKind{old: s["old"] != nil, ownReader: strings.Contains(format, "NewReader")}, kv)
+		t := b.task(in.Mapper, taskKind{
+			old:       s["old"] != nil,
+			oldReader: strings.Contains(format, "OldReader"),
+			ownReader: strings.Contains(format, "NewReader"),
+		}, kv)
 		for i := range out {
 			if out[i] != nil {
 				b.Unify(out[i], t.out[i])

@@ -84,6 +84,8 @@ func (b *body) call(n *syntax.Node, want *types.Type) value {
 			b.requireKnown(owner)
 		}
 		receiver = new(b.receiver(owner.Class))
+	} else if receiver != nil && chosen.IsStatic() {
+		b.discard(*receiver)
 	}
 	return b.invoke(chosen, receiver, args, want)
 }

@@ -23,6 +23,11 @@ func (b operatorWriter) cast(v value, to *types.Type) value {
 		} else if !to.Class.Has("abstract") {
 			b.UnifyArgs(from, to)
 		}
+	case to.Class.Entries["cast"] != nil && from.Class.Form() == to.Class.Form():
+		null := b.mayBeNull(v)
+		v.notNull = true // null passes
+		v = b.templates.useEntry(to.Class.Entries["cast"][0], nil, []value{v}, nil)
+		v.absent, v.notNull = null, !null
 	case from.Class.InLibrary() && from.Class.Form() == to.Class.Form():
 		v.typ = (&types.Type{Class: to.Class, Args: from.Args, Cell: from.Cell})
 		if len(from.Args) != len(to.Args) {

@@ -345,6 +345,7 @@ func (b *body) erase(v value) value {
 	case c.Form().PlainType != "":
 		b.Note(v.typ.Cell, analyze.General)
 	}
+	b.cutsPairs = b.cutsPairs || v.typ.Is("Character") // its text may be half a pair
 	null := b.mayBeNull(v)
 	if v.pointer && null {
 		v.code, v.pointer = "java.Box("+v.code+")", false

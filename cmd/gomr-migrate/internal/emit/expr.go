@@ -85,7 +85,7 @@ func (b *body) condition(n *syntax.Node) value { return b.as(n, types.Named("boo
 
 func (b *body) classLiteral(n *syntax.Node, c *types.Class) value {
 	b.ClassLiterals[n] = c
-	return constant(c.Full, types.Named("Class"))
+	return constant(c.BinaryName(), types.Named("Class"))
 }
 
 // this returns the receiver as a value that may be handed on.

@@ -111,10 +111,17 @@ func callClone(b *body, u *use, _ string) value {
 
 func callCopy(b *body, u *use, _ string) value {
 	if !u.args[2].typ.Class.IsOwn() {
-		return b.send(u.args[2], "set", u.args[1])
+		b.discard(b.send(u.args[2], "set", u.args[1]))
+	} else {
+		b.linef("hadoop.Refill(%s, %s)", b.refer(u.args[2]), u.args[1].code)
 	}
-	b.linef("hadoop.Refill(%s, %s)", b.refer(u.args[2]), u.args[1].code)
-	return void()
+	if !u.wanted {
+		return void()
+	}
+	if !u.args[2].place {
+		b.fail("the result of copy has a translation only where its target is a variable")
+	}
+	return u.args[2]
 }
 
 // callBacking translates getBytes, whose array may run on past the value.

@@ -99,7 +99,7 @@ func (b *body) enumConstant(f *types.Variable) {
 	b.mention(f.Class)
 	if o := b.attempt(func() {
 		if f.Node.Get("body") != nil {
-			b.fail("an enum constant with a body is not supported; use a switch")
+			b.fail("the body of an enum constant may only override methods, without super; use a switch")
 		}
 		args := b.operands(f.Node.Args()...)
 		m := b.selectConstructor(f.Type, args).Method

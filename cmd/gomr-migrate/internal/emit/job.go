@@ -172,7 +172,7 @@ func (b jobWriter) chooseVariant(variants []analyze.Settings, bodies []string) s
 			default:
 				b.varying[role] = true
 				tests = append(tests,
-					fmt.Sprintf("c.Get(%q, \"\") == %q", rolePrefix+role, cmp.Or(s.Class(role), new(types.Class)).Full))
+					fmt.Sprintf("c.Get(%q, \"\") == %q", rolePrefix+role, cmp.Or(s.Class(role), new(types.Class)).BinaryName()))
 			}
 		}
 		code += "case " + strings.Join(tests, " && ") + ":\n" + bodies[i] + "\n"

@@ -54,7 +54,7 @@ func (b *body) lambda(n *syntax.Node, t *types.Type, bound map[string]*types.Typ
 	params, result := types.FunctionType(t, bound)
 	if n.Is("method_reference") {
 		return value{
-			code:    b.function(params, result, func(args []value) value { return b.reference(n, args) }),
+			code:    b.function(params, result, func(args []value) value { return b.reference(n, args, result) }),
 			typ:     t.Bare(),
 			notNull: true,
 		}
@@ -62,14 +62,21 @@ func (b *body) lambda(n *syntax.Node, t *types.Type, bound map[string]*types.Typ
 	return value{code: b.closure(n, syntax.LambdaParameters(n), params, result), typ: t.Bare(), notNull: true}
 }
 
-// reference calls the method that n refers to.
-func (b *body) reference(n *syntax.Node, args []value) value {
+// reference calls the method that n refers to, for a function with that type of result.
+func (b *body) reference(n *syntax.Node, args []value, result *types.Type) value {
 	name, owner := n.Kid(-1).Text, b.typeNamed(n.Kid(0))
 	if n.Has("new") {
 		name = "new"
 	}
 	if owner == nil {
-		return b.send(b.expr(n.Kid(0), nil), name, args...)
+		receiver := b.expr(n.Kid(0), nil)
+		if !result.Is("void") {
+			return b.send(receiver, name, args...)
+		}
+		defer func(outer *syntax.Node) { b.unwanted = outer }(b.unwanted)
+		b.unwanted = b.at
+		return b.invoke(b.selectMethod(receiver.typ, name, types.Candidates(receiver.typ, name), args, nil), &receiver, args,
+			nil)
 	}
 	operands := describe(args)
 	options := slices.DeleteFunc(types.Candidates(owner, name), func(c types.Candidate) bool {

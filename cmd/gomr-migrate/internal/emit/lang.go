@@ -1,9 +1,12 @@
 package emit
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/analyze"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/library"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 )
@@ -77,4 +80,20 @@ func callFileName(b *body, u *use, code string) value {
 		code = "$1"
 	}
 	return b.templates.expand(u, code)
+}
+
+// callOrDefault translates a getter whose last argument is its default. The second template is for a default that may
+// be null, as the result then may.
+func callOrDefault(b *body, u *use, codes string) value {
+	plain, exact, _ := strings.Cut(codes, " !! ")
+	last := len(u.args) - 1
+	def := u.args[last]
+	b.Note(def.typ.Cell, analyze.Tested)
+	if !def.typ.Is("null") && (!def.pointer || !b.mayBeNull(def)) {
+		return b.templates.expand(u, plain)
+	}
+	return b.templates.expand(u.with(func(e *types.Entry) {
+		e.Params = append(slices.Clone(e.Params[:last]), &library.Spec{Name: "any"})
+		e.Result = &library.Spec{Name: e.Result.Name, Nullable: true}
+	}), exact)
 }

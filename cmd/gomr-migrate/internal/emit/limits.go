@@ -3,6 +3,7 @@ package emit
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/analyze"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
@@ -16,15 +17,21 @@ func limitsOf(e *types.Entry) types.Limits {
 	switch class := e.Class.Type(); {
 	case class.Is("Arrays") && e.Name == "asList":
 		return types.FixedSize
-	case class.Is("List", "Set", "Map") && (e.Name == "of" || e.Name == "copyOf"):
+	case class.Is("List", "Set", "Map", "ImmutableList", "ImmutableSet", "ImmutableMap") &&
+		(e.Name == "of" || e.Name == "copyOf"):
 		return types.ReadOnly | types.NoNulls
-	case class.Is("Collections") && readOnlyMaker.MatchString(e.Name), class.Is("Stream") && e.Name == "toList":
+	case class.Is("Collections") && readOnlyMaker.MatchString(e.Name), class.Is("Stream") && e.Name == "toList",
+		class.Is("Splitter") && e.Name == "splitToList":
 		return types.ReadOnly
 	case class.Is("Map") && e.Name == "entry", class.Is("Optional") && e.Name == "of":
 		return types.NoNulls
 	case class.Is("Hashtable", "Properties", "ConcurrentHashMap", "ArrayDeque", "PriorityQueue", "EnumMap") &&
 		e.Name == "new":
 		return types.NoNulls
+	case class.Is("LinkedList") && e.Name == "new", strings.HasSuffix(e.Name, "LinkedList"):
+		return types.Linked
+	case e.Gives().Name == "ArrayList" || e.Gives().Name == "List":
+		return types.Indexed
 	}
 	return 0
 }
@@ -57,5 +64,25 @@ func (b templateWriter) checkLimits(u *use) {
 	}
 	if limits&types.NoNulls != 0 && null && b.mayCatch("NullPointerException") {
 		b.fail("this collection may be one that refuses null, and a catch would see Java's exception; test for null first")
+	}
+}
+
+// iterateFunction returns the function that gives an iterator over the list v.
+func (b *body) iterateFunction(v value) string {
+	limits := v.limits
+	if c := v.typ.Cell; c != nil {
+		limits |= c.Limits
+	}
+	if limits&types.Linked == 0 {
+		return "java.Iterate"
+	}
+	return "java.IterateLinked"
+}
+
+// requireOneKindOfList fails if a catch could tell whether a list that changes in a loop is
+// linked, and it may be either.
+func (b *body) requireOneKindOfList(v value) {
+	if v.typ.Cell != nil && v.typ.Cell.Limits&types.Indexed != 0 && b.mayCatch("ConcurrentModificationException") {
+		b.fail("this list changes in the loop, and may be linked or not, which a catch could tell; use an iterator's remove")
 	}
 }

@@ -68,15 +68,28 @@ func (b statementWriter) forLoop(f *frame) (declares bool) {
 		test.lines, cond.code, f.broken = append(test.lines, breakUnless(cond.code)), "", true
 	}
 	inside := b.within(f, func() { b.block(n.Get("body")) })
-	inside.lines = append(test.lines, inside.lines...)
 	post := b.capture(func() {
 		for _, update := range n.All("update") {
 			b.effect(update)
 		}
 	})
-	if !isSimple(post) {
-		post.lines = []string{"func() " + post.braces() + "()"}
+	switch {
+	case isSimple(post):
+	case n.First("continue_statement") == nil:
+		if !inside.dead {
+			inside.lines = append(inside.lines, post.lines...)
+		}
+		post = piece{}
+	default: // each turn but the first begins with the updates
+		b.lines, declares = append(b.lines, init.lines...), declares || len(init.lines) > 0
+		if cond.code != "" {
+			test.lines, cond.code, f.broken = []string{breakUnless(cond.code)}, "", true
+		}
+		again := b.temporary("again")
+		test.lines = append([]string{"if " + again + " " + post.braces()}, test.lines...)
+		init.lines, post.lines = []string{again + " := false"}, []string{again + " = true"}
 	}
+	inside.lines = append(test.lines, inside.lines...)
 	head := cond.code
 	if head != "" {
 		head = "(" + head + ")"
@@ -105,8 +118,11 @@ func (b statementWriter) doLoop(f *frame) {
 		return
 	}
 	if len(test.lines) > 0 {
-		test.lines = append(test.lines, "return "+cond.code)
-		cond.code = "func() bool " + test.braces() + "()"
+		again := b.temporary("again")
+		test.lines = append(test.lines, breakUnless(cond.code))
+		inside.lines = append([]string{"if " + again + " " + test.braces()}, inside.lines...)
+		b.framed(f, "for "+again+" := false; ; "+again+" = true "+inside.braces())
+		return
 	}
 	more := b.temporary("more")
 	b.framed(f, "for "+more+" := true; "+more+"; "+more+" = "+cond.code+" "+inside.braces())
@@ -125,6 +141,10 @@ func (b statementWriter) elements(v value) (code string, indexed bool, element *
 	if loop := b.at; loop.Is("enhanced_for_statement") && v.typ.Form().GoType == "[]$E" && (v.place || v.pointer) &&
 		b.facts.ChangesIn(loop.Get("body"), v.typ.Cell) {
 		all := b.send(v, "rangeChecked")
+		if function := b.iterateFunction(v); function != "java.Iterate" {
+			b.requireOneKindOfList(v)
+			all.code = function + strings.TrimPrefix(all.code, "java.Checked") + ".All()"
+		}
 		return all.code, false, all.typ.Arg(0)
 	}
 	all := b.send(v, "range")

@@ -272,8 +272,15 @@ func (b *body) operation(op string, t *types.Type) string {
 
 // textOrEmpty is like text, but gives "" for null.
 func (b *body) textOrEmpty(v value) value {
+	b.Note(v.typ.Cell, analyze.Tested)
+	switch {
+	case v.typ.Is("null"):
+		return stringConstant("")
+	case !b.mayBeNull(v):
+		return b.text(v)
+	}
 	test := b.ops.nullTest(v, "!=")
-	if !b.mayBeNull(v) || test.constant != nil {
+	if test.constant != nil {
 		return b.text(v)
 	}
 	temp := b.temporary("text")

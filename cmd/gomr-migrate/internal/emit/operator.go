@@ -75,6 +75,9 @@ func (b operatorWriter) binary(n *syntax.Node) value {
 	} else {
 		v = b.operands(n.Get("left"), n.Get("right"))
 	}
+	if b.unboxesFirst(op, v[0], v[1]) {
+		v[0] = b.spill(b.unbox(v[0]), "left")
+	}
 	result := b.operate(op, v[0], v[1])
 	if p := n.Parent; op == "*" && result.typ.IsFloat() && result.constant == nil &&
 		!p.Is("argument_list", "cast_expression") &&
@@ -83,6 +86,13 @@ func (b operatorWriter) binary(n *syntax.Node) value {
 		result.code = b.rounded(result)
 	}
 	return result
+}
+
+// unboxesFirst reports whether a catch could notice that Go calls the right operand before it unboxes the left.
+func (b operatorWriter) unboxesFirst(op string, x, y value) bool {
+	identity := (op == "==" || op == "!=") && !y.typ.IsPrimitive()
+	return x.pointer && x.typ.Unboxed().Rank() > 0 && y.typ.Unboxed().Rank() > 0 && !identity &&
+		b.mayBeNull(x) && gocode.Calls(y.code) && b.mayCatch("NullPointerException")
 }
 
 // rounded keeps Go from fusing a product with a sum, which would skip a rounding.

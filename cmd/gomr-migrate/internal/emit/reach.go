@@ -17,6 +17,9 @@ func (t *Translator) reach(m, from *types.Method, at *syntax.Node) {
 	if !t.reached[m] {
 		t.reached[m], t.Methods = true, append(t.Methods, m.Resolve())
 		t.initialize(m.Class)
+		if m.Fulfils != nil {
+			t.members[m.Fulfils.Line] = true
+		}
 		if !m.Static && !t.isFunction(m) {
 			t.mention(m.Class)
 		}

@@ -28,7 +28,7 @@ func (b jobWriter) shuffle(s analyze.Settings, kv recordTypes, old bool) {
 			b.linef("reduce.Combine%s = %s", t.suffix, t.code)
 		}
 	}
-	b.partition(s.Class("partitioner"), kv)
+	b.partition(s, kv)
 	order := s.Class("order")
 	if key.Class.IsOwn() {
 		order = cmp.Or(order, b.definedComparator(key.Class))
@@ -66,8 +66,11 @@ var descending = map[string]string{
 
 const fieldSeparator = `c.Get("mapreduce.map.output.key.field.separator", "\t")`
 
-func (b jobWriter) partition(c *types.Class, kv recordTypes) {
-	switch {
+func (b jobWriter) partition(s analyze.Settings, kv recordTypes) {
+	switch c := s.Class("partitioner"); {
+	case c == types.Library("TotalOrderPartitioner"):
+		b.requireNaturalOrder(s, kv[0])
+		b.line("reduce.TotalOrder = hadoop.TotalOrder(c)")
 	case c == nil || c == types.Library("HashPartitioner"):
 	case c == types.Library("KeyFieldBasedPartitioner"):
 		b.linef(`reduce.Partition = java.Must(gomr.KeyFieldPartitioner[%s](`+
@@ -144,4 +147,35 @@ func (b jobWriter) comparator(c *types.Class, key *types.Type, raw bool) string 
 	return b.function([]*types.Type{key, key}, types.Named("idx"), func(args []value) value {
 		return b.invoke(types.Candidate{Method: m}, &v, args, nil)
 	})
+}
+
+// requireNaturalOrder fails for a job that has a comparator, which TotalOrderPartitioner heeds only for some keys.
+func (b jobWriter) requireNaturalOrder(s analyze.Settings, key *types.Type) {
+	if c := key.Actual().Class; s["order"] != nil || c.IsOwn() && b.definedComparator(c) != nil {
+		b.fail("a total order by a comparator has no translation; see gomr.Sampling")
+	}
+}
+
+// callWritePartitions translates InputSampler.writePartitionFile, which reads the job's input in the driver.
+func callWritePartitions(b *body, u *use, _ string) value {
+	b.jobs.planned()
+	variants := b.facts.Plan.Samples[b.at]
+	if variants == nil && !b.strict {
+		return void()
+	}
+	if len(variants) != 1 || variants[0].List("input") != nil || variants[0]["filter"] != nil {
+		b.fail("sampling has a translation only for a job with one input format, and no filter; see gomr.Sampling")
+	}
+	s := variants[0]
+	in := analyze.Input{Format: s.Class("input"), Mapper: s.Class("mapper")}
+	if in.Format != nil && in.Format.IsOwn() {
+		b.fail("sampling %s has no translation; see gomr.Sampling", in.Format.Name)
+	}
+	declared := recordOf(s, "key", "value", recordTypes{types.Named("LongWritable"), types.Named("Text")})
+	format, kv := b.jobs.input(s, in, recordOf(s, "mapKey", "mapValue", declared))
+	b.jobs.requireNaturalOrder(s, kv[0])
+	b.needsClassNames = true
+	b.linef("hadoop.WritePartitionFile(%s, %s, %s, %s)",
+		b.jobs.configurationOf(u), format, b.operation("cmp", kv[0]), b.deref(u.args[1]).code)
+	return void()
 }

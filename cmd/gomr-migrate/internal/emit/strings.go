@@ -177,3 +177,9 @@ func callReplace(b *body, u *use, _ string) value {
 	b.cutsPairs = b.cutsPairs || old == "" && !u.args[0].typ.Is("char") // which matches between the halves
 	return b.templates.expand(u, "java.Replace($0, $1, $2)")
 }
+
+// callCuts translates a method whose strings may hold half a surrogate pair.
+func callCuts(b *body, u *use, code string) value {
+	b.cutsPairs = true
+	return b.templates.expand(u, code)
+}

@@ -16,6 +16,7 @@ type taskKind struct {
 	reduce, combine bool
 	old             bool // of the mapred API
 	keyVaries       bool // the keys of one group may differ
+	oldReader       bool // the program's reader fills in one key and one value
 	ownReader       bool // the program's reader decides which objects are reused
 }
 
@@ -107,12 +108,17 @@ func (b jobWriter) task(c *types.Class, kind taskKind, in recordTypes) taskFunc 
 	if base == nil {
 		b.fail("%s has no translation as a task: it extends a library class; see gomr.MapTask", c.Name)
 	}
+	if both := c.Type().As(types.Library("OldReducer")); kind.reduce && both != nil { // it may be a mapper too
+		base = both
+	} else if both := c.Type().As(types.Library("OldMapper")); both != nil {
+		base = both
+	}
 	out := recordTypes{base.Args[2], base.Args[3]}
 	if c.Override(step, -1) == nil && c.Override("setup", 1) == nil && c.Override("cleanup", 1) == nil &&
 		ownRun(c) == nil {
 		return b.stockTask(nil, kind, in)
 	}
-	key := fmt.Sprintf("%p %v %s", c, kind.combine && b.facts.ResetsStatics(), in)
+	key := fmt.Sprintf("%p %s %v %s", c, step, kind.combine && b.facts.ResetsStatics(), in)
 	if b.runners[key] == nil {
 		b.runners[key] = &types.Method{Name: "run", Class: c, Node: c.Node, Static: true}
 	}
@@ -196,7 +202,7 @@ func (t *taskBuilder) refills(i int) bool {
 	case i == 0 && t.rereadsKey() && !t.loopsAdvanceKey():
 		return true
 	case x.Class.IsOwn():
-		return x.Cell.Aliased || !analyze.ResetsAll(x.Class)
+		return !t.oldReader && (x.Cell.Aliased || !analyze.ResetsAll(x.Class))
 	}
 	return x.Class.IsValue() && x.IsPointer()
 }

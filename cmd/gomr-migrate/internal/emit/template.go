@@ -79,6 +79,7 @@ func (b templateWriter) useEntry(e *types.Entry, receiver *value, args []value, 
 		}
 	}
 	defer func(at *syntax.Node) { b.Entries[at] = e }(b.at) // last, since the calls that it implies have the same node
+	b.members[e.Line] = true
 	if e.Class.Has("io") {
 		b.risks++
 	}
@@ -142,6 +143,8 @@ func (b templateWriter) argument(u *use, i int) value {
 		return v
 	case v.typ == nil:
 		return b.deferred(v.node, p, u.bound)
+	case p.Name == "orEmpty":
+		return b.textOrEmpty(b.stable(v))
 	case p.Name == "str":
 		return b.text(v)
 	case p.Name == "String" && p.Variadic && u.Name == "join":
@@ -175,6 +178,9 @@ func (b templateWriter) argument(u *use, i int) value {
 		v = b.existing(v)
 	}
 	if v.typ.Is("String") && u.Class.Name == "Context" {
+		if v.pointer && !p.IsVariable() {
+			v = b.deref(v)
+		}
 		v = b.encoded(v)
 	}
 	return b.transfer(v, to, p.Copied)
@@ -206,6 +212,11 @@ func (b templateWriter) checkedText(kind string, v value) value {
 		b.fail("Java has its own names for time zones, which gomr lacks; use an offset, with Z or X")
 	case kind == "dates":
 		_, err = java.ParseDateFormat(pattern)
+	case kind == "region":
+		b.needsZones = true
+		if !known || pattern != "UTC" && !strings.Contains(pattern, "/") {
+			b.fail("a ZoneId must be UTC or a region such as Europe/Paris, named by a constant")
+		}
 	case kind == "temporal" && !known:
 		b.fail("the pattern of a DateTimeFormatter must be a constant")
 	case kind == "temporal":

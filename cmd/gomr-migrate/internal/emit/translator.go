@@ -73,7 +73,7 @@ type walk struct {
 	usesOuter                                 map[*types.Class]bool
 	initializers                              map[*types.Class][]*initializer
 	constructors                              map[*types.Method][2]piece
-	written                                   map[string]bool
+	written, members                          map[string]bool
 	erased                                    map[string]map[*types.Class]bool // the classes held as any, by Go type
 	sides                                     []*side
 	sideFormats                               map[string]string
@@ -110,7 +110,7 @@ func newWalk() walk {
 		usesOuter: map[*types.Class]bool{}, initializers: map[*types.Class][]*initializer{},
 		constructors: map[*types.Method][2]piece{},
 		written:      map[string]bool{}, erased: map[string]map[*types.Class]bool{}, sideFormats: map[string]string{},
-		enumConstants: map[*syntax.Node]*types.Variable{},
+		enumConstants: map[*syntax.Node]*types.Variable{}, members: map[string]bool{},
 	}
 }
 
@@ -124,6 +124,7 @@ type Draft struct {
 	Usage     *analyze.Usage
 	Obstacles []syntax.Obstacle // what is marked
 	Notes     []syntax.Obstacle // what the user should know of a whole translation
+	Members   map[string]bool   // the lines of the library that it uses
 	Revised   bool              // the walk learnt something that bears on the next
 }
 
@@ -135,7 +136,7 @@ func (t *Translator) Write(facts *analyze.Facts, strict bool) *Draft {
 	renamed := t.settleLocals()
 	revised := t.unsettled || renamed || t.progress() != before || !maps.Equal(t.functions, t.last.functions) ||
 		!maps.Equal(t.usesSelf, t.last.usesSelf) || !maps.Equal(t.usesOuter, t.last.usesOuter)
-	return &Draft{files, t.Usage, t.obstacles, t.notes, revised}
+	return &Draft{files, t.Usage, t.obstacles, t.notes, t.members, revised}
 }
 
 // A progress sums up the choices that a walk can add to but not take back.

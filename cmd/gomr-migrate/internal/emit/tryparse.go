@@ -56,7 +56,9 @@ func (b statementWriter) precedes(n, parse *syntax.Node) bool {
 		return n.Is("ternary_expression", "lambda_expression", "switch_expression") || op == "&&" || op == "||"
 	}
 	e := b.facts.Entries[n]
-	throws := n.Is("array_access", "method_invocation", "cast_expression") || op == "/" || op == "%"
+	v := b.facts.Variables[n]
+	null := v != nil && v.Type.Cell != nil && v.Type.Cell.Nullable // and may be unboxed, or have a field read
+	throws := n.Is("array_access", "method_invocation", "cast_expression") || op == "/" || op == "%" || null
 	return n.Start < parse.Start &&
 		(syntax.Target(n) != nil || n.Is("variable_declarator") || e != nil && e.Changes ||
 			throws && b.facts.MayCatch(n, b.Method, "ArrayIndexOutOfBoundsException", "StringIndexOutOfBoundsException",

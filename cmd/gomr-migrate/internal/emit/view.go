@@ -32,9 +32,19 @@ func (b *body) replaces(source *syntax.Node) bool {
 func callIterator(b *body, u *use, _ string) value {
 	switch v := u.receiver; {
 	case b.removes:
-		return b.templates.expand(u, "java.Iterate($&)")
+		return b.templates.expand(u, b.iterateFunction(*v)+"($&)")
 	case v.place || v.pointer:
-		return b.templates.expand(u, "java.Iterate(${address})")
+		return b.templates.expand(u, b.iterateFunction(*v)+"(${address})")
 	}
 	return b.templates.expand(u, "java.Iterate(new($0))")
+}
+
+// callLooped translates a view as a copy, which will do for a loop that goes through it.
+func callLooped(b *body, u *use, code string) value {
+	if !b.at.Parent.Is("enhanced_for_statement") || b.at.Parent.Find(func(n *syntax.Node) bool {
+		return n.Calls("setValue")
+	}) != nil {
+		b.fail("%s.%s has a translation only for a loop that reads it", u.Class.JavaName(), u.Name)
+	}
+	return b.templates.expand(u, code)
 }

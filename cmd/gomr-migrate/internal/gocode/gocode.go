@@ -158,8 +158,8 @@ var packages = func() map[string]string {
 		net/url os path/filepath reflect slices strconv strings time unicode`) {
 		all[packageName(path)] = path
 	}
-	for _, path := range strings.Fields("codec conf format fsys java java/chrono java/commons java/hadoop split " +
-		"task writable") {
+	for _, path := range strings.Fields("codec conf format fsys java java/chrono java/cli java/commons java/hadoop " +
+		"java/json split task writable") {
 		all[packageName(path)] = modulePath + "/" + path
 	}
 	return all

@@ -27,6 +27,7 @@ func (s *Spec) IsVariable() bool { return len(s.Name) == 1 && 'A' <= s.Name[0] &
 // A Member is a method, constructor or field of a library class.
 type Member struct {
 	Name          string // "new" for a constructor
+	Line          string // the class and the line of the tables that declare it
 	Static        bool
 	Changes       bool // it has an effect beyond its result
 	Result        *Spec
@@ -130,7 +131,7 @@ func twoForms(s string) (general, plain string) {
 // addMembers adds a member for each name in the groups of memberLine.
 func (c *Class) addMembers(m []string) {
 	for name := range strings.SplitSeq(m[3], "|") {
-		e := &Member{Static: m[1] != "", Params: ParseSpecs(strings.Trim(m[4], "()"))}
+		e := &Member{Line: c.Name + ":" + m[0], Static: m[1] != "", Params: ParseSpecs(strings.Trim(m[4], "()"))}
 		e.Name, e.Changes = strings.CutSuffix(name, "!")
 		e.Template, e.PlainTemplate = twoForms(m[5])
 		if m[2] != "" {
@@ -157,6 +158,9 @@ func ParseSpecs(s string) []*Spec {
 		for more := s != ""; more; more = eat(",") {
 			t := &Spec{Copied: eat("=")}
 			n := strings.IndexAny(s+",", "<>[?.,")
+			if s[0] == '"' {
+				n = strings.IndexByte(s[1:], '"') + 2
+			}
 			t.Name, s = s[:n], s[n:]
 			if eat("<") {
 				t.Args = list()
@@ -178,7 +182,7 @@ func ParseSpecs(s string) []*Spec {
 var PseudoTypes = map[string]string{
 	"str": "", "chars": "", "temporal": "String", "capacity": "idx", "group": "String", "any": "", "cp": "int",
 	"text": "String", "number": "String", "regex": "String", "dates": "String",
-	"decimals": "String",
+	"decimals": "String", "orEmpty": "", "region": "String",
 }
 
 // Literals returns the constants that a parameter stands for, or nil if it is a type.

@@ -3,6 +3,9 @@
 package migrate
 
 import (
+	"bytes"
+	"flag"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,6 +23,10 @@ import (
 // what want.txt says that the JVM printed, and fail if that did; -record renews the file.
 // A line that ends in "// marked: HINT" must be reported instead.
 
+var onlyCases = flag.String("cases", "", "a regular expression for the cases, and the classes of the library, to test")
+
+func chosen(name string) bool { return regexp.MustCompile(*onlyCases).MatchString(name) }
+
 var markedLine = regexp.MustCompile(`// marked: (.*)`)
 
 func TestCases(t *testing.T) {
@@ -30,6 +37,9 @@ func TestCases(t *testing.T) {
 	var names []string
 	for _, main := range mains(types.NewProgram(tree.roots)) {
 		name := main.Class.Name
+		if !chosen(name) {
+			continue
+		}
 		r := tree.Translate(Main{main.Class.Full, main.Class.File.Name})
 		checkMarks(t, main.Class, r.Obstacles)
 		if r.Obstacles != nil || markedLine.MatchString(main.Class.Node.Text) {
@@ -38,13 +48,17 @@ func TestCases(t *testing.T) {
 		programs[name] = r.Files
 		names = append(names, name)
 	}
+	want := sections(string(java.Must(os.ReadFile(filepath.Join(dir, "want.txt")))))
 	if *recordJobs {
-		classes := compileJava(t, dir)
-		writeTree(dir, map[string]string{"want.txt": transcript(t, names, hadoopCommand(t, classes))})
+		maps.Copy(want, sections(transcript(t, names, hadoopCommand(t, compileJava(t, dir)))))
+		text := ""
+		for _, name := range slices.Sorted(maps.Keys(want)) {
+			text += "== " + name + "\n" + want[name]
+		}
+		writeTree(dir, map[string]string{"want.txt": text})
 	}
-	got, want := transcript(t, names, []string{programs.build(t)}), string(java.Must(os.ReadFile(filepath.Join(dir,
-		"want.txt"))))
-	compareTrees(t, sections(got), sections(want))
+	maps.DeleteFunc(want, func(name, _ string) bool { return !chosen(name) })
+	compareTrees(t, sections(transcript(t, names, []string{programs.build(t)})), want)
 }
 
 // checkMarks compares what was reported of a class with the comments in it.
@@ -70,11 +84,13 @@ func checkMarks(t *testing.T, c *types.Class, found []Finding) {
 func transcript(t *testing.T, names, command []string) (text string) {
 	for _, name := range names {
 		cmd := exec.Command(command[0], append(command[1:], name)...)
-		cmd.Dir, cmd.Env = t.TempDir(), testEnvironment()
+		var stderr bytes.Buffer
+		cmd.Dir, cmd.Env, cmd.Stderr = t.TempDir(), testEnvironment(), &stderr
 		out, err := cmd.Output()
 		text += "== " + name + "\n" + string(out)
 		if err != nil {
 			text += err.Error() + "\n"
+			t.Logf("%s: %s", name, stderr.Bytes()[max(0, stderr.Len()-700):])
 		}
 	}
 	return text
@@ -82,7 +98,7 @@ func transcript(t *testing.T, names, command []string) (text string) {
 
 func sections(transcript string) map[string]string {
 	byName := map[string]string{}
-	for _, section := range strings.Split("\n"+transcript, "\n== ")[1:] {
+	for _, section := range regexp.MustCompile(`(?m)^== `).Split(transcript, -1)[1:] {
 		name, text, _ := strings.Cut(section, "\n")
 		byName[name] = text
 	}

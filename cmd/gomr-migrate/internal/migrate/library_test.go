@@ -211,7 +211,7 @@ func TestLibraryAgainstTheJDK(t *testing.T) {
 		lines := probes(samples, c)
 		path := c.Paths[0]
 		ofHadoop := strings.HasPrefix(path, "org.apache.hadoop.") && !strings.HasPrefix(path, "org.apache.hadoop.io.")
-		if lines != nil && !ofHadoop && !strings.HasPrefix(path, "java.io.") {
+		if lines != nil && chosen(c.Name) && !ofHadoop && !strings.HasPrefix(path, "java.io.") {
 			all["Probe"+c.Name] = lines
 		}
 	}
@@ -226,7 +226,7 @@ func TestLibraryAgainstTheJDK(t *testing.T) {
 		return
 	}
 
-	programs := batch{}
+	programs, tested := batch{}, map[string]bool{}
 	for name, lines := range all {
 		r := translateSource(name, probeProgram(name, lines))
 		for round := 0; r.Obstacles != nil && round < 3; round++ {
@@ -242,23 +242,43 @@ func TestLibraryAgainstTheJDK(t *testing.T) {
 			r = translateSource(name, probeProgram(name, lines))
 		}
 		programs[name] = r.Files
+		maps.Copy(tested, r.members)
 		keep(name, probeProgram(name, lines))
 	}
-	program, differing, members := programs.build(t), map[string]bool{}, map[string]bool{}
+	program, differing := programs.build(t), map[string]bool{}
 	for _, name := range names {
 		got := results(t, dir, program, name)
 		for _, call := range slices.Sorted(maps.Keys(got)) {
 			member, _, _ := strings.Cut(call, " ")
-			members[strings.TrimSuffix(member, "?")] = true
 			if got[call] != want[call] && !differing[member] && !isKnownDifference(member, got[call], want[call]) {
 				differing[member] = true
 				t.Errorf("%s gives %.100q, want %.100q", call, got[call], want[call])
 			}
 		}
 	}
-	t.Logf("%d members were called", len(members))
-	if len(members) < 1000 {
-		t.Error("too few members were called")
+	if *onlyCases == "" {
+		checkAllAreTested(t, tested)
+	}
+}
+
+// checkAllAreTested fails for a line of the tables that no probe has used, nor any program whose result is Java's.
+func checkAllAreTested(t *testing.T, tested map[string]bool) {
+	for _, dir := range append(java.Must(filepath.Glob("testdata/jobs/*/src")), "testdata/cases") {
+		tree := java.Must(Load(dir))
+		for _, main := range tree.Mains() {
+			if r := tree.Translate(main); r.Obstacles == nil {
+				maps.Copy(tested, r.members)
+			}
+		}
+	}
+	t.Logf("%d lines of the tables are tested", len(tested))
+	for _, c := range library.Classes() {
+		for _, m := range slices.Concat(slices.Collect(maps.Values(c.Members))...) {
+			isSignature := m.Template == "" && (m.Name == "new" || c.Name == "AutoCloseable" || c.Name == "OldReducer")
+			if !tested[m.Line] && !isSignature && !strings.HasPrefix(m.Template, "@unsupported") {
+				t.Errorf("%s has no test: give it samples or a case, or take it out", m.Line)
+			}
+		}
 	}
 }
 

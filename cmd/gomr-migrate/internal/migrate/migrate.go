@@ -109,6 +109,8 @@ type Result struct {
 	Obstacles []Finding         // what is marked; with none, the translation is whole
 	Notes     []Finding         // where a whole translation may still differ
 	Submits   bool              // whether the program submits a job
+
+	members map[string]bool // the lines of the library that it uses
 }
 
 // Translate translates all that a main method reaches.
@@ -135,6 +137,7 @@ func (t *Tree) Translate(main Main) (result *Result) {
 		}
 	}
 	result = &Result{Files: map[string][]byte{}, Obstacles: findings(d.Obstacles), Notes: findings(d.Notes)}
+	result.members = d.Members
 	for name, source := range d.Files {
 		result.Files[name] = gocode.Tidy(source)
 	}

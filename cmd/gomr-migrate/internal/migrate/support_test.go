@@ -73,10 +73,10 @@ func compareTrees(t *testing.T, got, want map[string]string) {
 	}
 	for name := range want {
 		a, b := strings.Split(got[name]+"\nEND", "\n"), strings.Split(want[name]+"\nEND", "\n")
-		for i := range min(len(a), len(b)) {
+		for i, shown := 0, 0; i < min(len(a), len(b)) && shown < 8; i++ {
 			if a[i] != b[i] {
 				t.Errorf("%s:%d\n got  %q\n want %q", name, i+1, a[i], b[i])
-				break
+				shown++
 			}
 		}
 	}

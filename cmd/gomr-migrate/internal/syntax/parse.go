@@ -15,14 +15,18 @@ import (
 const maxDepth = 5000
 
 // Parse parses one source file. Where the syntax is bad, the tree has a node of
-// the kind "ERROR". A record becomes the class that it stands for.
+// the kind "ERROR". A record becomes the class that it stands for, and the
+// body of an enum's constant becomes a case of a switch.
 func Parse(name string, source []byte) (*Node, error) {
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(source), "\uFEFF"))
 	root, err := parse(name, text)
-	if err != nil || root.First("record_declaration") == nil || root.First("ERROR") != nil {
+	if err != nil || root.First("ERROR") != nil {
 		return root, err
 	}
-	return parse(name, expandRecords(root, text))
+	if expanded := expand(root, text); expanded != text {
+		return parse(name, expanded)
+	}
+	return root, nil
 }
 
 func parse(name, text string) (*Node, error) {

@@ -14,12 +14,14 @@ type edit struct {
 	text       string
 }
 
-// expandRecords returns a file's text with each record written out as a class. Every line keeps its number.
-func expandRecords(root *Node, text string) string {
+// expand returns a file's text with its records and enums in plainer Java. Every line keeps its number.
+func expand(root *Node, text string) string {
 	var edits []edit
 	for n := range root.Walk() {
 		if n.Is("record_declaration") {
 			edits = append(edits, recordEdits(n)...)
+		} else if n.Is("enum_declaration") {
+			edits = append(edits, enumEdits(n)...)
 		}
 	}
 	slices.SortStableFunc(edits, func(a, b edit) int { return b.start - a.start })

@@ -63,6 +63,9 @@ const (
 	FixedSize Limits = 1 << iota
 	ReadOnly
 	NoNulls
+	// A loop whose body removes the last element ends quietly in a LinkedList, and throws in an ArrayList.
+	Linked
+	Indexed
 )
 
 // StaticAt returns the type that Java sees for a value of t at n, or nil if that is t itself.

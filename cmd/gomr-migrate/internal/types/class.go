@@ -3,6 +3,7 @@ package types
 import (
 	"cmp"
 	"go/token"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 // that the program names and neither defines.
 type Class struct {
 	Name    string
-	Full    string // as Class.getName gives it
+	Full    string // with its package
 	Params  []string
 	Unknown bool
 
@@ -208,6 +209,16 @@ func BoundOrObject(names []string, bound map[string]*Type) []*Type {
 	return lists.Map(names, func(name string) *Type { return cmp.Or(bound[name], Named("Object")) })
 }
 
+var outerName = regexp.MustCompile(`(\b[A-Z]\w*)\.`)
+
+// BinaryName returns what Class.getName gives, in which a $ comes before the name of a nested class.
+func (c *Class) BinaryName() string {
+	if c.IsOwn() {
+		return c.Full
+	}
+	return outerName.ReplaceAllString(c.Full, "$1$$")
+}
+
 func (c *Class) JavaName() string { return c.Full[strings.LastIndexAny(c.Full, ".$")+1:] }
 
 func (c *Class) Constants() []*Variable {
@@ -215,7 +226,7 @@ func (c *Class) Constants() []*Variable {
 }
 
 func (c *Class) ExceptionName() string {
-	if c.IsOwn() {
+	if c.IsOwn() || !strings.HasPrefix(c.Full, "java.") {
 		return c.Full
 	}
 	return c.Name
