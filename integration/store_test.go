@@ -231,6 +231,17 @@ func TestStoreWorksWhereverAPathDoes(t *testing.T) {
 			t.Errorf("a job that failed gave %d, and left %v", failed.Code, left)
 		}
 
+		for _, args := range [][]string{
+			{"example", "wordcount", s.URI("/in"), s.URI("/upper.sh/below")}, {"sync", s.URI("/in"), s.URI("/upper.sh/a/b")},
+			{"fs", "-cp", s.URI("/in/c"), s.URI("/upper.sh/c")},
+		} {
+			match(t, run(args...).Stderr, "not a directory")
+		}
+		run("streaming", "-input", s.URI("/in/c"), "-output", local+"/env", "-mapper", "sh -c 'cat; env'").OK(t)
+		if env := readAll(t, ns, local+"/env")["/part-00000"]; strings.Contains(env, storetest.SecretKey) || env == "" {
+			t.Errorf("a command's environment of %d bytes has the secret key", len(env))
+		}
+
 		run("fs", "-mv", s.URI("/counts"), s.URI("/moved")).OK(t)
 		run("fs", "-get", s.URI("/moved"), local+"/moved").OK(t)
 		run("diff", s.URI("/moved"), local+"/moved").OK(t)

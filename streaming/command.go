@@ -15,6 +15,7 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/base/settings"
+	"github.com/gomr-project/gomr/internal/files/s3"
 	"github.com/gomr-project/gomr/java"
 	"github.com/gomr-project/gomr/task"
 )
@@ -91,7 +92,7 @@ func variableName(key string) string {
 // The last of a name wins. It also returns the longest setting's name.
 func (c *command) environment(config *conf.Config) (env []string, longest string) {
 	env = append(os.Environ(), "TMPDIR="+os.TempDir())
-	all := maps.Collect(config.All())
+	all := maps.Collect(s3.WithoutSecrets(config).All()) // as in a container
 	for _, key := range slices.Sorted(maps.Keys(all)) {
 		value, _, _ := strings.Cut(all[key], "\x00")
 		if c.truncate >= 0 && java.Length(value) > c.truncate {

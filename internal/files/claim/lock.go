@@ -100,6 +100,9 @@ func (l Lock) write(ctx context.Context, r *Record, condition string) error {
 
 // Create makes the claim, or fails with fs.ErrExist if there is one.
 func (l Lock) Create(ctx context.Context, owner Owner, replace bool) error {
+	if err := l.Bucket.CheckFolder(ctx, l.Dir); err != nil {
+		return err
+	}
 	owner.Job = l.Job
 	err := l.write(ctx, &Record{Owner: owner, Replace: replace}, s3.Absent)
 	if errors.Is(err, s3.ErrChanged) {

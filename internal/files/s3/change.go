@@ -34,21 +34,29 @@ func Each[T any](ctx context.Context, items []T, f func(context.Context, T) erro
 
 // MkdirAll implements fsys.FS.
 func (b *Bucket) MkdirAll(ctx context.Context, name string) error {
-	for dir := name; dir != "/"; dir = path.Dir(dir) {
-		info, err := b.Stat(ctx, dir)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			continue
-		case err != nil:
-			return err
-		case !info.IsDir:
-			return b.fail("mkdir", dir, syscall.ENOTDIR)
-		case dir == name:
-			return nil
-		}
-		break
+	if err := b.CheckFolder(ctx, name); err != nil {
+		return err
+	}
+	if held, err := b.holdsKeys(ctx, name); held || err != nil {
+		return err
 	}
 	return b.Keep(ctx, name)
+}
+
+// CheckFolder fails if an object has the path of a folder, or of one above it. A store
+// would take keys below that, which readers then pass over.
+func (b *Bucket) CheckFolder(ctx context.Context, dir string) error {
+	for ; dir != "/"; dir = path.Dir(dir) {
+		switch _, err := b.Head(ctx, dir); {
+		case err == nil:
+			return b.fail("mkdir", dir, syscall.ENOTDIR)
+		case errors.Is(err, fs.ErrPermission): // the keys may be good only for a folder further down
+			return nil
+		case !errors.Is(err, fs.ErrNotExist):
+			return err
+		}
+	}
+	return nil
 }
 
 // Keep writes a folder's marker, so that it exists even if it is empty.
@@ -168,6 +176,9 @@ func (b *Bucket) Rename(ctx context.Context, from, to string) error {
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	if err := b.CheckFolder(ctx, path.Dir(to)); err != nil {
+		return err
+	}
 	err = Each(ctx, objects, func(ctx context.Context, o Object) error {
 		target := to + strings.TrimPrefix(o.Path, from)
 		switch {
@@ -263,7 +274,10 @@ func (b *Bucket) copyParts(ctx context.Context, o Object, u *Upload) error {
 }
 
 func (b *Bucket) copyHeaders(o Object) map[string]string {
-	h := http.Header{"X-Amz-Copy-Source-If-Match": {`"` + o.ETag + `"`}}
+	h := http.Header{}
+	if o.Size > 0 { // SeaweedFS does not know an empty upload by the ETag that it lists
+		h.Set("X-Amz-Copy-Source-If-Match", `"`+o.ETag+`"`)
+	}
 	if key := b.customerKey(); key != nil {
 		key.Marshal(h)
 		encrypt.SSECopy(key).Marshal(h)

@@ -358,7 +358,10 @@ func (sh *shell) parentExists(it *item) error {
 	if !it.looksLikeDir() {
 		dir = path.Dir(dir)
 	}
-	_, err := it.volume.Stat(sh.ctx, dir)
+	parent, err := it.volume.Stat(sh.ctx, dir)
+	if err == nil && it.inBucket() && !parent.Mode.IsDir() { // the store itself would not mind
+		return it.has(isNotDir)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return it.has(notFound + ": `" + strings.Replace(it.uri, "file:/", "file:///", 1) + "'")
 	}

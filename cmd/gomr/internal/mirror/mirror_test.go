@@ -177,6 +177,12 @@ func TestFailureKeepsSuccessAndDeletionsBack(t *testing.T) {
 	wantFailure(t, c, o, "job_1 is writing it")
 }
 
+func TestLoopOfLinks(t *testing.T) {
+	from := write(t, t.TempDir(), files{"/d/a": "a"})
+	must(t, os.Symlink("..", from+"/d/up"))
+	wantFailure(t, conf.New(), options(from, t.TempDir()), from+"/d/up makes a loop of links")
+}
+
 func mode(t *testing.T, name string) fs.FileMode {
 	t.Helper()
 	info, err := os.Stat(name)

@@ -106,6 +106,9 @@ func (m *mirror) aim(ctx context.Context) error {
 		return fmt.Errorf("%s and %s are the same, or one is inside the other", m.from.uri(""), m.to.uri(""))
 	}
 	m.single = !source.IsDir
+	if m.to.bucket != nil {
+		return m.to.bucket.CheckFolder(ctx, path.Dir(m.to.root))
+	}
 	return nil
 }
 

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -87,6 +89,8 @@ type entry struct {
 	Described bool
 	Stamped   bool // its Time is that of an earlier copy's source
 	MD5       string
+
+	local fs.FileInfo // of a file on this machine
 }
 
 func entryOf(i *volume.Info) *entry {
@@ -98,6 +102,7 @@ func entryOf(i *volume.Info) *entry {
 		Special:    !i.Mode.IsDir() && !i.Mode.IsRegular(),
 		Attributes: Attributes{i.Modified, i.Mode & modeBits, true, i.Owner, i.Group},
 		Described:  true,
+		local:      i.Local,
 	}
 }
 
@@ -220,6 +225,16 @@ type tree struct {
 
 func (t *tree) isEmpty(dir string) bool { return !t.parents[dir] }
 
+// loops reports whether a local folder is also one of those above it.
+func (t *tree) loops(dir string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	self := t.entries[dir].local
+	return self != nil && slices.ContainsFunc(ancestors(dir), func(above string) bool {
+		return os.SameFile(self, t.entries[above].local)
+	})
+}
+
 // add notes an entry, and reports whether it counts.
 func (t *tree) add(s *side, name string, e *entry) bool {
 	t.mu.Lock()
@@ -241,10 +256,7 @@ func (t *tree) add(s *side, name string, e *entry) bool {
 	return true
 }
 
-const (
-	listers  = 16
-	maxDepth = 1000
-)
+const listers = 16
 
 // list lists a side. Only with follow does it look behind the links to local folders.
 func (s *side) list(ctx context.Context, follow bool) (*tree, error) {
@@ -261,10 +273,7 @@ func (s *side) list(ctx context.Context, follow bool) (*tree, error) {
 	case s.bucket != nil:
 		return t, s.listBucket(ctx, t)
 	}
-	for dirs, depth := []string{""}, 0; len(dirs) > 0; depth++ {
-		if depth > maxDepth {
-			return nil, fmt.Errorf("%s is more than %d folders deep: is there a loop of links?", s.uri(""), maxDepth)
-		}
+	for dirs := []string{""}; len(dirs) > 0; {
 		if dirs, err = s.listLevel(ctx, t, dirs, follow); err != nil {
 			return nil, err
 		}
@@ -279,6 +288,9 @@ func (s *side) listLevel(ctx context.Context, t *tree, dirs []string, follow boo
 	g.SetLimit(listers)
 	for _, dir := range dirs {
 		g.Go(func() error {
+			if t.loops(dir) {
+				return fmt.Errorf("%s makes a loop of links, since it leads to a folder above it: remove the link", s.uri(dir))
+			}
 			err := s.List(ctx, s.path(dir), func(base string, i *volume.Info) bool {
 				name, e := path.Join(dir, base), entryOf(i)
 				e.IsDir = e.IsDir && (follow || !e.Link)
