@@ -2,6 +2,7 @@ package s3_test
 
 import (
 	"context"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -241,9 +242,9 @@ func TestPlanHoldsNoSecrets(t *testing.T) {
 	must(t, c.AddFile(file))
 	secrets, err := s3.Secrets(t.Context(), c, fsys.New(c))
 	must(t, err)
-	data, err := s3.WithoutSecrets(c).MarshalBinary()
-	must(t, err)
-	if strings.Contains(string(data), "hunter") || string(secrets["fs.s3a.secret.key"]) != "hunter2" {
+	var plan strings.Builder
+	must(t, gob.NewEncoder(&plan).Encode(s3.WithoutSecrets(c)))
+	if data := plan.String(); strings.Contains(data, "hunter") || string(secrets["fs.s3a.secret.key"]) != "hunter2" {
 		t.Errorf("the plan has %q and the credentials %q", data, secrets)
 	}
 }
