@@ -59,6 +59,7 @@ func run() (err error) {
 	defer func() { err = cmp.Or(err, b.shell(stopStore+cleanUp)) }()
 	fmt.Println("| Workload | Program | Seconds | CPU seconds | Peak MB | Container GB-seconds | gomr is faster by |")
 	fmt.Println("|---|---|--:|--:|--:|--:|--:|")
+	var failed []string
 	for _, w := range slices.Concat(workloads, tpchWorkloads(), []workload{nightlyWorkload}, storeWorkloads()) {
 		if !wanted.MatchString(w.name) {
 			continue
@@ -69,9 +70,13 @@ func run() (err error) {
 				programs = append(programs, p)
 			}
 		}
-		if err := b.compare(w, programs); err != nil {
-			return err
+		if err := b.compare(w, programs); err != nil { // the others may have taken an hour
+			log.Println(err)
+			failed = append(failed, w.name)
 		}
+	}
+	if failed != nil {
+		return fmt.Errorf("these workloads failed: %q", failed)
 	}
 	return nil
 }
