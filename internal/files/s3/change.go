@@ -275,7 +275,8 @@ func (b *Bucket) copyParts(ctx context.Context, o Object, u *Upload) error {
 
 func (b *Bucket) copyHeaders(o Object) map[string]string {
 	h := http.Header{}
-	if o.Size > 0 { // SeaweedFS does not know an empty upload by the ETag that it lists
+	// When SeaweedFS copies, it does not know an object that came in parts by the ETag that it lists.
+	if inParts := strings.Contains(o.ETag, "-"); !inParts || !b.seaweed.Load() {
 		h.Set("X-Amz-Copy-Source-If-Match", `"`+o.ETag+`"`)
 	}
 	if key := b.customerKey(); key != nil {

@@ -18,6 +18,7 @@ import (
 	"testing/iotest"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/s3"
 	"github.com/gomr-project/gomr/internal/testing/storetest"
 )
@@ -89,6 +90,8 @@ func TestFilesAndFolders(t *testing.T) {
 			t.Errorf("Stat gives %+v and List %+v", info, listed[0])
 		}
 		wantError(t, ns.MkdirAll(ctx, s.URI("/d2/below")), "not a directory")
+		lock := claim.Lock{Bucket: bucket(t, s), Dir: "/d2/out/" + claim.LockDir, Job: "job_1"}
+		wantError(t, lock.Create(ctx, claim.Owner{}, false), "not a directory")
 		_, err = ns.Open(ctx, s.URI("/d"))
 		wantError(t, err, "is a directory")
 		if err := ns.Rename(ctx, s.URI("/d"), s.URI("/d2")); !errors.Is(err, fs.ErrExist) {
@@ -398,7 +401,8 @@ func TestWritesSurviveLostAnswers(t *testing.T) {
 				t.Errorf("an aborted upload gave %v", err)
 			}
 		}
-		want := map[string]string{"/lock": "2", "/out/a": "a", "/out/empty": "", "/out/foreign": "foreign"}
+		must(t, b.Rename(ctx, "/out", "/to"))
+		want := map[string]string{"/lock": "2", "/to/a": "a", "/to/empty": "", "/to/foreign": "foreign"}
 		if got, left := s.Files(""), p.Leftovers(); !maps.Equal(got, want) || len(left) > 0 {
 			t.Errorf("the bucket holds %v, and uploads at %v", got, left)
 		}
