@@ -43,7 +43,7 @@ func (r *trial) settings(trouble, when string) []string {
 		"mapreduce.job.reduces=2", "gomr.master.worker=false", "test.trouble=" + trouble, "test.when=" + when,
 		"test.gate=" + r.dir + "/gate",
 		"mapreduce.map.speculative=false", "mapreduce.reduce.speculative=false",
-		"mapreduce.reduce.shuffle.fetch.retry.timeout-ms=2000",
+		"mapreduce.reduce.shuffle.fetch.retry.timeout-ms=2000", "gomr.map.keep-splits=true",
 	}
 }
 

@@ -336,6 +336,9 @@ func TestSyncBetweenStores(t *testing.T) {
 func TestS3AIsTheJudge(t *testing.T) {
 	testenv.Long(t)
 	classpath := filepath.Join(jars(t), "*") + ":" + strings.TrimSpace(string(must(script("s3a-jars").Output())(t))) + "/*"
+	site := t.TempDir() // FsShell will not start without this file
+	check(t, os.WriteFile(filepath.Join(site, "core-site.xml"), []byte("<configuration/>"), 0o666))
+	classpath += ":" + site
 	storetest.Each(t, func(t *testing.T, s *storetest.Store) {
 		run, local := storeCommand(t, s), t.TempDir()
 		java := func(class string, args ...string) string {

@@ -17,7 +17,7 @@ import (
 // Hadoop 3.4.2 wrote sample in these two formats.
 var (
 	sample = security.Credentials{
-		Tokens:  map[string]security.Token{"a": {[]byte{1, 2}, []byte{3}, "K", "h:1"}},
+		Tokens:  map[string]security.Token{"a": {Identifier: []byte{1, 2}, Password: []byte{3}, Kind: "K", Service: "h:1"}},
 		Secrets: map[string][]byte{"s": make([]byte, 130)},
 	}
 	writableFile, _ = hex.DecodeString("48445453000101610201020103014b03683a310101738f82" + strings.Repeat("00", 130))
