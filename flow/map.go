@@ -36,8 +36,8 @@ func From[K, V any](f *Flow, mapper *gomr.Mapper[K, V]) Data[K, V] {
 
 	read := op[K, V]{run: func(r *run, s plan.Step, emit func(K, V)) error {
 		for piece, env := range r.Splits() {
-			t := record.NewTask(env, piece.Split, emit)
-			err := m.Run(piece.Mapper, t, record.Reading{Tally: r.Tally()})
+			t := record.NewTask(env, piece.Shown(), emit)
+			err := m.Run(piece.Mapper, t, record.Reading{Tally: r.Tally(), Piece: &piece.Split})
 			t.End()
 			if e, ok := errors.AsType[*failure.InputError](err); ok && env.Err() == nil { // else a later step has said where
 				e.Err = r.at(s, e.Err)

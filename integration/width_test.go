@@ -22,8 +22,13 @@ func TestWorkersShareAContainer(t *testing.T) {
 	for _, victim := range []string{"the first", "another"} {
 		t.Run(victim, func(t *testing.T) {
 			r := Plain(t).try(t, "wait", "m_00000._0$", threeCores...)
+			folders := map[string]bool{}
 			for i := range 3 {
-				r.at(fmt.Sprintf("m_00000%d_0", i))
+				pid, _ := r.at(fmt.Sprintf("m_00000%d_0", i))
+				folders[must(os.Readlink(fmt.Sprintf("/proc/%d/cwd", pid)))(t)] = true
+			}
+			if len(folders) != 3 {
+				t.Errorf("the workers' folders are %v", folders)
 			}
 			rm := r.c.YARN(t)
 			app := must(rm.Report(t.Context(), r.app()))(t)

@@ -53,7 +53,7 @@ func (a *Attempt) Splits() iter.Seq2[plan.Split, *task.Env] {
 		for _, s := range a.as.Splits {
 			a.tally.Progress.Step(float64(s.Length+1) / total)
 			env := Identify(a.env, a.host.Job.ID, a.as.Attempt, a.identity(s.Number))
-			ShowSplit(env, s.Split)
+			ShowSplit(env, s.Shown())
 			if env.OutputDir() == "" {
 				env = a.commit.KeepingBad(env, a.outputs)
 			}

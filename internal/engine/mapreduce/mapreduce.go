@@ -144,9 +144,9 @@ func (j *Job[K, V]) mapToShuffle(a *attempt.Attempt) error {
 	defer c.Release()
 	for s, env := range a.Splits() {
 		err := record.WithSides(a, env, j.outputs, false, func(env *task.Env) error {
-			t := record.NewTask(env, s.Split, c.Emit)
+			t := record.NewTask(env, s.Shown(), c.Emit)
 			defer t.End()
-			return j.Mapper.Run(s.Mapper, t, record.Reading{Tally: a.Tally()})
+			return j.Mapper.Run(s.Mapper, t, record.Reading{Tally: a.Tally(), Piece: &s.Split})
 		})
 		if err != nil {
 			return err

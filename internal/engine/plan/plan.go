@@ -64,6 +64,16 @@ type Split struct {
 	split.Split
 	Mapper int // which of the job's mappers reads it
 	Number int // Hadoop's task number for it, as in part-m-00003
+
+	UncutStart, UncutLength int64 // of Hadoop's split, if this is a piece of one
+}
+
+// Shown returns the split that the mapper is told of, which is always Hadoop's.
+func (s Split) Shown() split.Split {
+	if s.UncutLength > 0 {
+		s.Start, s.Length = s.UncutStart, s.UncutLength
+	}
+	return s.Split
 }
 
 // Length returns the size of the job's input.

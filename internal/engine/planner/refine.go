@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/base/release"
 	"github.com/gomr-project/gomr/internal/base/settings"
@@ -30,7 +31,7 @@ func (s Source) minPiece(c *conf.Config, how plan.Settings, local bool) (size in
 	switch {
 	case !s.Shuffled, how.Reduces == 0, how.Phases[plan.MapTask].FailedPercent > 0,
 		settings.KeepSplits.Get(c), settings.SplitMaxSize.IsSet(c), settings.SplitMinSize.IsSet(c),
-		!settings.NewMapperAPI.Get(c), slices.ContainsFunc(s.Inputs, Input.seesSplits):
+		settings.MaxLineLength.IsSet(c), !settings.NewMapperAPI.Get(c), slices.ContainsFunc(s.Inputs, Input.seesSplits):
 		return 0, false
 	case s.Inexact:
 		return minInexactPiece, true
@@ -55,8 +56,11 @@ func refine(splits []plan.Split, least int64, slots, spare int) []plan.Split {
 	var pieces []plan.Split
 	for _, s := range splits {
 		n := int64(1)
-		if s.Divisible {
+		if s.Divisible && codec.ForPath(s.Path) == nil { // the offsets in a piece of bzip2 depend on where it begins
 			n = max((s.Length+size/2)/size, 1)
+		}
+		if n > 1 {
+			s.UncutStart, s.UncutLength = s.Start, s.Length
 		}
 		end := s.Start + s.Length
 		for ; n > 0; n-- {
@@ -79,5 +83,10 @@ var exactFormats = []string{
 func (in Input) seesSplits() bool {
 	t := reflect.TypeOf(in.Format)
 	name, _, _ := strings.Cut(t.Name(), "[")
-	return !in.ByRecord || !slices.Contains(exactFormats, strings.TrimPrefix(t.PkgPath(), release.Module+"/")+"."+name)
+	if !in.ByRecord || !slices.Contains(exactFormats, strings.TrimPrefix(t.PkgPath(), release.Module+"/")+"."+name) {
+		return true
+	}
+	// A bad record is kept with the number of its line, which only a file's first split knows.
+	maxBad := reflect.ValueOf(in.Format).FieldByName("MaxBad")
+	return maxBad.IsValid() && !maxBad.IsZero()
 }

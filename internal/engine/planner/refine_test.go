@@ -34,7 +34,7 @@ func (s slotsOnly) Slots(context.Context, plan.Settings) (int, error) { return s
 
 func TestCutInput(t *testing.T) {
 	dir := t.TempDir()
-	for _, name := range []string{"in", "in.gz"} {
+	for _, name := range []string{"in", "in.gz", "in.bz2"} {
 		if err := os.WriteFile(filepath.Join(dir, name), make([]byte, 4<<20), 0o666); err != nil {
 			t.Fatal(err)
 		}
@@ -48,12 +48,16 @@ func TestCutInput(t *testing.T) {
 		site       slotsOnly
 		want       int
 	}{
-		"idle slots":              {in: plain, site: slotsOnly{n: 2}, want: 16},
-		"a large cluster":         {in: plain, site: slotsOnly{n: 2000}, want: 64},
-		"a large machine":         {in: plain, site: slotsOnly{n: 64, local: true}, want: 512},
-		"one slot":                {in: plain, site: slotsOnly{n: 1}, want: 1},
-		"an inexact combiner":     {in: plain, inexact: true, site: slotsOnly{n: 64}, want: 4},
-		"a compressed file":       {in: plain, file: "in.gz", site: slotsOnly{n: 2}, want: 1},
+		"idle slots":          {in: plain, site: slotsOnly{n: 2}, want: 16},
+		"a large cluster":     {in: plain, site: slotsOnly{n: 2000}, want: 64},
+		"a large machine":     {in: plain, site: slotsOnly{n: 64, local: true}, want: 512},
+		"one slot":            {in: plain, site: slotsOnly{n: 1}, want: 1},
+		"an inexact combiner": {in: plain, inexact: true, site: slotsOnly{n: 64}, want: 4},
+		"a compressed file":   {in: plain, file: "in.gz", site: slotsOnly{n: 2}, want: 1},
+		"bzip2":               {in: plain, file: "in.bz2", site: slotsOnly{n: 2}, want: 1},
+		"a limit on lines": {
+			in: plain, key: "mapreduce.input.linerecordreader.line.maxlength", value: "30", site: slotsOnly{n: 2}, want: 1,
+		},
 		"a migrated job":          {in: plain, key: "gomr.map.keep-splits", value: "true", site: slotsOnly{n: 2}, want: 1},
 		"the site's limit":        {in: plain, key: "mapreduce.job.max.map", value: "4", site: slotsOnly{n: 64}, want: 3},
 		"the limit, reached":      {in: plain, key: "mapreduce.job.max.map", value: "1", site: slotsOnly{n: 64}, want: 1},
@@ -83,6 +87,9 @@ func TestCutInput(t *testing.T) {
 				for _, s := range task.Splits {
 					if s.Start != next {
 						t.Fatalf("a piece starts at %d, and the last ended at %d", s.Start, next)
+					}
+					if shown := s.Shown(); shown.Start != 0 || shown.Length != 4<<20 {
+						t.Fatalf("the mapper is shown %s", shown)
 					}
 					count++
 					next += s.Length

@@ -26,6 +26,8 @@ type input[K, V any] struct {
 // A Reading is how a split is to be read.
 type Reading struct {
 	Tally *tally.Tally
+	// Piece, if set, is the part of the Task's split to read.
+	Piece *split.Split
 	// Sample, if set, says whether to use the next record, and whether to read on.
 	Sample func() (use, more bool)
 }
@@ -37,20 +39,21 @@ func NewMapper[A, B, K, V any](
 ) *Mapper[K, V] {
 	run := func(t *Task[K, V], how Reading) error {
 		records := &Records[A, B]{how: how, env: t.Env}
+		piece := *cmp.Or(how.Piece, &t.split)
 		err := failure.Guard(func() (err error) {
-			if records.reader, err = in.Open(t.Env, t.split); err != nil {
+			if records.reader, err = in.Open(t.Env, piece); err != nil {
 				return err
 			}
 			defer func() {
 				closeErr := records.reader.Close()
 				err = cmp.Or(err, closeErr)
 			}()
-			defer records.locate(t.split)
+			defer records.locate(piece)
 			return f(t, records)
 		})
 		// The first failure is the cause: f may have tripped over its effects.
 		if err = cmp.Or(t.Err(), err); err != nil {
-			return &failure.InputError{Input: cmp.Or(records.place, t.split.String()), Err: err}
+			return &failure.InputError{Input: cmp.Or(records.place, piece.String()), Err: err}
 		}
 		return nil
 	}

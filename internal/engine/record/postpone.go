@@ -3,14 +3,14 @@ package record
 import (
 	"cmp"
 	"encoding/binary"
+	"maps"
 	"reflect"
 
+	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/internal/base/alias"
-	"github.com/gomr-project/gomr/internal/base/gotype"
 	"github.com/gomr-project/gomr/internal/engine/sorter"
 	"github.com/gomr-project/gomr/task"
-	"github.com/gomr-project/gomr/writable"
 )
 
 // maxOpenSides is how many files of Sides a task keeps open. Each takes a descriptor or
@@ -23,6 +23,8 @@ type postponed struct {
 	sorting   *sorter.Config
 	collector *sorter.Collector
 	files     []func() (encodedWriter, error) // by number
+	conf      *conf.Config                    // the task's settings when the latest was postponed
+	values    map[string]string
 }
 
 // An encodedWriter is a format.Writer that takes its records as they were sorted.
@@ -33,6 +35,15 @@ type encodedWriter struct {
 
 func newPostponed(sorting *sorter.Config, fail func(error)) *postponed {
 	return &postponed{sorting: sorting, collector: sorter.NewCollector(sorting, sorter.Options{Parts: 1, Fail: fail})}
+}
+
+// settings returns a copy of c, since the task may change it before the file is made.
+// Files share a copy for as long as it is right.
+func (p *postponed) settings(c *conf.Config) *conf.Config {
+	if p.conf == nil || !maps.Equal(maps.Collect(c.All()), p.values) {
+		p.conf, p.values = c.Clone(), maps.Collect(c.All())
+	}
+	return p.conf
 }
 
 // writeAll creates, writes and closes each file.
@@ -66,9 +77,9 @@ func (p *postponed) writeAll(env *task.Env) error {
 
 // A keeper encodes the records of one Side's postponed files.
 type keeper[K, V any] struct {
-	keys   exact[K]
-	values exact[V]
-	buf    []byte
+	exact
+	key   K // each record is copied here, to have an address
+	value V
 }
 
 // A laterWriter is the writer of a postponed file.
@@ -87,8 +98,10 @@ func (k *keeper[K, V]) postpone(p *postponed, create func() (format.Writer[K, V]
 			return encodedWriter{}, err
 		}
 		write := func(record string) error {
-			key, rest := k.keys.cut(record)
-			value, _ := k.values.cut(rest)
+			var key K
+			var value V
+			rest := k.read(record, reflect.ValueOf(&key).Elem())
+			k.read(rest, reflect.ValueOf(&value).Elem())
 			return w.Write(key, value)
 		}
 		return encodedWriter{write, w.Close}, nil
@@ -97,59 +110,13 @@ func (k *keeper[K, V]) postpone(p *postponed, create func() (format.Writer[K, V]
 }
 
 func (w laterWriter[K, V]) Write(key K, value V) error {
-	w.buf = w.values.append(w.keys.append(w.buf[:0], key), value)
-	w.collector.Add(0, w.number, alias.String(w.buf))
-	return nil
+	w.key, w.value, w.buf = key, value, w.buf[:0]
+	w.write(reflect.ValueOf(&w.key).Elem(), 0)
+	w.write(reflect.ValueOf(&w.value).Elem(), 0)
+	if w.err == nil {
+		w.collector.Add(0, w.number, alias.String(w.buf))
+	}
+	return w.err
 }
 
 func (laterWriter[K, V]) Close() error { return nil }
-
-// exact encodes values so that they come back the same. An output may take values that
-// are no Writables, or print what a Writable drops, such as a time's zone. Those stay in
-// memory. The bytes are uvarint(2*len) and the Writable, or uvarint(2*index+1).
-type exact[T any] struct {
-	codec *writable.Codec[T] // nil if T is no Writable
-	copy  func(T) T
-	held  []T
-	buf   []byte
-}
-
-func newExact[T any]() exact[T] {
-	codec, _ := writable.For[T]()
-	return exact[T]{codec: codec, copy: gotype.Copier[T]()}
-}
-
-func (e *exact[T]) append(dst []byte, v T) []byte {
-	if e.encodes(v) {
-		return append(binary.AppendUvarint(dst, 2*uint64(len(e.buf))), e.buf...)
-	}
-	e.held = append(e.held, e.copy(v))
-	return binary.AppendUvarint(dst, 2*uint64(len(e.held))-1)
-}
-
-// encodes leaves v's bytes in buf, and reports whether they are enough to restore it.
-func (e *exact[T]) encodes(v T) bool {
-	if e.codec == nil {
-		return false
-	}
-	var err error
-	if e.buf, err = e.codec.Append(e.buf[:0], v); err != nil {
-		return false
-	}
-	if t := reflect.TypeFor[T](); t.PkgPath() == "" && (t.Kind() <= reflect.Float64 || t.Kind() == reflect.String) {
-		return true
-	}
-	back, err := e.codec.Decode(alias.String(e.buf))
-	return err == nil && reflect.DeepEqual(back, v)
-}
-
-// cut returns the value at the start of s, and the rest.
-func (e *exact[T]) cut(s string) (v T, rest string) {
-	n, size := binary.Uvarint([]byte(s[:min(len(s), binary.MaxVarintLen64)]))
-	s = s[size:]
-	if n%2 == 1 {
-		return e.held[n/2], s
-	}
-	v, _ = e.codec.Decode(s[:n/2]) // it was decoded once already, or cannot fail
-	return v, s[n/2:]
-}

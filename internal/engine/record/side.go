@@ -203,9 +203,10 @@ func (s *Side[K, V]) create(files *sideFiles, env *task.Env, index int, name str
 	}
 	k, ok := files.keepers[s].(*keeper[K, V])
 	if !ok {
-		k = &keeper[K, V]{keys: newExact[K](), values: newExact[V]()}
+		k = &keeper[K, V]{exact: exact{zoneIDs: map[zone]int{}}}
 		files.keepers[s] = k
 	}
+	env = env.WithConf(files.later.settings(env.Conf()))
 	return k.postpone(files.later, func() (format.Writer[K, V], error) {
 		return Create(files.parts, env, index, s.out, name)
 	}), nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"sync"
 
 	"github.com/gomr-project/gomr/internal/engine/attempt"
@@ -19,11 +20,19 @@ func RunShared(ctx context.Context, c Config, build attempt.Builder) error {
 	if err != nil {
 		return err
 	}
+	entries, err := os.ReadDir(".")
+	if err != nil {
+		return err
+	}
 	var children sync.WaitGroup
 	for _, id := range protocol.Sharers(c.ID, c.Sharers)[1:] {
 		own := c
 		own.ID = id
-		child, err := StartChild(binary, "", own, os.Stdout, os.Stderr)
+		dir, err := linkFolder(entries)
+		if err != nil {
+			return err
+		}
+		child, err := StartChild(binary, dir, own, os.Stdout, os.Stderr)
 		if err != nil {
 			return err
 		}
@@ -43,4 +52,25 @@ func RunShared(ctx context.Context, c Config, build attempt.Builder) error {
 	}
 	children.Wait()
 	return nil
+}
+
+// linkFolder makes a working folder with links to the files that YARN put in this one.
+// A task may write files there under fixed names, as it could in a container of its own.
+func linkFolder(entries []os.DirEntry) (string, error) {
+	dir, err := os.MkdirTemp(".", ".worker")
+	if err != nil {
+		return "", err
+	}
+	for _, e := range entries {
+		name := filepath.Join(dir, e.Name())
+		if e.IsDir() { // YARN's tmp; what it localizes are links
+			err = os.Mkdir(name, 0o700)
+		} else {
+			err = os.Symlink(filepath.Join("..", e.Name()), name)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return dir, nil
 }
