@@ -361,7 +361,7 @@ func TestS3AIsTheJudge(t *testing.T) {
 		const reducers, small = "-Dmapreduce.job.reduces=2", "-Dfs.s3a.block.size=4m"
 		java("examples.WordCount", reducers, small, s.URI("/in"), s.URI("/java"))
 		run("example", "wordcount", reducers, small, s.URI("/in"), s.URI("/go")).OK(t)
-		match(t, s.Files("/java")["/_SUCCESS"], `"committer" : "magic"`)
+		match(t, s.Files("/java")["/_SUCCESS"], `"committer":"magic"`)
 		run("diff", s.URI("/java"), s.URI("/go")).OK(t)
 		parts := java("fs.FsShell", "-cat", s.URI("/go/part*"), s.URI("/go/_SUCCESS"))
 		if parts != run("fs", "-cat", s.URI("/java/part*")).OK(t) || len(parts) < 50_000 {

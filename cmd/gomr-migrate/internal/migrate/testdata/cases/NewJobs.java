@@ -266,3 +266,44 @@ class KeptValues {
     }
   }
 }
+
+class PassedViews {
+  static int count(Set<String> words) { return words.size(); }
+
+  static int total(Iterator<NullWritable> ones) {
+    int n = 0;
+    for (; ones.hasNext(); ones.next()) n++;
+    return n;
+  }
+
+  public static class Words extends Mapper<LongWritable, Text, Text, NullWritable> {
+    protected void map(LongWritable at, Text line, Context context) throws IOException, InterruptedException {
+      context.write(line, NullWritable.get());
+    }
+  }
+
+  public static class Sums extends Reducer<Text, NullWritable, Text, Text> {
+    protected void reduce(Text key, Iterable<NullWritable> ones, Context context) throws IOException, InterruptedException {
+      if (key.toString().equals("a")) context.write(key, new Text("" + total(ones.iterator())));
+      else context.write(key, new Text("" + com.google.common.collect.Lists.newArrayList(ones).size()));
+    }
+  }
+
+  public static void main(String[] args) throws Exception {
+    Map<String, Integer> seen = new HashMap<>();
+    seen.put("a", 1);
+    System.out.println(count(seen.keySet()) + " " + count(new HashSet<>()));
+    System.out.println(total(new ArrayList<NullWritable>().iterator()));
+    Jobs.write("in", "a\nb\na\nb\n");
+    Job job = Job.getInstance(new Configuration());
+    job.setMapperClass(Words.class);
+    job.setReducerClass(Sums.class);
+    job.setMapOutputValueClass(NullWritable.class);
+    job.setOutputKeyClass(Text.class);
+    job.setOutputValueClass(Text.class);
+    FileInputFormat.addInputPath(job, new Path("in"));
+    FileOutputFormat.setOutputPath(job, new Path("out"));
+    job.waitForCompletion(false);
+    Jobs.show("out/p*");
+  }
+}
