@@ -102,7 +102,7 @@ func checkAgainstSpark(t *testing.T, c *Cluster, version string) {
 // The second job lasts longer than a token that nobody renews.
 func checkByName(t *testing.T, c *Cluster, version string) {
 	const renewal = 90 * time.Second // a master must start within it
-	t.Setenv("TOKEN_RENEWAL", renewal.String())
+	t.Setenv("TOKEN_RENEWAL", fmt.Sprintf("%.0fs", renewal.Seconds())) // Hive takes one unit
 	startMetastore(t, c, version)
 	ns, dir := c.namespace(t), c.Scratch(t)
 	for id, partition := range []string{"day=d1/h=0", "day=d1/h=1", "day=a%2Fb/h=0"} {
