@@ -111,7 +111,11 @@ func checkByName(t *testing.T, c *Cluster, version string) {
 	}
 	client, name := c.client(t), fmt.Sprint("default.t", time.Now().Unix())
 	must(jobtest.CopyTable.Run(t.Context(), client, tableCopy{From: dir, To: name}))(t)
-	must(jobtest.CopyTable.Run(t.Context(), client, tableCopy{From: dir, To: name, Mode: table.Append, Pause: renewal}))(t)
+	second := tableCopy{From: dir, To: name, Mode: table.Append, Pause: renewal}
+	if version == "3.1.3" { // it forgets each renewal: HIVE-22033
+		second.Pause = 0
+	}
+	must(jobtest.CopyTable.Run(t.Context(), client, second))(t)
 	must(jobtest.CopyTable.Run(t.Context(), client, tableCopy{From: dir, To: name, Mode: table.Replace, Early: true}))(t)
 	const rest = `"price":1.50,"at":"2024-02-29T00:00:00Z","tags":["x"],"sizes":null`
 	other, early := `{"id":2,`+rest+`,"day":"a/b","h":0}`+"\n", `{"id":0,`+rest+`,"day":"d1","h":0}`+"\n"
