@@ -101,7 +101,7 @@ func checkAgainstSpark(t *testing.T, c *Cluster, version string) {
 // checkByName has the master create a table, add to it and replace a part of it.
 // The second job lasts longer than a token that nobody renews.
 func checkByName(t *testing.T, c *Cluster, version string) {
-	const renewal = 90 * time.Second // a master must start within it
+	const renewal = 90 * time.Second                                   // a master must start within it
 	t.Setenv("TOKEN_RENEWAL", fmt.Sprintf("%.0fs", renewal.Seconds())) // Hive takes one unit
 	startMetastore(t, c, version)
 	ns, dir := c.namespace(t), c.Scratch(t)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
+	"github.com/gomr-project/gomr/format/jsonl"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/schedule"
@@ -172,4 +173,14 @@ func makespan(t *testing.T, tasks []plan.Task, slots int) (now time.Duration) {
 		t.Fatalf("%d of %d tasks ran", done, len(tasks))
 	}
 	return now
+}
+
+func TestKeptBadRecordsSeeSplits(t *testing.T) {
+	type row struct{ N int }
+	for share, want := range map[float64]bool{0: false, 0.1: true} {
+		in := Input{Format: jsonl.Input[row]{MaxBad: share}, ByRecord: true}
+		if got := in.seesSplits(); got != want {
+			t.Errorf("with MaxBad %v, got %v", share, got)
+		}
+	}
 }
