@@ -367,13 +367,14 @@ func TestS3AIsTheJudge(t *testing.T) {
 		if parts != run("fs", "-cat", s.URI("/java/part*")).OK(t) || len(parts) < 50_000 {
 			t.Errorf("S3A reads %d bytes of gomr's output, which are not those of its own", len(parts))
 		}
-		times := regexp.MustCompile(`\d{4}-\d\d-\d\d \d\d:\d\d`) // a folder's is the present
+		// A folder's time is the present, and SeaweedFS goes on listing an emptied folder for a while.
+		unsteady := regexp.MustCompile(`\d{4}-\d\d-\d\d \d\d:\d\d|Found \d+ items\n|d.*/go/_temporary\n`)
 		for _, command := range [][]string{
 			{"-ls", s.URI("/"), s.URI("/go"), s.URI("/in"), s.URI("/ours")},
 			{"-du", s.URI("/")},
 		} {
 			theirs, ours := java("fs.FsShell", command...), run(append([]string{"fs"}, command...)...).OK(t)
-			lines := func(text string) []string { return slices.Sorted(strings.Lines(times.ReplaceAllString(text, ""))) }
+			lines := func(text string) []string { return slices.Sorted(strings.Lines(unsteady.ReplaceAllString(text, ""))) }
 			if !slices.Equal(lines(ours), lines(theirs)) {
 				t.Errorf("%s gives\n%s\nand S3A\n%s", command[0], ours, theirs)
 			}
