@@ -1,8 +1,10 @@
 package integration
 
 import (
+	"bytes"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,4 +76,22 @@ func TestTenThousandNamedOutputs(t *testing.T) {
 			t.Fatalf("file %d holds %q", file, got)
 		}
 	}
+}
+
+func TestMapOutputIsFreedOnceRead(t *testing.T) {
+	// One worker does all, so the map output lies on the node where the second reducer waits.
+	r := Plain(t).try(t, "wait", "r_000001_0$",
+		"mapreduce.job.running.map.limit=1", "mapreduce.job.running.reduce.limit=1")
+	r.at("r_000001_0")
+	files := r.mapOutputs(3)
+	eventually(t, "the first reducer's input was freed", func() bool {
+		return slices.ContainsFunc(files, func(name string) bool {
+			return bytes.HasPrefix(must(os.ReadFile(name))(t), make([]byte, 12))
+		})
+	})
+	// The next master runs only the second reducer, from the same files.
+	kill(t, r.masterPID())
+	result := r.finish()
+	wantJobCounter(t, result, "TOTAL_LAUNCHED_MAPS", 0, 0)
+	wantJobCounter(t, result, "TOTAL_LAUNCHED_REDUCES", 1, 1)
 }

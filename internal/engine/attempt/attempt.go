@@ -55,7 +55,7 @@ type Host struct {
 	DialTLS func(ctx context.Context, network, addr string) (net.Conn, error)
 }
 
-// An Attempt is used by the goroutine that runs it, but for Heartbeat, Update and DiscardInput.
+// An Attempt is used by the goroutine that runs it, but for Heartbeat and Update.
 type Attempt struct {
 	host    *Host
 	as      *protocol.Assignment
@@ -71,8 +71,8 @@ type Attempt struct {
 	mergers          []merger
 	result           protocol.Result
 
-	updates            chan []protocol.Feed
-	fetched, committed atomic.Bool
+	updates chan []protocol.Feed
+	fetched atomic.Bool
 
 	mu         sync.Mutex
 	complaints []protocol.Complaint
@@ -146,7 +146,6 @@ func (a *Attempt) Commit() (result protocol.Result, err error) {
 	result = a.result
 	result.HotKeys = a.tally.HotKeys
 	result.Message, err = a.commit.Commit(a.env)
-	a.committed.Store(err == nil)
 	return result, err
 }
 

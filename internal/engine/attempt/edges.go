@@ -170,19 +170,6 @@ func size(files []sorter.File) (n int64) {
 	return n
 }
 
-// DiscardInput frees what a committed attempt read of other tasks' files, if nothing
-// else will read it. Any goroutine may call it.
-func (a *Attempt) DiscardInput() {
-	if !a.as.Last || !a.committed.Load() {
-		return
-	}
-	for _, in := range a.inputs {
-		for _, f := range in.Files {
-			sorter.Discard(f)
-		}
-	}
-}
-
 // Parts returns how many partitions the attempt reads of one of the stage's Inputs.
 func (a *Attempt) Parts(input int) int { return a.as.Feeds[input].Parts.Len() }
 

@@ -82,9 +82,9 @@ type Master struct {
 	workers  map[string]*worker
 	tasks    *taskTable
 	attempts *attemptLog
-	unfreed  map[string][]plan.Attempt // output that waits for a worker on its node, by node
-	restart  bool                      // the journal has yet to hear that earlier records do not count
-	crowded  bool                      // workers that shared a container ran out of memory
+	spent    spentOutput
+	restart  bool // the journal has yet to hear that earlier records do not count
+	crowded  bool // workers that shared a container ran out of memory
 	waiting  string
 	endErr   error
 	final    *report.Status
@@ -104,7 +104,7 @@ func New(c Config) *Master {
 		workers:  map[string]*worker{},
 		tasks:    newTaskTable(),
 		attempts: newAttemptLog(),
-		unfreed:  map[string][]plan.Attempt{},
+		spent:    newSpentOutput(),
 	}
 	m.commit = commit.NewJob(m.env, &c.Plan.Job, c.Job.Outputs(), c.Number)
 	m.aborted, m.abort = context.WithCancelCause(context.Background())
@@ -191,6 +191,7 @@ func (m *Master) tick() {
 	defer m.mu.Unlock()
 	m.step(schedule.Tick{})
 	m.sendUpdates()
+	m.discard()
 }
 
 func (m *Master) send(e schedule.Event) {

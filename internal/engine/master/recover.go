@@ -158,6 +158,7 @@ func (m *Master) replay(records []*journal.Record) {
 			return
 		}
 		m.tasks.settle(r)
+		m.noteSaved(r)
 		m.step(schedule.Recovered{Attempt: r.Attempt, Store: r.StoreID, Skipped: r.Skipped != nil})
 	}
 	for _, r := range records {
@@ -182,6 +183,9 @@ func (m *Master) save(ctx context.Context, e journal.Entry) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.tasks.unsaved, m.restart = m.tasks.unsaved[len(e.Records):], false
+	for _, r := range e.Records {
+		m.noteSaved(r)
+	}
 	return nil
 }
 

@@ -69,8 +69,6 @@ func (m *Master) startAttempt(w *worker, id plan.Attempt) {
 		Splits:  input.Splits,
 		Feeds:   m.tasks.feeds(st, input),
 		Width:   len(st.Tasks),
-		// Another master might not learn of the commit, and a flow's stages share their inputs.
-		Last: m.Journal == nil && st.Steps == nil,
 	}
 	as.Stage.Tasks = nil
 	w.attempt = m.attempts.begin(id, w, input)
@@ -113,6 +111,8 @@ func (m *Master) settle(r *journal.Record) {
 	m.tasks.settle(r)
 	if m.Journal != nil {
 		m.tasks.unsaved = append(m.tasks.unsaved, r)
+	} else {
+		m.noteSaved(r)
 	}
 }
 
@@ -160,23 +160,4 @@ func (m *Master) plan(ask func() (plan.Change, error)) {
 		planned.Stages = append(planned.Stages, m.tasks.add(st))
 	}
 	m.pending = append(m.pending, planned)
-}
-
-// free has a stage's output removed from the disks. Any worker on a node can do that.
-func (m *Master) free(st *stage) {
-	for _, r := range m.tasks.recordsOf(st) {
-		if r.Skipped == nil {
-			m.unfreed[r.Node] = append(m.unfreed[r.Node], r.Attempt)
-		}
-	}
-	for _, w := range m.workers {
-		m.sendFree(w)
-	}
-}
-
-func (m *Master) sendFree(w *worker) {
-	if attempts := m.unfreed[w.Node]; attempts != nil && w.orders != nil && !w.stopped {
-		m.order(w, protocol.Order{Free: attempts})
-		delete(m.unfreed, w.Node)
-	}
 }

@@ -58,12 +58,13 @@ type Order struct {
 	Stores []Store // more of the job's stores, which Sources refer to by their places
 
 	// At most one of the rest is set.
-	Run    *Assignment
-	Update []Feed         // Sources that replace those of the same tasks in the running attempt
-	Commit bool           // the running attempt
-	Cancel bool           // the running attempt, which is waiting for its input
-	Free   []plan.Attempt // remove their output from this node's disks
-	Stop   bool
+	Run     *Assignment
+	Update  []Feed         // Sources that replace those of the same tasks in the running attempt
+	Commit  bool           // the running attempt
+	Cancel  bool           // the running attempt, which is waiting for its input
+	Free    []plan.Attempt // remove their output from this node's disks
+	Discard []int          // free these partitions of all the map output on this node's disks
+	Stop    bool
 }
 
 // An Assignment is an attempt and its input.
@@ -74,7 +75,6 @@ type Assignment struct {
 	Splits  []plan.Split
 	Feeds   []Feed // one for each of the stage's Inputs
 	Width   int    // how many tasks the stage has
-	Last    bool   // once it has committed, nothing will read what it read
 }
 
 // A Feed is what an attempt reads of an edge.

@@ -25,11 +25,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/sorter"
@@ -94,33 +91,6 @@ func holder(dirs []string, name string) string {
 	return dirs[0]
 }
 
-// Remove removes all that was published in dir, as far as it can.
-func Remove(dir string) { remove(dir, func(string) bool { return true }) }
-
-// Free removes what some attempts published in dirs, as far as it can.
-func Free(dirs []string, job string, attempts []plan.Attempt) {
-	freed := map[string]bool{}
-	for _, a := range attempts {
-		freed[a.ID(job)] = true
-	}
-	for _, dir := range dirs {
-		remove(dir, func(id string) bool { return freed[id[:max(strings.LastIndex(id, "_"), 0)]] })
-	}
-}
-
-// remove uses every core: freeing a gigabyte of cached pages takes one a quarter of a second.
-func remove(dir string, chosen func(id string) bool) {
-	folders, _ := os.ReadDir(filepath.Join(dir, "output"))
-	var g errgroup.Group
-	g.SetLimit(runtime.GOMAXPROCS(0))
-	for _, f := range folders {
-		if chosen(f.Name()) {
-			g.Go(func() error { return os.RemoveAll(filepath.Join(dir, "output", f.Name())) })
-		}
-	}
-	_ = g.Wait()
-}
-
 // find looks some partitions of a published file up in this node's local dirs.
 func find(dirs []string, id string, parts plan.Range) (sorter.File, error) {
 	err := fs.ErrNotExist
@@ -140,16 +110,20 @@ func readIndex(name string, parts plan.Range) ([]sorter.Segment, error) {
 		return nil, err
 	}
 	defer f.Close()
+	return readRows(f, parts)
+}
+
+func readRows(index *os.File, parts plan.Range) ([]sorter.Segment, error) {
 	rows := make([]byte, parts.Len()*indexRow)
-	if _, err := f.ReadAt(rows, int64(parts.Start)*indexRow); err != nil {
-		return nil, fmt.Errorf("read partition %d in %s: %w", parts.Start, name, err)
+	if _, err := index.ReadAt(rows, int64(parts.Start)*indexRow); err != nil {
+		return nil, fmt.Errorf("read partition %d in %s: %w", parts.Start, index.Name(), err)
 	}
 	var segments []sorter.Segment
 	for row := range slices.Chunk(rows, indexRow) {
 		field := func(i int) int64 { return int64(binary.BigEndian.Uint64(row[8*i:])) }
 		s, part := sorter.Segment{Offset: field(0), Block: field(1) & blockMask, Length: field(2)}, parts.Start+len(segments)
 		if !bytes.Equal(row, appendRow(nil, part, s)) {
-			return nil, fmt.Errorf("partition %d in %s is corrupt", part, name)
+			return nil, fmt.Errorf("partition %d in %s is corrupt", part, index.Name())
 		}
 		segments = append(segments, s)
 	}

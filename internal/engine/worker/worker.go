@@ -146,6 +146,9 @@ func (w *worker) store(i int) protocol.Store {
 func (w *worker) obey(ctx context.Context) (err error) {
 	var freeing sync.WaitGroup
 	defer freeing.Wait()
+	// A discard is given up once the job has no use for this worker, as it may be about to end.
+	working, stop := context.WithCancel(ctx)
+	defer stop()
 	defer func() {
 		if stopped := w.stopCurrent(); !stopped && err == nil {
 			err = errHung
@@ -163,9 +166,6 @@ func (w *worker) obey(ctx context.Context) (err error) {
 		case order.Stop:
 			return nil
 		case order.Run != nil:
-			if w.current != nil { // the master has heard how that one ended
-				freeing.Go(w.current.DiscardInput)
-			}
 			w.start(ctx, order.Run)
 		case order.Update != nil:
 			w.current.Update(order.Update)
@@ -175,6 +175,8 @@ func (w *worker) obey(ctx context.Context) (err error) {
 			w.current.cancel(errStopped)
 		case order.Free != nil:
 			freeing.Go(func() { shuffle.Free(w.Dirs, w.host.Job.ID, order.Free) })
+		case order.Discard != nil:
+			freeing.Go(func() { shuffle.Discard(working, w.Dirs, order.Discard) })
 		}
 	}
 }
