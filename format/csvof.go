@@ -83,7 +83,9 @@ func (c CSVOf[T]) Splits(env *task.Env, paths []string) ([]split.Split, error) {
 	if err := c.survey(env, rowio.Likeliest(files)); err != nil {
 		return nil, err
 	}
-	return cutter.Cut(env.Conf(), files)
+	splits, err := cutter.Cut(env.Conf(), files)
+	rowio.KeepUncut(splits) // a small piece may lie wholly within quotes
+	return splits, err
 }
 
 // survey reads headers until each field has been seen in one.

@@ -46,7 +46,7 @@ func (t Text) Splits(env *task.Env, paths []string) ([]split.Split, error) {
 	if err != nil {
 		return nil, err
 	}
-	return textFiles(o.whole).Splits(env, paths)
+	return lineSplits(env, paths, o)
 }
 
 // Open implements [Input].
@@ -56,6 +56,17 @@ func (t Text) Open(env *task.Env, s split.Split) (Reader[int64, string], error) 
 		return nil, err
 	}
 	return asReader(openLines(env, s, o))
+}
+
+// lineSplits cuts files of lines. The offsets in a piece of bzip2 depend on where it
+// begins, and a limit on lines on where it ends, so then the splits must stay as they are.
+func lineSplits(env *task.Env, paths []string, o lineOptions) ([]split.Split, error) {
+	splits, err := textFiles(o.whole).Splits(env, paths)
+	limited := settings.MaxLineLength.IsSet(env.Conf())
+	for i, s := range splits {
+		splits[i].Divisible = !limited && !compressed(s.Path)
+	}
+	return splits, err
 }
 
 // textFiles leaves out the indexes that lie beside LZO files, which are not text.
@@ -83,7 +94,7 @@ type KeyValueText struct {
 
 // Splits implements [Input].
 func (KeyValueText) Splits(env *task.Env, paths []string) ([]split.Split, error) {
-	return textFiles(lineOptions{}.whole).Splits(env, paths)
+	return lineSplits(env, paths, lineOptions{})
 }
 
 // Open implements [Input].

@@ -14,7 +14,7 @@ type Split struct {
 	Data    []byte   // for the input format's own use
 	Version Version  // of the file, when it was listed; zero if that is unknown
 
-	Divisible bool // [Files] would have cut the range, if splits were smaller
+	Divisible bool // the range gives the same records if it is cut into pieces
 }
 
 // String returns path:start+length, as Hadoop prints a FileSplit.

@@ -35,7 +35,11 @@ func (d delimited[T]) Splits(env *task.Env, paths []string) ([]split.Split, erro
 	if _, err := d.plan(env); err != nil {
 		return nil, err
 	}
-	return format.Text{}.Splits(env, paths)
+	splits, err := format.Text{}.Splits(env, paths)
+	if d.maxBad > 0 {
+		rowio.KeepUncut(splits)
+	}
+	return splits, err
 }
 
 func (d delimited[T]) Open(env *task.Env, s split.Split) (format.Reader[writable.Null, T], error) {

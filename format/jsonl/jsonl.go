@@ -53,6 +53,9 @@ func (in Input[T]) Splits(env *task.Env, paths []string) ([]split.Split, error) 
 		return nil, err
 	}
 	splits, err := format.Text{}.Splits(env, paths)
+	if in.MaxBad > 0 {
+		rowio.KeepUncut(splits)
+	}
 	if err != nil || shape.Target().Class != row.GoStruct {
 		return splits, err
 	}

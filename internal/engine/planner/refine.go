@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gomr-project/gomr/codec"
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/internal/base/release"
 	"github.com/gomr-project/gomr/internal/base/settings"
@@ -31,7 +30,7 @@ func (s Source) minPiece(c *conf.Config, how plan.Settings, local bool) (size in
 	switch {
 	case !s.Shuffled, how.Reduces == 0, how.Phases[plan.MapTask].FailedPercent > 0,
 		settings.KeepSplits.Get(c), settings.SplitMaxSize.IsSet(c), settings.SplitMinSize.IsSet(c),
-		settings.MaxLineLength.IsSet(c), !settings.NewMapperAPI.Get(c), slices.ContainsFunc(s.Inputs, Input.seesSplits):
+		!settings.NewMapperAPI.Get(c), slices.ContainsFunc(s.Inputs, Input.seesSplits):
 		return 0, false
 	case s.Inexact:
 		return minInexactPiece, true
@@ -44,10 +43,7 @@ func (s Source) minPiece(c *conf.Config, how plan.Settings, local bool) (size in
 // refine cuts splits finer than Hadoop would, if they would leave slots idle. It
 // adds at most spare splits.
 func refine(splits []plan.Split, least int64, slots, spare int) []plan.Split {
-	var total int64
-	for _, s := range splits {
-		total += s.Length
-	}
+	total := plan.Task{Splits: splits}.Length()
 	wanted := min(piecesPerSlot*slots, spare)
 	if slots == 1 || wanted == 0 {
 		return splits
@@ -56,7 +52,7 @@ func refine(splits []plan.Split, least int64, slots, spare int) []plan.Split {
 	var pieces []plan.Split
 	for _, s := range splits {
 		n := int64(1)
-		if s.Divisible && codec.ForPath(s.Path) == nil { // the offsets in a piece of bzip2 depend on where it begins
+		if s.Divisible {
 			n = max((s.Length+size/2)/size, 1)
 		}
 		if n > 1 {
@@ -72,9 +68,9 @@ func refine(splits []plan.Split, least int64, slots, spare int) []plan.Split {
 	return pieces
 }
 
-// exactFormats give the same records however their files are cut. They are known by
-// name, since a user's format that embeds one would inherit a method that said so,
-// and its own reader may never have been tried on a cut file.
+// exactFormats say truly which of their splits are Divisible. They are known by name,
+// since a user's format may pass on the splits of one, while its own reader has never
+// been tried on a cut file.
 var exactFormats = []string{
 	"format.Text", "format.KeyValueText", "format.FixedLength", "format.SequenceFile", "table.Input",
 	"format/avro.Input", "format/jsonl.Input", "format/orc.Input", "format/parquet.Input",
@@ -83,10 +79,5 @@ var exactFormats = []string{
 func (in Input) seesSplits() bool {
 	t := reflect.TypeOf(in.Format)
 	name, _, _ := strings.Cut(t.Name(), "[")
-	if !in.ByRecord || !slices.Contains(exactFormats, strings.TrimPrefix(t.PkgPath(), release.Module+"/")+"."+name) {
-		return true
-	}
-	// A bad record is kept with the number of its line, which only a file's first split knows.
-	maxBad := reflect.ValueOf(in.Format).FieldByName("MaxBad")
-	return maxBad.IsValid() && !maxBad.IsZero()
+	return !in.ByRecord || !slices.Contains(exactFormats, strings.TrimPrefix(t.PkgPath(), release.Module+"/")+"."+name)
 }

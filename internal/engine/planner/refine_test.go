@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,7 +19,9 @@ import (
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/schedule"
 	"github.com/gomr-project/gomr/split"
+	"github.com/gomr-project/gomr/table"
 	"github.com/gomr-project/gomr/task"
+	"github.com/gomr-project/gomr/writable"
 )
 
 type ownFormat struct{ format.Text }
@@ -40,6 +43,14 @@ func TestCutInput(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	for name, line := range map[string]string{"rows": "{\"n\":1}\n", "t/rows": "{\"n\":1}\n", "csv/rows": "n\n"} {
+		text := strings.Repeat(line, 4<<20/len(line))
+		if err := fsys.New(nil).WriteFile(t.Context(), filepath.Join(dir, name), []byte(text)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	type row struct{ N int64 }
+	rows := func(f format.Input[writable.Null, row]) Input { return Input{Format: f, ByRecord: true} }
 	plain := Input{Format: format.Text{}, ByRecord: true}
 	for about, c := range map[string]struct {
 		in         Input
@@ -59,11 +70,25 @@ func TestCutInput(t *testing.T) {
 		"a limit on lines": {
 			in: plain, key: "mapreduce.input.linerecordreader.line.maxlength", value: "30", site: slotsOnly{n: 2}, want: 1,
 		},
-		"a migrated job":          {in: plain, key: "gomr.map.keep-splits", value: "true", site: slotsOnly{n: 2}, want: 1},
-		"the site's limit":        {in: plain, key: "mapreduce.job.max.map", value: "4", site: slotsOnly{n: 64}, want: 3},
-		"the limit, reached":      {in: plain, key: "mapreduce.job.max.map", value: "1", site: slotsOnly{n: 64}, want: 1},
-		"a mapper of whole tasks": {in: Input{Format: format.Text{}}, site: slotsOnly{n: 2}, want: 1},
-		"the user's format":       {in: Input{Format: ownFormat{}, ByRecord: true}, site: slotsOnly{n: 2}, want: 1},
+		"a migrated job":            {in: plain, key: "gomr.map.keep-splits", value: "true", site: slotsOnly{n: 2}, want: 1},
+		"the site's limit":          {in: plain, key: "mapreduce.job.max.map", value: "4", site: slotsOnly{n: 64}, want: 3},
+		"the limit, reached":        {in: plain, key: "mapreduce.job.max.map", value: "1", site: slotsOnly{n: 64}, want: 1},
+		"a mapper of whole tasks":   {in: Input{Format: format.Text{}}, site: slotsOnly{n: 2}, want: 1},
+		"the user's format":         {in: Input{Format: ownFormat{}, ByRecord: true}, site: slotsOnly{n: 2}, want: 1},
+		"JSON lines":                {in: rows(jsonl.Input[row]{}), file: "rows", site: slotsOnly{n: 2}, want: 16},
+		"bad records that are kept": {in: rows(jsonl.Input[row]{MaxBad: 0.1}), file: "rows", site: slotsOnly{n: 2}, want: 1},
+		"a table": {
+			in:   rows(table.Input[row]{Format: jsonl.Input[row]{}}),
+			file: "t",
+			site: slotsOnly{n: 2},
+			want: 16,
+		},
+		"a table whose format keeps bad records": {
+			in: rows(table.Input[row]{Format: jsonl.Input[row]{MaxBad: 0.1}}), file: "t", site: slotsOnly{n: 2}, want: 1,
+		},
+		"a table of CSV": {
+			in: rows(table.Input[row]{Format: format.CSVOf[row]{}}), file: "csv", site: slotsOnly{n: 2}, want: 1,
+		},
 		"maps that may fail": {
 			in: plain, key: "mapreduce.map.failures.maxpercent", value: "10", site: slotsOnly{n: 2}, want: 1,
 		},
@@ -173,14 +198,4 @@ func makespan(t *testing.T, tasks []plan.Task, slots int) (now time.Duration) {
 		t.Fatalf("%d of %d tasks ran", done, len(tasks))
 	}
 	return now
-}
-
-func TestKeptBadRecordsSeeSplits(t *testing.T) {
-	type row struct{ N int }
-	for share, want := range map[float64]bool{0: false, 0.1: true} {
-		in := Input{Format: jsonl.Input[row]{MaxBad: share}, ByRecord: true}
-		if got := in.seesSplits(); got != want {
-			t.Errorf("with MaxBad %v, got %v", share, got)
-		}
-	}
 }

@@ -3,7 +3,6 @@ package record
 import (
 	"cmp"
 	"encoding/binary"
-	"maps"
 	"reflect"
 
 	"github.com/gomr-project/gomr/conf"
@@ -24,7 +23,6 @@ type postponed struct {
 	collector *sorter.Collector
 	files     []func() (encodedWriter, error) // by number
 	conf      *conf.Config                    // the task's settings when the latest was postponed
-	values    map[string]string
 }
 
 // An encodedWriter is a format.Writer that takes its records as they were sorted.
@@ -40,8 +38,8 @@ func newPostponed(sorting *sorter.Config, fail func(error)) *postponed {
 // settings returns a copy of c, since the task may change it before the file is made.
 // Files share a copy for as long as it is right.
 func (p *postponed) settings(c *conf.Config) *conf.Config {
-	if p.conf == nil || !maps.Equal(maps.Collect(c.All()), p.values) {
-		p.conf, p.values = c.Clone(), maps.Collect(c.All())
+	if now := c.Clone(); !reflect.DeepEqual(now, p.conf) {
+		p.conf = now
 	}
 	return p.conf
 }

@@ -21,13 +21,15 @@ import (
 
 // A Side is a named output.
 type Side[K, V any] struct {
-	name string
-	out  format.Output[K, V]
+	name    string
+	out     format.Output[K, V]
+	mayWait bool // its records can be kept, for a file that is postponed
 }
 
 // NewSide returns a Side.
 func NewSide[K, V any](name string, out format.Output[K, V]) *Side[K, V] {
-	return &Side[K, V]{name, out}
+	mayWait := gotype.CopiesWhole(reflect.TypeFor[K]()) && gotype.CopiesWhole(reflect.TypeFor[V]())
+	return &Side[K, V]{name, out, mayWait}
 }
 
 // Name returns the Side's name.
@@ -192,8 +194,7 @@ func (s *Side[K, V]) writer(files *sideFiles, env *task.Env, base string) (forma
 
 // create starts a file, or postpones it if too many are open.
 func (s *Side[K, V]) create(files *sideFiles, env *task.Env, index int, name string) (format.Writer[K, V], error) {
-	mayWait := gotype.CopiesWhole(reflect.TypeFor[K]()) && gotype.CopiesWhole(reflect.TypeFor[V]())
-	if files.inUse < maxOpenSides || !mayWait {
+	if files.inUse < maxOpenSides || !s.mayWait {
 		files.inUse++
 		return Create(files.parts, env, index, s.out, name)
 	}

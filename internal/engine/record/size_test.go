@@ -54,3 +54,20 @@ func TestSizerAgreesWithTheCodec(t *testing.T) {
 	checkSizer(t, struct{ Sum decimal.Decimal }{}, false)
 	checkSizer(t, struct{ Next *int32 }{}, false)
 }
+
+func TestFoldedSize(t *testing.T) {
+	type sums struct {
+		Count int32
+		Price decimal.Decimal
+	}
+	for of, want := range map[reflect.Type]int{
+		reflect.TypeFor[float64]():            8,
+		reflect.TypeFor[sums]():               21,
+		reflect.TypeFor[struct{ S string }](): -1,
+		reflect.TypeFor[writable.VLong]():     -1,
+	} {
+		if got := foldedSize(of); got != want {
+			t.Errorf("%v takes %d, want %d", of, got, want)
+		}
+	}
+}

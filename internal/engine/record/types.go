@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/gomr-project/gomr/decimal"
 	"github.com/gomr-project/gomr/internal/base/gotype"
 	"github.com/gomr-project/gomr/writable"
 )
@@ -42,30 +41,4 @@ func codecFor[T any](class, field string) (*writable.Codec[T], error) {
 		return nil, fmt.Errorf("the Reducer's %s is for the type any, not %s", field, reflect.TypeFor[T]())
 	}
 	return typed, nil
-}
-
-// foldedSize is the size at which a value that is folded counts among a map's output
-// bytes, or -1 if it must be encoded to learn that. Encoding it for the counter alone
-// would cost more than the fold. So a struct of numbers has its fixed size, in which a
-// decimal, for which Hadoop has no count to match, takes its longest.
-func foldedSize(t reflect.Type) int {
-	const longestDecimal = 17
-	switch {
-	case t == reflect.TypeFor[decimal.Decimal]():
-		return longestDecimal
-	case t.Kind() <= reflect.Float64 && t.PkgPath() == "":
-		return int(t.Size())
-	case t.Kind() != reflect.Struct || gotype.HasMethod(t, "EncodeWritable"):
-		return -1
-	}
-	fields, _ := gotype.Fields(t, "writable") // The type has been checked.
-	total := 0
-	for _, f := range fields {
-		size := foldedSize(f.Type)
-		if size < 0 {
-			return -1
-		}
-		total += size
-	}
-	return total
 }

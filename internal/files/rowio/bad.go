@@ -135,3 +135,11 @@ func (b *Bad) Close() error {
 	}
 	return errors.Join(b.out.Flush(), b.file.Close())
 }
+
+// KeepUncut keeps splits from being cut finer. A format that keeps bad records needs that,
+// since each is kept with the number of its line, which only a file's first split knows.
+func KeepUncut(splits []split.Split) {
+	for i := range splits {
+		splits[i].Divisible = false
+	}
+}
