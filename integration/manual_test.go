@@ -60,17 +60,8 @@ var plainBlocks = []block{
 		},
 	},
 	{
-		page: "docs/operating.md", holding: "gomr.run.key", after: counted + "; grep -i succeeded result.json",
-		edits: []string{"myjob", "gomr example wordcount", "IN OUT", "in out"},
-	},
-	{
 		page: "docs/schedulers.md", holding: "gomr.run.key", after: counted + "; grep -i succeeded result.json",
 		edits: []string{"myjob", "gomr example wordcount", "IN OUT", "in out"}, before: "DAY=1; gomr fs -mkdir out",
-	},
-	{
-		page: "docs/hdfs.md", holding: "gomr fs", edits: []string{"hdfs://other/data", "/data/other"},
-		before: "gomr fs -put logs/2024-01 /data/a; gomr fs -put logs out; gomr fs -mv out/2024-01 out/part-0",
-		after:  "gomr fs -cat /data/logs/2024-01 /data/other/a; complete -p gomr",
 	},
 	{
 		page: "docs/streaming.md", holding: "map.py", after: counted,
@@ -137,17 +128,23 @@ func TestManualHasNoBlockThatIsNotRun(t *testing.T) {
 	for _, b := range slices.Concat(plainBlocks, kerberosBlocks, blocksRunElsewhere, []block{startBlock, benchBlock}) {
 		run = append(run, b.page+b.text(t))
 	}
+	run = append(run, "README.md"+readmeFlow(t))
 	root := os.DirFS(testenv.Root())
 	for _, page := range slices.Concat(must(fs.Glob(root, "*.md"))(t), must(fs.Glob(root, "docs/*.md"))(t)) {
-		if page == tutorial || page == "docs/commands.md" { // the second is the commands' help, which cmd/gomr tests
+		if _, isGuide := guides[page]; isGuide || page == "docs/commands.md" { // cmd/gomr tests the commands' help
 			continue
 		}
 		for _, m := range fenced(t, page) {
-			if language, code := m[1], m[2]; language != "go" && language != "text" && !slices.Contains(run, page+code) {
-				t.Errorf("%s has a block that nothing runs. Add it to this file, or mark it as go or text:\n%s", page, m[0])
+			if language, code := m[1], m[2]; !isOutput(page, language) && !slices.Contains(run, page+code) {
+				t.Errorf("%s has a block that nothing runs. Add it to this file, or the page to the guides:\n%s", page, m[0])
 			}
 		}
 	}
+}
+
+// isOutput reports whether a block shows what a program writes. The translator's tests check its Go.
+func isOutput(page, language string) bool {
+	return language == "text" || language == "go" && page == "docs/migrating.md"
 }
 
 // runManual runs blocks on a cluster, each with a line of text in logs here and in "in" there.
@@ -173,14 +170,18 @@ func runManual(t *testing.T, c *Cluster, blocks []block) {
 }
 
 func (b block) run(t *testing.T, c *Cluster, env ...string) {
-	text := b.text(t)
-	for edit := range slices.Chunk(b.edits, 2) {
+	runScript(t, c, b.before+"\n"+edited(t, b.text(t), b.edits)+b.after, env...)
+}
+
+// edited replaces the first of each pair by the second.
+func edited(t *testing.T, text string, edits []string) string {
+	for edit := range slices.Chunk(edits, 2) {
 		if !strings.Contains(text, edit[0]) {
 			t.Fatalf("%s is no longer in\n%s", edit[0], text)
 		}
 		text = strings.ReplaceAll(text, edit[0], edit[1])
 	}
-	runScript(t, c, b.before+"\n"+text+b.after, env...)
+	return text
 }
 
 func runScript(t *testing.T, c *Cluster, script string, env ...string) {

@@ -10,13 +10,9 @@ import (
 	"math"
 	"os"
 	"os/exec"
-	"os/user"
-	"path/filepath"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -38,49 +34,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// startPostgreSQL starts a server of the test's own, which listens only on a
-// socket in a new folder, and returns how to reach it.
-func startPostgreSQL(t *testing.T) (dsn string) {
-	testenv.Need(t)
-	initdb, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
-	if path, err := exec.LookPath("initdb"); err == nil {
-		initdb = append(initdb, path)
-	}
-	if len(initdb) == 0 {
-		testenv.Skip(t, "PostgreSQL's initdb is missing: install the package postgresql")
-	}
-	dir, err := os.MkdirTemp("", "pg")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { os.RemoveAll(dir) })
-	var attributes syscall.SysProcAttr
-	if os.Geteuid() == 0 { // It refuses to run as root.
-		nobody, err := user.Lookup("nobody")
-		if err != nil {
-			t.Fatal(err)
-		}
-		uid, _ := strconv.Atoi(nobody.Uid)
-		gid, _ := strconv.Atoi(nobody.Gid)
-		if err := os.Chown(dir, uid, gid); err != nil {
-			t.Fatal(err)
-		}
-		attributes.Credential = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
-	}
-	run := func(program string, args ...string) {
-		cmd := exec.Command(filepath.Join(filepath.Dir(initdb[0]), program), append(args, "-D", dir+"/data")...)
-		cmd.Dir, cmd.SysProcAttr = dir, &attributes
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("%s: %v\n%s", program, err, out)
-		}
-	}
-	run("initdb", "--no-sync", "--auth=trust", "--username=test", "--encoding=UTF8", "--locale=C")
-	run("pg_ctl", "start", "-l", dir+"/log", "-o", "-c listen_addresses= -c fsync=off -k "+dir)
-	t.Cleanup(func() { run("pg_ctl", "stop", "-m", "immediate") })
-	return "host=" + dir + " port=5432 user=test dbname=postgres"
-}
-
-// startMariaDB is like startPostgreSQL.
+// startMariaDB is like testenv.PostgreSQL.
 func startMariaDB(t *testing.T) (dsn string) {
 	testenv.Need(t, "mariadbd")
 	dir := t.TempDir()
@@ -168,7 +122,7 @@ var fillJob = gomr.Define("fill", func(_ *conf.Config, dsn string) (*gomr.Job, e
 })
 
 func TestPostgreSQL(t *testing.T) {
-	dsn := startPostgreSQL(t)
+	dsn := testenv.PostgreSQL(t)
 	db := testDatabase(t, dsn, "id = $1 OR id = $2", "\"odd \"\"table`; DROP TABLE x; --\"",
 		`(id bigint, "the ""note""; --" text, score float8, day timestamptz, blob bytea, price numeric)`)
 	testPostgreSQL(t, database{db, dsn})

@@ -1,11 +1,7 @@
 package repocheck
 
 import (
-	"errors"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/types"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -34,42 +30,6 @@ func blocks(text, language string) (code []string) {
 		code = append(code, m[1])
 	}
 	return code
-}
-
-// A fragment may leave names undefined, and what follows from that. All that it
-// says of gomr and the standard library must hold.
-var leftOut = regexp.MustCompile(`^undefined: \w+$|not used|cannot infer|return values|missing return`)
-
-var standard = regexp.MustCompile(`^(context|errors|fmt|io|io/fs|log|os|strconv|strings|testing|time|database/sql)$`)
-
-func TestGoInDocsCompiles(t *testing.T) {
-	header := "package fragment\n"
-	for _, p := range packages() {
-		if p.public() || standard.MatchString(p.ImportPath) {
-			header += fmt.Sprintf("import %q\n", p.ImportPath)
-		}
-	}
-	for name, text := range pages(t) {
-		for _, code := range blocks(text, "go") {
-			var file *ast.File
-			var err error
-			for _, source := range []string{code, header + code, header + "func _() error {\n" + code + "}"} {
-				if file, err = parser.ParseFile(fset, name, source, 0); err == nil {
-					break
-				}
-			}
-			if err != nil {
-				t.Errorf("%v in\n%s", err, code)
-				continue
-			}
-			config := types.Config{Importer: imports, Error: func(err error) {
-				if e, _ := errors.AsType[types.Error](err); strings.HasPrefix(code, "package") || !leftOut.MatchString(e.Msg) {
-					t.Errorf("%v in\n%s", err, code)
-				}
-			}}
-			_, _ = config.Check("fragment", fset, []*ast.File{file}, nil)
-		}
-	}
 }
 
 func TestLinks(t *testing.T) {
@@ -114,9 +74,6 @@ func TestOwnSettingsAreDocumented(t *testing.T) {
 func TestReadme(t *testing.T) {
 	testenv.Need(t, "bash")
 	readme, dir := read(t, "README.md"), t.TempDir()
-	if !strings.Contains(read(t, "docs/tutorial.md"), blocks(readme, "go")[0]) {
-		t.Error("the README's flow is not the tutorial's, which is run")
-	}
 	script := strings.NewReplacer("make test", "", " out", ` "$DIR"/out`, "myjob", `"$DIR/myjob"`).
 		Replace(strings.Join(blocks(readme, "sh"), ""))
 	cmd := exec.Command("bash", "-ec",
