@@ -121,7 +121,7 @@ func TestReadmeFlow(t *testing.T) {
 		{1: "go", 2: readmeFlow(t)},
 		{1: "sh", 2: `mkdir -p sales/day=2024-02-29
 			printf '{"shop":"Lund","cents":%d}\n' 5 7 >sales/day=2024-02-29/a.jsonl
-			go run ./totals; gomr table cat totals` + "\n"},
+			go run ./report; gomr table cat totals` + "\n"},
 		{1: "text", 2: `{"shop":"Lund","cents":12,"day":"2024-02-29"}` + "\n"},
 	})
 }

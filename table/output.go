@@ -260,7 +260,7 @@ func (out Output[T]) describeFolder(env *task.Env, t *target) error {
 		return nil
 	}
 	if err != nil {
-		return fmt.Errorf("its files, such as %s, are not in the output's format", file)
+		return fmt.Errorf("its files, such as %s, are not in the output's format: name another folder", file)
 	}
 	t.Kind = kindOf(f)
 	return nil
