@@ -4,15 +4,14 @@ package migrate
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"flag"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -21,78 +20,42 @@ import (
 )
 
 var (
-	firstSeed = flag.Int("seed", 0, "the seed of the first generated job")
-	jobCount  = flag.Int("jobs", 100, "how many jobs to generate")
+	firstSeed = flag.Int("seed", 0, "the first seed of the generated jobs and programs")
+	seedCount = flag.Int("jobs", 200, "how many jobs, and how many programs, to generate")
 	keepIn    = flag.String("keep", "", "a folder for the source of generated programs that differ")
+	cacheIn   = flag.String("cache", "", "a folder that keeps Hadoop's output for generated jobs from run to run")
 )
 
-// A grammar has the alternatives for each symbol. testdata/jobs.grammar gives the notation.
-type grammar map[string][]string
+// batchSize is how many generated classes share a JVM and a Go binary.
+const batchSize = 500
 
-func readGrammar(name string) grammar {
-	g, symbol := grammar{}, ""
-	for line := range strings.Lines(string(java.Must(os.ReadFile(name)))) {
-		switch text := strings.TrimSpace(line); {
-		case text == "" || text[0] == '#':
-		case strings.HasPrefix(line, "\t\t"):
-			g[symbol][len(g[symbol])-1] += "\n" + text
-		case line[0] == '\t':
-			g[symbol] = append(g[symbol], text)
-		default:
-			symbol = strings.TrimSuffix(text, ":")
-		}
-	}
-	return g
+// A generated is the classes of some seeds that translate whole.
+type generated struct {
+	names    []string
+	sources  map[string]string
+	programs batch
+	dir      string // a copy of testdata/generated
 }
 
-// A generator writes one job.
-type generator struct {
-	grammar
-	random *rand.Rand
-	names  int
-}
-
-var symbolPattern = regexp.MustCompile(`\$(\w+)`)
-
-func (g *generator) expand(symbol string, depth int) string {
-	options := g.grammar[symbol]
-	if g.random.IntN(8) < depth-2 { // the deeper, the more likely to end
-		least := slices.MinFunc(options, func(a, b string) int { return strings.Count(a, "$") - strings.Count(b, "$") })
-		options = java.Filter(options, func(o string) bool { return strings.Count(o, "$") == strings.Count(least, "$") })
-	}
-	g.names++
-	text := strings.ReplaceAll(options[g.random.IntN(len(options))], "#", strconv.Itoa(g.names))
-	return symbolPattern.ReplaceAllStringFunc(text, func(s string) string { return g.expand(s[1:], depth+1) })
-}
-
-// job returns the source of the job that a seed stands for.
-func (g grammar) job(seed int) string {
-	writer := &generator{grammar: g, random: rand.New(rand.NewPCG(uint64(seed), 0))}
-	source := writer.expand("job", 0)
-	// Each variable that the statements use is declared before them, and shown after them.
-	var declarations, results string
-	for _, variable := range g["variables"] {
-		name := strings.Fields(variable)[1]
-		if regexp.MustCompile(`\b` + name + `\b`).MatchString(source) {
-			declaration, result, _ := strings.Cut(variable, " // ")
-			declarations += declaration + "\n"
-			results += `log.append(" ` + name + `=" + ` + cmp.Or(result, name) + ");\n"
-		}
-	}
-	return strings.NewReplacer("DECLARATIONS", declarations, "RESULTS", results, "NAME", jobName(seed)).Replace(source)
-}
-
-func jobName(seed int) string { return fmt.Sprint("Job", seed) }
-
-// TestGeneratedJobs combines Java's idioms at random into jobs. Each must give Hadoop's output, or be marked.
-func TestGeneratedJobs(t *testing.T) {
+// inBatches translates what each seed makes of a symbol of the grammar, and has those that are whole compared.
+func inBatches(t *testing.T, symbol string, compare func(*testing.T, generated)) {
 	testenv.Java(t)
 	testenv.Need(t, "go")
 	t.Parallel()
-	g, dir := readGrammar("testdata/jobs.grammar"), t.TempDir()
-	programs, sources, marks := batch{}, map[string]string{}, map[string]int{}
-	for seed := *firstSeed; seed < *firstSeed+*jobCount; seed++ {
-		name, source := jobName(seed), g.job(seed)
+	g, end := readGrammar("testdata/jobs.grammar"), *firstSeed+*seedCount
+	for from := *firstSeed; from < end; from += batchSize {
+		to := min(from+batchSize, end)
+		t.Run(fmt.Sprintf("%d-%d", from, to-1), func(t *testing.T) { compare(t, generate(t, g, symbol, from, to)) })
+	}
+}
+
+func generate(t *testing.T, g grammar, symbol string, from, to int) generated {
+	whole := generated{sources: map[string]string{}, programs: batch{}, dir: t.TempDir()}
+	java.Check(os.CopyFS(whole.dir, os.DirFS("testdata/generated")))
+	marks := map[string]int{}
+	for seed := from; seed < to; seed++ {
+		name := fmt.Sprint(strings.ToUpper(symbol[:1]), symbol[1:], seed)
+		source := g.class(symbol, seed, name)
 		r := translateSource(name, source)
 		for _, o := range r.Obstacles {
 			marks[o.Hint]++
@@ -102,34 +65,98 @@ func TestGeneratedJobs(t *testing.T) {
 			}
 		}
 		if r.Obstacles == nil {
-			programs[name], sources[name+".java"] = r.Files, source
+			whole.names = append(whole.names, name)
+			whole.programs[name], whole.sources[name] = r.Files, source
 		}
 	}
-	for hint, n := range marks {
-		t.Logf("%d times: %s", n, hint)
+	for _, hint := range slices.Sorted(maps.Keys(marks)) {
+		t.Logf("%d times: %s", marks[hint], hint)
 	}
-	t.Logf("%d of %d jobs are whole", len(programs), *jobCount)
-	if len(programs) < *jobCount*8/10 {
-		t.Error("too many jobs are marked")
+	t.Logf("%d of %d are whole", len(whole.names), to-from)
+	if len(whole.names) < (to-from)*8/10 {
+		t.Error("too many are marked")
 	}
+	return whole
+}
 
-	names := slices.Sorted(maps.Keys(programs))
-	java.Check(os.CopyFS(dir, os.DirFS("testdata/generated")))
-	writeTree(dir, sources)
-	classes := compileJava(t, dir) + string(os.PathListSeparator) + dir
-	runCommand(t, dir, append(hadoopCommand(t, classes, "RunAll"), names...)...)
-	program := programs.build(t)
+// runJava compiles some of the classes, and runs a class of testdata/generated beside them.
+func (g generated) runJava(t *testing.T, names []string, command ...string) {
 	for _, name := range names {
-		t.Run(name, func(t *testing.T) {
-			defer func() {
-				if t.Failed() {
-					keep(name, sources[name+".java"])
-				}
-			}()
-			runCommand(t, dir, program, name, "in", "go/"+name)
-			compareTrees(t, readTree(filepath.Join(dir, "go", name)), readTree(filepath.Join(dir, "java", name)))
-		})
+		writeTree(g.dir, map[string]string{name + ".java": g.sources[name]})
 	}
+	classes := compileJava(t, g.dir) + string(os.PathListSeparator) + g.dir
+	runCommand(t, g.dir, hadoopCommand(t, classes, command...)...)
+}
+
+// each runs a test for each class, and keeps the source of those that fail.
+func (g generated) each(t *testing.T, test func(t *testing.T, name string)) {
+	for _, name := range g.names {
+		if !t.Run(name, func(t *testing.T) { test(t, name) }) {
+			keep(name, g.sources[name])
+		}
+	}
+}
+
+// TestGeneratedJobs combines Java's idioms at random into jobs. Each must give Hadoop's output, or be marked.
+func TestGeneratedJobs(t *testing.T) {
+	inBatches(t, "job", func(t *testing.T, g generated) {
+		wanted := g.hadoopOutputs(t)
+		program := g.programs.build(t)
+		g.each(t, func(t *testing.T, name string) {
+			runCommand(t, g.dir, "env", "HADOOP_CONF_DIR=gomr", program, name, "in", "go/"+name)
+			compareTrees(t, readTree(filepath.Join(g.dir, "go", name)), readTree(wanted[name]))
+		})
+	})
+}
+
+// hadoopOutputs returns the folder of Hadoop's output for each job. It runs those that the cache lacks.
+func (g generated) hadoopOutputs(t *testing.T) map[string]string {
+	cache := java.Must(filepath.Abs(cmp.Or(*cacheIn, t.TempDir())))
+	input := readTree(filepath.Join(g.dir, "in"))
+	outputs := map[string]string{}
+	var missing, args []string
+	for _, name := range g.names {
+		key := sha256.Sum256(fmt.Append(nil, input, g.sources[name]))
+		outputs[name] = filepath.Join(cache, fmt.Sprintf("%x", key))
+		if _, err := os.Stat(filepath.Join(outputs[name], "_SUCCESS")); err != nil {
+			java.Check(os.RemoveAll(outputs[name]))
+			missing = append(missing, name)
+			args = append(args, name, outputs[name])
+		}
+	}
+	if missing != nil {
+		g.runJava(t, missing, append([]string{"-Dhadoop.tmp.dir=" + t.TempDir(), "RunJobs"}, args...)...)
+	}
+	return outputs
+}
+
+// TestGeneratedPrograms has the same idioms where no catch is around them. For each line of the input, a program must
+// print what Java prints, or fail if Java does.
+func TestGeneratedPrograms(t *testing.T) {
+	inBatches(t, "program", func(t *testing.T, g generated) {
+		g.runJava(t, g.names, append([]string{"RunPrograms"}, g.names...)...)
+		program := g.programs.build(t)
+		wanted := readTree(filepath.Join(g.dir, "java"))
+		lines := readTree(filepath.Join(g.dir, "in"))["lines.txt"]
+		g.each(t, func(t *testing.T, name string) {
+			got := ""
+			for line := range strings.Lines(lines) {
+				got += printed(program, name, strings.TrimSuffix(line, "\n"))
+			}
+			compareTrees(t, map[string]string{name: got}, map[string]string{name: wanted[name]})
+		})
+	})
+}
+
+// printed returns what a command prints, and a last line if it fails.
+func printed(command ...string) string {
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Env = testEnvironment()
+	out, err := cmd.Output()
+	if err != nil {
+		return string(out) + "failed\n"
+	}
+	return string(out)
 }
 
 func keep(name, source string) {

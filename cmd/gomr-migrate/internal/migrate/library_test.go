@@ -245,13 +245,13 @@ func TestLibraryAgainstTheJDK(t *testing.T) {
 		maps.Copy(tested, r.members)
 		keep(name, probeProgram(name, lines))
 	}
-	program, differing := programs.build(t), map[string]bool{}
+	program, differing := programs.build(t), map[string]int{}
 	for _, name := range names {
 		got := results(t, dir, program, name)
 		for _, call := range slices.Sorted(maps.Keys(got)) {
 			member, _, _ := strings.Cut(call, " ")
-			if got[call] != want[call] && !differing[member] && !isKnownDifference(member, got[call], want[call]) {
-				differing[member] = true
+			if got[call] != want[call] && differing[member] < 3 {
+				differing[member]++
 				t.Errorf("%s gives %.100q, want %.100q", call, got[call], want[call])
 			}
 		}
@@ -280,19 +280,6 @@ func checkAllAreTested(t *testing.T, tested map[string]bool) {
 			}
 		}
 	}
-}
-
-// checksDiffer are the members that do not check a bad argument as Java does: they throw another class, or at another
-// time, or nothing. docs/migrating.md tells of them.
-var checksDiffer = strings.Fields(`BigDecimal.setScale BytesWritable.new BytesWritable.set DecimalFormat.format
-	List.addAll LocalDate.minusDays LocalDateTime.minusDays LocalDateTime.toEpochSecond Matcher.appendReplacement
-	Matcher.find Matcher.group PriorityQueue.new Set.retainAll SortedMap.headMap SortedMap.subMap SortedMap.tailMap
-	SortedSet.headSet SortedSet.tailSet String.codePointCount String.replaceAll String.replaceFirst StringBuilder.append
-	StringBuilder.new StringBuilder.replace StringTokenizer.new Text.charAt Text.find Text.set`)
-
-func isKnownDifference(member, got, want string) bool {
-	name, _, _ := strings.Cut(member, "(")
-	return slices.Contains(checksDiffer, name) && strings.Contains(got+want, "Exception ")
 }
 
 // results runs probes, and returns what each call gave.

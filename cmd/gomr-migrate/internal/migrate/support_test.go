@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/lists"
@@ -36,6 +37,9 @@ func runCommand(t *testing.T, dir string, args ...string) {
 	cmd.Dir, cmd.Env = dir, testEnvironment()
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", args[0], err, out[max(0, len(out)-4000):])
+	}
+	if cost := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(); cost > time.Second {
+		t.Logf("%s %s took %.0f s of CPU", args[0], args[1], cost.Seconds())
 	}
 }
 
@@ -86,6 +90,7 @@ func hadoopCommand(t *testing.T, classes string, args ...string) []string {
 	return append([]string{
 		"java",
 		"-XX:TieredStopAtLevel=1",
+		"-XX:+UseSerialGC",
 		"-cp",
 		classes + string(os.PathListSeparator) + filepath.Join(testenv.Jars(t), "*"),
 	}, args...)
@@ -98,7 +103,8 @@ func compileJava(t *testing.T, dir string) string {
 		return filepath.Ext(name) != ".java"
 	})
 	runCommand(t, dir, append([]string{
-		"javac", "-nowarn", "-proc:none", "-d", classes, "-cp", filepath.Join(testenv.Jars(t), "*"),
+		"javac", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-Xmn256m", // these halve the time
+		"-nowarn", "-proc:none", "-d", classes, "-cp", filepath.Join(testenv.Jars(t), "*"),
 	}, sources...)...)
 	return classes
 }
@@ -133,7 +139,7 @@ func main() {
 		"go.sum":  string(java.Must(os.ReadFile(filepath.Join(testenv.Root(), "go.sum")))),
 	})
 	runCommand(t, dir, "go", "vet")
-	runCommand(t, dir, "go", "build", "-gcflags=-l -dwarf=false", "-ldflags=-s -w", "-o", "job") // these halve the time
+	runCommand(t, dir, "go", "build", "-gcflags=-N -l -dwarf=false", "-ldflags=-s -w", "-o", "job") // to save time
 	return filepath.Join(dir, "job")
 }
 

@@ -1,3 +1,3 @@
 <configuration>
-  <property><name>fs.file.impl</name><value>RunAll$Files</value></property>
+  <property><name>fs.file.impl</name><value>RunJobs$Files</value></property>
 </configuration>
