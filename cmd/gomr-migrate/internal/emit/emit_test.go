@@ -35,7 +35,7 @@ func TestFirstWalk(t *testing.T) {
 		"Runnable r = Other.make();":     `todo("M.java:1")`,
 	} {
 		draft := New(mainOf(t, java)).Write(analyze.NoFacts(), false)
-		if got := string(gocode.Tidy(draft.Files["m.go"])); !strings.Contains(got, want) {
+		if got := string(gocode.Tidy(draft.Files()["m.go"])); !strings.Contains(got, want) {
 			t.Errorf("%s lacks %s:\n%s", java, want, got)
 		}
 	}
@@ -47,7 +47,7 @@ func TestFactsChooseTheForm(t *testing.T) {
 	first := translator.Write(analyze.NoFacts(), false)
 	facts, changed := analyze.Conclude(first.Usage, main, analyze.NoFacts(), false)
 	second := translator.Write(facts, false)
-	if !changed || strings.Contains(first.Files["m.go"], "*string") || !strings.Contains(second.Files["m.go"], "*string") {
-		t.Errorf("without facts:\n%s\nwith them:\n%s", first.Files["m.go"], second.Files["m.go"])
+	if !changed || strings.Contains(first.Files()["m.go"], "*string") || !strings.Contains(second.Files()["m.go"], "*string") {
+		t.Errorf("without facts:\n%s\nwith them:\n%s", first.Files()["m.go"], second.Files()["m.go"])
 	}
 }

@@ -1,10 +1,10 @@
 package emit
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/analyze"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
@@ -77,7 +77,26 @@ func (b templateWriter) chooseForm(u *use, t *types.Type, general string) string
 	return general
 }
 
-var placeholder = regexp.MustCompile(`\$(?:#?\d|[&*A-Z]|\{[^}]*\})`)
+// fillPlaceholders replaces each $x, $#x and ${...} in a template with what fill makes of the part after the $.
+func fillPlaceholders(template string, fill func(name string) string) (code string) {
+	for {
+		before, after, found := strings.Cut(template, "$")
+		code += before
+		n := 1
+		switch {
+		case !found:
+			return code
+		case strings.HasPrefix(after, "{"):
+			n = strings.IndexByte(after, '}') + 1
+		case strings.HasPrefix(after, "#") && unicode.IsDigit(rune(after[1])):
+			n = 2
+		case !strings.ContainsAny(after[:1], "0123456789&*") && !unicode.IsUpper(rune(after[0])):
+			code, template = code+"$", after
+			continue
+		}
+		code, template = code+fill(after[:n]), after[n:]
+	}
+}
 
 // expand fills in a template.
 func (b templateWriter) expand(u *use, code string) value {
@@ -138,11 +157,11 @@ func (b templateWriter) expand(u *use, code string) value {
 // expansion builds the value of an expanded template.
 func (b templateWriter) expansion(u *use, code string, args []value, t *types.Type, asStatement bool) value {
 	wholeChar := len(args) == 1 && isWhole(args[0]) && args[0].typ.Is("char")
-	if cutter.MatchString(code) && !wholeChar {
+	if !b.cutsPairs && !wholeChar && cutter.MatchString(code) {
 		b.cutsPairs = true
 	}
 	v := value{typ: t, acts: u.Changes || slices.ContainsFunc(args, func(a value) bool { return a.acts })}
-	v.code = placeholder.ReplaceAllStringFunc(code, func(p string) string { return b.fill(u, args, p[1:]) })
+	v.code = fillPlaceholders(code, func(name string) string { return b.fill(u, args, name) })
 	if u.receiver != nil {
 		v.acts = v.acts || u.receiver.acts
 		if t.Class.IsMutable() && u.receiver.typ.Class.IsMutable() && u.Name != "iterator" {

@@ -15,10 +15,7 @@ import (
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 )
 
-var (
-	nameSuffix   = regexp.MustCompile(gocode.NameMark + `[0-9]+`)
-	localPattern = regexp.MustCompile(`[\pL\pN_]+` + gocode.NameMark + `[0-9]+`)
-)
+var nameSuffix = regexp.MustCompile(gocode.NameMark + `[0-9]+`)
 
 // stripNames gives each local in code the name that it asked for.
 func stripNames(code string) string { return nameSuffix.ReplaceAllString(code, "") }
@@ -71,10 +68,25 @@ func (t *Translator) settleNames(code string) string {
 		}
 		return true
 	})
-	final := chooseNames(t.names, order, locals, outside)
-	return localPattern.ReplaceAllStringFunc(code, func(name string) string {
-		return cmp.Or(final[name], stripNames(name))
-	})
+	return rename(code, chooseNames(t.names, order, locals, outside))
+}
+
+// rename replaces provisional names with final ones. Any other gets the name that it asked for.
+func rename(code string, final map[string]string) string {
+	var renamed strings.Builder
+	for {
+		before, after, found := strings.Cut(code, gocode.NameMark)
+		if !found {
+			return renamed.String() + code
+		}
+		rest := strings.TrimLeft(after, "0123456789")
+		start := len(strings.TrimRightFunc(before, gocode.IsNamePart))
+		name := code[start : len(code)-len(rest)]
+		renamed.WriteString(code[:start])
+		// A statement's mark has no name before it, and stays.
+		renamed.WriteString(cmp.Or(final[name], before[start:], name))
+		code = rest
+	}
 }
 
 // classify notes the identifiers directly in n that are not reads, or not variables at all.

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/analyze"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
@@ -120,7 +121,7 @@ func (t *Translator) emit(f *types.File, position int, code string) {
 
 // A Draft is the result of one walk.
 type Draft struct {
-	Files     map[string]string // Go source by name, with the marks that tie it to the Java
+	Files     func() map[string]string // Go source by name, with the marks that tie it to the Java
 	Usage     *analyze.Usage
 	Obstacles []syntax.Obstacle // what is marked
 	Notes     []syntax.Obstacle // what the user should know of a whole translation
@@ -176,7 +177,7 @@ func countTrue(flags ...bool) (n int) {
 }
 
 // translateAll writes every method that main reaches, and then the classes and statics that those use.
-func (t *Translator) translateAll() map[string]string {
+func (t *Translator) translateAll() func() map[string]string {
 	for _, f := range t.Fields {
 		f.Access = types.Access{}
 	}
@@ -211,16 +212,25 @@ func (t *Translator) translateAll() map[string]string {
 	return t.assemble(home)
 }
 
-// assemble makes a Go file for each Java file.
-func (t *Translator) assemble(home *types.File) map[string]string {
+// assemble settles the names of locals, and returns a function that makes a Go file for each Java file. Only the last
+// walks need those.
+func (t *Translator) assemble(home *types.File) func() map[string]string {
 	slices.SortStableFunc(t.output, func(a, b declaration) int {
 		return cmp.Or(strings.Compare(a.file.Name, b.file.Name), a.position-b.position)
 	})
+	for i, d := range t.output {
+		t.output[i].code = t.settleNames(d.code)
+	}
+	w, needsZones := t.walk, t.needsZones
+	return sync.OnceValue(func() map[string]string { return w.files(home, needsZones) })
+}
+
+func (w *walk) files(home *types.File, needsZones bool) map[string]string {
 	files := map[string]string{}
-	for rest := t.output; len(rest) > 0; {
+	for rest := w.output; len(rest) > 0; {
 		f, code := rest[0].file, ""
 		for ; len(rest) > 0 && rest[0].file == f; rest = rest[1:] {
-			code += t.settleNames(rest[0].code) + "\n\n"
+			code += rest[0].code + "\n\n"
 		}
 		header := ""
 		if first := f.Root.Kid(0); first.Is("package_declaration", "import_declaration") && first.Before != nil {
@@ -231,12 +241,12 @@ func (t *Translator) assemble(home *types.File) map[string]string {
 			""))
 		name := gocode.Unique(stem, func(s string) bool { return files[s+".go"] != "" || s == "todo" || s == "" })
 		var blank []string
-		if f == home && t.needsZones { // a node may have no zone files
+		if f == home && needsZones { // a node may have no zone files
 			blank = []string{"time/tzdata"}
 		}
 		files[name+".go"] = gocode.WithImports(header, code, blank...)
 	}
-	if len(t.obstacles) > 0 {
+	if len(w.obstacles) > 0 {
 		files["todo.go"] = gocode.WithImports("", todoSource)
 	}
 	return files

@@ -25,10 +25,17 @@ func Quote(s string) string {
 
 var (
 	namePattern  = regexp.MustCompile(`^[\pL_][\pL\pN_]*(\.[\pL_][\pL\pN_]*)*$`)
-	atomPattern  = regexp.MustCompile(`^[\pL\pN_.]+$`)
 	cheapPattern = regexp.MustCompile(`^(len\(|int32\(|int\(|[\pL\pN_.*&()\[\]])*$`)
 	callPattern  = regexp.MustCompile(`[\pL\pN_\]]\(`)
 )
+
+// IsNamePart reports whether r may be in a name.
+func IsNamePart(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsNumber(r) }
+
+// isAtom reports whether code is a name or a number.
+func isAtom(code string) bool {
+	return code != "" && !strings.ContainsFunc(code, func(r rune) bool { return r != '.' && !IsNamePart(r) })
+}
 
 func IsName(code string) bool { return namePattern.MatchString(code) }
 
@@ -46,18 +53,21 @@ var looselyTyped = map[string]bool{
 
 // IsCheap reports whether code only reads variables, and so may be repeated or dropped.
 func IsCheap(code string) bool {
-	return cheapPattern.MatchString(code) && !strings.Contains(code, "[") &&
-		!callPattern.MatchString(strings.NewReplacer("len(", "(", "int32(", "(", "int(", "(").Replace(code))
+	return isAtom(code) || !strings.ContainsAny(code, "[ ") && cheapPattern.MatchString(code) &&
+		!callPattern.MatchString(cheapCalls.Replace(code))
 }
 
+var cheapCalls = strings.NewReplacer("len(", "(", "int32(", "(", "int(", "(")
+
+// ParseExpr returns the expression that code spells.
 func ParseExpr(code string) ast.Expr {
-	e, _ := parser.ParseExpr(code)
+	e, _ := parser.ParseExprFrom(token.NewFileSet(), "", code, parser.SkipObjectResolution)
 	return e
 }
 
 // Paren returns code in a form that can be any operator's operand.
 func Paren(code string) string {
-	if atomPattern.MatchString(code) {
+	if isAtom(code) {
 		return code
 	}
 	switch ParseExpr(code).(type) {

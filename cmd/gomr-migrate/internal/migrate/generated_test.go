@@ -27,7 +27,7 @@ var (
 )
 
 // batchSize is how many generated classes share a JVM and a Go binary.
-const batchSize = 500
+const batchSize = 1000
 
 // A generated is the classes of some seeds that translate whole.
 type generated struct {
@@ -52,10 +52,20 @@ func inBatches(t *testing.T, symbol string, compare func(*testing.T, generated))
 func generate(t *testing.T, g grammar, symbol string, from, to int) generated {
 	whole := generated{sources: map[string]string{}, programs: batch{}, dir: t.TempDir()}
 	java.Check(os.CopyFS(whole.dir, os.DirFS("testdata/generated")))
+	// These hide the jars' files, which Hadoop would seek, parse and write several times for each job. Its code has the
+	// defaults that the local runner needs.
+	for name := range strings.FieldsSeq("core-default hdfs-default hdfs-rbf-default mapred-default yarn-default " +
+		"hdfs-site hdfs-rbf-site yarn-site") {
+		writeTree(whole.dir, map[string]string{name + ".xml": "<configuration/>"})
+	}
 	marks := map[string]int{}
 	for seed := from; seed < to; seed++ {
 		name := fmt.Sprint(strings.ToUpper(symbol[:1]), symbol[1:], seed)
 		source := g.class(symbol, seed, name)
+		if *recordJobs {
+			whole.names, whole.sources[name] = append(whole.names, name), source
+			continue
+		}
 		r := translateSource(name, source)
 		for _, o := range r.Obstacles {
 			marks[o.Hint]++
@@ -84,8 +94,15 @@ func (g generated) runJava(t *testing.T, names []string, command ...string) {
 	for _, name := range names {
 		writeTree(g.dir, map[string]string{name + ".java": g.sources[name]})
 	}
-	classes := compileJava(t, g.dir) + string(os.PathListSeparator) + g.dir
-	runCommand(t, g.dir, hadoopCommand(t, classes, command...)...)
+	// The options save time. Strings are then joined as for Java 8, with no code to generate as the job runs.
+	jars := java.Must(filepath.Glob(filepath.Join(testenv.Jars(t), "hadoop-[acm]*")))
+	separator := string(os.PathListSeparator)
+	classes := compileJava(t, g.dir, "-g:none", "-XDstringConcat=inline", "-cp", strings.Join(jars, separator))
+	options := []string{
+		"-Xms512m", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote", "-XX:ActiveProcessorCount=1",
+		"-Djava.util.concurrent.ForkJoinPool.common.parallelism=0",
+	}
+	runCommand(t, g.dir, hadoopCommand(t, classes+separator+g.dir, append(options, command...)...)...)
 }
 
 // each runs a test for each class, and keeps the source of those that fail.
@@ -98,12 +115,16 @@ func (g generated) each(t *testing.T, test func(t *testing.T, name string)) {
 }
 
 // TestGeneratedJobs combines Java's idioms at random into jobs. Each must give Hadoop's output, or be marked.
+// With -record, it only fills the cache.
 func TestGeneratedJobs(t *testing.T) {
 	inBatches(t, "job", func(t *testing.T, g generated) {
 		wanted := g.hadoopOutputs(t)
+		if *recordJobs {
+			return
+		}
 		program := g.programs.build(t)
 		g.each(t, func(t *testing.T, name string) {
-			runCommand(t, g.dir, "env", "HADOOP_CONF_DIR=gomr", program, name, "in", "go/"+name)
+			runCommand(t, g.dir, "env", "HADOOP_CONF_DIR=gomr", "GOMAXPROCS=1", "GOGC=off", program, name, "in", "go/"+name)
 			compareTrees(t, readTree(filepath.Join(g.dir, "go", name)), readTree(wanted[name]))
 		})
 	})

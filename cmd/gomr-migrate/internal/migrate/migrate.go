@@ -138,7 +138,7 @@ func (t *Tree) Translate(main Main) (result *Result) {
 	}
 	result = &Result{Files: map[string][]byte{}, Obstacles: findings(d.Obstacles), Notes: findings(d.Notes)}
 	result.members = d.Members
-	for name, source := range d.Files {
+	for name, source := range d.Files() {
 		result.Files[name] = gocode.Tidy(source)
 	}
 	if result.Obstacles == nil { // what is marked may need them

@@ -37,7 +37,7 @@ func (p *pipeline) run() *emit.Draft {
 	for round := 1; ; round++ {
 		d, settled := p.settle(true)
 		if !settled {
-			p.compiles = p.translator.Verify(d.Files) == nil
+			p.compiles = p.translator.Verify(d.Files()) == nil
 			d.Obstacles = append(d.Obstacles, syntax.Obstacle{Node: p.main.Node, Hint: unsettledHint})
 			return d
 		}
@@ -45,7 +45,7 @@ func (p *pipeline) run() *emit.Draft {
 		if round < maxRounds && p.translator.MarkAll(shared) {
 			continue
 		}
-		broken := p.translator.Verify(d.Files)
+		broken := p.translator.Verify(d.Files())
 		if round < maxRounds && p.translator.MarkAll(broken) {
 			continue
 		}

@@ -26,6 +26,9 @@ type Class struct {
 	GoType, PlainType string
 	Flags             map[string]string
 	Entries           map[string][]*Entry
+	lineage           []*Class // itself and its ancestors, nearest first
+	form              *Class
+	primitive         bool
 
 	// Of the program's own:
 	Node       *syntax.Node
@@ -76,11 +79,8 @@ func (c *Class) Has(flag string) bool {
 
 // Form returns the library class that gives c its Go type.
 func (c *Class) Form() *Class {
-	for c.InLibrary() && c.GoType == "" {
-		if len(c.superSpecs) == 0 {
-			return Library("Object")
-		}
-		c = Library(c.superSpecs[0].Name)
+	if c.form != nil {
+		return c.form
 	}
 	return c
 }

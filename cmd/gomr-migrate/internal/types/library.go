@@ -1,6 +1,7 @@
 package types
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -68,8 +69,32 @@ var loadLibrary = sync.OnceValue(func() *index {
 			l.byPath[path] = c
 		}
 	}
+	for _, c := range l.byName {
+		l.link(c)
+	}
 	return l
 })
+
+// link works out what every walk asks of a class many times over.
+func (l *index) link(c *Class) {
+	c.primitive, c.form, c.lineage = c.Has("primitive"), c, []*Class{c}
+	for c.form.GoType == "" && len(c.form.superSpecs) > 0 {
+		c.form = l.byName[c.form.superSpecs[0].Name]
+	}
+	if c.form.GoType == "" {
+		c.form = l.byName["Object"]
+	}
+	for i := 0; i < len(c.lineage); i++ {
+		for _, s := range c.lineage[i].superSpecs {
+			if super := l.byName[s.Name]; !slices.Contains(c.lineage, super) {
+				c.lineage = append(c.lineage, super)
+			}
+		}
+	}
+	if !c.primitive && c.Name != "Object" {
+		c.lineage = append(c.lineage, l.byName["Object"])
+	}
+}
 
 // Library returns the library class with the given name.
 func Library(name string) *Class {

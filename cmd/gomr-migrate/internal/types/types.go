@@ -38,7 +38,7 @@ func (t *Type) Bare() *Type { return &Type{Class: t.Class, Args: t.Args} }
 
 func (t *Type) Arg(i int) *Type { return t.Args[i].Actual() }
 
-func (t *Type) IsPrimitive() bool { return t.Class.Has("primitive") }
+func (t *Type) IsPrimitive() bool { return t.Class.primitive }
 
 // IsPointer reports whether Go holds t's values by pointer, to allow for null or
 // for sharing, although the class has a plain Go value.
@@ -73,17 +73,11 @@ func (t *Type) Rank() int {
 	if !t.IsPrimitive() {
 		return 0
 	}
-	return map[string]int{
-		"byte":   1,
-		"octet":  1,
-		"short":  2,
-		"char":   2,
-		"int":    3,
-		"idx":    3,
-		"long":   4,
-		"float":  5,
-		"double": 6,
-	}[t.Class.Name]
+	return ranks[t.Class.Name]
+}
+
+var ranks = map[string]int{
+	"byte": 1, "octet": 1, "short": 2, "char": 2, "int": 3, "idx": 3, "long": 4, "float": 5, "double": 6,
 }
 
 func (t *Type) IsFloat() bool { return t.Is("float", "double") }
@@ -139,6 +133,12 @@ func (t *Type) Ancestors() []*Type {
 
 // As returns t seen as its supertype of class c, or nil.
 func (t *Type) As(c *Class) *Type {
+	switch {
+	case t.Class == c:
+		return t
+	case t.Class.lineage != nil && !slices.Contains(t.Class.lineage, c):
+		return nil
+	}
 	for _, s := range t.Ancestors() {
 		if s.Class == c || s.Class.Generic == c {
 			return s
@@ -149,7 +149,15 @@ func (t *Type) As(c *Class) *Type {
 
 // Extends reports whether t is one of the library's classes or a subtype of it.
 func (t *Type) Extends(names ...string) bool {
-	return slices.ContainsFunc(t.Ancestors(), func(s *Type) bool { return s.Is(names...) })
+	return slices.ContainsFunc(t.lineage(), func(c *Class) bool { return c.InLibrary() && slices.Contains(names, c.Name) })
+}
+
+// lineage returns the classes of t's ancestors.
+func (t *Type) lineage() []*Class {
+	if t.Class.lineage != nil {
+		return t.Class.lineage
+	}
+	return lists.Map(t.Ancestors(), func(s *Type) *Class { return s.Class })
 }
 
 // Distance says how far a value of type from is from being one of type to: 0 for
@@ -192,8 +200,8 @@ func Distance(from, to *Type) int {
 		}
 		return Distance(a, b)
 	}
-	return slices.IndexFunc(from.Ancestors(), func(s *Type) bool {
-		return s.Class == to.Class || to.Class.Raw && s.Class.Generic == to.Class.Generic
+	return slices.IndexFunc(from.lineage(), func(c *Class) bool {
+		return c == to.Class || to.Class.Raw && c.Generic == to.Class.Generic
 	})
 }
 
