@@ -2,53 +2,19 @@ package gocode
 
 import (
 	"go/ast"
-	"go/parser"
-	"go/token"
 	"go/types"
 	"maps"
+	"regexp"
 	"slices"
 )
 
-// DropGetters returns a program's files with each method that only returns a field replaced by that field. A getter
-// stays if an interface may need it, or if its call orders the read before another call, as a field's name would not.
-func DropGetters(files map[string][]byte) map[string][]byte {
-	fset := token.NewFileSet()
-	var parsed []*ast.File
-	for name, source := range files {
-		file, err := parser.ParseFile(fset, name, source, parser.ParseComments|parser.SkipObjectResolution)
-		if err != nil {
-			return files
-		}
-		parsed = append(parsed, file)
-	}
-	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
-	Resolve(fset, parsed, info)
-
-	var edits []edit
-	for _, g := range findGetters(parsed, info) {
+// dropGetters returns the edits that replace each method that only returns a field with that field. A getter stays if an
+// interface may need it, or if its call orders the read before another call, as a field's name would not.
+func dropGetters(files []*ast.File, info *types.Info) (edits []edit) {
+	for _, g := range findGetters(files, info) {
 		edits = append(edits, g.edits...)
 	}
-	slices.SortFunc(edits, func(a, b edit) int { return int(b.start - a.start) })
-	dropped := maps.Clone(files)
-	for _, e := range edits {
-		start, end := fset.Position(e.start), fset.Position(e.end)
-		source := dropped[start.Filename]
-		dropped[start.Filename] = slices.Concat(source[:start.Offset], []byte(e.text), source[end.Offset:])
-	}
-	texts := map[string]string{}
-	for name, source := range dropped {
-		dropped[name] = Tidy(string(source))
-		texts[name] = string(dropped[name])
-	}
-	if Check(texts) != nil { // a getter's signature may be all that uses an import
-		return files
-	}
-	return dropped
-}
-
-type edit struct {
-	start, end token.Pos
-	text       string
+	return edits
 }
 
 // A getter is a method that can be dropped, with the edits that drop it.
@@ -129,7 +95,7 @@ func hasLaterCall(
 	ast.Inspect(outer, func(n ast.Node) bool {
 		if later, ok := n.(*ast.CallExpr); ok && later.Lparen > call.End() && !isConversion(later) {
 			method, ok := later.Fun.(*ast.SelectorExpr)
-			harmless := ok && (getters[info.Uses[method.Sel]] != nil || types.ExprString(method.X) == "strconv")
+			harmless := ok && (getters[info.Uses[method.Sel]] != nil || isPure(method))
 			found = found || !harmless
 		}
 		return !found
@@ -140,4 +106,12 @@ func hasLaterCall(
 // sameType reports whether a method's result has the type of a field, and not that of an interface that holds it.
 func sameType(info *types.Info, field, method *ast.Ident) bool {
 	return types.Identical(info.Uses[field].Type(), info.Defs[method].Type().(*types.Signature).Results().At(0).Type())
+}
+
+var pureFunctions = regexp.MustCompile(`^(strconv\.|math\.|cmp\.|java\.(Format(Double|Float|Int)|Decode|Encode|Concat|` +
+	`Compare|CompareFloat|HashCode|Trim|Length)$|hadoop\.CompareText$)`)
+
+// isPure reports whether a function of the library changes nothing, and cannot panic.
+func isPure(function *ast.SelectorExpr) bool {
+	return pureFunctions.MatchString(types.ExprString(function))
 }

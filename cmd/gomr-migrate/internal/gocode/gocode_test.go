@@ -42,8 +42,22 @@ func (t *T) getA() int { return t.a }
 func (t *T) getB() int { return t.b }
 func (t *T) bump() int { t.b++; return 0 }
 func main() { t := new(T); println(t.bump(), t.getA()); println(t.getB(), t.bump()) }`
-	got := string(DropGetters(map[string][]byte{"a.go": []byte(source)})["a.go"])
+	got := string(Simplify(map[string][]byte{"a.go": []byte(source)}, true)["a.go"])
 	if strings.Contains(got, "getA") || !strings.Contains(got, "t.bump(), t.a)") || !strings.Contains(got, "(t.getB(), ") {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestDropConversions(t *testing.T) {
+	for code, want := range map[string]string{
+		"int(int32(len(s)))": "len(s)", "float64(int32(len(s) + 1))": "float64(len(s) + 1)", "2 * int32(n+1)": "2 * (n + 1)",
+		"int64(int32(int8(n)))": "int64(int8(n))", "int32(uint16(n))": "int32(uint16(n))", "int32(int64(n))": "n",
+		"int64(int32(1))": "int64(int32(1))",
+	} {
+		source := "package main\nvar s, n = \"\", int32(0)\nvar v = " + code + "\n"
+		got := string(Simplify(map[string][]byte{"a.go": []byte(source)}, true)["a.go"])
+		if !strings.HasSuffix(got, "v = "+want+"\n") {
+			t.Errorf("%s became\n%s", code, got)
+		}
 	}
 }

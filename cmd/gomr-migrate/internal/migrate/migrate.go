@@ -141,10 +141,9 @@ func (t *Tree) Translate(main Main) (result *Result) {
 	for name, source := range d.Files() {
 		result.Files[name] = gocode.Tidy(source)
 	}
-	if result.Obstacles == nil { // what is marked may need them
-		result.Files = gocode.DropGetters(result.Files)
-	}
-	if !p.compiles {
+	if p.compiles {
+		result.Files = gocode.Simplify(result.Files, result.Obstacles == nil)
+	} else {
 		drafts := result.Files
 		result = placeholder(main, result.Obstacles)
 		for name, source := range drafts {
