@@ -110,6 +110,7 @@ func shift(n *big.Int, places int) *big.Int {
 
 // Div returns d/e, rounded to the given scale.
 func (d *BigDecimal) Div(e *BigDecimal, scale int, mode RoundingMode) *BigDecimal {
+	throwUnless(RoundUp <= mode && mode <= RoundUnnecessary, "IllegalArgumentException", "Invalid rounding mode")
 	if e.Sign() == 0 {
 		panic(NewException("ArithmeticException", "/ by zero"))
 	}

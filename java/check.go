@@ -1,6 +1,7 @@
 package java
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 	"strconv"
@@ -22,6 +23,20 @@ func throwUnless(ok bool, class, message string) {
 func Capacity(n int) int {
 	throwUnless(n >= 0, "IllegalArgumentException", "Illegal Capacity: "+strconv.Itoa(n))
 	return n
+}
+
+// ArrayLength returns the length of a new array, which must not be negative.
+func ArrayLength(n int) int {
+	throwUnless(n >= 0, "NegativeArraySizeException", strconv.Itoa(n))
+	return n
+}
+
+// Subsequence is [Substring] for the methods that throw IndexOutOfBoundsException itself.
+func Subsequence(s string, start, end int) string {
+	if length := Length(s); start < 0 || start > end || end > length {
+		panic(NewException("IndexOutOfBoundsException", fmt.Sprintf("start %d, end %d, length %d", start, end, length)))
+	}
+	return Substring(s, start, end)
 }
 
 // checkIndex returns i if a list of the given length has such an element, and otherwise

@@ -144,6 +144,7 @@ func (f *DecimalFormat) FormatInt(n int64) string { return f.FormatBig(NewBigDec
 
 // FormatBig formats a BigDecimal.
 func (f *DecimalFormat) FormatBig(d *BigDecimal) string {
+	throwUnless(d != nil, "IllegalArgumentException", "Cannot format given Object as a Number")
 	return f.round(d.Mul(NewBigDecimal(f.multiplier, 0)))
 }
 

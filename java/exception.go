@@ -82,6 +82,7 @@ var throwables = map[string]struct{ pkg, super string }{
 	"InputMismatchException":           {"java.util.", "NoSuchElementException"},
 	"IllegalFormatException":           {"java.util.", "IllegalArgumentException"},
 	"PatternSyntaxException":           {"java.util.regex.", "IllegalArgumentException"},
+	"BufferUnderflowException":         {"java.nio.", "RuntimeException"},
 	"URISyntaxException":               {"java.net.", "Exception"},
 	"ParseException":                   {"java.text.", "Exception"},
 	"DateTimeException":                {"java.time.", "RuntimeException"},
@@ -119,6 +120,12 @@ func Try(body func(), classes ...string) (caught *Exception) {
 	}()
 	body()
 	return nil
+}
+
+// Finally calls body, and then cleanup, even if body throws.
+func Finally(body, cleanup func()) {
+	defer cleanup()
+	body()
 }
 
 // thrown returns the exception that a panic's value stands for, or nil.

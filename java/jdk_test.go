@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,6 +72,7 @@ func TestAgainstJDK(t *testing.T) {
 	}{
 		"numbers": {ask: askNumbers}, "strings": {ask: askStrings}, "regex": {ask: askRegex}, "formats": {ask: askFormats},
 		"dates": {ask: askDates}, "collections": {ask: askCollections}, "math": {askMath, 0.002},
+		"strict": {ask: askStrictMath},
 	} {
 		t.Run(name, func(t *testing.T) {
 			q := &quiz{Rand: rand.New(rand.NewPCG(1, 2))}
@@ -119,7 +121,7 @@ func askNumbers(q *quiz) {
 func askMath(q *quiz) {
 	for range 3000 {
 		x, y := float64(q.IntN(10000))/pick(q, 1., 7, 1000), float64(q.IntN(200)-100)/pick(q, 1., 10, 77)
-		for _, name := range []string{"log", "log10", "exp", "pow", "sin", "cos"} {
+		for _, name := range []string{"log", "log10", "exp", "pow", "sin", "cos", "tan"} {
 			q.ask(func() any {
 				return map[string]float64{
 					"log":   Log(x),
@@ -128,8 +130,19 @@ func askMath(q *quiz) {
 					"pow":   Pow(x, y),
 					"sin":   Sin(y),
 					"cos":   Cos(y),
+					"tan":   Tan(y),
 				}[name]
 			}, "math", name, x, y)
+		}
+	}
+}
+
+func askStrictMath(q *quiz) {
+	for range 5000 {
+		x, y := pick(q, 2*q.Float64()-1, 6*q.Float64(), q.double()), pick(q, 6*q.Float64()-3, q.double())
+		q.ask(func() any { return list(Asin(x), Acos(x), Atan(x), Atan2(x, y), Hypot(x, y)) }, "strict", x, y)
+		if runtime.GOARCH == "amd64" {
+			q.ask(func() any { return list(Tanh(x), math.Cbrt(x), math.Log1p(x)) }, "unfused", x)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package java
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -160,6 +159,11 @@ func MapString[K, V any](m *Map[K, V], key func(K) string, value func(V) string)
 	return "{" + strings.Join(entries, ", ") + "}"
 }
 
+// EntryString is Map.Entry.toString: a=1.
+func EntryString[K, V any](e *Entry[K, V], key func(K) string, value func(V) string) string {
+	return key(e.Key) + "=" + value(e.Value)
+}
+
 // Reversed returns the opposite order.
 func Reversed[T any](compare func(a, b T) int) func(a, b T) int {
 	return func(a, b T) int { return compare(b, a) }
@@ -189,8 +193,7 @@ func SetAt[T any](list []T, i int, v T) (old T) {
 
 // CopyOf is Arrays.copyOf, which pads with a given value.
 func CopyOf[T any](list []T, length int, padding T) []T {
-	throwUnless(length >= 0, "NegativeArraySizeException", strconv.Itoa(length))
-	return CopyRange(list, 0, length, padding)
+	return CopyRange(list, 0, ArrayLength(length), padding)
 }
 
 // InsertAt is List.add and addAll at an index. It returns the longer list.

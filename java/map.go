@@ -16,6 +16,9 @@ type Map[K, V any] struct {
 	table   javalang.Table[K, V]
 	size    int
 	changes int // counts insertions and removals, to catch one during a loop
+
+	// inRange is set in a part of a TreeMap. It reports whether a key may be a bound of a part of that.
+	inRange func(key K, inclusive bool) bool
 }
 
 // An Entry is one key of a [Map] and its value, in the fields Key and Value. Assigning Value changes the map.
@@ -139,6 +142,13 @@ func (m *Map[K, V]) ComputeIfAbsent(key K, create func(K) V) V {
 		e.Value = value
 	}
 	return e.Value
+}
+
+// ComputeIfPresent sets key's value to update(key, old), if it has one.
+func (m *Map[K, V]) ComputeIfPresent(key K, update func(K, V) V) {
+	if e := m.table.Find(key); e != nil {
+		e.Value = update(key, e.Value)
+	}
 }
 
 // Compute sets key's value to update(key, old), where old may be nil, and

@@ -148,6 +148,7 @@ func (m *Matcher) Group(group int) string {
 
 // Named returns the number of the group with the given name.
 func (m *Matcher) Named(name string) int {
+	m.span(0) // throws unless there is a match
 	group, ok := m.pattern.names[name]
 	if !ok {
 		panic(NewException("IllegalArgumentException", "No group with name <"+name+">"))
@@ -170,6 +171,14 @@ func (m *Matcher) End(group int) int {
 // ReplaceAll replaces every match. In replacement, $1 and ${name} stand for
 // groups, and a backslash takes away the meaning of the next character.
 func (m *Matcher) ReplaceAll(replacement string) string { return m.replace(replacement, -1) }
+
+// ReplaceAllOrThrow is [Matcher.ReplaceAll] for a replacement that may be null, which throws only if there is a match.
+func (m *Matcher) ReplaceAllOrThrow(replacement *string) string {
+	if !m.Rewind().Find() {
+		return m.text
+	}
+	return m.ReplaceAll(*Require(replacement))
+}
 
 // ReplaceFirst is like [Matcher.ReplaceAll] for the first match only.
 func (m *Matcher) ReplaceFirst(replacement string) string { return m.replace(replacement, 1) }

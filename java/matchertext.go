@@ -85,7 +85,7 @@ func (m *Matcher) position(i int) int {
 
 // offset undoes position.
 func (m *Matcher) offset(position int) int {
-	if head := Substring(m.text, 0, position); len(head) == position { // Substring throws if it is out of range
+	if head := Subsequence(m.text, 0, position); len(head) == position { // it throws if it is out of range
 		return position
 	}
 	i := 0

@@ -2,7 +2,7 @@ package java
 
 import "math"
 
-// Java's Math.log, log10, exp, pow, sin and cos may be off by one in the last
+// Java's Math.log, log10, exp, pow, sin, cos and tan may be off by one in the last
 // bit, but on OpenJDK they almost always give the nearest double. Go's often do
 // not: its Log10(1000) is below 3. So these functions work in twice the
 // precision and round once.
@@ -120,7 +120,7 @@ func Pow(x, y float64) float64 {
 // Sin is Math.sin. See [Log].
 func Sin(x float64) float64 {
 	if x != 0 && math.Abs(x) < 1e6 {
-		return sine(x, 0)
+		return sine(x, 0).hi
 	}
 	return math.Sin(x)
 }
@@ -128,13 +128,21 @@ func Sin(x float64) float64 {
 // Cos is Math.cos. See [Log].
 func Cos(x float64) float64 {
 	if math.Abs(x) < 1e6 {
-		return sine(x, 1)
+		return sine(x, 1).hi
 	}
 	return math.Cos(x)
 }
 
+// Tan is Math.tan. See [Log].
+func Tan(x float64) float64 {
+	if x != 0 && math.Abs(x) < 1e6 {
+		return sine(x, 0).div(sine(x, 1)).hi
+	}
+	return math.Tan(x)
+}
+
 // sine returns the sine of x plus some quarter turns.
-func sine(x float64, quarters int) float64 {
+func sine(x float64, quarters int) wide {
 	k := math.Round(x / halfPi.hi)
 	p := float64(k * halfPi.hi)
 	r := exactSum(x-p, -math.FMA(k, halfPi.hi, -p)).add(wide{hi: -k}.mul(wide{halfPi.lo, -1.4973849048591698e-33}))
@@ -144,5 +152,5 @@ func sine(x float64, quarters int) float64 {
 	if odd == 1 {
 		y = y.mul(r)
 	}
-	return y.hi * float64(1-quarters&2)
+	return y.mul(wide{hi: float64(1 - quarters&2)})
 }

@@ -129,6 +129,13 @@ func OrElse[T any](p *T, def func() T) T {
 	return *p
 }
 
+// IfPresent is Optional.ifPresent.
+func IfPresent[T any](p *T, f func(T)) {
+	if p != nil {
+		f(*p)
+	}
+}
+
 // MapOptional is Optional.map, for a function that never gives null.
 func MapOptional[T, U any](p *T, f func(T) U) *U {
 	if p == nil {

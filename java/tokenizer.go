@@ -19,12 +19,20 @@ type Tokenizer struct {
 	ascii            [2]uint64 // the delimiters below 128, as bits
 	limit            byte      // all the delimiters are below this, unless it is 0
 	keep             bool
+	null             bool // the delimiters are null
 }
 
 // NewTokenizer returns a tokenizer that splits s at runs of any of the
 // characters in delimiters.
 func NewTokenizer(s, delimiters string) *Tokenizer {
 	return (&Tokenizer{rest: s}).SetDelimiters(delimiters)
+}
+
+// TokenizerOrNull is [NewTokenizer] for delimiters that may be null. Java throws for those only once they are needed.
+func TokenizerOrNull(s string, delimiters *string) *Tokenizer {
+	t := NewTokenizer(s, OrZero(delimiters))
+	t.null = delimiters == nil
+	return t
 }
 
 // Tokens yields the tokens of s, as a [Tokenizer] finds them.
@@ -38,6 +46,7 @@ func Tokens(s, delimiters string) iter.Seq[string] {
 
 // SetDelimiters changes the delimiters for the rest of the text, and returns t.
 func (t *Tokenizer) SetDelimiters(delimiters string) *Tokenizer {
+	t.null = false
 	if delimiters == Blanks {
 		t.delimiters, t.ascii, t.limit = Blanks, [2]uint64{1<<' ' | 1<<'\t' | 1<<'\n' | 1<<'\r' | 1<<'\f'}, ' '+1
 		return t
@@ -74,6 +83,9 @@ func (t *Tokenizer) has(c byte) bool { return t.ascii[c>>6&1]>>(c&63)&1 != 0 }
 
 // start returns where the next token starts.
 func (t *Tokenizer) start() (i int) {
+	if t.null {
+		panic(NewException("NullPointerException", ""))
+	}
 	for !t.keep && i < len(t.rest) {
 		c := t.rest[i]
 		is, n := t.has(c), 1 // at is too big to be inlined, and a call for each byte shows
@@ -131,7 +143,7 @@ func (t *Tokenizer) Next() string {
 // Count is countTokens: the number that are left.
 func (t *Tokenizer) Count() int {
 	n := 0
-	for rest := *t; rest.More(); rest.Next() {
+	for rest := *t; rest.rest != "" && rest.More(); rest.Next() {
 		n++
 	}
 	return n

@@ -78,7 +78,15 @@ func (m *Map[K, V]) Tail(key K, inclusive bool) *Map[K, V] {
 }
 
 func (m *Map[K, V]) part(key K, side int, inclusive bool) *Map[K, V] {
-	part := NewTreeMap[K, V](m.sorted().Compare)
+	compare, outer := m.sorted().Compare, m.inRange
+	throwUnless(outer == nil || outer(key, inclusive), "IllegalArgumentException", "key out of range")
+	compare(key, key) // throws for null, even in an empty map
+	part := NewTreeMap[K, V](compare)
+	part.inRange = func(k K, included bool) bool {
+		order := compare(k, key)
+		inside := order == 0 && (inclusive || !included) || order != 0 && order < 0 == (side == javalang.Left)
+		return inside && (outer == nil || outer(k, included))
+	}
 	for e := m.sorted().Near(key, side, inclusive); e != nil; e = m.sorted().Step(e, side) {
 		part.Put(e.Key, e.Value)
 	}

@@ -4,6 +4,7 @@ package chrono
 
 import (
 	"cmp"
+	"math"
 	"strings"
 	"time"
 
@@ -57,6 +58,9 @@ func AddDays(t time.Time, days int64) time.Time {
 	check(java.Abs(t.Year()) <= maxYear, "the date is out of range")
 	return t
 }
+
+// SubtractDays is minusDays.
+func SubtractDays(t time.Time, days int64) time.Time { return AddDays(t, -max(days, -math.MaxInt64)) }
 
 const secondsPerDay = 24 * 60 * 60
 

@@ -55,7 +55,9 @@ func (f *FileSystem) Conf() *conf.Config { return f.conf }
 func (f *FileSystem) Local() *FileSystem { return FileSystemAt("file:///", f.conf) }
 
 // Qualify returns a path's full URI.
-func (f *FileSystem) Qualify(name string) string { return java.Must(f.ns.Abs(driver.ctx, Path(name))) }
+func (f *FileSystem) Qualify(name string) string {
+	return java.Must(f.ns.Abs(driver.ctx, Path(cmp.Or(name, "."))))
+}
 
 // URI is getUri.
 func (f *FileSystem) URI() string {

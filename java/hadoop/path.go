@@ -1,6 +1,7 @@
 package hadoop
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"strings"
@@ -35,6 +36,7 @@ func Path(name string) string {
 
 // Child is new Path(parent, child).
 func Child(parent, child string) string {
+	parent = cmp.Or(parent, ".") // as Parent gives it
 	root, _ := cut(Path(parent))
 	switch own, rest := cut(Path(child)); {
 	case own != "":
@@ -45,15 +47,23 @@ func Child(parent, child string) string {
 	return Path(strings.TrimSuffix(parent, "/") + "/" + child)
 }
 
+// PathText is Path.toString, which is empty for the working folder.
+func PathText(name string) string {
+	if name == "." {
+		return ""
+	}
+	return name
+}
+
 // Name is Path.getName.
 func Name(name string) string {
-	_, rest := cut(name)
+	_, rest := cut(PathText(name))
 	return rest[strings.LastIndexByte(rest, '/')+1:]
 }
 
 // Parent is Path.getParent. The root has none.
 func Parent(name string) *string {
-	root, rest := cut(name)
+	root, rest := cut(PathText(name))
 	if !strings.Contains(rest, "/") {
 		return java.Ptr("", rest != "")
 	}
@@ -62,14 +72,14 @@ func Parent(name string) *string {
 
 // PathToURI is Path.toUri.
 func PathToURI(name string) string {
-	root, rest := cut(name)
+	root, rest := cut(PathText(name))
 	return root + strings.NewReplacer("%", "%25", " ", "%20", "#", "%23", "?", "%3F").Replace(rest)
 }
 
 // URIToPath is new Path(uri).
 func URIToPath(uri string) string {
 	root, _ := cut(uri)
-	return Path(root + URIPath(uri))
+	return Path(cmp.Or(root+URIPath(uri), "."))
 }
 
 // URIPath is URI.getPath.

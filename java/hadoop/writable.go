@@ -81,6 +81,22 @@ func CharAt(s string, i int) int32 {
 	return r
 }
 
+// CharInside is [CharAt], but fails at the very end of s, where Hadoop's result depends on earlier records.
+func CharInside(s string, i int) int32 {
+	if i == len(s) {
+		panic("hadoop: Text.charAt at the end of a text has no defined result; test its length first")
+	}
+	return CharAt(s, i)
+}
+
+// Find is Text.find, which throws for an empty string.
+func Find(s, sought string) int {
+	if sought == "" {
+		panic(java.NewException("BufferUnderflowException", ""))
+	}
+	return strings.Index(s, sought)
+}
+
 // DecodeLine is DataInput.readLine.
 func DecodeLine(d *writable.Decoder) *string {
 	rest := d.Raw(d.Len())

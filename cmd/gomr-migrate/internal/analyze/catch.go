@@ -30,6 +30,20 @@ func (u *Usage) calledFrom(n *syntax.Node) map[*types.Method]bool {
 // MayCatch reports whether the program may catch an exception of one of the library's classes that is thrown at n, in
 // the method m. If it cannot, the exception would end the task or the driver, so Java gives no output to agree with.
 func (facts *Facts) MayCatch(n *syntax.Node, m *types.Method, classes ...string) bool {
+	return slices.ContainsFunc(facts.caughtAt(n, m), func(t *types.Type) bool {
+		return slices.ContainsFunc(classes, func(name string) bool { return types.Named(name).As(t.Class) != nil })
+	})
+}
+
+// MayPart reports whether a catch around n may take an exception of one of two classes, but not one of the other.
+func (facts *Facts) MayPart(n *syntax.Node, m *types.Method, one, other string) bool {
+	return slices.ContainsFunc(facts.caughtAt(n, m), func(t *types.Type) bool {
+		return (types.Named(one).As(t.Class) == nil) != (types.Named(other).As(t.Class) == nil)
+	})
+}
+
+// caughtAt returns the classes of all the catch clauses that an exception at n may meet.
+func (facts *Facts) caughtAt(n *syntax.Node, m *types.Method) []*types.Type {
 	// The library calls these back from wherever it has been handed them.
 	callback := n.Enclosing("lambda_expression", "object_creation_expression").Is("lambda_expression") ||
 		n.Enclosing("class_body").Enclosing("object_creation_expression") != nil ||
@@ -40,9 +54,32 @@ func (facts *Facts) MayCatch(n *syntax.Node, m *types.Method, classes ...string)
 			caught = append(caught, own...)
 		}
 	}
-	return slices.ContainsFunc(caught, func(t *types.Type) bool {
-		return slices.ContainsFunc(classes, func(name string) bool { return types.Named(name).As(t.Class) != nil })
-	})
+	return caught
+}
+
+// NeedsObject reports whether a method is sure to use a field of its object, and so to fail in Go if that is nil.
+func (u *Usage) NeedsObject(m *types.Method) bool {
+	ownField := func(n *syntax.Node) bool {
+		f := u.Variables[n]
+		return f != nil && f.Class != nil && !f.Static && !f.Constant && !f.Shared && !f.Scratch && syntax.NameOf(n) != ""
+	}
+	mayBeSkipped := func(n *syntax.Node) bool {
+		op := syntax.Operator(n)
+		return op == "&&" || op == "||" || n.Is("ternary_expression", "lambda_expression", "switch_expression", "class_body")
+	}
+	for _, s := range m.Node.Get("body").Children() {
+		first := s
+		if !s.Is("expression_statement", "local_variable_declaration", "return_statement") {
+			first = s.Get("condition")
+		}
+		if !s.Is("do_statement") && first.Find(ownField) != nil && first.Find(mayBeSkipped) == nil {
+			return true
+		}
+		if s.First("return_statement") != nil {
+			return false
+		}
+	}
+	return false
 }
 
 // UsesOnly reports whether every use of the library in n, and in the methods that it calls, passes a test.

@@ -135,11 +135,24 @@ func (b *body) invoke(c types.Candidate, receiver *value, args []value, want *ty
 		return b.templates.useEntry(c.Entry, receiver, args, want)
 	}
 	m := c.Method
-	list := b.passArguments(m, args)
 	if m.Static {
-		return b.called(m, b.methodName(m)+list)
+		return b.called(m, b.methodName(m)+b.passArguments(m, args))
 	}
-	v := b.deref(b.checked(*receiver))
+	v, args := *receiver, slices.Clone(args)
+	operands := []operand{{value: &v, refusesNull: true}}
+	for i := range args {
+		operands = append(operands, operand{value: &args[i], unboxed: m.Params[min(i, len(m.Params)-1)].Type.IsPrimitive()})
+	}
+	return b.inOrder(operands, nil, func() value { return b.invokeOn(v, m, args) })
+}
+
+// invokeOn calls one of the program's methods on an object.
+func (b *body) invokeOn(v value, m *types.Method, args []value) value {
+	list := b.passArguments(m, args)
+	if b.mayBeNull(v) && (b.mayCatch("NullPointerException") || !b.facts.NeedsObject(m)) {
+		v = b.checked(v)
+	}
+	v = b.deref(v)
 	callee, own := gocode.Paren(v.code), v.typ.Class
 	overridden := m.IsAbstract() || slices.ContainsFunc(b.family(own), func(k *types.Class) bool {
 		return k.Implementation(m) != m

@@ -94,6 +94,7 @@ func (b operatorWriter) isInstance(v value, to *types.Type) value {
 	case types.Distance(from, to) >= 0 || from.Class.Form() == to.Class.Form() && to.Is("FileSplit"):
 		return b.nullTest(v, "!=")
 	case from.Class.IsThrowable():
+		b.namesExceptions = true
 		return value{
 			code: gocode.Paren(v.code) + ".InstanceOf(" + b.exceptionClasses([]*types.Type{to}) + ")",
 			typ:  types.Named("boolean"),
@@ -126,7 +127,7 @@ func (b operatorWriter) assertable(from, to *types.Type) {
 		c.Mixed, c.Exposed = true, true
 	}
 	for c := range b.last.erased[b.valueType(to)] {
-		if c.Form() != to.Class.Form() {
+		if c.Form() != to.Class.Form() && c.Inherits(from.Class) {
 			b.fail("Go cannot tell %s from %s once both are held as Object", to, c.Name)
 		}
 	}

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -94,11 +95,39 @@ func callNoNulls(b *body, u *use, code string) value {
 
 func callSort(b *body, u *use, _ string) value {
 	b.Note(u.bound["T"].Cell, analyze.Used)
+	if t := u.bound["T"]; t.IsPointer() && b.isLinked(u.args[0], t) {
+		return b.templates.expand(u, "copy($1, java.Sorted($1, ${cmp T}))")
+	}
 	if t := u.bound["T"].Actual(); !t.IsPointer() &&
 		t.Is("int", "long", "short", "char", "Integer", "Long", "IntWritable", "LongWritable", "Text") {
 		return b.templates.expand(u, "slices.Sort($1)")
 	}
 	return b.templates.expand(u, "java.Sort($1, ${cmp T})")
+}
+
+// callSortList translates a sort by a comparator. If that throws, a LinkedList stays as it was.
+func callSortList(b *body, u *use, codes string) value {
+	plain, linked, _ := strings.Cut(codes, " !! ")
+	list := u.args[0]
+	if u.receiver != nil {
+		list = *u.receiver
+	}
+	if b.isLinked(list, cmp.Or(u.bound["E"], u.bound["T"])) {
+		return b.templates.expand(u, linked)
+	}
+	return b.templates.expand(u, plain)
+}
+
+// callRemoveIf translates a list's removeIf. If the test throws, a LinkedList has lost the elements that matched before,
+// and any other list stays as it was.
+func callRemoveIf(b *body, u *use, code string) value {
+	switch {
+	case b.isLinked(*u.receiver, u.bound["E"]):
+		code = "java.IterateLinked($&).RemoveIf($1)"
+	case b.mayCatch(uncheckedExceptions...):
+		code = "$0 = java.Filter($0, java.Not($1)) ;;"
+	}
+	return b.templates.expand(u, code)
 }
 
 func callAddAll(b *body, u *use, _ string) value {

@@ -160,18 +160,19 @@ func (b *body) pinned(v value, to *types.Type, copied bool) value {
 	case to.Is("NullWritable"):
 	case shuffled && null:
 		return value{code: "*java.Require[" + b.valueType(to) + "](nil)", typ: to.Bare(), notNull: true}
-	case shuffled:
+	case shuffled && b.mayCatch("NullPointerException"):
 		return b.deref(b.checked(v))
+	case shuffled: // to encode a nil pointer fails too
+		return b.deref(v)
 	case b.strict && to.Class.IsValue() && to.Cell != b.Method.Result.CellOrNil() && (null || b.mayBeNull(v)):
 		b.fail("this may be null, but goes where the library's Go has no null; test it first")
 	}
 	return v
 }
 
-// checked returns an object in a form that throws if it is null, where a catch could notice. Go calls a method on a nil
-// pointer without complaint.
+// checked returns an object in a form that throws if it is null. Go calls a method on a nil pointer without complaint.
 func (b *body) checked(v value) value {
-	if v.typ.Class.IsOwn() && !v.typ.Class.IsEnum() && b.mayBeNull(v) && b.mayCatch("NullPointerException") {
+	if v.typ.Class.IsOwn() && !v.typ.Class.IsEnum() && b.mayBeNull(v) {
 		b.Note(v.typ.Cell, analyze.Tested)
 		if strings.HasPrefix(b.valueType(v.typ), "*") {
 			v.code, v.place = "java.Require("+v.code+")", false

@@ -26,11 +26,19 @@ func (b *body) spill(v value, name string) value {
 
 // stable returns v in a form that may be evaluated twice.
 func (b *body) stable(v value) value {
-	if v.acts ||
-		strings.Contains(strings.ReplaceAll(v.code, "(*", ""), "(") && (!v.place || v.pointer) && !gocode.IsCheap(v.code) {
+	calls := strings.Contains(strings.ReplaceAll(v.code, "(*", ""), "(") && (!v.place || v.pointer)
+	if v.acts || calls && !gocode.IsCheap(v.code) {
 		return b.spill(v, "v")
 	}
 	return v
+}
+
+// evaluated is stable for a value that may be used no times at all, and so must throw now if it is going to.
+func (b *body) evaluated(v value) value {
+	if b.mayThrowOrAct(v) {
+		return b.spill(v, "v")
+	}
+	return b.stable(v)
 }
 
 // then evaluates one more operand after others. Java evaluates from left to right,
@@ -76,7 +84,7 @@ func (b *body) operands(nodes ...*syntax.Node) (values []value) {
 func (b *body) discard(v value) {
 	code := strings.TrimPrefix(v.code, "*")
 	switch {
-	case code != v.code && !v.acts && b.mayCatch("NullPointerException"):
+	case code != v.code && !v.acts:
 		b.line("_ = " + v.code)
 	case v.code == "" || v.constant != nil || !v.acts && gocode.IsCheap(v.code):
 	case v.typ.Is("void") || gocode.IsStatementCall(code) && (v.acts || strings.HasPrefix(code, "java.Must(")):

@@ -80,6 +80,7 @@ func callMessage(b *body, u *use, code string) value {
 	if (!exact || u.Name == "getStackTrace") && !b.printing() {
 		b.fail("the message of a caught %s may differ from Java's, and here it is not only logged; catch a narrower class", t)
 	}
+	b.namesExceptions = b.namesExceptions || !b.printing()
 	return b.templates.expand(u, code)
 }
 

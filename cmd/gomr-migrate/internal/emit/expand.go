@@ -142,9 +142,11 @@ func (b templateWriter) expand(u *use, code string) value {
 	for i, arg := range args {
 		n := strconv.Itoa(i + 1)
 		switch count := strings.Count(code, "$"+n) + strings.Count(code, "$#"+n) + strings.Count(code, " "+n+"}"); {
+		case strings.Contains(code, "${match "+n) && b.matchesPlainly(arg):
 		case count > 1 || strings.Contains(code, "${match "+n) || strings.Contains(code, "${predicate "+n):
-			args[i] = b.stable(arg)
-		case count == 0 && arg.acts && !strings.Contains(code, "$*") && !strings.Contains(code, "${list"):
+			args[i] = b.evaluated(arg)
+		case count == 0 && (arg.acts || u.Params[min(i, len(u.Params)-1)].Name == "capacity") &&
+			!strings.Contains(code, "$*") && !strings.Contains(code, "${list"):
 			b.discard(arg)
 		}
 	}
@@ -236,6 +238,8 @@ func (b templateWriter) fill(u *use, args []value, name string) string {
 		return "Values"
 	case op == "ref":
 		return b.refer(args[operand[0]-'1'])
+	case op == "hashOf":
+		return b.hash(args[operand[0]-'1']).code
 	case op == "match":
 		return b.matcher(args[operand[0]-'1'])
 	case op == "predicate":
@@ -264,10 +268,14 @@ func (b templateWriter) fill(u *use, args []value, name string) string {
 
 // matcher returns v for slices.Contains, or a test for slices.ContainsFunc.
 func (b templateWriter) matcher(v value) string {
-	if v.typ.Class.IsKey() && !v.typ.IsPointer() {
+	if b.matchesPlainly(v) {
 		return v.code
 	}
 	return b.predicate(v)
+}
+
+func (b templateWriter) matchesPlainly(v value) bool {
+	return v.typ.Class.IsKey() && !v.typ.IsPointer()
 }
 
 func (b templateWriter) predicate(v value) string {

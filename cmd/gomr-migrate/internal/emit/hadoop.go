@@ -91,7 +91,7 @@ func callResource(b *body, u *use, _ string) value {
 // needs no tidying.
 func callPath(b *body, u *use, _ string) value {
 	if s, ok := u.args[0].constant.(string); ok && s != "" && !strings.Contains(s, "//") && !strings.HasSuffix(s, "/") &&
-		!strings.Contains(s, "./") ||
+		!strings.Contains(s, "./") && !strings.Contains(s, "/.") ||
 		b.at.Parent.Parent.Calls("addInputPath", "setInputPaths", "setOutputPath", "exists", "open", "create") {
 		return b.templates.expand(u, "$1")
 	}

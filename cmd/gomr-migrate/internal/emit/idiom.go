@@ -76,25 +76,33 @@ func (b *body) enumNamed(c *types.Class, name string) value {
 
 // setScratch declares a local in place of a field that only carries a value to Emit.
 func (b *body) setScratch(n *syntax.Node) bool {
-	object := n.Get("object")
+	v := b.scratchSetBy(n)
+	if v == nil {
+		return false
+	}
+	args := b.operands(n.Args()...)
+	x := b.templates.useEntry(b.selectConstructor(v.Type, args).Entry, nil, args, nil)
+	b.modifies(v.Type.Cell, n)
+	b.declare(v)
+	b.initialize(v, x)
+	return true
+}
+
+// scratchSetBy returns the local that a call of set must declare in place of a field, or nil.
+func (b *body) scratchSetBy(n *syntax.Node) *types.Variable {
 	for c := b.Class; c != nil; c = c.Outer {
-		f := c.Field(syntax.NameOf(object))
+		f := c.Field(syntax.NameOf(n.Get("object")))
 		if f == nil || !f.Scratch || b.scratchLocal(f) != nil {
 			continue
 		}
 		b.reachField(f)
 		f.Access.Reads[b.Method] = n
-		args := b.operands(n.Args()...)
-		x := b.templates.useEntry(b.selectConstructor(f.Type, args).Entry, nil, args, nil)
 		if b.declarations[n] == nil {
 			b.declarations[n] = &types.Variable{Name: f.Name, Node: n, Type: f.Type}
 		}
-		b.modifies(f.Type.Cell, n)
-		b.declare(b.declarations[n])
-		b.initialize(b.declarations[n], x)
-		return true
+		return b.declarations[n]
 	}
-	return false
+	return nil
 }
 
 // appendChain translates s.append(a).append(b) as a statement for each part.

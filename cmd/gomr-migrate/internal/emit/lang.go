@@ -26,6 +26,9 @@ func callExtreme(b *body, u *use, function string) value {
 
 // callInexact translates a function whose result Java leaves to the platform, and tells the user.
 func callInexact(b *body, u *use, code string) value {
+	if strings.HasSuffix(b.at.Get("object").Source(), "StrictMath") {
+		b.fail("StrictMath.%s promises its last bit, which may differ in Go; use Math", u.Name)
+	}
 	b.notes = append(b.notes, syntax.Obstacle{
 		Node: b.at,
 		Hint: u.Class.JavaName() + "." + u.Name + " may differ from Java's in the last bit",

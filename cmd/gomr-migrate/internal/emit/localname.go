@@ -156,7 +156,7 @@ func chooseNames(
 				overlaps := o.end > l.first || o.end == o.first+token.Pos(len(other)) && l.first-o.end < 40
 				return final[other] == s && (!scoped || !strings.HasSuffix(o.base, "_") || overlaps)
 			}
-			return outside[s] || used[s] || outside[s+gocode.NameMark] || token.IsKeyword(s) ||
+			return outside[s] || used[s] || outside[s+gocode.NameMark] || token.IsKeyword(s) || gocode.IsPackage(s) ||
 				slices.ContainsFunc(order[:i], clashes)
 		})
 	}

@@ -113,7 +113,7 @@ func callObjectsEqual(b *body, u *use, _ string) value {
 	if !b.mayBeNull(x) {
 		return b.send(x, "equals", y)
 	}
-	x, y = b.stable(x), b.stable(y)
+	x, y = b.evaluated(x), b.evaluated(y)
 	return value{
 		code: fmt.Sprintf("%s == nil && %s || %[1]s != nil && %[3]s",
 			x.code, gocode.Paren(b.ops.nullTest(y, "==").code), gocode.Paren(b.send(x, "equals", y).code)),
@@ -140,6 +140,7 @@ func callHashAll(b *body, u *use, one string) value {
 func callGetClass(b *body, u *use, _ string) value {
 	c, call := u.receiver.typ.Class, b.at.Parent.Parent // the call that the class is an argument of
 	if c.IsThrowable() {
+		b.namesExceptions = b.namesExceptions || !b.printing()
 		return value{code: gocode.Paren(u.receiver.code) + ".ClassName()", typ: types.Named("Class")}
 	}
 	forShow := b.printing() || call.Calls("setJarByClass")
@@ -225,7 +226,7 @@ func (b *body) equal(x, y value) value {
 		return value{code: "java.Equal(" + x.code + ", " + y.code + ")", typ: types.Named("boolean")}
 	}
 	if b.mayBeNull(x) && (x.pointer || !x.typ.Class.IsValue()) {
-		x, y = b.stable(x), b.stable(y)
+		x, y = b.evaluated(x), b.evaluated(y)
 		known := x
 		known.absent, known.notNull = false, true
 		code := fmt.Sprintf("%s == nil && %s || %[1]s != nil && %[3]s",
@@ -245,7 +246,7 @@ func (b *body) hash(v value) value {
 	if !b.mayBeNull(v) || v.typ.Class.IsValue() && !v.pointer {
 		return b.send(v, "hashCode")
 	}
-	v, temp := b.stable(v), b.temporary("hash")
+	v, temp := b.stable(v), b.temporary("code")
 	b.linef("var %s int32", temp)
 	v.absent, v.notNull = false, true
 	b.linef("if %s != nil %s", v.code, b.capture(func() { b.linef("%s = %s", temp, b.hash(v).code) }).braces())

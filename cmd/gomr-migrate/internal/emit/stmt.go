@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/lists"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 )
@@ -52,20 +53,30 @@ func (b statementWriter) statement(n *syntax.Node) {
 	})
 	if o != nil {
 		b.linef("todo(%s)", b.mark(o, n))
-		for _, d := range n.All("declarator") {
-			if v := b.declarations[d]; v != nil && n.Is("local_variable_declaration") {
-				b.declare(v)
-				if !v.Unused {
-					b.linef("var %s %s", v.GoName, b.goType(v.Type))
-				}
-			}
-		}
+		b.declareMarked(n)
 	}
-	if n.Is("expression_statement") && len(b.lines) == start+1 { // it has left no code, as a job's setter does
+	if len(b.lines) == start+1 { // it has left no code, as a job's setter does
 		b.lines = b.lines[:above]
 		return
 	}
 	b.commentBeside(n.Beside, start)
+}
+
+// declareMarked declares the variables of a statement that is marked, for the statements after it.
+func (b statementWriter) declareMarked(n *syntax.Node) {
+	declared := lists.Map(n.All("declarator"), func(d *syntax.Node) *types.Variable { return b.declarations[d] })
+	if call := n.Kid(0); n.Is("expression_statement") && call.Calls("set") {
+		declared = append(declared, b.scratchSetBy(call))
+	}
+	for _, v := range declared {
+		if v == nil {
+			continue
+		}
+		b.declare(v)
+		if !v.Unused {
+			b.linef("var %s %s", v.GoName, b.goType(v.Type))
+		}
+	}
 }
 
 func (b statementWriter) translateStatement(n *syntax.Node) {

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -63,6 +64,9 @@ type use struct {
 
 // useEntry translates a call of a library method or constructor, or reads a field.
 func (b templateWriter) useEntry(e *types.Entry, receiver *value, args []value, want *types.Type) value {
+	if receiver != nil {
+		receiver = new(*receiver)
+	}
 	u := &use{e, receiver, slices.Clone(args), map[string]*types.Type{}, b.at != b.unwanted}
 	if receiver != nil {
 		maps.Copy(u.bound, receiver.typ.As(e.Class).Bindings())
@@ -83,11 +87,13 @@ func (b templateWriter) useEntry(e *types.Entry, receiver *value, args []value, 
 	if e.Class.Has("io") {
 		b.risks++
 	}
-	b.checkLimits(u)
 	for _, t := range slices.Sorted(maps.Keys(u.bound)) { // the library may compare any element that it is given
 		b.Note(u.bound[t].CellOrNil(), analyze.Tested)
 	}
-	v := b.apply(u)
+	v := b.inOrder(u.operands(), u.templates(), func() value {
+		b.checkLimits(u)
+		return b.apply(u)
+	})
 	v.limits |= limitsOf(e)
 	return v
 }
@@ -150,11 +156,7 @@ func (b templateWriter) argument(u *use, i int) value {
 	case p.Name == "String" && p.Variadic && u.Name == "join":
 		return b.text(v)
 	case p.Name == "capacity":
-		v = b.convert(v, types.Named("idx"))
-		if v.constant == nil && b.mayCatch("IllegalArgumentException") && !strings.HasPrefix(v.code, "len(") {
-			v.code, v.acts = "java.Capacity("+v.code+")", true
-		}
-		return v
+		return b.capacity(u, b.convert(v, types.Named("idx")))
 	case p.Name == "chars":
 		return b.text(b.deref(v))
 	case p.Name == "cp":
@@ -185,6 +187,26 @@ func (b templateWriter) argument(u *use, i int) value {
 	}
 	return b.transfer(v, to, p.Copied)
 }
+
+// capacity returns the room for a new collection in a form that throws if Java refuses it.
+func (b templateWriter) capacity(u *use, v value) value {
+	check, least := "java.Capacity(%s)", int64(0)
+	switch u.Class.Name {
+	case "PriorityQueue":
+		check, least = "java.Capacity(%s - 1)", 1
+	case "StringBuilder":
+		check = "java.ArrayLength(%s)"
+	}
+	k, known := v.constant.(int64)
+	if known && k >= least || least == 0 && lengths.MatchString(v.code) {
+		return v
+	}
+	v.code, v.acts, v.constant = fmt.Sprintf(check, v.code), true, nil
+	return v
+}
+
+// lengths matches a sum or a product of lengths and constants, which is not negative.
+var lengths = regexp.MustCompile(`^(\(*((len|java\.Length)\([^()]*\)|[^ ()]+\.Len\(\)|\d+)\)*( [+*/] |$))+$`)
 
 // checkedText checks a pattern now if it is constant, so that an unsupported one
 // does not wait for the job to run.

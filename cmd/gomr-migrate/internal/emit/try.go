@@ -96,60 +96,85 @@ func (b statementWriter) try(n *syntax.Node) {
 	if finally.First("return_statement") != nil {
 		b.fail("a return in finally discards exceptions, which is not supported; move it out")
 	}
-	b.deferring(n, func() {
-		frames, errors := b.frames, b.errors
-		b.frames, b.errors = nil, false
-		if p := b.nested(finally); len(p.code()) > 0 {
-			b.linef("defer func() %s()", p.braces())
-		}
-		b.frames, b.errors = frames, errors
-		b.catch(n)
-	})
-}
-
-// deferring translates statements that use defer, in a function of their own
-// unless the present one ends with them.
-func (b statementWriter) deferring(n *syntax.Node, inside func()) {
-	method := n.Enclosing("method_declaration", "lambda_expression")
-	if len(b.frames) == 0 && method.Is("method_declaration") && syntax.IsTail(n, method) {
-		p := b.capture(inside)
+	cleanup := b.cleanup(func() { b.block(finally) })
+	if b.endsFunction(n) {
+		b.deferCleanup(cleanup)
+		p := b.capture(func() { b.catch(n) })
 		b.lines, b.dead = append(b.lines, p.lines...), p.dead
 		return
 	}
+	b.finally(n, func() { b.catch(n) }, cleanup)
+}
+
+// cleanup translates statements that run however a try ends, for a function of their own.
+func (b statementWriter) cleanup(inside func()) piece {
+	frames, errors := b.frames, b.errors
+	b.frames, b.errors = nil, false
+	p := b.capture(inside)
+	b.frames, b.errors = frames, errors
+	return p
+}
+
+// endsFunction reports whether the Go function ends with the statement n, so that defer can clean up after it.
+func (b statementWriter) endsFunction(n *syntax.Node) bool {
+	method := n.Enclosing("method_declaration", "lambda_expression")
+	return len(b.frames) == 0 && method.Is("method_declaration") && syntax.IsTail(n, method)
+}
+
+func (b statementWriter) deferCleanup(cleanup piece) {
+	if code := cleanup.code(); len(cleanup.lines) == 1 && len(code) == 1 && gocode.IsStatementCall(code[0]) {
+		b.line("defer " + code[0])
+	} else if len(code) > 0 {
+		b.linef("defer func() %s()", cleanup.braces())
+	}
+}
+
+// finally translates a part of the try statement n, after which a cleanup runs.
+func (b statementWriter) finally(n *syntax.Node, inside func(), cleanup piece) {
 	f := &frame{node: n, closure: new(closure)}
 	p := b.enclose(f, inside)
-	b.linef("func() %s()", p.braces())
+	b.linef("java.Finally(func() %s, func() %s)", p.braces(), cleanup.braces())
 	b.resume(f.closure, p.dead)
 }
 
 // protected translates the resources and the body of a try.
 func (b statementWriter) protected(n *syntax.Node, ownFunction bool) {
-	inside := func() {
-		for _, r := range n.Get("resources").Children() {
-			v := value{}
-			if r.Get("value") == nil {
-				v = b.expr(r.Kid(0), nil)
-			} else {
-				local := b.local(r, r.Name(), n, func() *types.Type { return b.DeclaredType(r.Get("type"), r) })
-				x := b.as(r.Get("value"), local.Type)
-				b.declare(local)
-				b.initialize(local, x)
-				v = b.read(r, local, local.GoName)
-			}
-			closing := b.capture(func() { b.discard(b.send(v, "close")) })
-			if code := closing.code(); len(code) == 1 && gocode.IsStatementCall(code[0]) {
-				b.line("defer " + code[0])
-			} else if len(code) > 0 {
-				b.linef("defer func() %s()", closing.braces())
-			}
+	resources := n.Get("resources").Children()
+	if resources == nil || ownFunction || b.endsFunction(n) {
+		for _, r := range resources {
+			b.deferCleanup(b.open(n, r))
 		}
 		b.block(n.Get("body"))
+		return
 	}
-	if n.Get("resources") != nil && !ownFunction {
-		b.deferring(n, inside)
+	b.closing(n, resources)
+}
+
+// closing translates the body of the try statement n with some of its resources, where defer cannot close those.
+func (b statementWriter) closing(n *syntax.Node, resources []*syntax.Node) {
+	if len(resources) == 0 {
+		b.block(n.Get("body"))
+		return
+	}
+	cleanup := b.open(n, resources[0])
+	b.finally(n, func() { b.closing(n, resources[1:]) }, cleanup)
+}
+
+// open declares a resource of the try statement n, and returns what closes it.
+func (b statementWriter) open(n, resource *syntax.Node) piece {
+	var v value
+	if resource.Get("value") == nil {
+		v = b.expr(resource.Kid(0), nil)
 	} else {
-		inside()
+		local := b.local(resource, resource.Name(), n, func() *types.Type {
+			return b.DeclaredType(resource.Get("type"), resource)
+		})
+		x := b.as(resource.Get("value"), local.Type)
+		b.declare(local)
+		b.initialize(local, x)
+		v = b.read(resource, local, local.GoName)
 	}
+	return b.cleanup(func() { b.discard(b.send(v, "close")) })
 }
 
 // A catchClause has those of its classes that Go can throw.

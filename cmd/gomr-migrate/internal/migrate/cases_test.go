@@ -45,6 +45,7 @@ func TestCases(t *testing.T) {
 		if r.Obstacles != nil || markedLine.MatchString(main.Class.Node.Text) {
 			continue
 		}
+		checkStyle(t, name, r.Files)
 		programs[name] = r.Files
 		names = append(names, name)
 	}

@@ -22,7 +22,7 @@ import (
 var (
 	firstSeed = flag.Int("seed", 0, "the first seed of the generated jobs and programs")
 	seedCount = flag.Int("jobs", 200, "how many jobs, and how many programs, to generate")
-	keepIn    = flag.String("keep", "", "a folder for the source of generated programs that differ")
+	keepIn    = flag.String("keep", "", "a folder for the source of generated programs that differ or are marked")
 	cacheIn   = flag.String("cache", "", "a folder that keeps Hadoop's output for generated jobs from run to run")
 )
 
@@ -69,9 +69,9 @@ func generate(t *testing.T, g grammar, symbol string, from, to int) generated {
 		r := translateSource(name, source)
 		for _, o := range r.Obstacles {
 			marks[o.Hint]++
+			keep(name, source)
 			if strings.Contains(o.Hint, "translator") || strings.Contains(o.Hint, "that compiles") {
 				t.Errorf("%v", o)
-				keep(name, source)
 			}
 		}
 		if r.Obstacles == nil {
@@ -122,12 +122,35 @@ func TestGeneratedJobs(t *testing.T) {
 		if *recordJobs {
 			return
 		}
+		// A file beside Hadoop's output says that the very same Go has agreed with it, on the very same gomr.
+		gomr, agreed := buildIDs(t), map[string]string{}
+		g.names = slices.DeleteFunc(g.names, func(name string) bool {
+			agreed[name] = fmt.Sprintf("%s-%x", wanted[name], sha256.Sum256(fmt.Appendf(gomr, "%s", g.programs[name])))
+			_, err := os.Stat(agreed[name])
+			return err == nil
+		})
+		maps.DeleteFunc(g.programs, func(name string, _ map[string][]byte) bool { return !slices.Contains(g.names, name) })
+		t.Logf("%d have agreed before", len(agreed)-len(g.names))
 		program := g.programs.build(t)
 		g.each(t, func(t *testing.T, name string) {
 			runCommand(t, g.dir, "env", "HADOOP_CONF_DIR=gomr", "GOMAXPROCS=1", "GOGC=off", program, name, "in", "go/"+name)
 			compareTrees(t, readTree(filepath.Join(g.dir, "go", name)), readTree(wanted[name]))
+			if !t.Failed() {
+				java.Check(os.WriteFile(agreed[name], nil, 0o666))
+			}
 		})
 	})
+}
+
+// buildIDs returns what changes with any code that the generated jobs import.
+func buildIDs(t *testing.T) []byte {
+	list := exec.Command("go", "list", "-deps", "-export", "-f", "{{.BuildID}}", "./java/hadoop")
+	list.Dir = testenv.Root()
+	ids, err := list.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ids
 }
 
 // hadoopOutputs returns the folder of Hadoop's output for each job. It runs those that the cache lacks.

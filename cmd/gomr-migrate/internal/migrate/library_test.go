@@ -250,7 +250,7 @@ func TestLibraryAgainstTheJDK(t *testing.T) {
 		got := results(t, dir, program, name)
 		for _, call := range slices.Sorted(maps.Keys(got)) {
 			member, _, _ := strings.Cut(call, " ")
-			if got[call] != want[call] && differing[member] < 3 {
+			if got[call] != want[call] && differing[member] < 2 {
 				differing[member]++
 				t.Errorf("%s gives %.100q, want %.100q", call, got[call], want[call])
 			}

@@ -50,6 +50,7 @@ func TestJobs(t *testing.T) {
 			t.Errorf("%s: submits %v, with the obstacles %v; expected: %q", dir, r.Submits, r.Obstacles, job.NeedsEdits)
 		}
 		if r.Obstacles == nil {
+			checkStyle(t, dir, r.Files)
 			programs[packageName(dir)], whole[packageName(dir)] = r.Files, dir
 		} else {
 			marked[packageName(dir)] = r.Files

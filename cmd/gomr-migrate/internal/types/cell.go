@@ -63,6 +63,7 @@ const (
 	FixedSize Limits = 1 << iota
 	ReadOnly
 	NoNulls
+	Ordinary // it has none of those limits
 	// A loop whose body removes the last element ends quietly in a LinkedList, and throws in an ArrayList.
 	Linked
 	Indexed

@@ -218,6 +218,92 @@ class ReadOnlyCaught {
   }
 }
 
+class RefusedUncaught {
+  public static void main(String[] args) {
+    List.of(args).add("x"); // marked: cannot change
+    System.out.println(StrictMath.log(args.length)); // marked: last bit
+    try {
+      System.out.println(new Text(args[0]).charAt(0)); // marked: earlier records
+      new Text().set(args[0].getBytes(), 1, args.length); // marked: half set
+    } catch (RuntimeException e) {
+      System.out.println("range");
+    }
+  }
+}
+
+class CallOnNull {
+  String kind() { return "kind"; }
+
+  public static void main(String[] args) {
+    CallOnNull none = args.length > 5 ? new CallOnNull() : null;
+    System.out.println(none.kind());
+  }
+}
+
+class NullInQueue {
+  public static void main(String[] args) {
+    Deque<String> queue = new ArrayDeque<>();
+    queue.add(new HashMap<String, String>().get("a"));
+    System.out.println(queue);
+  }
+}
+
+class NegativeRoom {
+  public static void main(String[] args) {
+    System.out.println(new ArrayList<String>(args.length - 5));
+  }
+}
+
+class PartsOfArrays {
+  public static void main(String[] args) {
+    byte[] bytes = "a\u00e9bc".getBytes();
+    Text text = new Text("before");
+    text.set(bytes, 1, 3);
+    for (int i = -1; i < text.getLength(); i++) System.out.print(text.charAt(i) + " ");
+    BytesWritable part = new BytesWritable(bytes, 2), copy = new BytesWritable();
+    copy.set(bytes, 3, 2);
+    System.out.println(text.charAt(9) + " " + text + " " + part + " " + copy);
+  }
+}
+
+class FailsHalfWay {
+  public static void main(String[] args) {
+    List<String> array = new ArrayList<>(Arrays.asList("c", "bb", "d", "a", null)), linked = new LinkedList<>(array);
+    for (int step = 0; step < 4; step++) {
+      try {
+        if (step == 0) array.removeIf(s -> s.length() > 1);
+        if (step == 1) linked.removeIf(s -> s.length() > 1);
+        if (step == 2) Collections.sort(array);
+        if (step == 3) linked.sort(Comparator.naturalOrder());
+      } catch (NullPointerException e) {
+        System.out.println(array + " " + linked);
+      }
+    }
+    try {
+      System.out.println(new TreeMap<String, String>().headMap("b").tailMap("c"));
+    } catch (IllegalArgumentException e) {
+      System.out.println("outside");
+    }
+  }
+}
+
+class OperandsFirst {
+  public static void main(String[] args) {
+    String none = args.length > 5 ? "" : null;
+    String[] slots = new String[1];
+    List<String> empty = new ArrayList<>();
+    for (int step = 0; step < 3; step++) {
+      try {
+        if (step == 0) System.out.println("a".replace(none, "b".substring(2)));
+        if (step == 1) System.out.println(empty.indexOf(slots[step]));
+        if (step == 2) System.out.println(none.equals(slots[step]));
+      } catch (RuntimeException e) {
+        System.out.println(e.getClass().getSimpleName());
+      }
+    }
+  }
+}
+
 class UnknownExceptionCaught {
   public static void main(String[] args) {
     try { // marked: when Java throws

@@ -76,6 +76,10 @@ class FileSystems {
       System.out.println(path + " " + path.isAbsolute() + " " + Path.getPathWithoutSchemeAndAuthority(path) + " " + path.toUri()
           + " " + new Path(path.toUri()) + " " + (path.compareTo(new Path("b")) < 0) + Path.SEPARATOR + Path.SEPARATOR_CHAR);
     }
+    for (Path here : new Path[] {new Path("."), new Path("a/.."), new Path("a").getParent()}) {
+      System.out.println("<" + here + "|" + here.getName() + "|" + here.getParent() + "|" + here.toUri() + "> " + new Path(here, "x")
+          + " " + new Path(new Path("y"), here) + " " + new Path(here.toUri()).getName());
+    }
     Configuration conf = new Configuration();
     FileSystem fs = FileSystem.get(new URI("file:///"), conf), local = FileSystem.getLocal(conf);
     Path dir = new Path("d"), a = new Path(dir, "a"), b = new Path(dir, "b"), missing = new Path("missing");
