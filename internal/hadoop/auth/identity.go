@@ -117,7 +117,7 @@ func login(c *conf.Config) (*kerberos.Login, error) {
 	if err != nil {
 		return nil, err
 	}
-	if principal != "" && principal != l.Principal() && principal+"@"+l.DefaultRealm() != l.Principal() {
+	if principal != "" && !l.Is(principal) {
 		return nil, fmt.Errorf("the Kerberos ticket is for %s, not %s: run `kinit %[2]s`, or set gomr.kerberos.keytab",
 			l.Principal(), principal)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/user"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -18,10 +19,19 @@ import (
 // cacheName returns the name of the ticket cache, by MIT's rules.
 func cacheName(p profile) string {
 	uid := strconv.Itoa(os.Getuid())
-	name := cmp.Or(os.Getenv("KRB5CCNAME"), p.word("default_ccache_name"), standardCache())
+	name := cmp.Or(os.Getenv("KRB5CCNAME"), p.setting("default_ccache_name"), standardCache())
 	return strings.NewReplacer(
-		"%{uid}", uid, "%{euid}", uid, "%{USERID}", uid, "%{TEMP}", os.TempDir(), "%{username}", os.Getenv("USER"),
+		"%{uid}", uid, "%{euid}", uid, "%{USERID}", uid, "%{TEMP}", os.TempDir(), "%{username}", account(), "%{null}", "",
 	).Replace(name)
+}
+
+// account returns the name of the user's account, or "". Under cron, USER may be unset.
+func account() string {
+	u, err := user.Current()
+	if err != nil {
+		return os.Getenv("USER")
+	}
+	return u.Username
 }
 
 // standardCache is where Java looks, whatever krb5.conf says.

@@ -63,13 +63,16 @@ func (p profile) addFile(path string, depth int) error {
 		return err
 	}
 	var scope []string
+	var opener string // the name before a brace that is on the next line
 	for i, line := range strings.Split(strings.TrimPrefix(string(text), "\ufeff"), "\n") {
 		line = strings.TrimSpace(line)
 		key, value, isRelation := strings.Cut(line, "=")
 		key, value = strings.TrimSuffix(strings.TrimSpace(key), "*"), strings.TrimSpace(value)
 		words := strings.Fields(line)
 		switch {
-		case line == "" || line[0] == '#' || line[0] == ';' || line == "{":
+		case line == "" || line[0] == '#' || line[0] == ';':
+		case line == "{" && len(scope) > 0:
+			scope = append(scope, opener)
 		case words[0] == "include" && !isRelation:
 			err = p.addFile(strings.TrimSpace(line[len("include"):]), depth+1)
 		case words[0] == "includedir" && !isRelation:
@@ -82,10 +85,10 @@ func (p profile) addFile(path string, depth int) error {
 		case len(scope) == 0: // MIT ignores what precedes the first section
 		case !isRelation:
 			err = errors.New("expected name = value")
-		case value == "" || value[0] == '{':
-			if value != "" || len(scope) == 1 && scope[0] == "realms" { // the brace may be on the next line
-				scope = append(scope, key)
-			}
+		case value == "":
+			opener = key
+		case value[0] == '{':
+			scope = append(scope, key)
 		default:
 			name := strings.Join(scope, "/") + "/" + key
 			p[name] = append(p[name], strings.Trim(value, `"`))

@@ -33,6 +33,11 @@ includedir /no/such/folder
   {
     kdc = [::1]
   }
+[capaths]
+  A.COM =
+  {
+    B.COM = HUB.COM
+  }
 `
 
 func parse(t testing.TB, text string) (profile, error) {
@@ -50,12 +55,15 @@ func TestProfile(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		if got := (&Login{profile: p, realm: "A.COM"}).path("B.COM"); fmt.Sprint(got) != "[HUB.COM B.COM]" {
+			t.Errorf("the path is %v", got)
+		}
 		c, kdcs := p.config(), map[string][]string{}
 		for _, r := range c.Realms {
 			kdcs[r.Realm] = r.KDC
 		}
-		got := fmt.Sprint(c.LibDefaults.DefaultRealm, " ", c.LibDefaults.DNSLookupKDC, " ", c.ResolveRealm("x.b.com"), " ",
-			kdcs)
+		got := fmt.Sprint(c.LibDefaults.DefaultRealm, " ", c.LibDefaults.DNSLookupKDC, " ",
+			realmOf(c.DomainRealm, "x.b.com"), " ", kdcs)
 		if want := "A.COM false B.COM map[A.COM:[one.a.com:88 two.a.com:750] B.COM:[[::1]:88]]"; got != want {
 			t.Errorf("got %s", got)
 		}

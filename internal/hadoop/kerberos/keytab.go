@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/jcmturner/gokrb5/v8/crypto"
 	"github.com/jcmturner/gokrb5/v8/iana/errorcode"
@@ -30,8 +31,15 @@ func (l *Login) loginFromKeytab() error {
 	return nil
 }
 
-// readKeys returns the principal's keys, highest version first. As for kinit, the
-// entries' times mean nothing, and their versions need not be the KDC's.
+// A storedKey is one of a principal's entries in a keytab.
+type storedKey struct {
+	types.EncryptionKey
+	version int64
+	written time.Time
+}
+
+// readKeys returns the principal's keys, newest first. As for kinit, their versions
+// need not be the KDC's.
 func (l *Login) readKeys() ([]types.EncryptionKey, error) {
 	data, err := os.ReadFile(l.keytab)
 	if err != nil {
@@ -46,24 +54,42 @@ func (l *Login) readKeys() ([]types.EncryptionKey, error) {
 		l.name, l.realm = types.ParseSPNString(kt.Entries[0].Principal.String())
 	}
 	var names []string
-	var own []int
-	for i, e := range kt.Entries {
+	var own []storedKey
+	for _, e := range kt.Entries {
 		names = append(names, e.Principal.String())
-		if _, err := crypto.GetEtype(e.Key.KeyType); err == nil && names[i] == l.Principal() {
-			own = append(own, i)
+		if _, err := crypto.GetEtype(e.Key.KeyType); err == nil && e.Principal.String() == l.Principal() {
+			own = append(own, storedKey{e.Key, int64(e.KVNO), e.Timestamp})
 		}
 	}
-	if len(own) == 0 {
-		slices.Sort(names)
-		return nil, fmt.Errorf("the keytab %s has no key for %s, only for %s",
-			l.keytab, l.Principal(), strings.Join(slices.Compact(names), ", "))
+	switch {
+	case len(own) > 0:
+		return newestFirst(own), nil
+	case slices.Contains(names, l.Principal()):
+		return nil, fmt.Errorf("the keytab %s has only keys such as DES or Camellia for %s: ask for one with an AES key",
+			l.keytab, l.Principal())
 	}
-	slices.SortStableFunc(own, func(i, j int) int { return cmp.Compare(kt.Entries[j].KVNO, kt.Entries[i].KVNO) })
+	slices.Sort(names)
+	return nil, fmt.Errorf("the keytab %s has no key for %s, only for %s",
+		l.keytab, l.Principal(), strings.Join(slices.Compact(names), ", "))
+}
+
+// newestFirst orders keys by version, as kinit does. Older tools keep a version in one
+// byte, so a low one that was written no earlier than one near 256 has wrapped round:
+// 1 then follows 255.
+func newestFirst(stored []storedKey) []types.EncryptionKey {
+	rank := func(k storedKey) int64 {
+		precedes := func(other storedKey) bool { return other.version > 240 && !other.written.After(k.written) }
+		if k.version < 128 && slices.ContainsFunc(stored, precedes) {
+			return k.version + 1<<32
+		}
+		return k.version
+	}
+	byRank := func(a, b storedKey) int { return cmp.Compare(rank(b), rank(a)) }
 	var keys []types.EncryptionKey
-	for _, i := range own {
-		keys = append(keys, kt.Entries[i].Key)
+	for _, k := range slices.SortedStableFunc(slices.Values(stored), byRank) {
+		keys = append(keys, k.EncryptionKey)
 	}
-	return keys, nil
+	return keys
 }
 
 // authenticate gets a ticket-granting ticket. It proves at most one key to the KDC,

@@ -45,12 +45,30 @@ func FromKeytab(path, principal string) (*Login, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Login{profile: p, config: p.config(), keytab: strings.TrimPrefix(path, "FILE:"), tickets: map[string]ticket{}}
+	if kind, rest, _ := strings.Cut(path, ":"); kind == "FILE" || kind == "WRFILE" {
+		path = rest
+	}
+	l := &Login{profile: p, config: p.config(), keytab: path, tickets: map[string]ticket{}}
 	if principal != "" {
-		l.name, l.realm = types.ParseSPNString(principal)
-		l.realm = cmp.Or(l.realm, l.DefaultRealm())
+		l.name, l.realm = l.parse(principal)
 	}
 	return l, l.loginFromKeytab()
+}
+
+// parse reads a principal as kinit does. The realm may be left out, and the name may
+// hold a \@, as Active Directory's do: ann\@corp.com@CORP.COM.
+func (l *Login) parse(principal string) (name types.PrincipalName, realm string) {
+	if i := strings.LastIndex(principal, "@"); i > 0 && principal[i-1] != '\\' {
+		principal, realm = principal[:i], principal[i+1:]
+	}
+	name = types.NewPrincipalName(nametype.KRB_NT_PRINCIPAL, strings.ReplaceAll(principal, `\@`, "@"))
+	return name, cmp.Or(realm, l.DefaultRealm())
+}
+
+// Is reports whether a principal, as a user would type it, is who is logged in.
+func (l *Login) Is(principal string) bool {
+	name, realm := l.parse(principal)
+	return name.Equal(l.name) && realm == l.realm
 }
 
 // FromCache takes the ticket that kinit left.
@@ -91,7 +109,10 @@ func (l *Login) ticketFor(service string) (ticket, error) {
 	}
 
 	name, realm := types.ParseSPNString(service)
-	realm = cmp.Or(realm, l.config.ResolveRealm(name.NameString[len(name.NameString)-1]), l.DefaultRealm())
+	if realm == "" {
+		name.NameType = nametype.KRB_NT_SRV_HST // a KDC refers only a host's services to another realm
+		realm = cmp.Or(realmOf(l.config.DomainRealm, name.NameString[len(name.NameString)-1]), l.DefaultRealm())
+	}
 	t, err := l.serviceTicket(name, realm)
 	if err != nil {
 		return ticket{}, err

@@ -25,7 +25,7 @@ import (
 // The user's realm is two trusts from the service's, as a child domain of Active Directory is.
 const (
 	child, parent, hadoop = "CHILD.CORP.TEST", "CORP.TEST", "GOMR.TEST"
-	user, service         = "ann@" + child, "nn/host@" + hadoop
+	ann, service          = "ann@" + child, "nn/host@" + hadoop
 )
 
 // A forest is three realms in one of MIT's KDCs.
@@ -41,12 +41,14 @@ func newForest(t *testing.T) forest {
 	f.check(err)
 	l.Close()
 	config := fmt.Sprintf("[libdefaults]\ndefault_realm = %s\ndns_lookup_kdc = false\nkcm_socket = %s\n"+
+		"dns_canonicalize_hostname = false\nallow_rc4 = true\nallow_des3 = true\n"+
 		"[kdcdefaults]\nkdc_listen = %s\nkdc_tcp_listen = %[3]s\n[logging]\nkdc = FILE:%s\n[realms]\n",
 		child, f.path(".heim_org.h5l.kcm-socket"), l.Addr(), f.path("log"))
 	for _, realm := range []string{child, parent, hadoop} {
 		config += fmt.Sprintf("%s = {\nkdc = %s\ndatabase_name = %s\nkey_stash_file = %[3]s.stash\n}\n",
 			realm, l.Addr(), f.path(realm))
 	}
+	config += "[domain_realm]\n.referred.example = " + hadoop + "\n"
 	f.check(os.WriteFile(f.path("krb5.conf"), []byte(config), 0o600))
 	t.Setenv("KRB5_CONFIG", f.path("krb5.conf"))
 	t.Setenv("KRB5_KDC_PROFILE", f.path("krb5.conf"))
@@ -59,7 +61,7 @@ func newForest(t *testing.T) forest {
 		hadoop: {toHadoop, "addprinc -randkey " + service, "ktadd -k " + f.path("service") + " " + service},
 	} {
 		f.run("", "kdb5_util", "create", "-s", "-r", realm, "-P", "master")
-		f.run(strings.Join(commands, "\n")+"\n", "kadmin.local", "-r", realm)
+		f.admin(realm, commands...)
 	}
 	f.start(exec.Command("krb5kdc", "-n", "-r", child, "-r", parent, "-r", hadoop), "tcp", l.Addr().String())
 	return f
@@ -126,21 +128,26 @@ func (f forest) wantTicket(l *Login, err error) {
 	}
 }
 
-func (f forest) failedProofs() int {
-	log, err := os.ReadFile(f.path("log"))
+func (f forest) read(name string) string {
+	text, err := os.ReadFile(f.path(name))
 	f.check(err)
-	return strings.Count(string(log), "PREAUTH_FAILED")
+	return string(text)
 }
+
+func (f forest) failedProofs() int { return strings.Count(f.read("log"), "PREAUTH_FAILED") }
 
 func TestKeytabsThatKinitAccepts(t *testing.T) {
 	f := newForest(t)
-	for _, principal := range []string{user, "bob@" + child} { // with pre-authentication, and without
+	for _, principal := range []string{ann, "bob@" + child} { // with pre-authentication, and without
 		for _, entries := range [][]string{
 			{"new 1 aes256-cts"},
 			{"new 7 aes128-cts"},
 			{"old 1 aes256-cts", "new 2 aes256-cts"},
 			{"new 300 aes256-cts", "old 299 aes256-cts"},
 			{"old 1 aes256-cts", "new 2 aes128-cts"},
+			{"old 255 aes256-cts", "new 1 aes256-cts"}, // the version has wrapped round
+			{"new 3 aes256-cts", "old 3 aes256-cts"},
+			{"new 1 rc4-hmac", "new 1 aes256-cts"},
 			{"new 1 camellia256-cts", "new 1 aes256-sha2", "new 1 aes128-cts"},
 		} {
 			name := f.keytab(principal, entries...)
@@ -151,8 +158,8 @@ func TestKeytabsThatKinitAccepts(t *testing.T) {
 	if n := f.failedProofs(); n != 0 {
 		t.Errorf("the KDC counted %d wrong keys", n)
 	}
-	old := f.keytab(user, "old 1 aes256-cts", "older 0 aes128-cts")
-	_ = exec.Command("kinit", "-kt", old, user).Run() // it fails
+	old := f.keytab(ann, "old 1 aes256-cts", "older 0 aes128-cts")
+	_ = exec.Command("kinit", "-kt", old, ann).Run() // it fails
 	byKinit := f.failedProofs()
 	_, err := FromKeytab(old, "ann")
 	if err == nil || !strings.Contains(err.Error(), "out of date") || f.failedProofs() > 2*byKinit {
@@ -163,7 +170,7 @@ func TestKeytabsThatKinitAccepts(t *testing.T) {
 // Active Directory names the version of the key that its reply is under. MIT does not.
 func TestReplyNamesAnotherKeyVersion(t *testing.T) {
 	f := newForest(t)
-	name := f.keytab(user, "new 1 aes256-cts")
+	name := f.keytab(ann, "new 1 aes256-cts")
 	l, err := FromKeytab(name, "")
 	f.check(err)
 	relay, err := net.ListenPacket("udp", "127.0.0.1:0")
@@ -196,7 +203,7 @@ func TestReplyNamesAnotherKeyVersion(t *testing.T) {
 
 func TestRealmWithoutTrust(t *testing.T) {
 	f := newForest(t)
-	l, err := FromKeytab(f.keytab(user, "new 1 aes256-cts"), "")
+	l, err := FromKeytab(f.keytab(ann, "new 1 aes256-cts"), "")
 	f.check(err)
 	if _, err := l.ticketFor("nn/host@OTHER.EXAMPLE"); err == nil || !strings.Contains(err.Error(), "[capaths]") {
 		t.Errorf("got %v", err)
@@ -209,7 +216,7 @@ func (f forest) testCache(name string) {
 		f.t.Errorf("before kinit: %v", err)
 	}
 	defer f.run("", "kdestroy", "-A")
-	for _, principal := range []string{"bob@" + child, user} { // the second becomes a collection's default
+	for _, principal := range []string{"bob@" + child, ann} { // the second becomes a collection's default
 		f.run("new\n", "kinit", principal)
 		l, err := FromCache()
 		f.wantTicket(l, err)
@@ -237,6 +244,12 @@ func TestKeyringCache(t *testing.T) {
 	f.testCache("KEYRING:user:" + name)
 	f.testCache("KEYRING:session:" + name)
 	f.testCache("KEYRING:" + name + "-old")
+
+	// RHEL 7's default. The user's own caches are there too, so this one has a name, and it alone is destroyed.
+	t.Setenv("KRB5CCNAME", fmt.Sprintf("KEYRING:persistent:%d:%s", os.Geteuid(), name))
+	f.run("new\n", "kinit", ann)
+	defer f.run("", "kdestroy")
+	f.wantTicket(FromCache())
 }
 
 func TestKCMCache(t *testing.T) {

@@ -7,7 +7,9 @@ import (
 
 	"github.com/jcmturner/gokrb5/v8/crypto"
 	"github.com/jcmturner/gokrb5/v8/iana/errorcode"
+	"github.com/jcmturner/gokrb5/v8/iana/flags"
 	"github.com/jcmturner/gokrb5/v8/iana/keyusage"
+	"github.com/jcmturner/gokrb5/v8/iana/nametype"
 	"github.com/jcmturner/gokrb5/v8/iana/patype"
 	"github.com/jcmturner/gokrb5/v8/messages"
 	"github.com/jcmturner/gokrb5/v8/types"
@@ -74,7 +76,21 @@ func (l *Login) path(to string) []string {
 	return slices.Concat(up[1:], down)
 }
 
-// ancestors returns a realm and each shorter end of its name.
+// realmOf returns the realm that [domain_realm] gives a host, or "". The nearest domain
+// wins. As for MIT and Java, and unlike for gokrb5, it needs no leading dot.
+func realmOf(domains map[string]string, host string) string {
+	for i, domain := range ancestors(strings.ToLower(host)) {
+		if realm := domains["."+domain]; realm != "" && i > 0 {
+			return realm
+		}
+		if realm := domains[domain]; realm != "" {
+			return realm
+		}
+	}
+	return ""
+}
+
+// ancestors returns a realm or a host, and each shorter end of its name.
 func ancestors(realm string) []string {
 	var all []string
 	for more := true; more; _, realm, more = strings.Cut(realm, ".") {
@@ -88,6 +104,9 @@ func (l *Login) request(name types.PrincipalName, tgt ticket) (ticket, error) {
 	req, err := messages.NewTGSReq(l.name, tgt.leadsTo, l.config, tgt.Ticket, tgt.key, name, false)
 	if err != nil {
 		return ticket{}, err
+	}
+	if name.NameType == nametype.KRB_NT_SRV_HST { // its realm is a guess, so ask for referrals (RFC 6806)
+		types.SetFlag(&req.ReqBody.KDCOptions, flags.Canonicalize)
 	}
 	proof, err := l.authenticator(req.ReqBody, tgt)
 	if err != nil {
