@@ -222,7 +222,7 @@ func TestFaultDataNodeKilled(t *testing.T) {
 					r.c.Restart(t, node)
 				}
 			}
-			result := r.finish("fs.local.block.size=134217728")
+			result := r.finish("fs.local.block.size=134217728", "gomr.map.keep-splits=true")
 			wantJobCounter(t, result, "NUM_FAILED_MAPS", 0, 0)
 			wantJobCounter(t, result, "NUM_FAILED_REDUCES", 0, 0)
 		})

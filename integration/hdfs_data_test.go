@@ -163,8 +163,14 @@ func testDeadDataNode(t *testing.T, c *Cluster, dirs ...string) {
 		}
 	}
 
+	exacting := must(c.HDFS(t).Create(t.Context(), dirs[0]+"/exacting"))(t)
+	must(exacting.Write(data[:cut]))(t)
+	check(t, exacting.Flush())
+
 	c.Kill(t, "dn2")
 
+	_, err := exacting.Write(data[cut:])
+	match(t, fmt.Sprint(errors.Join(err, exacting.Close())), "that leaves 2 of 3 replicas")
 	forgiving := c.HDFS(t, "dfs.blocksize=1m", "dfs.client.write.exclude.nodes.cache.expiry.interval.millis=1")
 	lasting := must(forgiving.Create(t.Context(), dirs[0]+"/lasting"))(t)
 	must(lasting.Write(data[:megabyte+1]))(t)

@@ -71,10 +71,13 @@ type stream struct {
 	gate   string // on this machine
 	counts map[string]int
 	done   chan Result
+
+	scripts map[string]string // the mapper's and the reducer's
 }
 
 func (c *Cluster) newStream(t *testing.T) *stream {
-	s := &stream{t, c, c.Scratch(t), t.TempDir(), map[string]int{}, make(chan Result, 1)}
+	s := &stream{t: t, c: c, dir: c.Scratch(t), gate: t.TempDir(), counts: map[string]int{}, done: make(chan Result, 1)}
+	s.scripts = map[string]string{"mapper": "cat", "reducer": `awk '{n[$1]++} END {for (w in n) print w "\t" n[w]}'`}
 	writeWords(t, c.HDFS(t), s.counts, s.dir+"/in")
 	return s
 }
@@ -82,13 +85,12 @@ func (c *Cluster) newStream(t *testing.T) *stream {
 // start starts the job. Its mappers or reducers, as kind says, first note their node at the gate and wait.
 func (s *stream) start(kind string, settings ...string) {
 	wait := fmt.Sprintf("echo $NM_PORT >%s/$mapreduce_task_id; until test -e %[1]s/../open; do sleep 0.2; done\n", s.gate)
-	scripts := map[string]string{"mapper": "cat", "reducer": `awk '{n[$1]++} END {for (w in n) print w "\t" n[w]}'`}
-	scripts[kind] = wait + scripts[kind]
+	s.scripts[kind] = wait + s.scripts[kind]
 	args := slices.Concat([]string{"streaming", "-Dmapreduce.job.tags=" + filepath.Base(s.dir)}, spread)
 	for _, setting := range settings {
 		args = append(args, "-D"+setting)
 	}
-	for role, text := range scripts {
+	for role, text := range s.scripts {
 		name := filepath.Join(s.t.TempDir(), role)
 		check(s.t, os.WriteFile(name, []byte(text), 0o644))
 		args = append(args, "-"+role, "sh "+name)
@@ -260,7 +262,7 @@ func TestProductionRecordsHoldNoData(t *testing.T) {
 	app := s.app()
 	match(t, app.Diagnostics, `gave up after 1 attempt\. For the cause, run: gomr job status job_`)
 	match(t, c.Gomr(t, "job", "status", app.ID.JobID()).Stdout, marker)
-	if strings.Contains(app.Diagnostics+string(must(os.ReadFile(c.Dir+"/logs/rm.log"))(t)), marker) {
+	if strings.Contains(app.Diagnostics+c.log(t, "rm"), marker) {
 		t.Error("the ResourceManager has a task's output")
 	}
 
@@ -285,7 +287,7 @@ func TestProductionRecordsHoldNoData(t *testing.T) {
 			return app.State.Done()
 		})
 		match(t, app.Diagnostics, `Exit code: 3|gave up after 1 attempt`)
-		if bytes.Contains(must(os.ReadFile(c.Dir+"/logs/rm.log"))(t), []byte(marker)) {
+		if strings.Contains(c.log(t, "rm"), marker) {
 			t.Errorf("the ResourceManager has the output of %s", when)
 		}
 	}

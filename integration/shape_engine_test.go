@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -17,19 +18,35 @@ import (
 	"github.com/gomr-project/gomr/yarn"
 )
 
+const preemption = "yarn.resourcemanager.monitor.capacity.preemption."
+
 // strict returns a cluster of 6 GB that checks memory and ACLs, pre-empts at once, and gives
-// masters YARN's default share. Queue narrow has room for two small containers.
-func strict(t *testing.T) *Cluster {
-	const queues, preempt = "yarn.scheduler.capacity.root.", "yarn.resourcemanager.monitor.capacity.preemption."
-	return Start(t, "NODEMANAGERS=2", "NODE_MB=3072", "MEMORY_CHECKS=pmem,vmem", set(
-		"yarn.scheduler.capacity.maximum-am-resource-percent=0.1", queues+"queues=default,narrow",
-		"yarn.acl.enable=true", "yarn.admin.acl="+currentUser(t), queues+"acl_administer_queue="+currentUser(t),
-		queues+"default.capacity=66", queues+"default.user-limit-factor=2", queues+"narrow.capacity=34",
-		queues+"narrow.maximum-capacity=34",
-		"yarn.resourcemanager.scheduler.monitor.enable=true", preempt+"monitoring_interval=500",
-		preempt+"max_wait_before_kill=500",
-		preempt+"total_preemption_per_round=1", preempt+"natural_termination_factor=1",
-		preempt+"max_ignored_over_capacity=0"))
+// masters YARN's default share. Queue narrow has room for two small containers, and a rule
+// puts jobs named "placed" there.
+func strict(t *testing.T, overrides ...string) *Cluster {
+	const queues = "yarn.scheduler.capacity.root."
+	properties := []string{
+		"yarn.scheduler.capacity.maximum-am-resource-percent=0.1", queues + "queues=default,narrow",
+		"yarn.acl.enable=true", "yarn.admin.acl=" + currentUser(t), queues + "acl_administer_queue=" + currentUser(t),
+		queues + "default.capacity=66", queues + "default.user-limit-factor=2", queues + "narrow.capacity=34",
+		queues + "narrow.maximum-capacity=34",
+		"yarn.scheduler.queue-placement-rules.app-name=placed:narrow",
+		"yarn.resourcemanager.scheduler.monitor.enable=true", preemption + "monitoring_interval=500",
+		preemption + "max_wait_before_kill=500",
+		preemption + "total_preemption_per_round=1", preemption + "natural_termination_factor=1",
+		preemption + "max_ignored_over_capacity=0",
+	}
+	return Start(t, "NODEMANAGERS=2", "NODE_MB=3072", "MEMORY_CHECKS=pmem,vmem", set(append(properties, overrides...)...))
+}
+
+func TestStrictPlacementRuleNamesTheQueue(t *testing.T) {
+	c := strict(t)
+	r := c.try(t, "", "", "mapreduce.job.name=placed", "gomr.master.worker=true")
+	must(r.Wait(t.Context()))(t)
+	eventually(t, "the job's history named the queue", func() bool {
+		listing := c.Gomr(t, "fs", "-ls", "-R", "-C", "/tmp/hadoop-yarn/staging/history").Stdout
+		return regexp.MustCompile(r.ID() + `-.*narrow-\d+\.jhist`).MatchString(listing)
+	})
 }
 
 func TestStrictDefaultsPassMemoryChecks(t *testing.T) {
