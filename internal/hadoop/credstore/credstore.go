@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -35,8 +36,11 @@ func Password(ctx context.Context, c *conf.Config, key string) (string, error) {
 }
 
 func lookUp(ctx context.Context, c *conf.Config, provider, key string) (secret string, found bool, err error) {
-	scheme, rest, _ := strings.Cut(provider, "://")
-	switch scheme {
+	uri, err := url.Parse(provider)
+	if err != nil {
+		return "", false, err
+	}
+	switch uri.Scheme {
 	case "jceks", "localjceks":
 	case "user":
 		id, err := auth.Current(c)
@@ -48,8 +52,8 @@ func lookUp(ctx context.Context, c *conf.Config, provider, key string) (secret s
 	default:
 		return "", false, errors.New("gomr reads only the providers jceks, localjceks and user")
 	}
-	store, err := readStore(ctx, c, rest)
-	if errors.Is(err, fs.ErrNotExist) { // Hadoop takes that for an empty store
+	store, err := readStore(ctx, c, uri)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(store) == 0 { // Hadoop takes those for empty stores
 		return "", false, nil
 	}
 	if err != nil {
@@ -62,18 +66,27 @@ func lookUp(ctx context.Context, c *conf.Config, provider, key string) (secret s
 	return findSecret(store, password, key)
 }
 
-// readStore reads a file whose URI is nested in a provider's: file/a/b, or hdfs@host:port/a/b.
-func readStore(ctx context.Context, c *conf.Config, nested string) ([]byte, error) {
-	authority, path, _ := strings.Cut(nested, "/")
-	scheme, host, _ := strings.Cut(authority, "@")
+func readStore(ctx context.Context, c *conf.Config, provider *url.URL) ([]byte, error) {
 	c = c.Clone()
 	c.Unset(settings.CredentialProviders.Key) // the file system may want a password of its own
 	ns := fsys.New(c)
 	defer ns.Close()
-	if host == "" {
-		return ns.ReadFile(ctx, scheme+":/"+path)
+	return ns.ReadFile(ctx, nestedPath(provider))
+}
+
+// nestedPath returns the file that a provider's URI names:
+//
+//	jceks://hdfs@nn:8020/a  hdfs://nn:8020/a
+//	jceks://file/a          file:/a
+//	jceks:///a              /a
+func nestedPath(provider *url.URL) string {
+	switch {
+	case provider.User != nil:
+		return provider.User.Username() + "://" + provider.Host + provider.Path
+	case provider.Host != "":
+		return provider.Host + ":" + provider.Path
 	}
-	return ns.ReadFile(ctx, scheme+"://"+host+"/"+path)
+	return provider.Path
 }
 
 func storePassword(c *conf.Config) (string, error) {

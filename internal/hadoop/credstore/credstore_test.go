@@ -69,3 +69,36 @@ func FuzzStore(f *testing.F) {
 		}
 	})
 }
+
+// Hadoop reads what keytool -importpass writes, and takes a provider's path as a URI.
+func TestKeytoolsStore(t *testing.T) {
+	testenv.Need(t, "keytool")
+	dir := filepath.Join(t.TempDir(), "my keys")
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, args := range []string{"-genkeypair -alias a -keyalg EC -dname CN=a", "-importpass -alias db.password"} {
+		cmd := exec.Command("keytool", strings.Fields(args+
+			" -J-XX:TieredStopAtLevel=1 -storetype JCEKS -keystore a.jceks -storepass outermost -keypass outermost")...)
+		cmd.Dir, cmd.Stdin = dir, strings.NewReader("s3cret\n")
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+	}
+	if err := os.WriteFile(filepath.Join(dir, "empty.jceks"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("HADOOP_CREDSTORE_PASSWORD", "outermost")
+	path := strings.ReplaceAll(filepath.ToSlash(dir), " ", "%20")
+	for _, providers := range []string{
+		"jceks://file" + path + "/a.jceks",
+		"jceks://" + path + "/a.jceks", // on the default file system
+		"localjceks://file" + path + "/empty.jceks,\n localjceks://file" + path + "/a.jceks",
+	} {
+		c := conf.New()
+		c.Set("hadoop.security.credential.provider.path", providers)
+		if got, err := Password(t.Context(), c, "db.password"); got != "s3cret" || err != nil {
+			t.Errorf("in %s: %q, %v", providers, got, err)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package credstore
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/cipher"
 	"crypto/des"
 	"crypto/hmac"
@@ -24,7 +25,8 @@ import (
 //
 // The alias and the type each have a 2-byte length. The digest is the SHA-1 of the
 // password in UTF-16, a fixed phrase, and all that precedes it. A SealedObject holds
-// a serialized SecretKeySpec, under PBEWithMD5AndTripleDES.
+// a serialized key under PBEWithMD5AndTripleDES: a SecretKeySpec if Hadoop wrote it, and
+// a KeyRep if keytool did.
 const (
 	magic  = "\xce\xce\xce\xce"
 	phrase = "Mighty Aphrodite"
@@ -103,11 +105,11 @@ func unseal(sealed fields, password string) (string, error) {
 	}
 	d := &decoder{rest: make([]byte, len(content))}
 	cipher.NewCBCDecrypter(block, key[24:]).CryptBlocks(d.rest, content)
-	secret := d.stream()["key"] // the padding follows it
+	object := d.stream() // the padding follows it
 	if d.failed {
 		return "", errDamaged
 	}
-	return string(secret), nil
+	return cmp.Or(string(object["key"]), string(object["encoded"])), nil
 }
 
 // deriveKey returns a key and an IV. Each half comes from half of the salt.

@@ -3,7 +3,7 @@ package credstore
 import "encoding/binary"
 
 // A decoder reads a store, and as much of Java's serialization as its secrets use:
-// objects whose fields are strings and arrays of bytes. It remembers a failure.
+// objects whose fields are strings, enums and arrays of bytes. It remembers a failure.
 type decoder struct {
 	rest    []byte
 	failed  bool
@@ -29,6 +29,7 @@ const (
 	tcString    = 0x74
 	tcArray     = 0x75
 	tcEndBlock  = 0x78
+	tcEnum      = 0x7e
 )
 
 func (d *decoder) take(n int) []byte {
@@ -75,6 +76,10 @@ func (d *decoder) value() any {
 		return d.remember(d.take(d.uint32()))
 	case tcClass:
 		return d.class()
+	case tcEnum:
+		d.value() // its class
+		d.remember(nil)
+		return d.value() // its name
 	case tcObject:
 		return d.object()
 	}

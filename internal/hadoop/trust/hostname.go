@@ -3,6 +3,8 @@ package trust
 import (
 	"crypto/x509"
 	"encoding/asn1"
+	"net"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -12,13 +14,33 @@ import (
 func accepts(verifier, host string, cert *x509.Certificate) bool {
 	host = strings.ToLower(host)
 	switch {
-	case verifier == "ALLOW_ALL", cert.VerifyHostname(host) == nil:
+	case verifier == "ALLOW_ALL", cert.VerifyHostname(host) == nil, javaAccepts(host, cert):
 		return true
 	case verifier == "DEFAULT_AND_LOCALHOST" && slices.Contains(localhosts, host):
 		return true
 	}
 	return slices.ContainsFunc(names(cert, verifier == "STRICT_IE6"), func(name string) bool {
 		return matches(strings.ToLower(name), host, strings.HasPrefix(verifier, "STRICT"))
+	})
+}
+
+// javaAccepts is what Java's own check allows beyond Go's. A certificate without DNS names
+// goes by its common name, and a * may stand for part of any label but the last: kms*.example.com.
+func javaAccepts(host string, cert *x509.Certificate) bool {
+	if net.ParseIP(host) != nil {
+		return false
+	}
+	patterns := cert.DNSNames
+	if len(patterns) == 0 {
+		patterns = names(cert, false)
+	}
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		if strings.LastIndex(pattern, "*") > strings.LastIndex(pattern, ".") {
+			return false
+		}
+		expr := strings.ReplaceAll(regexp.QuoteMeta(strings.ToLower(pattern)), `\*`, `[^.]*`)
+		matched, _ := regexp.MatchString("^"+expr+"$", host) // a name that is not UTF-8 matches nothing
+		return matched
 	})
 }
 

@@ -13,8 +13,14 @@ import (
 //	trusted entry  2(4) alias time(8) certificate
 //	certificate    type length(4) DER
 //
-// The alias and the type each have a 2-byte length.
-const jksMagic = "\xfe\xed\xfe\xed"
+// The alias and the type each have a 2-byte length. A JCEKS file has another magic
+// number, and may also hold passwords.
+const (
+	jksMagic   = "\xfe\xed\xfe\xed"
+	jceksMagic = "\xce\xce\xce\xce"
+
+	keyEntry, secretEntry = 1, 3
+)
 
 func parseJKS(store []byte) ([]*x509.Certificate, error) {
 	short := false
@@ -32,10 +38,13 @@ func parseJKS(store []byte) ([]*x509.Certificate, error) {
 	var certs []*x509.Certificate
 	take(8)
 	for n := number(); n > 0 && !short; n-- {
-		isKey, chain := number() == 1, uint32(1)
+		kind, chain := number(), uint32(1)
+		if kind == secretEntry {
+			return nil, errors.New("it holds passwords: copy its certificates to a store of their own")
+		}
 		skipText()
 		take(8)
-		if isKey {
+		if kind == keyEntry {
 			take(number())
 			chain = number()
 		}

@@ -14,6 +14,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -40,7 +41,8 @@ func Dialer(c *conf.Config) func(ctx context.Context, network, addr string) (net
 
 // A policy is the authorities to trust, and the rule for a server's name.
 type policy struct {
-	roots    *x509.CertPool // nil for the system's
+	trusted  []*x509.Certificate
+	roots    *x509.CertPool // of those, or nil for the system's
 	verifier string
 }
 
@@ -56,8 +58,8 @@ func load(ctx context.Context, c *conf.Config) (*policy, error) {
 	if err != nil && len(shipped) == 0 { // the job's user may be unable to read the node's store
 		return nil, err
 	}
-	p := &policy{verifier: verifier}
-	for _, cert := range append(certs, shipped...) {
+	p := &policy{verifier: verifier, trusted: append(certs, shipped...)}
+	for _, cert := range p.trusted {
 		if p.roots == nil {
 			p.roots = x509.NewCertPool()
 		}
@@ -79,7 +81,7 @@ func Ship(ctx context.Context, c *conf.Config) {
 	}
 }
 
-// readStore reads ssl.client.truststore.location, which may be JKS, PKCS #12 or PEM.
+// readStore reads ssl.client.truststore.location, which may be JKS, JCEKS, PKCS #12 or PEM.
 func readStore(ctx context.Context, c *conf.Config) ([]*x509.Certificate, error) {
 	c, err := withClientFile(c)
 	if err != nil {
@@ -94,6 +96,9 @@ func readStore(ctx context.Context, c *conf.Config) ([]*x509.Certificate, error)
 		return nil, fmt.Errorf("%s: %w", settings.TrustStore.Key, err)
 	}
 	certs, err := parseStore(ctx, c, store)
+	if err == nil && len(certs) == 0 { // or else the system's authorities would be trusted in its place
+		err = errors.New("it holds no certificate")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s: %w", settings.TrustStore.Key, path, err)
 	}
@@ -126,12 +131,15 @@ func parseStore(ctx context.Context, c *conf.Config, store []byte) ([]*x509.Cert
 	if certs := parsePEM(store); len(certs) > 0 {
 		return certs, nil
 	}
-	if bytes.HasPrefix(store, []byte(jksMagic)) {
+	if bytes.HasPrefix(store, []byte(jksMagic)) || bytes.HasPrefix(store, []byte(jceksMagic)) {
 		return parseJKS(store)
 	}
 	password, err := credstore.Password(ctx, c, settings.TrustStorePassword.Key)
 	if err != nil {
 		return nil, err
+	}
+	if _, cert, chain, err := pkcs12.DecodeChain(store, password); err == nil { // a server's own key store
+		return append(chain, cert), nil
 	}
 	return pkcs12.DecodeTrustStore(store, password)
 }
@@ -170,11 +178,7 @@ func (p *policy) dial(ctx context.Context, network, addr string) (net.Conn, erro
 }
 
 func (p *policy) verify(host string, chain []*x509.Certificate) error {
-	options := x509.VerifyOptions{Roots: p.roots, Intermediates: x509.NewCertPool()}
-	for _, cert := range chain[1:] {
-		options.Intermediates.AddCert(cert)
-	}
-	if _, err := chain[0].Verify(options); err != nil {
+	if err := p.verifyChain(chain); err != nil {
 		return fmt.Errorf("%w: set %s to the cluster's trust store, or to a PEM file", err, settings.TrustStore.Key)
 	}
 	if !accepts(p.verifier, host, chain[0]) {
@@ -182,4 +186,18 @@ func (p *policy) verify(host string, chain []*x509.Certificate) error {
 			names(chain[0], false), settings.HostnameVerifier.Key, p.verifier, host)
 	}
 	return nil
+}
+
+// verifyChain believes, as Java does, a certificate that is itself in the trust store,
+// whatever its dates. Those that keytool makes last only 90 days.
+func (p *policy) verifyChain(chain []*x509.Certificate) error {
+	if slices.ContainsFunc(p.trusted, chain[0].Equal) {
+		return nil
+	}
+	options := x509.VerifyOptions{Roots: p.roots, Intermediates: x509.NewCertPool()}
+	for _, cert := range chain[1:] {
+		options.Intermediates.AddCert(cert)
+	}
+	_, err := chain[0].Verify(options)
+	return err
 }

@@ -24,7 +24,7 @@ func TestHostnames(t *testing.T) {
 		{"DEFAULT", "evil.example.com", "kms.example.com", "", false},
 		{"DEFAULT", "a.b.example.com", "*.example.com", "", true},
 		{"DEFAULT", "notexample.com", "*.example.com", "", false},
-		{"DEFAULT", "example.co.uk", "*.co.uk", "", false},
+		{"DEFAULT", "kms.example.co.uk", "*.co.uk", "", false},
 		{"DEFAULT", "10.0.0.1", "*.0.0.1", "", false},
 		{"DEFAULT", "10.0.0.1", "10.0.0.1", "", true},
 		{"DEFAULT", "localhost", "kms", "", false},
