@@ -82,9 +82,12 @@ func (s *Scheduler) blame(a *attempt) {
 		s.giveUp(a)
 		return
 	}
-	// A second failure is most likely the task's own, so only a first one
-	// waits for another node or counts against this one.
-	if t.failures > 1 {
+	if t.failures == 1 {
+		t.failedOn = a.worker.Node
+	}
+	// A task that fails on a second node is most likely at fault itself. Until then it
+	// waits for another node and counts against this one, which would else use up its attempts.
+	if t.failedOn != a.worker.Node {
 		return
 	}
 	if len(t.running) == 0 {

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -18,9 +19,11 @@ import (
 //	one node alone keeps failing on several     the same
 //	... on one that a third has fetched from    the same
 //	one node alone keeps failing on one store   its tasks run again elsewhere
-//	a store stays busy                          the same, once; that never fails the job
+//	many nodes' stores stay busy                the same, once; that never fails the job
+//	few nodes' stores stay busy                 their tasks run again, and those nodes are banned
 //
-// A node is suspected only once, so that a wrong guess cannot repeat itself.
+// A node is suspected only once, so that a wrong guess cannot repeat itself. A task that is
+// to run elsewhere may find room only where it was. If it is lost there again, that node is banned.
 const enoughReports = 3
 
 // A grievance is the recent complaints about one store.
@@ -57,6 +60,7 @@ func (s *Scheduler) complained(e Complained) {
 		s.rerun(tasks)
 		return
 	case protocol.Busy:
+		s.health.busy[tasks[0].node] = s.now
 		if persistent {
 			s.moveFromBusy(tasks)
 		}
@@ -100,10 +104,15 @@ func othersFetched(a *attempt, t *task) bool {
 	return false
 }
 
-// grieve records a complaint. Old ones are forgotten, since a store may recover.
+// forgotten reports whether a complaint is too old to count, since a store may recover.
+func (s *Scheduler) forgotten(at time.Duration) bool {
+	return s.now-at > s.conf.Settings.Fetch.ReadTimeout+enoughReports*s.conf.Settings.Fetch.Retry
+}
+
+// grieve records a complaint.
 func (s *Scheduler) grieve(store, node string) *grievance {
 	g := s.health.grievance[store]
-	if g == nil || s.now-g.latest > s.conf.Settings.Fetch.ReadTimeout+enoughReports*s.conf.Settings.Fetch.Retry {
+	if g == nil || s.forgotten(g.latest) {
 		g = &grievance{nodes: map[string]bool{}}
 		s.health.grievance[store] = g
 	}
@@ -156,14 +165,25 @@ func (s *Scheduler) rerun(tasks []*task) {
 			s.end(&TaskError{Attempt: t.winner, Tries: t.losses, Lost: true})
 			return
 		}
+		if t.lostOn == t.node && s.mayBan() {
+			s.ban(t.node)
+		}
+		t.lostOn = t.node
 		s.avoid(t, t.node)
 		s.lose(t)
 	}
 }
 
+// moveFromBusy reruns tasks whose store stays busy. If a third of the nodes are busy
+// too, the load is the cluster's, and a ban or a second move would only add to it.
 func (s *Scheduler) moveFromBusy(tasks []*task) {
+	node := tasks[0].node
+	maps.DeleteFunc(s.health.busy, func(_ string, at time.Duration) bool { return s.forgotten(at) })
+	if others := len(s.health.busy) - 1; 3*others < s.conf.Nodes && s.mayBan() {
+		s.ban(node)
+	}
 	for _, t := range tasks {
-		if !t.movedFromBusy && s.conf.Nodes > 1 {
+		if s.health.banned[node] || !t.movedFromBusy && s.conf.Nodes > 1 {
 			t.movedFromBusy = true
 			s.avoid(t, t.node)
 			s.lose(t)

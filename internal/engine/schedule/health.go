@@ -8,9 +8,12 @@ import (
 
 const (
 	// stallTime is how long work may wait with nothing running before bans are lifted.
-	stallTime = 30 * time.Second
+	// While few nodes are banned it is longer, since the others are probably only full,
+	// and a sick node is the one that always has room.
+	stallTime     = 30 * time.Second
+	longStallTime = 5 * time.Minute
 	// maxFailedStarts is how many workers in a row may fail to start, if that
-	// happens on several nodes. On one alone it may happen ten times as often.
+	// happens on several nodes. On one alone it may happen four times as often.
 	maxFailedStarts = 6
 	severalNodes    = 3
 )
@@ -21,6 +24,8 @@ type health struct {
 	strikes   map[string]int
 	suspected map[string]bool // of being cut off; a node is so only once
 	grievance map[string]*grievance
+	busy      map[string]time.Duration // when each node's store was last said to be
+	stalled   time.Duration            // since the latest ban, or end of an attempt
 
 	everStarted  bool
 	failedStarts int             // since a worker last joined
@@ -34,6 +39,7 @@ func newHealth() health {
 		strikes:   map[string]int{},
 		suspected: map[string]bool{},
 		grievance: map[string]*grievance{},
+		busy:      map[string]time.Duration{},
 		failedOn:  map[string]bool{},
 	}
 }
@@ -59,6 +65,7 @@ func (s *Scheduler) mayBan() bool { return 3*len(s.health.banned) < s.conf.Nodes
 func (s *Scheduler) ban(node string) {
 	if !s.health.banned[node] && len(s.health.banned)+1 < s.conf.Nodes {
 		s.health.banned[node] = true
+		s.health.stalled = s.now
 		s.newWork = true
 		s.do(Ban{Node: node})
 	}
@@ -66,7 +73,11 @@ func (s *Scheduler) ban(node string) {
 
 // liftBans gives banned nodes another chance when no other has room.
 func (s *Scheduler) liftBans() {
-	if len(s.attempts) > 0 || s.now-s.lastStart <= stallTime {
+	wait := stallTime
+	if s.mayBan() {
+		wait = longStallTime
+	}
+	if len(s.attempts) > 0 || s.now-s.health.stalled <= wait {
 		return
 	}
 	for _, node := range slices.Sorted(maps.Keys(s.health.banned)) {
@@ -74,7 +85,6 @@ func (s *Scheduler) liftBans() {
 		s.do(Ban{Node: node, Lift: true})
 	}
 	clear(s.health.banned)
-	s.lastStart = s.now
 }
 
 // failedToStart keeps workers off a node where they cannot start, and ends the
@@ -82,6 +92,7 @@ func (s *Scheduler) liftBans() {
 // workers before a sound one's first has joined.
 func (s *Scheduler) failedToStart(node string, silent bool) {
 	h := &s.health
+	known := h.banned[node]
 	h.strikes[node]++
 	if h.strikes[node] >= s.conf.Settings.NodeFailures {
 		s.ban(node)
@@ -91,9 +102,12 @@ func (s *Scheduler) failedToStart(node string, silent bool) {
 	}
 	h.failedOn[node] = true
 	h.failedStarts++
-	h.startWeight++
-	if silent {
-		h.startWeight += maxFailedStarts / 2
+	switch {
+	case known: // a large node may have been given dozens at once
+	case silent:
+		h.startWeight += 1 + maxFailedStarts/2
+	default:
+		h.startWeight++
 	}
 	for _, w := range s.starting {
 		if !h.failedOn[w.Node] {
@@ -101,7 +115,7 @@ func (s *Scheduler) failedToStart(node string, silent bool) {
 		}
 	}
 	widespread := h.startWeight >= maxFailedStarts && len(h.failedOn) >= min(s.conf.Nodes, severalNodes)
-	if widespread || !h.everStarted && h.startWeight >= 10*maxFailedStarts {
+	if widespread || !h.everStarted && h.startWeight >= 4*maxFailedStarts {
 		s.end(&StartError{h.failedStarts})
 	}
 }

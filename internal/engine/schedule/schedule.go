@@ -49,12 +49,11 @@ type Scheduler struct {
 	health health
 	share  share
 
-	now       time.Duration
-	lastStart time.Duration
-	changed   bool // which stages are needed may have changed
-	newWork   bool // an idle worker may have something to do
-	ended     bool
-	actions   []Action
+	now     time.Duration
+	changed bool // which stages are needed may have changed
+	newWork bool // an idle worker may have something to do
+	ended   bool
+	actions []Action
 }
 
 type worker struct {
@@ -290,7 +289,6 @@ func (s *Scheduler) start(t *task, w *worker) {
 	w.attempt = a
 	s.attempts[a.id] = a
 	s.running[st.kind]++
-	s.lastStart = s.now
 	s.do(Start{w.ID, a.id})
 }
 
@@ -337,6 +335,7 @@ func (s *Scheduler) close(a *attempt, o Outcome) {
 	}
 	s.running[a.id.Kind]--
 	s.newWork = s.newWork || s.conf.Settings.Phases[a.id.Kind].Limit > 0
+	s.health.stalled = s.now
 	a.worker.attempt = nil
 	delete(s.attempts, a.id)
 	s.do(Ended{a.id, o})

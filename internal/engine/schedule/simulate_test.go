@@ -8,11 +8,13 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/engine/protocol"
+	"github.com/gomr-project/gomr/internal/testing/testenv"
 )
 
 // A world is a simulated cluster around the real Scheduler. It checks the
@@ -26,6 +28,8 @@ type world struct {
 	faults float64 // the chance that an attempt meets one
 	sized  bool    // maps and reducers need different containers
 	sick   sickness
+	full   time.Duration // until then, only the sick node has room
+	doomed bool          // the job may fail
 
 	upfront bool
 	s       *Scheduler
@@ -60,8 +64,24 @@ const (
 	cannotFetch
 	cannotServe
 	busy
-	restarting // its store is out of reach for a minute
+	restarting  // its store is out of reach for the job's first two minutes
+	partlyCut   // it cannot fetch from a fifth of the nodes
+	cutBothWays // it can neither fetch nor serve
+	failsTasks  // its workers start, and each attempt fails
+	losesOutput // its store says that each output is gone
 )
+
+var sicknesses = map[sickness]string{
+	cannotStart: "cannot start",
+	cannotFetch: "cannot fetch",
+	cannotServe: "cannot serve",
+	busy:        "busy",
+	restarting:  "restarting",
+	partlyCut:   "partly cut off",
+	cutBothWays: "cut off both ways",
+	failsTasks:  "fails tasks",
+	losesOutput: "loses output",
+}
 
 type simWorker struct {
 	Worker
@@ -84,6 +104,7 @@ type taskID struct {
 type output struct {
 	attempt    plan.Attempt
 	store      string
+	node       string
 	generation int
 }
 
@@ -220,7 +241,7 @@ func (w *world) ended(e Ended) {
 	if other, twice := w.winners[k]; twice || !ok || w.skipped[k] {
 		w.t.Fatalf("%v committed; granted %v, earlier winner %v", e.Attempt, ok, other)
 	}
-	w.winners[k] = output{e.Attempt, a.worker.Store, w.stores[a.worker.Store]}
+	w.winners[k] = output{e.Attempt, a.worker.Store, a.worker.Node, w.stores[a.worker.Store]}
 	w.won[k] = true
 }
 
@@ -248,18 +269,22 @@ func (w *world) start(e Start) {
 // trouble says why an attempt cannot fetch from a store now, if it cannot.
 func (w *world) trouble(a *simAttempt, out output) (_ protocol.Trouble, failed bool) {
 	switch {
-	case w.stores[out.store] != out.generation:
+	case w.stores[out.store] != out.generation, w.sick == losesOutput && out.node == "n0":
 		return protocol.Gone, true
-	case out.store == a.worker.Node:
+	case out.node == a.worker.Node:
 		return 0, false
-	case w.sick == cannotFetch && a.worker.Node == "n0":
-		return protocol.Isolated, true
-	case out.store != "n0":
+	case a.worker.Node == "n0" && w.sick == partlyCut:
+		return protocol.Unreachable, strings.HasPrefix(out.node, "n1")
+	case a.worker.Node == "n0":
+		return protocol.Isolated, w.sick == cannotFetch || w.sick == cutBothWays
+	case out.node != "n0":
 		return 0, false
 	case w.sick == busy:
 		return protocol.Busy, true
+	case w.sick == restarting:
+		return protocol.Unreachable, w.now < 2*time.Minute
 	}
-	return protocol.Unreachable, w.sick == cannotServe || w.sick == restarting && w.now < 2*time.Minute
+	return protocol.Unreachable, w.sick == cannotServe || w.sick == cutBothWays
 }
 
 // fetch plays a shuffle.Fetcher, a second at a time.
@@ -301,6 +326,9 @@ func (w *world) fetch(a *simAttempt) {
 
 func (w *world) work(a *simAttempt) {
 	took, event := 10*time.Second, Event(Finished{a.id})
+	if w.sick == failsTasks && a.worker.Node == "n0" {
+		took, event = time.Second, Failed{a.id}
+	}
 	if w.rng.Float64() < w.faults {
 		switch w.rng.IntN(7) {
 		case 0:
@@ -342,13 +370,27 @@ func (w *world) tick() {
 	w.at(w.now+time.Second, w.tick)
 }
 
+// pickNode is unkind: a sick node gets each container that it has room for.
+func (w *world) pickNode() string {
+	if w.sick == sound {
+		return fmt.Sprint("n", w.rng.IntN(w.conf.Nodes))
+	}
+	room := w.room / w.conf.Nodes
+	for _, worker := range w.workers {
+		if worker.Node == "n0" {
+			room--
+		}
+	}
+	if room > 0 && !w.banned["n0"] {
+		return "n0"
+	}
+	return fmt.Sprint("n", 1+w.rng.IntN(w.conf.Nodes-1))
+}
+
 func (w *world) grantContainer(kind plan.Kind) {
 	w.asked--
-	node := fmt.Sprint("n", w.rng.IntN(w.conf.Nodes))
-	if w.sick == cannotStart && !w.banned["n0"] { // it is always empty, so it is always picked
-		node = "n0"
-	}
-	if w.banned[node] {
+	node := w.pickNode()
+	if w.banned[node] || node != "n0" && w.now < w.full {
 		return
 	}
 	w.seq++
@@ -382,7 +424,7 @@ func (w *world) run() {
 	for w.tick(); w.end == nil; {
 		next := heap.Pop(&w.queue).(timed)
 		w.now = next.at
-		if w.now > 20*time.Hour {
+		if w.now > 20*time.Hour || w.faults == 0 && w.now > w.full+20*time.Minute {
 			w.t.Fatal("the job never ends")
 		}
 		next.f()
@@ -395,7 +437,7 @@ func (w *world) checkEnd() {
 		w.t.Fatalf("workers leaked: %v", slices.Collect(maps.Keys(w.workers)))
 	}
 	if w.end.Err != nil {
-		if !errors.As(w.end.Err, new(*TaskError)) || w.faults == 0 {
+		if !w.doomed && (!errors.As(w.end.Err, new(*TaskError)) || w.faults == 0) {
 			w.t.Fatal(w.end.Err)
 		}
 		return
@@ -491,18 +533,81 @@ func bigWorld(t *testing.T, nodes, maps, reduces int) *world {
 }
 
 func TestOneSickNodeOfFiftyCostsLittle(t *testing.T) {
-	names := []string{"sound", "cannot start", "cannot fetch", "cannot serve", "busy", "restarting"}
-	for _, reduces := range []int{200, 1000} {
-		for sick, name := range names {
-			w := bigWorld(t, 50, 1000, reduces)
-			w.sick, w.conf.Overlap = sickness(sick), true
-			w.run()
-			tasks := 1000 + reduces
-			if extra := len(w.attempts) - tasks; extra > tasks/10 {
-				t.Errorf("%s, with %d reducers: %d attempts for %d tasks", name, reduces, len(w.attempts), tasks)
+	testSickNodeCostsLittle(t, 400, 1, 50)
+	testSickNodeCostsLittle(t, 400, 60, 50)
+}
+
+func TestOneSickNodeOfFiftyCostsLargeJobsLittle(t *testing.T) {
+	testenv.Long(t)
+	for _, reduces := range []int{3, 200, 1000} {
+		testSickNodeCostsLittle(t, 1000, reduces, 200)
+	}
+}
+
+func testSickNodeCostsLittle(t *testing.T, maps, reduces, room int) {
+	for way, vary := range waysToRun {
+		for sick, name := range sicknesses {
+			t.Run(fmt.Sprintf("%d reducers, %s, %s", reduces, way, name), func(t *testing.T) {
+				w := bigWorld(t, 50, maps, reduces)
+				w.sick, w.room, w.conf.Overlap = sick, room, true
+				vary(w)
+				w.run()
+				tasks := maps + reduces
+				t.Logf("%.1f%% more attempts", float64(len(w.attempts)-tasks)*100/float64(tasks))
+				if len(w.attempts) > tasks+tasks/10 {
+					t.Error("that is over 10%")
+				}
+			})
+		}
+	}
+}
+
+// A job of two tasks has few attempts to spare, and the sick node is offered each of them.
+func TestOneSickNodeNeverFailsASmallJob(t *testing.T) {
+	for way, vary := range waysToRun {
+		for sick, name := range sicknesses {
+			for _, nodes := range []int{2, 3, 50} {
+				t.Run(fmt.Sprintf("%d nodes, %s, %s", nodes, way, name), func(t *testing.T) {
+					w := bigWorld(t, nodes, 1, 1)
+					w.sick, w.conf.Overlap = sick, true
+					vary(w)
+					w.run()
+				})
 			}
 		}
 	}
+}
+
+func TestOneSickNodeNeverFailsAJobThatWaitsForRoom(t *testing.T) {
+	for sick, name := range sicknesses {
+		t.Run(name, func(t *testing.T) {
+			for _, maps := range []int{1, 100} {
+				w := bigWorld(t, 50, maps, 2)
+				w.sick, w.room, w.full = sick, 2000, 4*time.Minute
+				w.run()
+			}
+		})
+	}
+}
+
+// If the sick node is the only one that the job may use, as under a label, the job still ends.
+func TestJobWhoseOnlyNodeIsSickEnds(t *testing.T) {
+	for _, sick := range []sickness{cannotStart, failsTasks} {
+		w := bigWorld(t, 50, 3, 1)
+		w.sick, w.full, w.doomed = sick, time.Hour, true
+		w.run()
+		if w.end.Err == nil {
+			t.Errorf("%s: the job waited for other nodes for an hour", sicknesses[sick])
+		}
+	}
+}
+
+var waysToRun = map[string]func(*world){
+	"defaults":      func(*world) {},
+	"workers serve": func(w *world) { w.conf.Pin = true },
+	"no reuse":      func(w *world) { w.conf.Settings.Reuse = false },
+	"no overlap":    func(w *world) { w.conf.Overlap = false },
+	"two sizes":     func(w *world) { w.sized = true },
 }
 
 // Bytes allocated stand in for work, since a test must not depend on time.

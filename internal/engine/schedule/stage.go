@@ -24,6 +24,8 @@ type task struct {
 	granted         *attempt
 
 	started, failures, losses int
+	failedOn                  string // the node of its first failure
+	lostOn                    string // the node that its output last could not be had from
 	movedFromBusy             bool
 
 	won    bool // some attempt has succeeded, though its output may be lost

@@ -7,7 +7,9 @@ import (
 	"log"
 	"maps"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -195,7 +197,17 @@ func (p *pool) Stop(worker string) {
 func (p *pool) Ban(node string, lift bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.banned[node] = !lift
+	if lift {
+		delete(p.banned, node)
+	} else {
+		p.banned[node] = true
+	}
+}
+
+func (p *pool) bannedNodes() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Sorted(maps.Keys(p.banned))
 }
 
 // beat keeps in touch with the ResourceManager until stop is called.
@@ -305,6 +317,9 @@ func (p *pool) pace(asks []yarn.Ask, resp yarn.Response, running int) (pause tim
 	if waited > 4*time.Second && running == 0 {
 		size := asks[0].Resource.MemoryMB
 		reason = fmt.Sprintf("no node has %d MB free for a task", size)
+		if banned := p.bannedNodes(); len(banned) > 0 {
+			reason += ", other than those that have failed this job: " + strings.Join(banned, ", ")
+		}
 		if resp.Headroom.MemoryMB < size {
 			reason = fmt.Sprintf("queue %s is full: a task needs %d MB, and it has %d MB left for this job",
 				p.Queue, size, resp.Headroom.MemoryMB)
