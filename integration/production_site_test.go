@@ -14,11 +14,27 @@ import (
 
 // markFinalOnNodes gives the nodes, and not the client, a final setting until the test ends.
 func (c *Cluster) markFinalOnNodes(t *testing.T, key, value string) {
-	dir := t.TempDir()
+	c.hook(t, "export HADOOP_CONF_DIR="+filepath.Dir(finalFile(t, key, value)))
+}
+
+// finalFile returns a site's file that has one setting, which is final.
+func finalFile(t *testing.T, key, value string) string {
+	name := t.TempDir() + "/mapred-site.xml"
 	site := fmt.Sprintf("<configuration><property><name>%s</name><value>%s</value><final>true</final></property>"+
 		"</configuration>", key, value)
-	check(t, os.WriteFile(dir+"/mapred-site.xml", []byte(site), 0o644))
-	c.hook(t, "export HADOOP_CONF_DIR="+dir)
+	check(t, os.WriteFile(name, []byte(site), 0o644))
+	return name
+}
+
+func TestProductionFinalUmask(t *testing.T) {
+	const umask = "fs.permissions.umask-mode"
+	c := production(t)
+	s := c.newStream(t)
+	r := c.Gomr(t, "example", "wordcount", "-conf", finalFile(t, umask, "027"), "-D", umask+"=000",
+		s.dir+"/in", s.dir+"/out")
+	r.OK(t)
+	match(t, r.Stderr, umask+" is final on this cluster")
+	match(t, c.Gomr(t, "fs", "-stat", "%a", s.dir+"/out", s.dir+"/out/*").OK(t), `^750\n(640\n)+$`)
 }
 
 func TestProductionLimits(t *testing.T) {

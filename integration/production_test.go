@@ -317,6 +317,16 @@ func TestProductionNodeCannotStartContainers(t *testing.T) {
 	match(t, s.finish(), `Launched map tasks=4\d\n`)
 }
 
+// The job's only map fails on the first node that it runs on, which stays as empty as any.
+func TestProductionNodeFailsTasks(t *testing.T) {
+	s := production(t).newStream(t)
+	sick := t.TempDir() + "/sick"
+	s.scripts["mapper"] = fmt.Sprintf("test -e %s || echo $NM_PORT >%[1]s; test $NM_PORT != $(cat %[1]s) && cat", sick)
+	s.start("reducer", "gomr.map.task.bytes=1000000000", "mapreduce.job.maxtaskfailures.per.tracker=2",
+		"mapreduce.map.maxattempts=3")
+	match(t, s.finish(), `Launched map tasks=[23]\n`)
+}
+
 func TestProductionNodeCannotFetch(t *testing.T) {
 	c := production(t)
 	// Go then refuses the shuffle service's key, and still reaches the master and HDFS.

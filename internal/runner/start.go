@@ -151,6 +151,7 @@ func (l *launch) applyFinal() {
 	prefixes := []string{
 		"gomr.", "yarn.app.", "mapreduce.job.", "mapreduce.map.", "mapreduce.reduce.", "mapreduce.task.",
 		"mapreduce.am.", "mapreduce.client.", "mapreduce.input.", "mapreduce.output.", "mapreduce.shuffle.",
+		"fs.permissions.", // the client makes the output's folder
 	}
 	l.overruled = append(l.overruled, l.Conf.ApplyFinal(l.Conf, prefixes...)...)
 	l.plan.Given.ApplyFinal(l.Conf, prefixes...)

@@ -262,6 +262,22 @@ func TestKCMCache(t *testing.T) {
 	f.testCache("KCM:")
 }
 
+// RHEL's daemon is SSSD's. CI lacks it, since its package changes how a machine looks up users.
+func TestKCMCacheOfSSSD(t *testing.T) {
+	const daemon = "/usr/libexec/sssd/sssd_kcm"
+	if _, err := os.Stat(daemon); err != nil || os.Geteuid() != 0 {
+		t.Skip("needs root, and the package sssd-kcm")
+	}
+	f := newForest(t)
+	socket := f.path(".heim_org.h5l.kcm-socket")
+	f.check(os.WriteFile(f.path("sssd.conf"), []byte("[sssd]\n[kcm]\nsocket_path = "+socket+"\n"), 0o600))
+	// Its databases have a fixed place, so it gets a /var/lib/sss of its own.
+	const script = `mount -t tmpfs tmpfs /var/lib/sss && mkdir /var/lib/sss/db /var/lib/sss/secrets &&
+		/usr/sbin/sssd --config "$0" --genconf-section=kcm --logger=stderr && exec "$1" --uid 0 --gid 0 --logger=stderr`
+	f.start(exec.Command("unshare", "--mount", "sh", "-c", script, f.path("sssd.conf"), daemon), "unix", socket)
+	f.testCache("KCM:")
+}
+
 func TestPathBetweenRealms(t *testing.T) {
 	l := &Login{
 		realm:   "A.CORP.COM",
