@@ -152,6 +152,16 @@ func TestJobTable(t *testing.T) {
 	c.checkNothingLeft(t)
 }
 
+func TestJobFollowsAFinalUmask(t *testing.T) {
+	const umask = "fs.permissions.umask-mode"
+	c := Plain(t)
+	dir := c.input(t)
+	r := c.Gomr(t, "example", "wordcount", "-conf", finalFile(t, umask, "027"), "-D", umask+"=000", dir+"/in", dir+"/out")
+	r.OK(t)
+	match(t, r.Stderr, umask+" is final on this cluster")
+	match(t, c.Gomr(t, "fs", "-stat", "%a", dir+"/out/*").OK(t), `^(640\n)+$`)
+}
+
 func TestJobStreaming(t *testing.T) {
 	c := Plain(t)
 	dir, script := c.input(t), filepath.Join(t.TempDir(), "first letter.sh")

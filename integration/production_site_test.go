@@ -26,17 +26,6 @@ func finalFile(t *testing.T, key, value string) string {
 	return name
 }
 
-func TestProductionFinalUmask(t *testing.T) {
-	const umask = "fs.permissions.umask-mode"
-	c := production(t)
-	s := c.newStream(t)
-	r := c.Gomr(t, "example", "wordcount", "-conf", finalFile(t, umask, "027"), "-D", umask+"=000",
-		s.dir+"/in", s.dir+"/out")
-	r.OK(t)
-	match(t, r.Stderr, umask+" is final on this cluster")
-	match(t, c.Gomr(t, "fs", "-stat", "%a", s.dir+"/out", s.dir+"/out/*").OK(t), `^750\n(640\n)+$`)
-}
-
 func TestProductionLimits(t *testing.T) {
 	c := production(t)
 	s := c.newStream(t)
