@@ -104,12 +104,15 @@ func (o options) run(ctx context.Context, stdout, stderr io.Writer, sources []st
 		return o.main != "" && !named
 	})
 	switch {
+	case o.report && o.main == "":
+		report(stdout, tree, all, tree.Tools())
+		return nil
 	case len(all) == 0:
 		return errors.New("no class has a main method; add the source of the job's driver")
 	case len(mains) == 0:
 		return fmt.Errorf("%s has no main method; these do:%s", o.main, list(all))
 	case o.report:
-		report(stdout, tree, mains)
+		report(stdout, tree, mains, nil)
 		return nil
 	case len(mains) > 1:
 		return fmt.Errorf("several classes have a main method; name one with --main:%s", list(mains))
@@ -150,26 +153,6 @@ func list(mains []migrate.Main) (text string) {
 		text += fmt.Sprintf("\n  %s (%s)", m.Class, m.File)
 	}
 	return text
-}
-
-func report(w io.Writer, tree *migrate.Tree, mains []migrate.Main) {
-	jobs, whole := 0, 0
-	for _, m := range mains {
-		result, verdict := tree.Translate(m), "needs edits"
-		if !result.Submits {
-			fmt.Fprintf(w, "%-12s%s (%s)\n", "no job", m.Class, m.File)
-			continue
-		}
-		jobs++
-		if len(result.Obstacles) == 0 {
-			whole, verdict = whole+1, "whole"
-		}
-		fmt.Fprintf(w, "%-12s%s (%s)\n", verdict, m.Class, m.File)
-		for _, obstacle := range result.Obstacles {
-			fmt.Fprintln(w, "   ", obstacle)
-		}
-	}
-	fmt.Fprintf(w, "%d of %d jobs translate whole\n", whole, jobs)
 }
 
 func (o options) write(stderr io.Writer, result *migrate.Result) error {

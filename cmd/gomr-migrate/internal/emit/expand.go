@@ -172,9 +172,7 @@ func (b templateWriter) expansion(u *use, code string, args []value, t *types.Ty
 	}
 	switch same := slices.Index([]string{"$0", "$1"}, code); {
 	case asStatement || t.Is("void"):
-		if v.code != "" {
-			b.line(v.code)
-		}
+		b.statementOf(u, v.code)
 		return void()
 	case same == 0:
 		v.code, v.constant, v.untyped = u.receiver.code, u.receiver.constant, u.receiver.untyped
@@ -199,6 +197,19 @@ func (b templateWriter) expansion(u *use, code string, args []value, t *types.Ty
 		v.code = "java.OrZero(" + v.code + ")"
 	}
 	return v
+}
+
+// statementOf writes an expanded template as a statement. It may set a Writable that nothing reads, and Go lacks.
+func (b templateWriter) statementOf(u *use, code string) {
+	if r := u.receiver; r != nil && b.Variables[r.node] != nil && b.Variables[r.node].Unused {
+		if assigned, ok := strings.CutPrefix(code, r.code+" = "); ok {
+			b.discard(value{code: assigned, typ: r.typ})
+			return
+		}
+	}
+	if code != "" {
+		b.line(code)
+	}
 }
 
 // fill returns the code for one placeholder, whose name is given without its $.

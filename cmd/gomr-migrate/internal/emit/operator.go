@@ -281,7 +281,9 @@ func (b operatorWriter) concatenate(x, y value) value {
 		}
 		return sum
 	}
-	if inner, ok := gocode.Unwrap(x.code, "java.Rejoin"); ok { // once for the whole sum will do
+	// Once for the whole sum will do, unless the call is what makes Go check an index in time.
+	inner, ok := gocode.Unwrap(x.code, "java.Rejoin")
+	if ok && !b.throwsTooLate(value{code: inner}, y, piece{}) {
 		sum.code = inner + " + " + y.code
 		return b.rejoined(sum)
 	}

@@ -20,7 +20,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/emit"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/lists"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
@@ -108,7 +107,7 @@ type Result struct {
 	Files     map[string][]byte // Go source, by name
 	Obstacles []Finding         // what is marked; with none, the translation is whole
 	Notes     []Finding         // where a whole translation may still differ
-	Submits   bool              // whether the program submits a job
+	Drivers   []string          // the classes whose jobs the program submits
 
 	members map[string]bool // the lines of the library that it uses
 }
@@ -126,7 +125,9 @@ func (t *Tree) Translate(main Main) (result *Result) {
 			}
 			hint := fmt.Sprint("the translator failed; does the Java compile? (", v, ")")
 			result = placeholder(main, []Finding{{main.File, entry.Node.Line, hint}})
-			result.Submits = submits(entry.Class.File.Root)
+			if submits(entry.Class.File.Root) {
+				result.Drivers = []string{main.Class}
+			}
 		}
 	}()
 	p := newPipeline(entry.Class.FindMethod("main", func(m *types.Method) bool { return m.Node == entry.Node }))
@@ -150,7 +151,7 @@ func (t *Tree) Translate(main Main) (result *Result) {
 			result.Files[name+".txt"] = source
 		}
 	}
-	result.Submits = reachesJob(d, entry.Class)
+	result.Drivers = drivers(d, entry.Class)
 	return result
 }
 
@@ -163,25 +164,6 @@ func main() { panic(%q) }
 `
 	text := fmt.Appendf(nil, source, "not translated: "+main.File)
 	return &Result{Files: map[string][]byte{"main.go": text}, Obstacles: obstacles}
-}
-
-// reachesJob reports whether a program submits a job. A marked statement hides what it calls, so with any of those,
-// the whole of main's class counts, and of its superclasses.
-func reachesJob(d *emit.Draft, main *types.Class) bool {
-	for c := main; c != nil && len(d.Obstacles) > 0; c = c.Parent() {
-		if submits(c.Node) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(d.Usage.Methods, func(m *types.Method) bool { return submits(m.Node) })
-}
-
-// submits reports whether the code in n has a call that starts a job.
-func submits(n *syntax.Node) bool {
-	return n.Find(func(call *syntax.Node) bool {
-		return call.Calls("waitForCompletion", "runJob", "submitJob", "setJob", "addJob", "addJobCollection") ||
-			call.Calls("submit") && len(call.Args()) == 0
-	}) != nil
 }
 
 func findings(obstacles []syntax.Obstacle) (list []Finding) {

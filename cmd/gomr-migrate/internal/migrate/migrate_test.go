@@ -46,8 +46,8 @@ func TestJobs(t *testing.T) {
 		}
 		tree := java.Must(Load(filepath.Join(dir, "src")))
 		r := tree.Translate(tree.Mains()[0])
-		if len(r.Obstacles) > 0 != (job.NeedsEdits != "") || !r.Submits {
-			t.Errorf("%s: submits %v, with the obstacles %v; expected: %q", dir, r.Submits, r.Obstacles, job.NeedsEdits)
+		if len(r.Obstacles) > 0 != (job.NeedsEdits != "") || r.Drivers == nil {
+			t.Errorf("%s: the drivers are %v, with the obstacles %v; expected: %q", dir, r.Drivers, r.Obstacles, job.NeedsEdits)
 		}
 		if r.Obstacles == nil {
 			checkStyle(t, dir, r.Files)

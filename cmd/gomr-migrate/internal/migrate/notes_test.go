@@ -41,8 +41,8 @@ func TestMarkedJobsAreCounted(t *testing.T) {
 		"other.Library.pool().submit(job);":                   false,
 	} {
 		r := translateSource("M", fmt.Sprintf(reducerJob, "", driver))
-		if r.Obstacles == nil || r.Submits != submits {
-			t.Errorf("%s: submits is %v, with the obstacles %v", driver, r.Submits, r.Obstacles)
+		if r.Obstacles == nil || (r.Drivers != nil) != submits {
+			t.Errorf("%s: the drivers are %v, with the obstacles %v", driver, r.Drivers, r.Obstacles)
 		}
 	}
 }

@@ -257,7 +257,8 @@ class NegativeRoom {
 class PartsOfArrays {
   public static void main(String[] args) {
     byte[] bytes = "a\u00e9bc".getBytes();
-    Text text = new Text("before");
+    Text text = new Text("before"), unread = new Text();
+    unread.set("a".substring(args.length));
     text.set(bytes, 1, 3);
     for (int i = -1; i < text.getLength(); i++) System.out.print(text.charAt(i) + " ");
     BytesWritable part = new BytesWritable(bytes, 2), copy = new BytesWritable();
@@ -292,8 +293,9 @@ class OperandsFirst {
     String none = args.length > 5 ? "" : null;
     String[] slots = new String[1];
     List<String> empty = new ArrayList<>();
-    for (int step = 0; step < 3; step++) {
+    for (int step = 0; step < 4; step++) {
       try {
+        if (step == 3) System.out.println(none + slots[step] + "".charAt(step));
         if (step == 0) System.out.println("a".replace(none, "b".substring(2)));
         if (step == 1) System.out.println(empty.indexOf(slots[step]));
         if (step == 2) System.out.println(none.equals(slots[step]));
