@@ -43,7 +43,11 @@ func (b *body) arguments(receiver *value, nodes []*syntax.Node, options []types.
 			if isDeferred(n) {
 				return value{node: n}
 			}
-			return b.expr(n, want)
+			v := b.expr(n, want)
+			if v.pointer && takePrimitive(options, i) && b.mayCatch("NullPointerException") {
+				return b.unbox(v) // before the next argument is evaluated
+			}
+			return v
 		})
 	}
 	if receiver != nil {
@@ -51,6 +55,18 @@ func (b *body) arguments(receiver *value, nodes []*syntax.Node, options []types.
 	}
 	return values
 }
+
+// takePrimitive reports whether parameter i of each of some methods is a primitive.
+func takePrimitive(options []types.Candidate, i int) bool {
+	return len(options) > 0 && !slices.ContainsFunc(options, func(c types.Candidate) bool {
+		if c.Method != nil {
+			return !c.Method.Params[i].Type.IsPrimitive()
+		}
+		return !slices.Contains(primitives, c.Entry.Params[i].Name)
+	})
+}
+
+var primitives = strings.Fields("boolean byte octet short char int idx long float double")
 
 func (b *body) call(n *syntax.Node, want *types.Type) value {
 	object, name := n.Get("object"), n.Name()
@@ -141,7 +157,7 @@ func (b *body) invoke(c types.Candidate, receiver *value, args []value, want *ty
 	v, args := *receiver, slices.Clone(args)
 	operands := []operand{{value: &v, refusesNull: true}}
 	for i := range args {
-		operands = append(operands, operand{value: &args[i], unboxed: m.Params[min(i, len(m.Params)-1)].Type.IsPrimitive()})
+		operands = append(operands, operand{value: &args[i]})
 	}
 	return b.inOrder(operands, nil, func() value { return b.invokeOn(v, m, args) })
 }

@@ -36,7 +36,7 @@ func (b *body) stable(v value) value {
 // evaluated is stable for a value that may be used no times at all, and so must throw now if it is going to.
 func (b *body) evaluated(v value) value {
 	if b.mayThrowOrAct(v) {
-		return b.spill(v, "v")
+		return b.evaluate(v)
 	}
 	return b.stable(v)
 }

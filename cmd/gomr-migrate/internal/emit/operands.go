@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
-	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/library"
-	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 )
 
 // Java evaluates a call's receiver and arguments in order, and only then finds that one of them is null, or out of range.
@@ -18,18 +16,25 @@ import (
 type operand struct {
 	*value
 	refusesNull bool // the callee throws for null
-	unboxed     bool // the caller does, as it takes the value out of its box
 }
 
 // mayThrowOrAct reports whether it can be noticed when v is evaluated.
 func (b *body) mayThrowOrAct(v value) bool {
-	switch {
-	case v.typ == nil || v.constant != nil || v.typ.Is("null", "void"):
-		return false
-	case v.place && !v.pointer && v.typ.Class.IsMutableValue(): // a copy would not do
+	if v.typ == nil || v.constant != nil || v.typ.Is("null", "void") {
 		return false
 	}
 	return v.acts || gocode.Calls(v.code) || gocode.PanicsLate(v.code) || v.fields && b.mayBeNullInside(v.node)
+}
+
+// evaluate evaluates v now. A place that holds a mutable value is only checked, for a copy would not do.
+func (b *body) evaluate(v value) value {
+	if !v.place || v.pointer || !v.typ.Class.IsMutableValue() {
+		return b.spill(v, "v")
+	}
+	if !v.acts {
+		b.line("_ = " + v.code)
+	}
+	return v
 }
 
 // inOrder translates a call, having evaluated its operands if that is needed to keep Java's order. Templates are those
@@ -54,14 +59,11 @@ func (b *body) inOrder(operands []operand, templates []string, call func() value
 		return call()
 	}
 	var temporaries []string
-	for i, o := range operands[:risky[len(risky)-1]+1] {
-		unboxes := o.unboxed && o.typ != nil && o.pointer
-		if unboxes {
-			*o.value = b.unbox(*o.value)
-		}
-		if unboxes || slices.Contains(risky, i) {
-			*o.value = b.spill(*o.value, "v")
-			temporaries = append(temporaries, o.code)
+	for _, i := range risky {
+		v, code := operands[i].value, operands[i].code
+		*v = b.evaluate(*v)
+		if v.code != code {
+			temporaries = append(temporaries, v.code)
 		}
 	}
 	start := len(b.lines)
@@ -84,6 +86,10 @@ func keepsOrder(template string, operands []int) bool {
 		return true
 	}
 	template = strings.ReplaceAll(template, "$#", "$")
+	if left, _, assigns := strings.Cut(template, " = "); assigns && len(operands) > 1 &&
+		strings.Contains(left, "$"+strconv.Itoa(operands[0])) { // Go checks the left side last
+		return false
+	}
 	end, last := len(template), -1
 	if at := interruption.FindStringIndex(template); at != nil {
 		end = at[0]
@@ -109,10 +115,8 @@ func (u *use) operands() []operand {
 	list := []operand{{value: u.receiver, refusesNull: true}}
 	for i := range u.args {
 		p := u.Params[min(i, len(u.Params)-1)]
-		_, pseudo := library.PseudoTypes[p.Name]
 		takesNull := p.IsVariable() || p.Nullable || slices.Contains([]string{"str", "any", "orEmpty", "Object"}, p.Name)
-		unboxed := !takesNull && !pseudo && p.Literals() == nil && types.Library(p.Name).Type().IsPrimitive()
-		list = append(list, operand{&u.args[i], !takesNull, unboxed})
+		list = append(list, operand{&u.args[i], !takesNull})
 	}
 	return list
 }

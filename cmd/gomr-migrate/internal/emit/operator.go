@@ -62,22 +62,20 @@ func (b operatorWriter) binary(n *syntax.Node) value {
 	if x, y := n.Get("left"), n.Get("right"); x.Calls("getClass") && y.Calls("getClass") {
 		return b.sameClass(op, x.Get("object"), y.Get("object"))
 	}
-	var v []value
-	if op == "+" { // an object becomes text at once, before the right side can change it
-		v = b.then(nil, func() value {
-			left := b.expr(n.Get("left"), nil)
-			if left.typ.Unboxed().Rank() == 0 {
-				return b.text(left)
-			}
-			return left
-		})
-		v = b.then(v, func() value { return b.expr(n.Get("right"), nil) })
-	} else {
-		v = b.operands(n.Get("left"), n.Get("right"))
-	}
-	if b.unboxesFirst(op, v[0], v[1]) {
-		v[0] = b.spill(b.unbox(v[0]), "left")
-	}
+	v := b.then(nil, func() value {
+		left := b.expr(n.Get("left"), nil)
+		if op == "+" && left.typ.Unboxed().Rank() == 0 { // an object becomes text before the right side can change it
+			return b.text(left)
+		}
+		return left
+	})
+	v = b.then(v, func() value {
+		right := b.expr(n.Get("right"), nil)
+		if b.unboxesFirst(op, v[0], right) {
+			v[0] = b.unbox(v[0])
+		}
+		return right
+	})
 	result := b.operate(op, v[0], v[1])
 	if p := n.Parent; op == "*" && result.typ.IsFloat() && result.constant == nil &&
 		!p.Is("argument_list", "cast_expression") &&
@@ -88,11 +86,11 @@ func (b operatorWriter) binary(n *syntax.Node) value {
 	return result
 }
 
-// unboxesFirst reports whether a catch could notice that Go calls the right operand before it unboxes the left.
+// unboxesFirst reports whether a catch could notice that Java unboxes the left operand before it evaluates the right.
 func (b operatorWriter) unboxesFirst(op string, x, y value) bool {
 	identity := (op == "==" || op == "!=") && !y.typ.IsPrimitive()
 	return x.pointer && x.typ.Unboxed().Rank() > 0 && y.typ.Unboxed().Rank() > 0 && !identity &&
-		b.mayBeNull(x) && gocode.Calls(y.code) && b.mayCatch("NullPointerException")
+		b.mayBeNull(x) && b.mayCatch("NullPointerException")
 }
 
 // rounded keeps Go from fusing a product with a sum, which would skip a rounding.

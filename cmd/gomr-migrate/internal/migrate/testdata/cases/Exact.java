@@ -289,18 +289,29 @@ class FailsHalfWay {
 }
 
 class OperandsFirst {
+  int count;
+  List<String> names = new ArrayList<>();
+
   public static void main(String[] args) {
     String none = args.length > 5 ? "" : null;
     String[] slots = new String[1];
     List<String> empty = new ArrayList<>();
-    for (int step = 0; step < 4; step++) {
+    Integer box = args.length > 5 ? Integer.valueOf(1) : null;
+    OperandsFirst nobody = args.length > 5 ? new OperandsFirst() : null;
+    IntWritable[] cells = {new IntWritable()};
+    int n = 0;
+    for (int step = 0; step < 8; step++) {
       try {
+        if (step == 4) cells[step].set(nobody.count);
+        if (step == 5) System.out.println(box + n++);
+        if (step == 6) System.out.println(Math.max(box, n++));
+        if (step == 7) nobody.names.add(slots[step]);
         if (step == 3) System.out.println(none + slots[step] + "".charAt(step));
         if (step == 0) System.out.println("a".replace(none, "b".substring(2)));
         if (step == 1) System.out.println(empty.indexOf(slots[step]));
         if (step == 2) System.out.println(none.equals(slots[step]));
       } catch (RuntimeException e) {
-        System.out.println(e.getClass().getSimpleName());
+        System.out.println(e.getClass().getSimpleName() + " " + n);
       }
     }
   }
