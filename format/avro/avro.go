@@ -24,7 +24,6 @@ import (
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/format/where"
 	"github.com/gomr-project/gomr/fsys"
-	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/files/avrofile"
 	"github.com/gomr-project/gomr/internal/files/row"
 	"github.com/gomr-project/gomr/internal/files/rowio"
@@ -96,17 +95,7 @@ type Output[T any] struct {
 }
 
 func (out Output[T]) codecName(env *task.Env) string {
-	c := env.Conf()
-	if out.Codec != "" || !settings.Compress.Get(c) {
-		return cmp.Or(out.Codec, "null")
-	}
-	name := "deflate"
-	for _, like := range []string{"snappy", "zstandard", "bzip2"} {
-		if strings.Contains(strings.ToLower(settings.OutputCodec.Get(c)), like) {
-			name = like
-		}
-	}
-	return cmp.Or(settings.AvroCodec.Get(c), name)
+	return cmp.Or(out.Codec, avrofile.CodecName(env.Conf()))
 }
 
 func (out Output[T]) schema(shape *row.Shape) (*avrofile.Schema, error) {

@@ -106,3 +106,19 @@ func SetOutputCompressionType(c *conf.Config, kind string) {
 	c.Set(compressKey, "true")
 	c.Set(compressKey+".type", kind)
 }
+
+// GetMatching is Configuration.getValByRegex. It does not know Hadoop's own defaults.
+func GetMatching(c *conf.Config, regex string) *java.Map[string, string] {
+	pattern, found := java.Compile(regex), java.NewHashMap[string, string](java.HashCode, java.Same)
+	for key := range c.All() {
+		if pattern.Matcher(key).Find() {
+			found.Put(key, c.Get(key, ""))
+		}
+	}
+	return found
+}
+
+// GetInts is Configuration.getInts.
+func GetInts(c *conf.Config, key string) []int32 {
+	return java.Apply(GetTrimmedStrings(c, key), func(s string) int32 { return java.Must(java.ParseInt(s)) })
+}

@@ -39,6 +39,8 @@ type Input[K, V any] struct {
 	Splittable func(*task.Env, string) bool
 	// Filter, if set, says which files to take.
 	Filter func(string) bool
+	// Combining, if set, makes it a subclass of CombineFileInputFormat.
+	Combining *Combining
 }
 
 // Splits implements [format.Input].
@@ -48,6 +50,9 @@ func (in Input[K, V]) Splits(env *task.Env, paths []string) (splits []split.Spli
 			return nil, e
 		}
 		return splits, nil
+	}
+	if in.Combining != nil {
+		return in.combinedSplits(env, paths)
 	}
 	return split.Files{Filter: in.Filter, Whole: func(path string) bool {
 		if in.Splittable != nil {
@@ -64,6 +69,9 @@ func (in Input[K, V]) Open(env *task.Env, s split.Split) (format.Reader[K, V], e
 		defer opening.Delete(env.Conf())
 		next, done := in.OldReader(s, env, splitReporter{env, s})
 		return oldReader[K, V]{next, done}, nil
+	}
+	if in.NewReader == nil && in.Combining != nil {
+		return format.Combined[K, V]{Input: in.Format}.Open(env, s)
 	}
 	if in.NewReader == nil {
 		return in.Format.Open(env, s)

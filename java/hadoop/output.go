@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/task"
@@ -80,4 +81,43 @@ func (w *keyedWriter[K, V, X, Y]) Close() (err error) {
 		err = errors.Join(err, w.files[name].Close())
 	}
 	return err
+}
+
+// An OldRecordWriter is the old API's RecordWriter.
+type OldRecordWriter[K, V any] interface {
+	Write(K, V)
+	Close(Reporter)
+}
+
+// An OldOutput is a subclass of the old API's FileOutputFormat, as a [format.Output]: its getRecordWriter method.
+type OldOutput[K, V any] func(c *conf.Config, name string, reporter Reporter) OldRecordWriter[K, V]
+
+// Create implements [format.Output].
+func (out OldOutput[K, V]) Create(env *task.Env, path string) (format.Writer[K, V], error) {
+	env.Conf().Set(workFileKey, path)
+	reporter := splitReporter{Env: env}
+	return oldWriter[K, V]{out(env.Conf(), Name(path), reporter), reporter}, nil
+}
+
+// TaskOutputPath is getTaskOutputPath, for use inside an [OldOutput].
+func TaskOutputPath(c *conf.Config, name string) string {
+	if path, ok := c.Lookup(workFileKey); ok {
+		return Child(fsys.Dir(path), name)
+	}
+	return Child(c.Get("mapreduce.task.output.dir", ""), name)
+}
+
+type oldWriter[K, V any] struct {
+	w        OldRecordWriter[K, V]
+	reporter Reporter
+}
+
+func (w oldWriter[K, V]) Write(key K, value V) error {
+	w.w.Write(key, value)
+	return nil
+}
+
+func (w oldWriter[K, V]) Close() error {
+	w.w.Close(w.reporter)
+	return nil
 }

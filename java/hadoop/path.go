@@ -97,3 +97,12 @@ func URIFragment(uri string) *string {
 	_, fragment, ok := strings.Cut(uri, "#")
 	return java.Ptr(fragment, ok)
 }
+
+// Depth is Path.depth.
+func Depth(name string) int {
+	_, rest := cut(name)
+	if rest == "/" || rest == "" {
+		return 0
+	}
+	return strings.Count(rest[1:], "/") + 1
+}

@@ -14,12 +14,13 @@ import (
 type SequenceReader struct {
 	file    *java.Reader
 	records *sequencefile.Reader[writable.Raw, writable.Raw]
+	value   string // of the latest record
 }
 
 // OpenSequence opens a SequenceFile.
 func (f *FileSystem) OpenSequence(name string) *SequenceReader {
 	file := f.Open(name)
-	return &SequenceReader{file, java.Must(sequencefile.NewReader[writable.Raw, writable.Raw](file))}
+	return &SequenceReader{file: file, records: java.Must(sequencefile.NewReader[writable.Raw, writable.Raw](file))}
 }
 
 // Next reads a record into the objects at two pointers, and reports whether there was one.
@@ -30,7 +31,10 @@ func (r *SequenceReader) Next(key, value any) bool {
 	}
 	java.Check(err)
 	decode(key, string(k))
-	decode(value, string(v))
+	r.value = string(v)
+	if value != nil {
+		r.Value(value)
+	}
 	return true
 }
 
@@ -61,3 +65,12 @@ func (w *SequenceWriter) Append(key, value any) {
 
 // Close finishes the file.
 func (w *SequenceWriter) Close() { w.close() }
+
+// Header returns what the file says of itself.
+func (r *SequenceReader) Header() sequencefile.Header { return r.records.Header() }
+
+// NextKey reads a record's key into the object at a pointer, and reports whether there was one.
+func (r *SequenceReader) NextKey(key any) bool { return r.Next(key, nil) }
+
+// Value reads the latest record's value into the object at a pointer.
+func (r *SequenceReader) Value(value any) { decode(value, r.value) }

@@ -60,7 +60,7 @@ func (p *lenientParser) value() *value {
 		p.list("}", func() {
 			name, _ := p.word()
 			p.expect(p.next(":") || p.eat("=>") || p.eat("="))
-			object.members.Put(name, p.value())
+			object.read(name, p.value())
 		})
 		return object
 	}
@@ -170,10 +170,18 @@ func (e *Element) Text() string { return e.primitive().text }
 func (e *Element) Bool() bool { return java.EqualFold(e.Text(), "true") }
 
 // Double is getAsDouble.
-func (e *Element) Double() float64 { return java.Must(java.ParseDouble(e.Text())) }
+func (e *Element) Double() float64 {
+	if f := e.primitive().binary; f != nil {
+		return *f
+	}
+	return java.Must(java.ParseDouble(e.Text()))
+}
 
 // Long is getAsLong.
 func (e *Element) Long() int64 {
+	if f := e.primitive().binary; f != nil {
+		return java.Long(*f)
+	}
 	if v := e.primitive(); v.kind&(Integer|Float) != 0 {
 		return v.wrapped()
 	}
@@ -182,6 +190,9 @@ func (e *Element) Long() int64 {
 
 // Int is getAsInt.
 func (e *Element) Int() int32 {
+	if f := e.primitive().binary; f != nil {
+		return java.Int(*f)
+	}
 	if v := e.primitive(); v.kind&(Integer|Float) != 0 {
 		return int32(v.wrapped())
 	}

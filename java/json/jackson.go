@@ -56,7 +56,7 @@ func (p *strictParser) value() *value {
 			p.expect(p.next(`"`))
 			name := p.text()
 			p.expect(p.next(":"))
-			object.members.Put(name, p.value())
+			object.read(name, p.value())
 		})
 		return object
 	case p.eat("true"):
@@ -169,7 +169,7 @@ func (n *Node) Fields() []*java.Entry[string, *Node] {
 // Text is asText.
 func (n *Node) Text() string {
 	switch {
-	case n.kind == Float:
+	case n.kind == Float && n.binary == nil:
 		return java.FormatDouble(n.Double(0))
 	case n.kind == Integer && n.text == "-0":
 		return "0"
@@ -191,6 +191,8 @@ func (n *Node) Numeric() *Node {
 // Double is asDouble.
 func (n *Node) Double(def float64) float64 {
 	switch {
+	case n.binary != nil:
+		return *n.binary
 	case n.kind == Bool && n.text == "true":
 		return 1
 	case n.kind == Bool || n.kind == Integer && n.text == "-0":
@@ -241,7 +243,7 @@ func (n *Node) Bool(def bool) bool {
 
 var jacksonStyle = style{escape: `\u%04X`, number: func(v *value) string {
 	n := (*Node)(v)
-	if n.kind == Float && math.IsInf(n.Double(0), 0) {
+	if n.kind == Float && !(math.Abs(n.Double(0)) <= math.MaxFloat64) {
 		return `"` + n.Text() + `"`
 	}
 	return n.Text()

@@ -1,4 +1,4 @@
-// Package json reads JSON into a tree as Jackson and Gson do, for the code that "gomr migrate"
+// Package json reads and writes JSON as Jackson and Gson do, for the code that "gomr migrate"
 // generates. A [Node] is Jackson's JsonNode, and an [Element] is Gson's JsonElement. Where Java
 // throws, it panics with a [java.Exception].
 //
@@ -35,6 +35,19 @@ type value struct {
 	text    string // of any kind but the last two; a number is as it was written
 	items   []*value
 	members *java.Map[string, *value]
+	written []member // the members as a parser met them
+	binary  *float64 // of a Float that a program has made
+}
+
+type member struct {
+	name  string
+	value *value
+}
+
+// read adds a member that a parser has met.
+func (v *value) read(name string, x *value) {
+	v.members.Put(name, x)
+	v.written = append(v.written, member{name, x})
 }
 
 func newObject() *value {
@@ -69,22 +82,33 @@ type style struct {
 	number  func(*value) string
 	escape  string // the format of a character's code
 	special string // what is escaped, besides control characters
+
+	dropsNulls, indents bool
 }
 
 func (s style) print(v *value) string {
+	if v == nil {
+		return "null"
+	}
 	switch v.kind {
 	case Integer, Float:
 		return s.number(v)
 	case String:
 		return s.quote(v.text)
 	case Array:
-		return "[" + strings.Join(java.Apply(v.items, s.print), ",") + "]"
+		return s.enclose("[", java.Apply(v.items, s.print), "]")
 	case Object:
 		var members []string
-		for name, member := range v.members.All() {
-			members = append(members, s.quote(name)+":"+s.print(member))
+		colon := ":"
+		if s.indents {
+			colon += " "
 		}
-		return "{" + strings.Join(members, ",") + "}"
+		for name, member := range v.members.All() {
+			if !s.dropsNulls || member.kind != Null {
+				members = append(members, s.quote(name)+colon+s.print(member))
+			}
+		}
+		return s.enclose("{", members, "}")
 	}
 	return v.text
 }
