@@ -164,10 +164,10 @@ func (o options) write(stderr io.Writer, result *migrate.Result) error {
 		}
 	}
 	maps.Copy(result.Files, module)
-	if err := os.MkdirAll(o.out, 0o777); err != nil {
-		return err
-	}
 	for name, text := range result.Files {
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(o.out, name)), 0o777); err != nil {
+			return err
+		}
 		if err := os.WriteFile(filepath.Join(o.out, name), text, 0o666); err != nil {
 			return err
 		}

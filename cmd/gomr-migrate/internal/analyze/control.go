@@ -17,7 +17,7 @@ var loops = []string{"for_statement", "enhanced_for_statement", "while_statement
 
 // exec returns the worlds in which a statement completes.
 func (in *interpreter) exec(n *syntax.Node, worlds []world) []world {
-	if n == nil || worlds == nil {
+	if n == nil || worlds == nil || in.Lost != nil { // once lost, every job is marked
 		return worlds
 	}
 	switch {

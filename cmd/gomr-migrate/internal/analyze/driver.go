@@ -87,6 +87,15 @@ func (u *Usage) followDriver(main *types.Method) plan {
 // jobVerbs are the handlers of the calls that make, set up or submit a job.
 var jobVerbs = []string{
 	"@job", "@set", "@submit", "@inputs", "@chain", "@namedOutput", "@reducers", "@launch", "@partitions",
+	"@keyFields", "@database",
+}
+
+// KeyFieldClass returns the class that works by the fields of a key in a role: order or partitioner.
+func KeyFieldClass(role string) *types.Class {
+	if role == "order" {
+		return types.Library("KeyFieldBasedComparator")
+	}
+	return types.Library("KeyFieldBasedPartitioner")
 }
 
 func isJobCall(e *types.Entry) bool {
@@ -235,12 +244,31 @@ func (in *interpreter) call(n *syntax.Node, m *types.Method, w world, args []any
 	for _, o := range in.returned {
 		o.world = maps.Clone(o.world)
 		maps.DeleteFunc(o.world, func(s slot, _ any) bool { return s.variable != nil && m.Node.Contains(s.variable.Node) })
+		in.forgetJobs(o)
 		if !slices.ContainsFunc(results, func(r outcome) bool { return r.value == o.value && maps.Equal(r.world, o.world) }) {
 			results = append(results, o)
 		}
 	}
 	in.stack, in.returned = in.stack[:len(in.stack)-1], returned
 	return results
+}
+
+// forgetJobs drops the jobs that the present call has made and that nothing refers to once it returns. Otherwise a
+// driver of many steps would have a world for each combination of their settings.
+func (in *interpreter) forgetJobs(o outcome) {
+	madeHere := strings.TrimSuffix(string(callPath(in.stack)), "]") + " "
+	kept := map[any]bool{o.value: true}
+	for s, v := range o.world {
+		kept[v] = true
+		kept[s.job] = kept[s.job] || s.role == "taken"
+	}
+	maps.DeleteFunc(o.world, func(s slot, _ any) bool {
+		return strings.HasPrefix(string(s.job), madeHere) && !kept[s.job]
+	})
+}
+
+func callPath(calls []*syntax.Node) jobID {
+	return jobID(fmt.Sprint(lists.Map(calls, func(n *syntax.Node) string { return fmt.Sprintf("%p", n) })))
 }
 
 // jobCall does what a call of the library does to a job.
@@ -283,6 +311,13 @@ func (in *interpreter) jobCall(n *syntax.Node, e *types.Entry, w world, values [
 		}
 		in.submitted(n, w.settings(cmp.Or(job, "none")))
 		return outcome{w, nil}
+	case verb == "@database" && e.Name == "setOutput":
+		return set("output", e.Class)
+	case verb == "@database" && len(classes) > 0:
+		w = w.with(slot{job: job, role: "record"}, classes[0])
+		return set("input", e.Class)
+	case verb == "@keyFields":
+		return set(role, KeyFieldClass(role))
 	case verb == "@reducers" && n.Args()[0].Text == "0":
 		return set("mapOnly", true)
 	case verb == "@reducers":
@@ -308,7 +343,7 @@ func (in *interpreter) jobCall(n *syntax.Node, e *types.Entry, w world, values [
 
 // newJob makes a job or configuration of class c, with the settings of another unless from is "".
 func (in *interpreter) newJob(n *syntax.Node, c *types.Class, w world, from jobID) outcome {
-	made := jobID(fmt.Sprint(lists.Map(append(in.stack, n), func(n *syntax.Node) string { return fmt.Sprintf("%p", n) })))
+	made := callPath(append(in.stack, n))
 	inherited := w.settings(from)
 	w = maps.Clone(w)
 	maps.DeleteFunc(w, func(s slot, _ any) bool { return s.job == made })

@@ -15,6 +15,7 @@ import (
 func isDeferred(n *syntax.Node) bool {
 	return n.Is("lambda_expression", "method_reference") ||
 		n.Is("object_creation_expression") && n.Get("class_body") != nil ||
+		n.Calls("getType") && isDeferred(n.Get("object")) ||
 		n.Calls("comparing", "comparingInt", "comparingLong", "comparingDouble", "comparingByKey", "comparingByValue",
 			"reverseOrder", "naturalOrder") || n.Calls("identity") && n.Get("object").Source() == "Function" ||
 		n.Calls("reversed", "thenComparing", "thenComparingInt", "thenComparingLong", "thenComparingDouble") &&

@@ -120,6 +120,7 @@ func (b operatorWriter) assertable(from, to *types.Type) {
 		}
 		b.fail("this %s is never a %s", from, to)
 	}
+	b.requireExactClass(to)
 	if c := to.Class; c.IsOwn() && len(b.family(c)) > 1 {
 		if c.IsInterface() {
 			b.fail("a test for the interface %s is not supported; test for its classes", c.Name)

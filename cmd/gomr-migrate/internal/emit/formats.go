@@ -24,6 +24,9 @@ func stockFormat(c *types.Class) *types.Class {
 func (b jobWriter) input(s analyze.Settings, in analyze.Input, shuffled recordTypes) (code string, kv recordTypes) {
 	c := cmp.Or(in.Format, types.Library("TextInputFormat"))
 	b.requireKnown(c.Type())
+	if c.Type().Is("DBInputFormat") {
+		return b.databaseInput(s)
+	}
 	stock, base := stockFormat(c), c.Type().As(types.Library("FileInputFormat"))
 	if base == nil || stock == nil && c.InLibrary() {
 		b.fail("the input format %s has no translation; see format.Input", c.Name)
@@ -32,7 +35,7 @@ func (b jobWriter) input(s analyze.Settings, in analyze.Input, shuffled recordTy
 	if stock != nil {
 		code = stock.Flags["format"] + "{}"
 	}
-	if stock != nil && stock.Name == "SequenceFileInputFormat" {
+	if stock != nil && stock.Flags["format"] == "format.SequenceFile" {
 		b.needsClassNames = true
 		kv = shuffled
 		if in.Mapper == types.Library("InverseMapper") {
@@ -44,12 +47,11 @@ func (b jobWriter) input(s analyze.Settings, in analyze.Input, shuffled recordTy
 		b.writable(kv[1], false)
 		code = "format.SequenceFile[" + b.typeList(kv) + "]{}"
 	}
-	if stock != nil && stock.Has("combined") {
-		code = "format.Combined[int64, string]{Input: " + code + "}"
-	}
 	var fields []string
 	if c.IsOwn() {
 		fields = b.ownInput(c, &kv)
+	} else if c.Type().Extends("CombineFileInputFormat") {
+		fields = []string{"Combining: new(hadoop.Combining)"}
 	}
 	if filter := s.Class("filter"); filter != nil {
 		fields = append(fields, "Filter: "+b.convert(b.instance(filter, "filter"), types.Named("PathFilter")).code)
@@ -112,7 +114,39 @@ func (b jobWriter) ownInput(c *types.Class, kv *recordTypes) (fields []string) {
 				return b.send(format, m.Name, args...)
 			}))
 	}
+	if c.Type().Extends("CombineFileInputFormat") {
+		if c.Override("getSplits", 1) != nil || c.Override("getRecordReader", 3) != nil {
+			b.fail("%s has a translation only in the new API, and with Hadoop's own getSplits; see format.Combined", c.Name)
+		}
+		fields = append(fields, "Combining: "+b.convert(format, types.Named("CombineFileInputFormat", kv[0], kv[1])).code)
+	}
 	return fields
+}
+
+// callCombineReader translates new CombineFileRecordReader, which makes a reader of the given class for each piece.
+func callCombineReader(b *body, u *use, _ string) value {
+	c := b.ClassLiterals[u.args[2].node]
+	if c == nil || !c.IsOwn() || !c.Type().Extends("RecordReader") {
+		b.fail("the class of the readers must be the program's, and written as X.class")
+	}
+	reader := c.Type().As(types.Library("RecordReader")).Bare()
+	params := []*types.Type{types.Named("CombineFileSplit"), types.Named("JobContext"), types.Named("Integer")}
+	create := b.function(params, reader, func(args []value) value {
+		return b.construct(b.selectConstructor(c.Type(), args).Method, args)
+	})
+	u.bound["K"], u.bound["V"] = reader.Args[0], reader.Args[1]
+	u.args[2] = value{code: create, typ: types.Named("Object")}
+	return b.templates.expand(u, "hadoop.CombineReader[$K, $V]($1, $2, $3)")
+}
+
+// oldOutput translates a subclass of the old API's FileOutputFormat.
+func (b jobWriter) oldOutput(c *types.Class, kv recordTypes) string {
+	format, writer := b.instance(c, "output"), types.Named("OldRecordWriter", kv[0], kv[1])
+	params := []*types.Type{types.Named("JobConf"), types.Named("String"), types.Named("Reporter")}
+	return "hadoop.OldOutput[" + b.typeList(kv) + "](" + b.function(params, writer, func(args []value) value {
+		fs := value{code: "hadoop.FileSystemOf(" + args[0].code + ")", typ: types.Named("FileSystem")}
+		return b.send(format, "getRecordWriter", fs, args[0], args[1], args[2])
+	}) + ")"
 }
 
 // oldReader returns a function that opens the old API's record reader, which fills in
@@ -155,6 +189,9 @@ func callSuperSplits(b *body, u *use, code string) value {
 func (b jobWriter) output(s analyze.Settings, kv recordTypes) string {
 	c := cmp.Or(s.Class("lazy"), s.Class("output"), types.Library("TextOutputFormat"))
 	b.requireKnown(c.Type())
+	if c.Has("binary") && s["lazy"] == nil {
+		return b.binaryOutput(c, kv)
+	}
 	for i, t := range kv {
 		b.Note(t.Cell, analyze.Tested) // a null is left out of a line
 		if declared := s.Class([]string{"key", "value"}[i]); declared != nil && t.Actual().Is("Object") && t.Cell != nil &&
@@ -173,6 +210,8 @@ func (b jobWriter) output(s analyze.Settings, kv recordTypes) string {
 			b.function([]*types.Type{types.Named("JobContext")}, writer, func(args []value) value {
 				return b.send(format, "getRecordWriter", args...)
 			}) + ")"
+	case c.IsOwn() && c.Override("getRecordWriter", 4) != nil:
+		code = b.oldOutput(c, kv)
 	case c.IsOwn() && c.Type().Extends("MultipleTextOutputFormat"):
 		code = b.keyedOutput(c, kv)
 	case stock == nil || slices.ContainsFunc(c.Load().Methods, func(m *types.Method) bool { return !m.IsConstructor() }):

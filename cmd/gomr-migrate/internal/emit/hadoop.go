@@ -6,6 +6,7 @@ import (
 
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/analyze"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/library"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 )
 
@@ -82,7 +83,7 @@ var siteFile = regexp.MustCompile(`\b(core|hdfs|yarn|mapred)-(site|default)\.xml
 func callResource(b *body, u *use, _ string) value {
 	name, _ := u.args[0].constant.(string)
 	if !siteFile.MatchString(name) {
-		b.fail("a Go program has no class path to find this resource on; pass the file with -conf")
+		return b.addResource(u)
 	}
 	return void() // the site files have been read
 }
@@ -231,4 +232,36 @@ func (b *body) readsRecord() {
 			b.Calls = append(b.Calls, analyze.Call{At: b.at, Caller: b.Method, Callee: m})
 		}
 	}
+}
+
+// callKeyFields translates setKeyFieldComparatorOptions and its like, which choose a class for a role too.
+func callKeyFields(b *body, u *use, role string) value {
+	b.jobs.planned()
+	kind := map[string]string{"order": "comparator", "partitioner": "partitioner"}[role]
+	if b.varying[role] {
+		b.linef("%s.Set(%q, %q)", b.jobs.configurationOf(u), rolePrefix+role, analyze.KeyFieldClass(role).BinaryName())
+	}
+	return b.templates.expand(u, `$0.Set("mapreduce.partition.key`+kind+`.options", $1)`)
+}
+
+var (
+	ownPrefix   = regexp.MustCompile(`^\^?([a-zA-Z]{2,})(\\?\.[a-zA-Z]+)+`)
+	hadoopsWord = regexp.MustCompile(`^(hadoop|mapred|mapreduce|yarn|dfs|fs|io|ipc|net|ha|file|ftp|tfile|map|gomr)$`)
+)
+
+// callOwnSettings translates a search among the settings. gomr lacks Hadoop's defaults, so it must not be for those.
+func callOwnSettings(b *body, u *use, code string) value {
+	start := u.args[0].node
+	for syntax.Operator(start) == "+" {
+		start = start.Get("left")
+	}
+	pattern, known := u.args[0].constant.(string)
+	if !known && start != u.args[0].node {
+		b.capture(func() { pattern, _ = b.expr(start, nil).constant.(string) })
+	}
+	m := ownPrefix.FindStringSubmatch(pattern)
+	if m == nil || hadoopsWord.MatchString(m[1]) || strings.Contains(pattern, "|") {
+		b.fail("gomr cannot list Hadoop's default settings; start the pattern with two words of your own, as in myjob.rule")
+	}
+	return b.templates.expand(u, code)
 }

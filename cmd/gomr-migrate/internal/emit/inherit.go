@@ -52,6 +52,8 @@ func (b *body) asLibraryType(v value, to *types.Type) value {
 		v.code = b.function(params, result, func(args []value) value { return b.send(v, form.Flags["func"], args...) })
 	case form.Has("interface"):
 		b.implement(v.typ.Class, v.typ.As(form))
+	case form.Name == "Iterator":
+		return b.asIterator(v, to)
 	case form.Has("embed"):
 		v.code = "&" + gocode.Paren(b.concrete(v).code) + "." + embeddedName(form)
 	default:

@@ -143,7 +143,7 @@ func (b *body) anonymous(n *syntax.Node, want *types.Type) value {
 	t, members := b.typeAt(n.Get("type")), n.Get("class_body").Kids
 	b.requireKnown(t)
 	if types.FunctionalMethod(t) == nil || len(members) != 1 || members[0].Name() != types.FunctionalMethod(t).Name {
-		b.fail("an anonymous %s is not supported; give the class a name", t.Class.JavaName())
+		return b.namedClass(n, t)
 	}
 	if want != nil && want.Actual().Class == t.Class {
 		b.UnifyArgs(t, want.Actual())

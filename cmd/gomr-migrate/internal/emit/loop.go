@@ -134,6 +134,9 @@ func (b statementWriter) elements(v value) (code string, indexed bool, element *
 	if v.typ.Is("Array") {
 		return b.existing(v).code, true, v.typ.Arg(0)
 	}
+	if v.typ.Class.IsOwn() && v.typ.Extends("Iterable") {
+		return b.ownElements(v)
+	}
 	if v.typ.Class.IsOwn() || types.Candidates(v.typ, "range") == nil {
 		b.requireKnown(v.typ)
 		b.fail("a loop over %s is not supported", v.typ)

@@ -41,6 +41,7 @@ func (b *body) checkPrintable() {
 	for _, goType := range slices.Sorted(maps.Keys(b.last.erased)) {
 		for c := range b.last.erased[goType] {
 			printable := c.IsOwn() || c.Has("box") || c.Has("scalar") || goType == "string" || goType == "any" ||
+				c.Form().Has("tree") ||
 				c.Type().Extends("BigDecimal", "BigInteger", "StringBuilder", "MapWritable", "ArrayWritable", "Throwable")
 			if !printable && !b.printing() {
 				b.fail("this Object may be a %s, whose text is known only where its class is declared", goType)

@@ -13,6 +13,7 @@ import (
 
 // shuffle writes the statements that say how records are combined, partitioned and ordered.
 func (b jobWriter) shuffle(s analyze.Settings, kv recordTypes, old bool) {
+	b.requireShuffled(kv)
 	key := kv[0].Actual()
 	if c := s.Class("combiner"); c != nil {
 		t := b.task(c, taskKind{reduce: true, combine: true, old: old, keyVaries: !old && key.Class.IsOwn()}, kv)

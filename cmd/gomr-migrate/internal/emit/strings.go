@@ -181,5 +181,5 @@ func callReplace(b *body, u *use, _ string) value {
 // callCuts translates a method whose strings may hold half a surrogate pair.
 func callCuts(b *body, u *use, code string) value {
 	b.cutsPairs = true
-	return b.templates.expand(u, code)
+	return b.templates.apply(u.with(func(e *types.Entry) { e.Template = code }))
 }

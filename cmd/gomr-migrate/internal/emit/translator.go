@@ -34,6 +34,8 @@ type Translator struct {
 	globals      map[any]string
 	taken        map[string]bool
 	runners      map[string]*types.Method
+	classPath    map[string]Resource
+	embedded     map[string]bool         // the resources that the program may read
 	broken       map[*syntax.Node]string // statements to mark, and why
 
 	// These only grow.
@@ -55,6 +57,8 @@ type features struct {
 	namesExceptions                       bool // the class or the message of an exception that is caught bears on what the program does
 	removes                               bool // through an iterator
 	cleansUp, needsZones, needsClassNames bool
+
+	foreignObjects string // the libraries that make Objects whose classes the data decides
 }
 
 // A walk is all that one walk over the program writes and finds.
@@ -97,7 +101,7 @@ func New(main *types.Method) *Translator {
 	return &Translator{
 		walk: newWalk(), main: main, declarations: map[*syntax.Node]*types.Variable{}, constants: map[*types.Variable]value{},
 		sites: map[site]*types.Cell{}, spelled: map[*syntax.Node]*types.Type{}, globals: map[any]string{},
-		taken:   map[string]bool{},
+		taken: map[string]bool{}, embedded: map[string]bool{},
 		runners: map[string]*types.Method{}, broken: map[*syntax.Node]string{}, harmless: map[*syntax.Node]bool{},
 		varying: map[string]bool{}, methodOnly: map[*types.Method]bool{}, refilled: map[*types.Method]bool{},
 		advancing: map[*types.Method]bool{}, folds: map[*types.Method]string{},

@@ -164,12 +164,12 @@ const modulePath = "github.com/gomr-project/gomr"
 var packages = func() map[string]string {
 	all := map[string]string{"gomr": modulePath}
 	for _, path := range strings.Fields(`bytes cmp compress/gzip crypto/md5 crypto/sha1 crypto/sha256 crypto/sha512
-		encoding/base64 encoding/hex fmt hash hash/crc32 io log/slog maps math math/big math/bits math/rand/v2
+		embed encoding/base64 encoding/hex fmt hash hash/crc32 io log/slog maps math math/big math/bits math/rand/v2
 		net/url os path/filepath reflect slices strconv strings time unicode`) {
 		all[packageName(path)] = path
 	}
 	for _, path := range strings.Fields("codec conf format fsys java java/chrono java/cli java/commons java/hadoop " +
-		"java/json split task writable") {
+		"java/json java/args4j java/jopt java/orgjson java/avro java/parquet java/jdbc split task writable") {
 		all[packageName(path)] = modulePath + "/" + path
 	}
 	return all

@@ -31,7 +31,14 @@ func (b batch) build(t *testing.T) string {
 	t.Helper()
 	dir, entries, written := t.TempDir(), "", map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(b)) {
-		p := parseProgram(b[name])
+		sources := maps.Clone(b[name])
+		for file, data := range b[name] {
+			if strings.HasPrefix(file, "resources/") {
+				writeTree(dir, map[string][]byte{file: data})
+				delete(sources, file)
+			}
+		}
+		p := parseProgram(sources)
 		entries += fmt.Sprintf("%q: main%s,\n", name, p.suffix(p.units["main"]))
 		writeTree(dir, map[string]string{name + "-.go": p.unwritten(written)})
 	}
@@ -198,6 +205,9 @@ func (p *goProgram) unwritten(written map[string]bool) string {
 				done = id.End()
 			})
 			text += p.source(done, d.End()) + "\n"
+			if strings.HasSuffix(text, " embed.FS\n") {
+				text = "//go:embed all:resources\n" + text
+			}
 			file.WriteString(strings.ReplaceAll(text, `gomr.Define("`, `gomr.Define("`+u.suffix))
 		}
 	}

@@ -182,7 +182,7 @@ func probeProgram(name string, lines []string) string {
 // members do not exist on the class that a sample has.
 func dropInvalid(t *testing.T, dir string, all map[string][]string) {
 	for range 3 { // javac reports some kinds of error only once others are gone
-		args := []string{"-nowarn", "-proc:none", "-Xmaxerrs", "9999", "-cp", filepath.Join(testenv.Jars(t), "*"), "-d", "."}
+		args := []string{"-nowarn", "-proc:none", "-Xmaxerrs", "9999", "-cp", classPath(t), "-d", "."}
 		for name, lines := range all {
 			writeTree(dir, map[string]string{name + ".java": probeProgram(name, lines)})
 			args = append(args, name+".java")
@@ -263,7 +263,7 @@ func TestLibraryAgainstTheJDK(t *testing.T) {
 
 // checkAllAreTested fails for a line of the tables that no probe has used, nor any program whose result is Java's.
 func checkAllAreTested(t *testing.T, tested map[string]bool) {
-	for _, dir := range append(java.Must(filepath.Glob("testdata/jobs/*/src")), "testdata/cases") {
+	for _, dir := range append(java.Must(filepath.Glob("testdata/jobs/*/src")), "testdata/cases", "testdata/database") {
 		tree := java.Must(Load(dir))
 		for _, main := range tree.Mains() {
 			if r := tree.Translate(main); r.Obstacles == nil {

@@ -27,7 +27,11 @@ import (
 )
 
 // A Tree is the parsed Java files of a folder.
-type Tree struct{ roots []*syntax.Node }
+type Tree struct {
+	roots   []*syntax.Node
+	folders []string // as the user named them
+	others  []string // the files that are not Java
+}
 
 // Load parses Java files, and all those in folders. Places are reported under the
 // names given.
@@ -35,11 +39,16 @@ func Load(paths ...string) (*Tree, error) {
 	t := new(Tree)
 	for _, root := range paths {
 		if info, err := os.Stat(root); err == nil && info.IsDir() {
+			t.folders = append(t.folders, filepath.ToSlash(filepath.Clean(root)))
 			root += string(filepath.Separator) // follow it if it is a link
 		}
 		err := filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
-			if err != nil || d.IsDir() || !strings.EqualFold(filepath.Ext(path), ".java") || strings.HasPrefix(d.Name(), "._") {
+			if err != nil || d.IsDir() || strings.HasPrefix(d.Name(), "._") {
 				return err
+			}
+			if !strings.EqualFold(filepath.Ext(path), ".java") {
+				t.others = append(t.others, filepath.ToSlash(filepath.Clean(path)))
+				return nil
 			}
 			source, err := os.ReadFile(path)
 			if err != nil {
@@ -104,7 +113,7 @@ func (f Finding) String() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Lin
 
 // A Result is a translated program.
 type Result struct {
-	Files     map[string][]byte // Go source, by name
+	Files     map[string][]byte // Go source and resources, by name
 	Obstacles []Finding         // what is marked; with none, the translation is whole
 	Notes     []Finding         // where a whole translation may still differ
 	Drivers   []string          // the classes whose jobs the program submits
@@ -131,6 +140,8 @@ func (t *Tree) Translate(main Main) (result *Result) {
 		}
 	}()
 	p := newPipeline(entry.Class.FindMethod("main", func(m *types.Method) bool { return m.Node == entry.Node }))
+	classPath := t.classPath(entry.Class.File)
+	p.translator.SetClassPath(classPath)
 	d := p.run()
 	for c := range d.Usage.Initialized {
 		if n := c.File.Root.First("ERROR"); n != nil {
@@ -152,6 +163,7 @@ func (t *Tree) Translate(main Main) (result *Result) {
 		}
 	}
 	result.Drivers = drivers(d, entry.Class)
+	result.addResources(p.translator.Embedded(), classPath)
 	return result
 }
 

@@ -38,6 +38,9 @@ func TestJobs(t *testing.T) {
 	t.Parallel()
 	programs, marked, whole := batch{}, batch{}, map[string]string{}
 	for _, dir := range java.Must(filepath.Glob("testdata/jobs/*")) {
+		if !chosen(filepath.Base(dir)) {
+			continue
+		}
 		job, want := readJob(dir), filepath.Join(dir, "want")
 		if *recordJobs && job.NeedsEdits == "" && !job.Cluster {
 			command := append(hadoopCommand(t, compileJava(t, filepath.Join(dir, "src")), job.Main), job.Args...)
@@ -58,13 +61,18 @@ func TestJobs(t *testing.T) {
 	}
 	// What the first release's translator wrote for some of the jobs must still build, and run.
 	for _, dir := range java.Must(filepath.Glob("testdata/released/*")) {
+		if !chosen(filepath.Base(dir)) {
+			continue
+		}
 		name := packageName(dir) + "released"
 		programs[name], whole[name] = map[string][]byte{}, filepath.Join("testdata/jobs", filepath.Base(dir))
 		for file, text := range readTree(dir) {
 			programs[name][strings.TrimSuffix(file, ".txt")] = []byte(text)
 		}
 	}
-	marked.build(t) // a partial translation must build too
+	if len(marked) > 0 {
+		marked.build(t) // a partial translation must build too
+	}
 	program := programs.build(t)
 	for name, dir := range whole {
 		t.Run(strings.TrimPrefix(name, "job"), func(t *testing.T) {

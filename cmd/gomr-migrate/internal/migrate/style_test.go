@@ -30,6 +30,9 @@ func styleFaults(files map[string][]byte) (faults []string) {
 	var parsed []*ast.File
 	all := ""
 	for name, source := range files {
+		if strings.HasPrefix(name, "resources/") {
+			continue
+		}
 		parsed = append(parsed, java.Must(parser.ParseFile(fset, name, source, parser.SkipObjectResolution)))
 		all += string(source)
 	}

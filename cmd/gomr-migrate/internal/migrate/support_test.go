@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
-	"github.com/gomr-project/gomr/internal/testing/testenv"
 	"github.com/gomr-project/gomr/java"
 )
 
@@ -89,7 +88,7 @@ func hadoopCommand(t *testing.T, classes string, args ...string) []string {
 		"-XX:TieredStopAtLevel=1",
 		"-XX:+UseSerialGC",
 		"-cp",
-		classes + string(os.PathListSeparator) + filepath.Join(testenv.Jars(t), "*"),
+		classes + string(os.PathListSeparator) + classPath(t),
 	}, args...)
 }
 
@@ -101,8 +100,11 @@ func compileJava(t *testing.T, dir string, options ...string) string {
 	})
 	runCommand(t, dir, slices.Concat([]string{
 		"javac", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-Xms512m", // these halve the time
-		"-nowarn", "-proc:none", "-d", classes, "-cp", filepath.Join(testenv.Jars(t), "*"),
+		"-nowarn", "-proc:none", "-d", classes, "-cp", classPath(t),
 	}, options, sources)...)
+	if _, err := os.Stat(filepath.Join(dir, "resources")); err == nil {
+		java.Check(os.CopyFS(classes, os.DirFS(filepath.Join(dir, "resources"))))
+	}
 	return classes
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 // A Node is one construct. Kinds and field names are those of the tree-sitter
-// grammar for Java. Parentheses and annotations are left out. The methods that
+// grammar for Java. Parentheses are left out. The methods that
 // look for children may be called on nil.
 type Node struct {
 	Kind   string
@@ -16,6 +16,8 @@ type Node struct {
 	Words  []string // the keywords and punctuation directly inside, and its modifiers
 	Kids   []*Node
 	Parent *Node
+
+	Annotations []*Node // of a declaration
 
 	File  string
 	Line  int // from 1

@@ -92,9 +92,9 @@ func (c *copier) children(n *Node, depth int) {
 				comments = append(comments, kid.Text)
 			}
 		case kid.Is("modifiers"):
-			n.Words = append(n.Words, kid.Words...)
+			n.Words, n.Annotations = append(n.Words, kid.Words...), kid.Annotations
 		case kid.Is("annotation", "marker_annotation"):
-			n.Words = append(n.Words, "@"+kid.Name())
+			n.Words, n.Annotations = append(n.Words, "@"+kid.Name()), append(n.Annotations, kid)
 		case !raw.IsNamed() && kid.Field == "" && kid.Kind != "ERROR":
 			n.Words = append(n.Words, kid.Text)
 		default:

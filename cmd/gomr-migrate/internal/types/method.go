@@ -249,7 +249,9 @@ func (c *Class) Implementation(m *Method) *Method {
 // Override returns c's version of a library method, or nil if it has none.
 // An arity below 0 stands for any.
 func (c *Class) Override(name string, arity int) *Method {
-	return c.FindMethod(name, func(m *Method) bool { return m.Fulfils != nil && (arity < 0 || len(m.Params) == arity) })
+	return c.FindMethod(name, func(m *Method) bool {
+		return m.Fulfils != nil && !m.Fulfils.Class.Has("aside") && (arity < 0 || len(m.Params) == arity)
+	})
 }
 
 func (c *Class) FindMethod(name string, match func(*Method) bool) *Method {

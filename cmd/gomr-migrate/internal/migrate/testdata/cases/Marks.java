@@ -12,7 +12,7 @@ class Unknown {
     System.out.println(String.format("%tY", 1L)); // marked: %t
     System.out.println(new String(args[0].getBytes("EUC-KR"))); // marked: getBytes
     Set.of("a", "b").forEach(s -> System.out.println(s)); // marked: order
-    new Configuration().addResource("mine.xml"); // marked: class path
+    new Configuration().addResource("mine.xml"); // marked: not in the tree
     Map<String, Integer> counts = new TreeMap<>();
     counts.put("a", null);
     counts.putIfAbsent("a", 3); // marked: may be null
