@@ -2,6 +2,7 @@ package gocode
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"maps"
 	"regexp"
@@ -77,23 +78,38 @@ func returnedField(f *ast.FuncDecl, info *types.Info) string {
 	return ""
 }
 
-// hasLaterCall reports whether the expression around a call has a call to its right that may change a field or panic.
-func hasLaterCall(
-	call *ast.CallExpr, stack []ast.Node, getters map[types.Object]*getter, info *types.Info,
-) (found bool) {
+// unordered returns the widest expression around a call in which Go may read a field at any time. It ends at a call that
+// needs the value, and at && and ||.
+func unordered(call *ast.CallExpr, stack []ast.Node) ast.Node {
 	var outer ast.Node = call
 	for _, n := range slices.Backward(stack) {
-		if _, isExpr := n.(ast.Expr); !isExpr {
-			switch n.(type) {
-			case *ast.AssignStmt, *ast.ReturnStmt:
-				outer = n
+		switch n := n.(type) {
+		case *ast.AssignStmt, *ast.ReturnStmt, *ast.ValueSpec:
+			return n
+		case *ast.CallExpr:
+			if n != call && !isConversion(n) {
+				return n
 			}
-			break
+		case *ast.BinaryExpr:
+			if n.Op == token.LAND || n.Op == token.LOR {
+				return outer
+			}
+		case ast.Expr:
+		default:
+			return outer
 		}
 		outer = n
 	}
+	return outer
+}
+
+// hasLaterCall reports whether a call to the right of a getter's could change the field, or panic, before that is read.
+func hasLaterCall(
+	call *ast.CallExpr, stack []ast.Node, getters map[types.Object]*getter, info *types.Info,
+) (found bool) {
+	outer := unordered(call, stack)
 	ast.Inspect(outer, func(n ast.Node) bool {
-		if later, ok := n.(*ast.CallExpr); ok && later.Lparen > call.End() && !isConversion(later) {
+		if later, ok := n.(*ast.CallExpr); ok && n != outer && later.Lparen > call.End() && !isConversion(later) {
 			method, ok := later.Fun.(*ast.SelectorExpr)
 			harmless := ok && (getters[info.Uses[method.Sel]] != nil || isPure(method))
 			found = found || !harmless

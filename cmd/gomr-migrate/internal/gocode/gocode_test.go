@@ -41,7 +41,10 @@ type T struct{ a, b int }
 func (t *T) getA() int { return t.a }
 func (t *T) getB() int { return t.b }
 func (t *T) bump() int { t.b++; return 0 }
-func main() { t := new(T); println(t.bump(), t.getA()); println(t.getB(), t.bump()) }`
+func use(int) int { return 0 }
+func main() { t := new(T); println(t.bump(), t.getA()); println(t.getA() > 0 && t.bump() > 0)
+println(use(t.getA()), t.bump())
+ println(t.getB(), t.bump()) }`
 	got := string(Simplify(map[string][]byte{"a.go": []byte(source)}, true)["a.go"])
 	if strings.Contains(got, "getA") || !strings.Contains(got, "t.bump(), t.a)") || !strings.Contains(got, "(t.getB(), ") {
 		t.Errorf("got\n%s", got)
