@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -87,12 +88,17 @@ func (b *body) discard(v value) {
 	case code != v.code && !v.acts:
 		b.line("_ = " + v.code)
 	case v.code == "" || v.constant != nil || !v.acts && gocode.IsCheap(v.code):
-	case v.typ.Is("void") || gocode.IsStatementCall(code) && (v.acts || strings.HasPrefix(code, "java.Must(")):
+	case v.typ.Is("void"):
+		b.line(code)
+	case gocode.IsStatementCall(code) && !onlyResult.MatchString(code) && (v.acts || strings.HasPrefix(code, "java.Must(")):
 		b.line(code)
 	default:
 		b.linef("_ = %s", b.typed(v))
 	}
 }
+
+// onlyResult matches the calls whose result go vet expects to be used.
+var onlyResult = regexp.MustCompile(`^(fmt\.Sprint|slices\.|maps\.)|\.(String|Error)\(\)$`)
 
 // changes records that the object in v is modified.
 func (b *body) changes(v value) {

@@ -258,6 +258,7 @@ class PartsOfArrays {
   public static void main(String[] args) {
     byte[] bytes = "a\u00e9bc".getBytes();
     Text text = new Text("before"), unread = new Text();
+    String unused = new StringBuilder("ab").reverse().toString();
     unread.set("a".substring(args.length));
     text.set(bytes, 1, 3);
     for (int i = -1; i < text.getLength(); i++) System.out.print(text.charAt(i) + " ");
