@@ -159,7 +159,7 @@ func TestJobFollowsAFinalUmask(t *testing.T) {
 	r := c.Gomr(t, "example", "wordcount", "-conf", finalFile(t, umask, "027"), "-D", umask+"=000", dir+"/in", dir+"/out")
 	r.OK(t)
 	match(t, r.Stderr, umask+" is final on this cluster")
-	match(t, c.Gomr(t, "fs", "-stat", "%a", dir+"/out/*").OK(t), `^(640\n)+$`)
+	match(t, c.Gomr(t, "fs", "-stat", "%a", dir+"/out", dir+"/out/*").OK(t), `^750\n(640\n)+$`)
 }
 
 func TestJobStreaming(t *testing.T) {

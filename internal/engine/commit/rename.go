@@ -72,6 +72,10 @@ func (f renamedFolder) claim(ctx context.Context, owner claim.Owner) error {
 }
 
 func (f renamedFolder) fill(ctx context.Context, root string, owner claim.Owner) error {
+	// HDFS gives a file's missing parents the mode of the folder above, which for /tmp admits everyone.
+	if err := f.fs.MkdirAll(ctx, root); err != nil {
+		return err
+	}
 	if f.Replace { // the new data is as private as the old from its first byte
 		if err := f.makeLike(ctx, root); err != nil {
 			return err
