@@ -20,6 +20,14 @@ const (
 	OutputSchema = "gomr.migrated.avro.output"
 )
 
+// schemaIn returns the schema in one of those settings, or else in Avro's own for it, of which gomr warns.
+func schemaIn(env *task.Env, key string) (string, bool) {
+	if text, ok := env.Conf().Raw(key); ok {
+		return text, true
+	}
+	return env.Conf().Raw("avro.schema." + java.SimpleName(key) + ".key")
+}
+
 // Input is AvroKeyInputFormat. It refills one record, as Java does.
 type Input struct{}
 
@@ -43,7 +51,7 @@ func (Input) Open(env *task.Env, s split.Split) (format.Reader[*Wrapper[*Record]
 	}
 	r := &reader{Closer: file, blocks: blocks, written: parse(blocks.SchemaText()), key: new(Wrapper[*Record])}
 	r.wanted = r.written
-	if text, ok := env.Conf().Raw(InputSchema); ok {
+	if text, ok := schemaIn(env, InputSchema); ok {
 		r.wanted = Parse(text)
 	}
 	return r, nil
@@ -70,7 +78,7 @@ type Output[K interface{ Any() any }, V any] struct{}
 
 // Check implements [format.Checker].
 func (Output[K, V]) Check(env *task.Env, dir string) error {
-	if _, ok := env.Conf().Raw(OutputSchema); !ok {
+	if _, ok := schemaIn(env, OutputSchema); !ok {
 		return errors.New("AvroKeyOutputFormat requires an output schema; call AvroJob.setOutputKeySchema")
 	}
 	return format.NeedFolder(dir)
@@ -78,7 +86,7 @@ func (Output[K, V]) Check(env *task.Env, dir string) error {
 
 // Create implements [format.Output].
 func (Output[K, V]) Create(env *task.Env, path string) (format.Writer[K, V], error) {
-	text, _ := env.Conf().Raw(OutputSchema)
+	text, _ := schemaIn(env, OutputSchema)
 	schema, err := avrofile.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("the output's Avro schema: %w", err)

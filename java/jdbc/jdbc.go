@@ -23,11 +23,14 @@ type Record interface {
 	WriteRow(*Statement)
 }
 
-const prefix = "mapreduce.jdbc."
+const (
+	prefix = "mapreduce.jdbc."
+	urlKey = "gomr.migrated.jdbc.url" // gomr warns of Hadoop's own key, since format/sqldb ignores it
+)
 
 // Configure is DBConfiguration.configureDB. The user and the password may be empty.
 func Configure(c *conf.Config, address, user, password string) {
-	c.Set(prefix+"url", address)
+	c.Set(urlKey, address)
 	for key, value := range map[string]string{"username": user, "password": password} {
 		if value != "" {
 			c.Set(prefix+key, value)
@@ -38,7 +41,7 @@ func Configure(c *conf.Config, address, user, password string) {
 // connect opens the database that a job's settings name. Its errors never hold the URL, which may have a password.
 func connect(env *task.Env) (*pgconn.PgConn, error) {
 	c := env.Conf()
-	u, err := url.Parse(strings.TrimPrefix(c.Get(prefix+"url", ""), "jdbc:"))
+	u, err := url.Parse(strings.TrimPrefix(c.Get(urlKey, c.Get(prefix+"url", "")), "jdbc:"))
 	if err != nil || u.Scheme != "postgresql" {
 		return nil, errors.New(prefix + "url must look like jdbc:postgresql://HOST:PORT/DATABASE")
 	}

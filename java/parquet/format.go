@@ -27,6 +27,9 @@ func (Input) Splits(env *task.Env, paths []string) ([]split.Split, error) {
 	if err := settings.Refuse(env.Conf(), settings.ParquetFilter); err != nil {
 		return nil, err
 	}
+	if _, ok := env.Conf().Raw("parquet.read.schema"); ok {
+		return nil, errors.New("a translated job reads every Parquet column; unset parquet.read.schema")
+	}
 	c := env.Conf().Clone()
 	c.Set("mapreduce.input.fileinputformat.input.dir.recursive", "true") // Parquet always looks into folders
 	return split.Files{}.Splits(env.WithConf(c), paths)

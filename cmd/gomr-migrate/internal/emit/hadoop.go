@@ -72,6 +72,9 @@ func callIdentity(b *body, u *use, _ string) value {
 var classProperty = regexp.MustCompile(`^mapred(uce)?\..*(\.class|\.groupfn)$`)
 
 func callProperty(b *body, u *use, code string) value {
+	if u.args[0].constant == "parquet.read.schema" {
+		b.fail("a choice of Parquet columns has no translation; leave it out, or see package format/parquet")
+	}
 	if key, _ := u.args[0].constant.(string); classProperty.MatchString(key) {
 		b.fail("%s names a Java class; call the job's method that sets it", key)
 	}

@@ -116,6 +116,7 @@ func init() { // a plain initializer would refer to itself
 		"view":             callView,
 		"withText":         callWithText,
 		"byVersion":        callByVersion,
+		"copiesSettings":   callCopiesSettings,
 		"beforeUse":        callBeforeUse,
 		"oneSchema":        callOneSchema,
 		"datum":            callDatum,

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/syntax"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 )
 
@@ -113,9 +114,35 @@ func (b *body) declaresCodec(v value) bool {
 	return declared != nil && strings.HasSuffix(declared.Node.Parent.Get("type").Source(), "Codec>")
 }
 
-// hasSubclass reports whether any class in the tree extends one of c's name.
+// hasSubclass reports whether any class in the tree, with a name or without, extends one of c's name.
 func hasSubclass(c *types.Class) bool {
+	extends := func(n *syntax.Node) bool {
+		parent := n.Get("superclass").Kid(0)
+		if n.Get("class_body") != nil && n.Is("object_creation_expression") {
+			parent = n.Get("type")
+		}
+		name, _, _ := strings.Cut(parent.Source(), "<")
+		return strings.HasSuffix("."+name, "."+c.Name)
+	}
 	return slices.ContainsFunc(c.File.Program.Files, func(f *types.File) bool {
-		return strings.Contains(f.Root.Text, "extends "+c.Name+" ") || strings.Contains(f.Root.Text, "extends "+c.Name+"<")
+		return strings.Contains(f.Root.Text, c.Name) && f.Root.Find(extends) != nil
 	})
+}
+
+// callCopiesSettings translates a view of Properties, whose order is not kept, for a loop that only sets each of them
+// in a configuration.
+func callCopiesSettings(b *body, u *use, code string) value {
+	loop := b.at.Parent
+	body := syntax.Statements(loop.Get("body"))
+	if loop.Is("enhanced_for_statement") && len(body) == 1 && body[0].Kid(0).Calls("set") {
+		set := body[0].Kid(0)
+		key := strings.TrimPrefix(syntax.Compact(set.Get("arguments").Kid(0).Source()), "(String)")
+		key, e := strings.TrimSuffix(key, ".toString()"), b.facts.Entries[set]
+		if strings.TrimSuffix(key, ".getKey()") == loop.Name() && (e == nil || e.Class.Name == "Configuration") &&
+			b.facts.Targets[set] == nil {
+			return b.templates.expand(u, code)
+		}
+	}
+	b.fail("the order of Properties has no translation; look each up by name, or only set each in a Configuration")
+	return value{}
 }

@@ -116,6 +116,8 @@ func (b statementWriter) translateStatement(n *syntax.Node) {
 		b.throw(n.Kid(0))
 	case "try_statement", "try_with_resources_statement":
 		b.try(n)
+	case "class_declaration":
+		b.localClass(n)
 	case "explicit_constructor_invocation": // see superConstructor
 	default:
 		b.fail("this kind of statement (%s) is not supported", strings.ReplaceAll(n.Kind, "_", " "))

@@ -66,19 +66,47 @@ func (b *body) namedClass(n *syntax.Node, base *types.Type) value {
 	return b.construct(b.selectConstructor(b.spelled[n], args).Method, args)
 }
 
+// localClass translates a statement that declares a class, which becomes one like any other.
+func (b *body) localClass(n *syntax.Node) {
+	namesakes := 0
+	for other := range b.Method.Node.Walk() {
+		namesakes += countTrue(syntax.IsClassDeclaration(other) && other.Name() == n.Name())
+	}
+	usesLocal := slices.ContainsFunc(b.locals, func(v *types.Variable) bool {
+		return slices.ContainsFunc(syntax.Uses(n, v.Name), func(use *syntax.Node) bool { return !isDeclaredFor(use, n) })
+	})
+	if usesLocal || namesakes > 1 || len(syntax.TypeParameters(b.Method.Node)) > 0 {
+		b.fail("the local class %s depends on its method, which is not supported; move it out", n.Name())
+	}
+	b.Method.DeclareLocal(n)
+}
+
+// isDeclaredFor reports whether a name that is used in a class stands for a variable of that class's own.
+func isDeclaredFor(use, class *syntax.Node) bool {
+	declares := func(n *syntax.Node) bool {
+		return slices.ContainsFunc(slices.Concat(n.All("declarator"), n.Get("parameters").Children()),
+			func(d *syntax.Node) bool { return d.Name() == syntax.NameOf(use) })
+	}
+	for n := use; n != class; n = n.Parent {
+		earlier := n.Parent.Kids[:slices.Index(n.Parent.Kids, n)]
+		if n.Parent.Is("class_body") {
+			earlier = n.Parent.Kids
+		}
+		if declares(n) || n.Is("enhanced_for_statement") && n.Name() == use.Text ||
+			slices.ContainsFunc(earlier, func(s *syntax.Node) bool { return s.Get("parameters") == nil && declares(s) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // capturedLocals returns a use of each local that the body of a class names.
 func (b *body) capturedLocals(class *syntax.Node) (uses []*syntax.Node) {
 	for _, v := range b.locals {
-		found := syntax.Uses(class, v.Name)
-		isField := func(member *syntax.Node) bool {
-			return slices.ContainsFunc(member.All("declarator"), func(d *syntax.Node) bool { return d.Name() == v.Name })
-		}
-		found = slices.DeleteFunc(found, func(use *syntax.Node) bool {
-			method := use.Enclosing("method_declaration")
-			return !use.Is("identifier") || class.Contains(method) && slices.ContainsFunc(method.Get("parameters").Kids,
-				func(p *syntax.Node) bool { return p.Name() == v.Name })
+		found := slices.DeleteFunc(syntax.Uses(class, v.Name), func(use *syntax.Node) bool {
+			return !use.Is("identifier") || isDeclaredFor(use, class)
 		})
-		if len(found) == 0 || slices.ContainsFunc(class.Kids, isField) {
+		if len(found) == 0 {
 			continue
 		}
 		outsideMethods := func(n *syntax.Node) bool { return !class.Contains(n.Enclosing("method_declaration")) }

@@ -41,6 +41,7 @@ type Class struct {
 	FieldInit  *Method // and for the others
 	extends    []*Type // resolved by supers
 	loaded     bool
+	declaredIn *Method // of a local class
 
 	// Each use of a generic class with other arguments is a class of its own.
 	Generic     *Class

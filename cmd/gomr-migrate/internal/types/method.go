@@ -49,6 +49,7 @@ type Method struct {
 
 	bound     map[string]*Type // of an instance of a generic method
 	instances map[string]*Method
+	locals    map[string]*Class // that its statements declare
 	resolved  bool
 	Overrides *Method // the program's method whose signature it shares
 	Fulfils   *Entry  // or the library's

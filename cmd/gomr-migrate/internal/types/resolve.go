@@ -140,6 +140,9 @@ type Scope struct {
 // lookup returns the type that a simple name stands for, or nil. A generic class
 // has no arguments yet.
 func (s Scope) lookup(name string) *Type {
+	if c := s.localClass(name); c != nil {
+		return c.Type()
+	}
 	if s.Method != nil {
 		if t := typeVariable(s, s.Method.Node, s.Method.bound, name); t != nil {
 			return t

@@ -127,6 +127,7 @@ class OtherFormats {
   public static void main(String[] args) throws Exception {
     Configuration conf = new Configuration();
     DBConfiguration.configureDB(conf, "com.mysql.jdbc.Driver", args[0]); // marked: format/sqldb
+    for (String name : new Properties().stringPropertyNames()) System.out.println(name); // marked: order
     conf.getValByRegex("^dfs"); // marked: default settings
     org.apache.parquet.schema.MessageTypeParser.parseMessageType("message m { required int32 d (DATE); }"); // marked: annotation
     new org.apache.avro.mapred.AvroKey<>(new Date()); // marked: Avro datum

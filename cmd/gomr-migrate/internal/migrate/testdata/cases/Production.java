@@ -38,6 +38,16 @@ class Resources {
     Configuration other = new Configuration(false);
     other.addResource(conf.getClassLoader().getResourceAsStream("own-default.xml"));
     System.out.println(other.get("mine.rule.a") + Arrays.toString(other.getInts("none")));
+    Properties own = new Properties();
+    own.load(Resources.class.getResourceAsStream("deep/_a.properties"));
+    own.setProperty("b", "2");
+    Configuration[] copies = {new Configuration(false), new Configuration(false), new Configuration(false)};
+    for (String name : own.stringPropertyNames()) copies[0].set(name, own.getProperty(name));
+    for (Object name : own.keySet()) copies[1].set(name.toString(), own.getProperty(name.toString()));
+    for (Map.Entry<Object, Object> e : own.entrySet()) {
+      copies[2].set((String) e.getKey(), (String) e.getValue());
+    }
+    for (Configuration copy : copies) System.out.println(copy.get("b") + copy.get("\u00c3\u00a9"));
   }
 }
 
@@ -125,6 +135,30 @@ class AnonymousClasses {
     }
     shapes.add(new Shape(9) { String name() { return "last"; } });
     System.out.println(shapes);
+    class Order implements Comparator<Shape> {
+      public int compare(Shape a, Shape b) { int range = b.sides - a.sides; return range; }
+    }
+    shapes.sort(new Order());
+    System.out.println(shapes + " " + new AnonymousClasses().chain());
+  }
+
+  int base = 10;
+
+  int chain() {
+    class Order {
+      Order next;
+      int depth() { return next == null ? base : 1 + next.depth(); }
+    }
+    Order first = new Order();
+    first.next = new Order();
+    return first.depth();
+  }
+}
+
+class LocalThatCaptures {
+  public static void main(String[] args) {
+    class Size { int get() { return args.length; } } // marked: move it out
+    System.out.println(new Size().get());
   }
 }
 
@@ -285,16 +319,35 @@ class OldOutputs {
         org.apache.hadoop.mapreduce.lib.input.FileInputFormat.INPUT_DIR));
     System.out.println(JobPriority.VERY_HIGH + " " + JobPriority.NORMAL + JobPriority.LOW + JobPriority.VERY_LOW.name());
     System.out.println(TaskAttemptID.forName("attempt_1_0002_r_000003_4").getTaskID().getId());
+    System.out.println(TaskAttemptID.forName(job.get("none")) == null);
     FileInputFormat.setInputPaths(job, "in");
     for (String out : List.of("plain", "packed")) {
       FileOutputFormat.setOutputPath(job, new Path(out));
       FileOutputFormat.setCompressOutput(job, out.equals("packed"));
-      System.out.println(JobClient.runJob(job).getJobName());
+      RunningJob run = JobClient.runJob(job);
+      System.out.println(run.getJobName() + run.getJobID().startsWith("job_"));
     }
     Jobs.show("plain/part*");
     for (FileStatus file : FileSystem.get(job).globStatus(new Path("packed/part-00001*"))) {
       CompressionCodec codec = new CompressionCodecFactory(job).getCodec(file.getPath());
       System.out.println(file.getPath().getName() + Resources.text(codec.createInputStream(FileSystem.get(job).open(file.getPath()))));
+    }
+  }
+}
+
+class Instants {
+  public static void main(String[] args) {
+    for (String day : new String[] {"2024-02-29T", "2023-02-29T", "1969-12-31t", "+10000-01-01T", ""}) {
+      for (String time : "10:00|23:59:60|12:00:60|24:00:00|24:00:00.1|01:02:03.|01:02:03.25|01:02:03.1234567891".split("\\|")) {
+        for (String zone : new String[] {"", "Z", "z", "+01:30", "-18:00", "+18:01", "+0100", "-00:00:30"}) {
+          try {
+            System.out.print(java.time.Instant.parse(day + time + zone).toEpochMilli() + " ");
+          } catch (java.time.format.DateTimeParseException e) {
+            System.out.print("! ");
+          }
+        }
+        System.out.println();
+      }
     }
   }
 }
