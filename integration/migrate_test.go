@@ -61,7 +61,8 @@ func TestProofOnACluster(t *testing.T) {
 		t.Fatal(err)
 	}
 	proof := c.Command(t, filepath.Join(work, "gomr-migrate"),
-		source, "-o", filepath.Join(work, "port"), "--prove", jar, "--", dir+"/in", "{out}")
+		source, "-o", filepath.Join(work, "port"), "--prove", jar, "--launcher-queue", "default",
+		"--", dir+"/in", "{out}")
 	proof.Env = append(proof.Env, "GOWORK=off")
 	match(t, Run(t, proof).OK(t), `The outputs are the same, and so are [1-9]\d* counters`)
 }

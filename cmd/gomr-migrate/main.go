@@ -36,6 +36,7 @@ type options struct {
 	out, main      string
 	report         bool
 	jar, classPath string // for a proof
+	launcherQueue  string
 	jobArgs        []string
 }
 
@@ -75,6 +76,8 @@ difference, and 5 if the port differs.`,
 	cmd.Flags().StringVar(&o.jar, "prove", "", "run the job's `jar` and the port with the arguments after --, and compare")
 	cmd.Flags().StringVar(&o.classPath, "classpath", "",
 		"Hadoop's class `path`, for a proof without a cluster (default: what \"hadoop classpath\" prints)")
+	cmd.Flags().StringVar(&o.launcherQueue, "launcher-queue", "",
+		"the `queue` for the Java driver, if it blocks its own job in a proof on a cluster")
 	err := cmd.Execute()
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		os.Exit(int(status))

@@ -53,7 +53,7 @@ func (o options) newProof(ctx context.Context, main migrate.Main) (*prove.Proof,
 		return nil, err
 	}
 	p := &prove.Proof{
-		Jar: o.jar, Class: main.Class, Port: o.out, Args: o.jobArgs, ClassPath: o.classPath,
+		Jar: o.jar, Class: main.Class, Port: o.out, Args: o.jobArgs, ClassPath: o.classPath, LauncherQueue: o.launcherQueue,
 		Cluster: settings.Framework.Get(c) == "yarn", Scratch: "gomr-proof-" + strings.ToLower(rand.Text()[:8]),
 	}
 	named, err := namesMainClass(o.jar)

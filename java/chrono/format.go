@@ -22,7 +22,8 @@ type Formatter struct {
 
 // forms has the pattern that each known run of letters reads.
 var forms = map[string]string{
-	"yyyy": `\d{4}`, "uuuu": `-?\d{4}`, "yy": `\d\d`, "MM": `\d\d`, "M": `\d+`, "dd": `\d\d`, "d": `\d+`,
+	"yyyy": `\d{4}|\+\d{5,9}`, "uuuu": `-?\d{4}|[-+]\d{5,9}`, "yy": `\d\d`,
+	"MM": `\d\d`, "M": `\d+`, "dd": `\d\d`, "d": `\d+`,
 	"HH": `\d\d`, "H": `\d+`, "mm": `\d\d`, "ss": `\d\d`, "SSS": `\d{3}`,
 	"MMM": `[A-Z][a-z]{2}`, "MMMM": `[A-Z][a-z]+`, "E": `[A-Z][a-z]{2}`, "EEE": `[A-Z][a-z]{2}`, "EEEE": `[A-Z][a-z]+`,
 }

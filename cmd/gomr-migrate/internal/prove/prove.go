@@ -34,6 +34,8 @@ type Proof struct {
 	Scratch   string // a new folder on the default file system, for the outputs
 	Logs      string // a local folder
 	Report    io.Writer
+
+	LauncherQueue string // for the Java driver on a cluster, if not that of its jobs
 }
 
 // A Verdict is the result of a proof.

@@ -80,6 +80,9 @@ var submittedJob = regexp.MustCompile(`Submitting tokens for job: (job_\d+_\d+)`
 // runOnCluster runs the jar through gomr jar, and returns the counters of its jobs as text.
 func (p *Proof) runOnCluster(ctx context.Context, name string, reordered bool, args []string) (string, error) {
 	command := []string{"jar"}
+	if p.LauncherQueue != "" {
+		command = append(command, "--launcher-queue", p.LauncherQueue)
+	}
 	if reordered {
 		command = append(command, "-D", "map.sort.class=org.apache.hadoop.util.HeapSort")
 	}
