@@ -27,7 +27,7 @@ import (
 type batch map[string]map[string][]byte
 
 // build vets and builds the batch, and returns the program. Its first argument names the translation to run.
-func (b batch) build(t *testing.T) string {
+func (b batch) build(t *testing.T, vetOptions ...string) string {
 	t.Helper()
 	dir, entries, written := t.TempDir(), "", map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(b)) {
@@ -59,7 +59,7 @@ func main() {
 		"go.mod":  fmt.Sprintf("%srequire %s v0.0.0\nreplace %[2]s => %s\n", mod, release.Module, testenv.Root()),
 		"go.sum":  string(java.Must(os.ReadFile(filepath.Join(testenv.Root(), "go.sum")))),
 	})
-	runCommand(t, dir, "go", "vet")
+	t.Run("vet", func(t *testing.T) { runCommand(t, dir, append([]string{"go", "vet"}, vetOptions...)...) })
 	// The settings save time.
 	runCommand(t, dir, "env", "GOGC=400", "go", "build", "-gcflags=-N -l -dwarf=false", "-ldflags=-s -w", "-o", "job")
 	return filepath.Join(dir, "job")

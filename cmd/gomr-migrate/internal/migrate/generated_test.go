@@ -105,6 +105,9 @@ func (g generated) runJava(t *testing.T, names []string, command ...string) {
 	runCommand(t, g.dir, hadoopCommand(t, classes+separator+g.dir, append(options, command...)...)...)
 }
 
+// build returns the program of the translations. Their Java may test a thing twice, which is no fault of theirs.
+func (g generated) build(t *testing.T) string { return g.programs.build(t, "-bools=false") }
+
 // each runs a test for each class, and keeps the source of those that fail.
 func (g generated) each(t *testing.T, test func(t *testing.T, name string)) {
 	for _, name := range g.names {
@@ -131,7 +134,7 @@ func TestGeneratedJobs(t *testing.T) {
 		})
 		maps.DeleteFunc(g.programs, func(name string, _ map[string][]byte) bool { return !slices.Contains(g.names, name) })
 		t.Logf("%d have agreed before", len(agreed)-len(g.names))
-		program := g.programs.build(t)
+		program := g.build(t)
 		g.each(t, func(t *testing.T, name string) {
 			runCommand(t, g.dir, "env", "HADOOP_CONF_DIR=gomr", "GOMAXPROCS=1", "GOGC=off", program, name, "in", "go/"+name)
 			compareTrees(t, readTree(filepath.Join(g.dir, "go", name)), readTree(wanted[name]))
@@ -179,7 +182,7 @@ func (g generated) hadoopOutputs(t *testing.T) map[string]string {
 func TestGeneratedPrograms(t *testing.T) {
 	inBatches(t, "program", func(t *testing.T, g generated) {
 		g.runJava(t, g.names, append([]string{"RunPrograms"}, g.names...)...)
-		program := g.programs.build(t)
+		program := g.build(t)
 		wanted := readTree(filepath.Join(g.dir, "java"))
 		lines := readTree(filepath.Join(g.dir, "in"))["lines.txt"]
 		g.each(t, func(t *testing.T, name string) {
