@@ -52,6 +52,8 @@ func (b operatorWriter) store(dst value, code string) {
 		b.discard(value{code: code, typ: dst.typ, acts: gocode.IsStatementCall(code) && !strings.Contains(code, ".")})
 	case dst.code != code:
 		b.linef("%s = %s", dst.code, code)
+	case b.mayThrowOrAct(dst): // go vet refuses x = x, but x may be out of range
+		b.line("_ = " + code)
 	}
 	b.assigned(dst)
 }
