@@ -1,6 +1,10 @@
 package commons
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/gomr-project/gomr/java"
+)
 
 // A Hasher is a HashCodeBuilder.
 type Hasher struct{ Total, Multiplier int32 }
@@ -29,4 +33,25 @@ func Chain[T any](order int, a, b T, compare func(a, b T) int) int {
 		return order
 	}
 	return cmp.Compare(compare(a, b), 0)
+}
+
+// A MapBuilder is an ImmutableMap.Builder.
+type MapBuilder[K, V any] struct {
+	keys   []K
+	values []V
+}
+
+// Put adds an entry, and returns b.
+func (b *MapBuilder[K, V]) Put(key K, value V) *MapBuilder[K, V] {
+	b.keys, b.values = append(b.keys, key), append(b.values, value)
+	return b
+}
+
+// Build puts the entries in an empty map, and returns it. No key may come twice.
+func (b *MapBuilder[K, V]) Build(m *java.Map[K, V]) *java.Map[K, V] {
+	for i, key := range b.keys {
+		require(!m.Has(key), "Multiple entries with same key")
+		m.Put(key, b.values[i])
+	}
+	return m
 }

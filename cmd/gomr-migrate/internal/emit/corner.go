@@ -45,7 +45,7 @@ func callChecksFirst(b *body, u *use, rest string) value {
 func callPartOfArray(b *body, u *use, code string) value {
 	array, length := u.args[0].node, syntax.Compact(u.args[len(u.args)-1].node.Source())
 	whole := length == syntax.Compact(array.Source())+".length" ||
-		array.Calls("getBytes") && length == syntax.Compact(array.Get("object").Source())+".getLength()"
+		array.Calls("getBytes", "getData") && length == syntax.Compact(array.Get("object").Source())+".getLength()"
 	whole = whole && (len(u.args) == 2 || u.args[1].constant == int64(0))
 	if !whole && b.mayCatch("ArrayIndexOutOfBoundsException") {
 		b.fail("after a range outside the array, a catch would see a %s that is half set; "+

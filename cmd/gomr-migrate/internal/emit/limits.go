@@ -21,6 +21,8 @@ func limitsOf(e *types.Entry) types.Limits {
 	case class.Is("List", "Set", "Map", "ImmutableList", "ImmutableSet", "ImmutableMap") &&
 		(e.Name == "of" || e.Name == "copyOf"):
 		return types.ReadOnly | types.NoNulls
+	case class.Is("MapBuilder") && e.Name == "build":
+		return types.ReadOnly
 	case class.Is("Collections") && readOnlyMaker.MatchString(e.Name), class.Is("Stream") && e.Name == "toList",
 		class.Is("Splitter") && e.Name == "splitToList":
 		return types.ReadOnly

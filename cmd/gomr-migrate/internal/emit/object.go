@@ -63,10 +63,24 @@ func callObjectHash(b *body, u *use, _ string) value {
 		return value{code: "java.HashIdentity(" + v.code + ")", typ: types.Named("int")}
 	case v.typ.IsAny() && v.typ.Extends("Writable"):
 		return value{code: "hadoop.HashCode(" + v.code + ")", typ: types.Named("int")}
+	case b.isStringOrBox(v.typ):
+		return value{code: "java.HashObject(" + v.code + ")", typ: types.Named("int"), acts: v.acts}
 	}
 	b.requireKnown(v.typ)
 	b.fail("hashCode of a %s has no translation", v.typ)
 	return value{}
+}
+
+// isStringOrBox reports whether t is an Object, in a program that holds only strings and boxes so.
+func (b *body) isStringOrBox(t *types.Type) bool {
+	for _, classes := range b.last.erased {
+		for c := range classes {
+			if !c.Has("box") && !c.Type().Is("String", "Object", "Number") {
+				return false
+			}
+		}
+	}
+	return t.Is("Object", "Number") && !b.sharesErased && b.foreignObjects == ""
 }
 
 func callEquals(b *body, u *use, _ string) value {
@@ -80,6 +94,8 @@ func callEquals(b *body, u *use, _ string) value {
 		result.code = "hadoop.Equal(" + b.erase(x).code + ", " + b.erase(y).code + ")"
 	case open && (x.typ.Class.IsKey() || y.typ.Class.IsKey()):
 		result.code = "any(" + b.erase(x).code + ") == " + gocode.Paren(b.erase(y).code)
+	case b.isStringOrBox(x.typ) && b.isStringOrBox(y.typ):
+		result.code = "java.EqualObjects(" + x.code + ", " + y.code + ")"
 	case !open && types.Distance(x.typ, y.typ) < 0 && types.Distance(y.typ, x.typ) < 0 && x.typ.Form() != y.typ.Form():
 		b.discard(x)
 		b.discard(y)

@@ -184,6 +184,24 @@ class MoreHelpers {
     org.apache.commons.io.IOUtils.copy(in, out);
     Closeables.closeQuietly(in);
     System.out.println(com.google.common.io.ByteStreams.copy(new FileInputStream("c/d"), out) + " " + out.size() + out + new File("a/b").isDirectory());
+    org.apache.commons.io.LineIterator lines = FileUtils.lineIterator(new File("c/d"), "UTF-8");
+    while (lines.hasNext()) System.out.println(lines.nextLine());
+    lines.close();
+    try (org.apache.commons.io.LineIterator two = org.apache.commons.io.IOUtils.lineIterator(new ByteArrayInputStream("a\r\rb".getBytes()), "UTF-8")) {
+      for (int i = 0; i < 4; i++) System.out.println(two.next());
+    } catch (NoSuchElementException e) {
+      System.out.println("no more");
+    }
+    int[] none = args.length > 5 ? new int[0] : null;
+    System.out.println(ArrayUtils.contains(new int[] {1, -2}, -2) + " " + ArrayUtils.contains(none, 0));
+    ImmutableMap.Builder<String, Integer> builder = ImmutableMap.builder();
+    Map<String, Integer> built = builder.put("z", 1).put("a", 2).build();
+    try {
+      System.out.println(built + " " + new ImmutableMap.Builder<String, Long>().build() + builder.put("q", 3).build() + built.get("q"));
+      builder.put("a", 3).build();
+    } catch (IllegalArgumentException e) {
+      System.out.println("twice");
+    }
     out.reset();
     System.out.println(out.size() + CharStreams.toString(new StringReader("é")));
     System.out.println(com.google.common.base.Joiner.on("-").join("a", 1, 2.5, 'c') + Sets.newHashSet(List.of("a")).contains("a"));
@@ -349,5 +367,18 @@ class Instants {
         System.out.println();
       }
     }
+  }
+}
+
+class ObjectsAsKeys {
+  public static void main(String[] args) {
+    Object[] all = {"a", "", 1, 1L, (short) 1, (byte) -1, 'a', true, 0.0, -0.0, Double.NaN, Double.NaN, 1.5f, Float.NaN, Long.MIN_VALUE, 1};
+    Map<Object, Integer> counts = new HashMap<>();
+    for (Object a : all) {
+      counts.merge(a, 1, Integer::sum);
+      for (Object b : all) System.out.print(a.equals(b) ? 1 : 0);
+      System.out.println(" " + a.hashCode());
+    }
+    System.out.println(counts);
   }
 }
