@@ -214,7 +214,8 @@ func TestFaultDataNodeKilled(t *testing.T) {
 		t.Run(attempt, func(t *testing.T) {
 			r := Plain(t).newTrial(t)
 			check(t, r.ns.WriteFile(t.Context(), r.dir+"/in/large", large))
-			r.start("wait", attempt+"$", "test.keys=500000")
+			const apart = "gomr.map.task.bytes=1" // or a local job, which has fewer slots, would gather the small files
+			r.start("wait", attempt+"$", "test.keys=500000", apart)
 			r.at(attempt)
 			for i, node := range nodes { // a reader uses any one of them, and a writer all
 				r.c.Kill(t, node)
@@ -222,7 +223,7 @@ func TestFaultDataNodeKilled(t *testing.T) {
 					r.c.Restart(t, node)
 				}
 			}
-			result := r.finish("fs.local.block.size=134217728", "gomr.map.keep-splits=true")
+			result := r.finish("fs.local.block.size=134217728", "gomr.map.keep-splits=true", apart)
 			wantJobCounter(t, result, "NUM_FAILED_MAPS", 0, 0)
 			wantJobCounter(t, result, "NUM_FAILED_REDUCES", 0, 0)
 		})
