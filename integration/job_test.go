@@ -244,13 +244,14 @@ func TestJobManySmallFiles(t *testing.T) {
 		})
 	}
 	check(t, g.Wait())
-	client, began := c.client(t), time.Now()
+	const mostTasks = 4 * 16 // for each of the cluster's slots
+	client, began := c.client(t, "mapreduce.map.speculative=false"), time.Now()
 	run := must(jobtest.Trouble.Start(t.Context(), client, gomr.Paths{In: []string{dir + "/in"}, Out: dir + "/out"}))(t)
 	t.Log("listed, planned and submitted in", time.Since(began))
 	result := must(run.Wait(t.Context()))(t)
 	t.Log("done in", time.Since(began))
 	if n, tasks := result.Counters.Get(task.TaskGroup, "MAP_INPUT_RECORDS"), result.Counters.Get(task.JobGroup,
-		"TOTAL_LAUNCHED_MAPS"); n != 20_000 || tasks > 20 {
+		"TOTAL_LAUNCHED_MAPS"); n != 20_000 || tasks > mostTasks {
 		t.Errorf("%d records in %d tasks", n, tasks)
 	}
 	match(t, strings.Join(result.Advice, "\n"), "20000 splits")
