@@ -50,7 +50,8 @@ func (b *body) then(earlier []value, next func() value) []value {
 	locals := b.locals
 	hoisted := b.capture(func() { v = next(); locals = b.locals })
 	b.locals = locals
-	for i, old := range earlier {
+	ahead := make([]bool, len(earlier))
+	for i, old := range slices.Backward(earlier) {
 		if old.typ == nil || old.typ.Class.IsMutableValue() && !old.pointer && old.place {
 			continue // Java passes the reference, so it sees the change too
 		}
@@ -61,7 +62,13 @@ func (b *body) then(earlier []value, next func() value) []value {
 		})
 		changeable := old.fields && (old.origin == nil || !old.origin.Final) || old.node.First("array_access") != nil
 		overtaken = overtaken || b.throwsTooLate(old, v, hoisted)
-		if overtaken || disturbed || b.mutations > mutations && changeable {
+		if slices.Contains(ahead, true) { // an operand that is evaluated ahead overtakes those before it
+			overtaken = overtaken || old.acts || b.mayThrowOrAct(old) && b.mayCatch(uncheckedExceptions...)
+		}
+		ahead[i] = overtaken || disturbed || b.mutations > mutations && changeable
+	}
+	for i, old := range earlier {
+		if ahead[i] {
 			earlier[i] = b.spill(old, "v")
 		}
 	}

@@ -301,8 +301,9 @@ class OperandsFirst {
     OperandsFirst nobody = args.length > 5 ? new OperandsFirst() : null;
     IntWritable[] cells = {new IntWritable()};
     int n = 0;
-    for (int step = 0; step < 9; step++) {
+    for (int step = 0; step < 10; step++) {
       try {
+        if (step == 9) System.out.println("".substring(step).replace(slots[step], "a".trim()));
         if (step == 8) slots[step] = slots[step];
         if (step == 4) cells[step].set(nobody.count);
         if (step == 5) System.out.println(box + n++);
