@@ -37,6 +37,7 @@ type body struct {
 
 	unwanted *syntax.Node // the expression whose value is thrown away
 	at       *syntax.Node // what is being translated
+	wrapping *types.Class // whose object is being made into a function
 
 	// These count what the code so far does, for callers to compare.
 	effects    int

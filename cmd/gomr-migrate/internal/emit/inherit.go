@@ -47,7 +47,12 @@ func (b *body) asLibraryType(v value, to *types.Type) value {
 	form := to.Class.Form()
 	switch {
 	case form.Flags["func"] != "":
-		v = b.stable(v)
+		// The library's method would ask for this conversion again.
+		if b.wrapping == v.typ.Class {
+			b.fail("%s has no %s of its own that fits: declare one there", v.typ, form.Flags["func"])
+		}
+		defer func(outer *types.Class) { b.wrapping = outer }(b.wrapping)
+		b.wrapping, v = v.typ.Class, b.stable(v)
 		params, result := types.FunctionType(to, to.As(form).Bindings())
 		v.code = b.function(params, result, func(args []value) value { return b.send(v, form.Flags["func"], args...) })
 	case form.Has("interface"):

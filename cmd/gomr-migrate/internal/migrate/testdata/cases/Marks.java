@@ -77,3 +77,16 @@ class Seesaw {
     System.out.println(total);
   }
 }
+
+class ComparatorWithoutCompare {
+  abstract static class Order implements Comparator<String> {}
+
+  static class ByLength extends Order {
+    public int compare(String a, String b) { return a.length() - b.length(); }
+  }
+
+  public static void main(String[] args) {
+    Order order = new ByLength();
+    Arrays.sort(args, order); // marked: no compare of its own
+  }
+}
