@@ -119,7 +119,7 @@ func (p *Parser) require(ok bool, format string, args ...any) {
 
 // ParserOf is CmdLineException.getParser.
 func ParserOf(e *java.Exception) *Parser {
-	r, _ := e.Cause.(refusal)
+	r, _ := e.Cause.(refusal) //nolint:errorlint // Only the exception's own cause counts.
 	return r.parser
 }
 

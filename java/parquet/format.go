@@ -150,14 +150,14 @@ func (Output[K, V]) Create(env *task.Env, path string) (format.Writer[K, V], err
 	if err != nil {
 		return nil, err
 	}
-	rows := library.NewWriter(file, library.NewSchema(t.name, t.node()), library.Compression(chosen.codec),
+	rows := library.NewGenericWriter[any](file, library.NewSchema(t.name, t.node()), library.Compression(chosen.codec),
 		library.MaxRowsPerRowGroup(1<<20), library.DataPageVersion(1))
 	return &writer[K, V]{file, rows, t.columns(nil)}, nil
 }
 
 type writer[K any, V *Group] struct {
 	file    io.Closer
-	rows    *library.Writer
+	rows    *library.GenericWriter[any]
 	columns []column
 }
 
