@@ -140,9 +140,9 @@ func askMath(q *quiz) {
 func askStrictMath(q *quiz) {
 	for range 5000 {
 		x, y := pick(q, 2*q.Float64()-1, 6*q.Float64(), q.double()), pick(q, 6*q.Float64()-3, q.double())
-		q.ask(func() any { return list(Asin(x), Acos(x), Atan(x), Atan2(x, y), Hypot(x, y)) }, "strict", x, y)
+		q.ask(func() any { return list(Asin(x), Acos(x), Atan(x), Atan2(x, y), Hypot(x, y), Cbrt(x)) }, "strict", x, y)
 		if runtime.GOARCH == "amd64" {
-			q.ask(func() any { return list(Tanh(x), math.Cbrt(x), math.Log1p(x)) }, "unfused", x)
+			q.ask(func() any { return list(Tanh(x), math.Log1p(x)) }, "unfused", x)
 		}
 	}
 }

@@ -122,6 +122,24 @@ func Tanh(x float64) float64 {
 	}
 }
 
+// Cbrt is Math.cbrt.
+func Cbrt(x float64) float64 {
+	size := math.Abs(x)
+	switch {
+	case !positive(size):
+		return x
+	case size < 0x1p-1022:
+		return Cbrt(x*0x1p54) * 0x1p-18
+	}
+	// A third of the exponent gives 5 bits, a rational function 23, and one step of Newton's method the rest.
+	root := math.Float64frombits((math.Float64bits(size)>>32/3 + 715094163) << 32)
+	s := 19./35 + float64(root*root/size*root)
+	root *= 5./14 + 45./28/(s+99./70-864./1225/s)
+	root = math.Float64frombits((math.Float64bits(root)>>32 + 1) << 32)
+	other := size / (root * root)
+	return math.Copysign(root+float64(root*((other-root)/(2*root+other))), x)
+}
+
 // Hypot is Math.hypot.
 func Hypot(x, y float64) float64 {
 	a, b := max(math.Abs(x), math.Abs(y)), min(math.Abs(x), math.Abs(y))

@@ -13,7 +13,8 @@ import (
 )
 
 func TestReportCountsEveryJob(t *testing.T) {
-	const imports = `import org.apache.hadoop.conf.*; import org.apache.hadoop.mapreduce.*; import org.apache.hadoop.util.*;`
+	const imports = `import org.apache.hadoop.conf.*; import org.apache.hadoop.mapreduce.*;
+import org.apache.hadoop.util.*;`
 	const run = `public int run(String[] a) throws Exception { Job.getInstance().submit(); return 0; }`
 	const tool, main = " extends Configured implements Tool {", "public static void main(String[] a) throws Exception {"
 	dir := t.TempDir()

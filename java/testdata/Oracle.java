@@ -18,8 +18,8 @@ public class Oracle {
       case "math": { double x = real(a[1]), y = real(a[2]);
         return Map.of("log", Math.log(x), "log10", Math.log10(x), "exp", Math.exp(y), "pow", Math.pow(x, y), "sin", Math.sin(y), "cos", Math.cos(y), "tan", Math.tan(y)).get(a[0]); }
       case "strict": { double x = real(a[0]), y = real(a[1]);
-        return List.of(Math.asin(x), Math.acos(x), Math.atan(x), Math.atan2(x, y), Math.hypot(x, y)); }
-      case "unfused": { double x = real(a[0]); return List.of(Math.tanh(x), Math.cbrt(x), Math.log1p(x)); }
+        return List.of(Math.asin(x), Math.acos(x), Math.atan(x), Math.atan2(x, y), Math.hypot(x, y), Math.cbrt(x)); }
+      case "unfused": { double x = real(a[0]); return List.of(Math.tanh(x), Math.log1p(x)); }
       case "parseDouble": return Double.parseDouble(a[0]) + " " + Float.parseFloat(a[0]);
       case "parseInt": return Integer.parseInt(a[0]) + " " + Long.parseLong(a[0], 16);
       case "decode": return a[0];

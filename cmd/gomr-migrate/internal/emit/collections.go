@@ -118,8 +118,8 @@ func callSortList(b *body, u *use, codes string) value {
 	return b.templates.expand(u, plain)
 }
 
-// callRemoveIf translates a list's removeIf. If the test throws, a LinkedList has lost the elements that matched before,
-// and any other list stays as it was.
+// callRemoveIf translates a list's removeIf. If the test throws, a LinkedList has lost the elements that matched
+// before, and any other list stays as it was.
 func callRemoveIf(b *body, u *use, code string) value {
 	switch {
 	case b.isLinked(*u.receiver, u.bound["E"]):

@@ -97,7 +97,8 @@ func (b *body) discard(v value) {
 	case v.code == "" || v.constant != nil || !v.acts && gocode.IsCheap(v.code):
 	case v.typ.Is("void"):
 		b.line(code)
-	case gocode.IsStatementCall(code) && !onlyResult.MatchString(code) && (v.acts || strings.HasPrefix(code, "java.Must(")):
+	case gocode.IsStatementCall(code) && !onlyResult.MatchString(code) &&
+		(v.acts || strings.HasPrefix(code, "java.Must(")):
 		b.line(code)
 	default:
 		b.linef("_ = %s", b.typed(v))

@@ -47,7 +47,8 @@ func TestFactsChooseTheForm(t *testing.T) {
 	first := translator.Write(analyze.NoFacts(), false)
 	facts, changed := analyze.Conclude(first.Usage, main, analyze.NoFacts(), false)
 	second := translator.Write(facts, false)
-	if !changed || strings.Contains(first.Files()["m.go"], "*string") || !strings.Contains(second.Files()["m.go"], "*string") {
-		t.Errorf("without facts:\n%s\nwith them:\n%s", first.Files()["m.go"], second.Files()["m.go"])
+	without, with := first.Files()["m.go"], second.Files()["m.go"]
+	if !changed || strings.Contains(without, "*string") || !strings.Contains(with, "*string") {
+		t.Errorf("without facts:\n%s\nwith them:\n%s", without, with)
 	}
 }

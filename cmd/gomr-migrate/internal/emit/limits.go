@@ -93,7 +93,8 @@ func (b *body) mayRefuse(class string, certain bool, what, remedy string) {
 	if certain || b.mayCatch(class) {
 		b.fail("%s, and Go would not throw Java's exception; %s", what, remedy)
 	}
-	b.notes = append(b.notes, syntax.Obstacle{Node: b.at, Hint: what + "; where Java would fail for that, the port goes on"})
+	hint := what + "; where Java would fail for that, the port goes on"
+	b.notes = append(b.notes, syntax.Obstacle{Node: b.at, Hint: hint})
 }
 
 // isLinked reports whether a list is a LinkedList, where a catch could tell that from a call that fails half way.

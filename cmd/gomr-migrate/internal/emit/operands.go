@@ -9,8 +9,9 @@ import (
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
 )
 
-// Java evaluates a call's receiver and arguments in order, and only then finds that one of them is null, or out of range.
-// A template may check one first, or use them in another order. Where a catch could notice, they are evaluated ahead.
+// Java evaluates a call's receiver and arguments in order, and only then finds that one of them is null or out of
+// range. A template may check one first, or use them in another order. Where a catch could notice, they are evaluated
+// ahead.
 
 // An operand is the receiver or an argument of a call.
 type operand struct {

@@ -54,7 +54,7 @@ type features struct {
 	cutsPairs                             bool // a string may hold half a surrogate pair
 	optionalGroups                        bool // a group of a pattern may take no part in a match
 	sharesErased                          bool // a Writable that is held as an Object changes in place
-	namesExceptions                       bool // the class or the message of an exception that is caught bears on what the program does
+	namesExceptions                       bool // it goes by the class or the message of one that it catches
 	removes                               bool // through an iterator
 	cleansUp, needsZones, needsClassNames bool
 

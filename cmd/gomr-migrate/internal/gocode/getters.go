@@ -9,8 +9,8 @@ import (
 	"slices"
 )
 
-// dropGetters returns the edits that replace each method that only returns a field with that field. A getter stays if an
-// interface may need it, or if its call orders the read before another call, as a field's name would not.
+// dropGetters returns the edits that replace each method that only returns a field with that field. A getter stays if
+// an interface may need it, or if its call orders the read before another call, as a field's name would not.
 func dropGetters(files []*ast.File, info *types.Info) (edits []edit) {
 	for _, g := range findGetters(files, info) {
 		edits = append(edits, g.edits...)
@@ -78,8 +78,8 @@ func returnedField(f *ast.FuncDecl, info *types.Info) string {
 	return ""
 }
 
-// unordered returns the widest expression around a call in which Go may read a field at any time. It ends at a call that
-// needs the value, and at && and ||.
+// unordered returns the widest expression around a call in which Go may read a field at any time. It ends at a call
+// that needs the value, and at && and ||.
 func unordered(call *ast.CallExpr, stack []ast.Node) ast.Node {
 	var outer ast.Node = call
 	for _, n := range slices.Backward(stack) {
@@ -124,8 +124,8 @@ func sameType(info *types.Info, field, method *ast.Ident) bool {
 	return types.Identical(info.Uses[field].Type(), info.Defs[method].Type().(*types.Signature).Results().At(0).Type())
 }
 
-var pureFunctions = regexp.MustCompile(`^(strconv\.|math\.|cmp\.|java\.(Format(Double|Float|Int)|Decode|Encode|Concat|` +
-	`Compare|CompareFloat|HashCode|Trim|Length)$|hadoop\.CompareText$)`)
+var pureFunctions = regexp.MustCompile(`^(strconv\.|math\.|cmp\.|java\.(Format(Double|Float|Int)|Decode|Encode|` +
+	`Concat|Compare|CompareFloat|HashCode|Trim|Length)$|hadoop\.CompareText$)`)
 
 // isPure reports whether a function of the library changes nothing, and cannot panic.
 func isPure(function *ast.SelectorExpr) bool {

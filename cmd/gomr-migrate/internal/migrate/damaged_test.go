@@ -15,8 +15,8 @@ import (
 	"github.com/gomr-project/gomr/java"
 )
 
-// TestDamagedJobs swaps and drops words in the test jobs. Whatever comes of that, the translator must return, and its Go
-// must compile.
+// TestDamagedJobs swaps and drops words in the test jobs. Whatever comes of that, the translator must return, and
+// its Go must compile.
 func TestDamagedJobs(t *testing.T) {
 	t.Parallel()
 	jobs, token := java.Must(filepath.Glob("testdata/jobs/*/src")), regexp.MustCompile(`\w+|[^\w\s]`)

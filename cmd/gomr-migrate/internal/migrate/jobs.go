@@ -80,7 +80,7 @@ func submits(n *syntax.Node) bool {
 	}) != nil
 }
 
-// Tools lists the drivers that are Tools. Another program can start one of those by its name, so it needs no main method.
+// Tools lists the drivers that are Tools. Another program can start one by its name, so it needs no main method.
 func (t *Tree) Tools() (tools []Main) {
 	for _, f := range types.NewProgram(t.roots).Files {
 		for _, c := range f.Classes {
