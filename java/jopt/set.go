@@ -67,7 +67,8 @@ func (set *Set) option(arg string) bool {
 			return false
 		}
 		flags = append(flags, s)
-		if after := word[i+len(string(letter)):]; s.takes {
+		if s.takes {
+			after := word[i+len(string(letter)):]
 			rest = java.Ptr(after, after != "")
 			break
 		}

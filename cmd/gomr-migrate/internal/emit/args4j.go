@@ -27,7 +27,8 @@ func callOptionBean(b *body, u *use, _ string) value {
 		m := b.synthesize(c, name, func() string {
 			return "private void " + name + "(org.kohsuke.args4j.CmdLineParser optionParser) {" + b.optionsOf(c) + "}"
 		})
-		if call := b.invoke(types.Candidate{Method: m}, &bean, []value{parser}, nil); len(m.Node.Get("body").Kids) > 0 {
+		call := b.invoke(types.Candidate{Method: m}, &bean, []value{parser}, nil)
+		if len(m.Node.Get("body").Kids) > 0 {
 			b.line(call.code)
 		}
 	}
