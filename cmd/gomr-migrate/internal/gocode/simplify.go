@@ -86,7 +86,8 @@ func dropConversions(files []*ast.File, info *types.Info) (edits []edit) {
 			dropped[call] = types.Identical(info.TypeOf(call), info.TypeOf(arg))
 		}
 		for e, drop := range dropped {
-			if function := e.(*ast.CallExpr).Fun; drop {
+			if drop {
+				function := e.(*ast.CallExpr).Fun
 				edits = append(edits, edit{function.Pos(), function.End(), ""})
 			}
 		}
