@@ -51,6 +51,8 @@ type app struct {
 	fs    *fsys.Namespace
 	node  string
 	notes []string // for the user
+
+	siteReduces int // with the node's final settings
 }
 
 func run(build planner.Builder) error {
@@ -97,10 +99,11 @@ func run(build planner.Builder) error {
 	var program master.Job = unbuilt{}
 	buildErr := failure.Guard(func() error {
 		built, err := build(&a.Plan.Job)
-		if err == nil {
-			program = built
+		if err != nil {
+			return err
 		}
-		return err
+		program = built
+		return a.checkReduces(program.Planner(&a.Plan))
 	})
 	m := master.New(master.Config{
 		Plan:        &a.Plan,

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"log"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/gomr-project/gomr/conf"
@@ -30,6 +31,8 @@ func (a *app) followSite() error {
 		settings.ShuffleTLS.Set(c, true)
 	}
 	// The tasks are cut, and their paths resolved.
+	a.siteReduces = settings.Reduces.Get(c)
+	overruled = slices.DeleteFunc(overruled, func(key string) bool { return key == settings.Reduces.Key })
 	settings.Reduces.Set(c, planned.Reduces)
 	settings.WorkingDir.Set(c, settings.WorkingDir.Get(before))
 	for _, note := range appspec.Overruled(overruled) {
@@ -54,6 +57,17 @@ func (a *app) checkSplits() error {
 		return fmt.Errorf("the job has %d splits, and this cluster's %s allows %d", splits, settings.MaxMaps.Key, most)
 	}
 	return nil
+}
+
+// checkReduces refuses a job that was planned for another number of reducers than the site
+// fixes. Its cut points and its checks depend on that number, so it is too late to change it.
+func (a *app) checkReduces(p plan.Planner) error {
+	planned := a.Plan.Settings.Reduces
+	if _, plain := p.(plan.TwoStages); !plain || planned == 0 || planned == a.siteReduces {
+		return nil
+	}
+	return fmt.Errorf("%s is final on this cluster's nodes, at %d, and the job was planned with %d: "+
+		"update the files in HADOOP_CONF_DIR, or set it to %[2]d", settings.Reduces.Key, a.siteReduces, planned)
 }
 
 func (a *app) note(text string) {
