@@ -81,6 +81,12 @@ func LoadProperties(into *Map[string, string], r *Reader, latin1 bool) {
 	const blanks = " \t\f"
 	for next := read(); next != nil; next = read() {
 		line := strings.TrimLeft(*next, blanks)
+		for line == `\` { // nothing is continued, so the next line may still be blank or a comment
+			if next = read(); next == nil {
+				break
+			}
+			line = strings.TrimLeft(*next, blanks)
+		}
 		if line == "" || line[0] == '#' || line[0] == '!' {
 			continue
 		}
@@ -100,6 +106,8 @@ func unescapeProperty(s string) string {
 		b.Append(m.Replacement(""))
 		if unit, err := strconv.ParseUint(m.Group(1), 16, 16); err == nil {
 			b.Append(FromChars(uint16(unit)))
+		} else if m.Group(2) == "u" {
+			panic(NewException("IllegalArgumentException", `Malformed \uxxxx encoding.`))
 		} else {
 			b.Append(strings.NewReplacer("t", "\t", "n", "\n", "r", "\r", "f", "\f").Replace(m.Group(2)))
 		}

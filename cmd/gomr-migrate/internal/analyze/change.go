@@ -128,12 +128,34 @@ func resets(body *syntax.Node, f *types.Variable) bool {
 	return p.Calls("clear", "set", "readFields")
 }
 
-// ReadEarly reports whether an initializer before that of the static f may read it, through a method.
+// ReadEarly reports whether an initializer or a constructor may read f, through a method, before it has its value.
 func (u *Usage) ReadEarly(f *types.Variable) bool {
+	if !f.Static {
+		return slices.ContainsFunc(u.Calls, func(k Call) bool { return u.comesBefore(k, f) && u.mayRead(k.Callee, f) })
+	}
 	return slices.ContainsFunc(f.Class.Body(), func(n *syntax.Node) bool {
 		initializes := n.Is("static_initializer", "enum_constant") || n.Is("field_declaration") && n.Has("static")
 		return initializes && n.Start < f.Node.Start && FirstIn(f.Before.Reads, u.calledFrom(n)) != nil
 	})
+}
+
+// comesBefore reports whether k is a call that an object makes on itself while it is built, before f is set.
+func (u *Usage) comesBefore(k Call, f *types.Variable) bool {
+	if !k.At.Is("method_invocation") || k.Caller == nil || !k.Caller.IsConstructor() ||
+		!f.Class.Inherits(k.Caller.Class) {
+		return false
+	}
+	onItself := k.At.Get("object") == nil || k.At.Get("object").Is("this", "super") ||
+		slices.ContainsFunc(k.At.Args(), func(n *syntax.Node) bool { return n.Is("this") })
+	switch {
+	case !onItself || u.sets(k.Callee, f, 0):
+		return false
+	case k.Caller.Class != f.Class:
+		return true
+	case f.Node.Get("value") != nil:
+		return k.Caller == f.Class.FieldInit && k.At.Start < f.Node.End()
+	}
+	return !u.setter(f, 0).precedes(k.At, k.Caller.Node)
 }
 
 // Keepers returns the fields, and the elements of collections, in which the object in a cell may be kept.

@@ -64,10 +64,10 @@ func isScratch(f *types.Variable) bool {
 func (u *Usage) isShared(f *types.Variable) bool {
 	init := f.Node.Get("value")
 	return !f.Static && f.Class.IsTask && init != nil && len(f.Access.Writes) == 0 && !changesUnseen(f) &&
-		init.Find(func(n *syntax.Node) bool {
-			return n.Is("this") || n.Is("method_invocation") && n.Get("object") == nil ||
-				u.Variables[n] != nil && !u.Variables[n].Static
-		}) == nil
+		!u.ReadEarly(f) && init.Find(func(n *syntax.Node) bool {
+		return n.Is("this") || n.Is("method_invocation") && n.Get("object") == nil ||
+			u.Variables[n] != nil && !u.Variables[n].Static
+	}) == nil
 }
 
 // hasIdentity reports whether the program can tell f's object from a copy of it.

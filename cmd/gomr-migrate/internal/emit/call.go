@@ -110,7 +110,10 @@ func (b *body) call(n *syntax.Node, want *types.Type) value {
 // enclosingOwner returns the class whose method a bare name means.
 func (b *body) enclosingOwner(name string) *types.Type {
 	for c := b.Class; c != nil; c = c.Outer {
-		if types.Candidates(c.Type(), name) != nil {
+		isMember := func(o types.Candidate) bool { // a private method is not inherited
+			return o.Method == nil || o.Method.Class == c || !o.Method.Node.Has("private")
+		}
+		if slices.ContainsFunc(types.Candidates(c.Type(), name), isMember) {
 			return c.Type()
 		}
 	}

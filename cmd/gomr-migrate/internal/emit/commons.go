@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/analyze"
+	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/gocode"
 	"github.com/gomr-project/gomr/cmd/gomr-migrate/internal/types"
 )
 
@@ -26,6 +27,16 @@ func callByVersion(b *body, u *use, codes string) value {
 func callNonNull(b *body, u *use, code string) value {
 	b.requireNonNull(u, slices.DeleteFunc(slices.Clone(u.args), func(v value) bool { return v.typ.Is("URL") }))
 	return b.templates.expand(u, code)
+}
+
+// callIsEmpty translates Iterables.isEmpty, which leaves a reducer's values unread.
+func callIsEmpty(b *body, u *use, code string) value {
+	if !u.args[0].typ.Actual().Is("Values", "Refilled") {
+		return b.templates.expand(u, code)
+	}
+	more := b.send(u.args[0], "hasNext")
+	more.code = gocode.Negate(more.code)
+	return more
 }
 
 // callOrEmptyElse is callOrEmpty for a helper whose last argument is its default.

@@ -58,6 +58,9 @@ func (t *Translator) constructorLines(m *types.Method) []string {
 		}
 		t.Calls = append(t.Calls, analyze.Call{At: nil, Caller: m, Callee: m.Class.FieldInit})
 	}
+	if t.isAnonymous(m.Class) { // its constructor stores the locals that it uses, which Java does before all else
+		return slices.Concat(parts[1].lines, lines)
+	}
 	return append(lines, parts[1].lines...)
 }
 

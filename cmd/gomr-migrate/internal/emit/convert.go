@@ -260,6 +260,10 @@ func (b *body) upcast(v value, to *types.Type) value {
 		return v
 	case to.IsAny() && to.Class.InLibrary():
 		return b.erase(v)
+	case from.Is("Values", "Refilled") && to.Is("Iterable") && to.Cell != nil && b.strict,
+		to.Is("Values", "Refilled") && from.Extends("Collection"):
+		b.fail("a reducer's values are read once, and cannot share a variable with a collection; " +
+			"give them a method of their own")
 	case types.Distance(from, to) < 0 || from.Class.Unknown:
 		b.requireKnown(from)
 		b.fail("%s cannot become %s", from, to)

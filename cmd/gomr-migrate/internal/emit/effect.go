@@ -94,7 +94,7 @@ func (b *body) discard(v value) {
 	switch {
 	case code != v.code && !v.acts:
 		b.line("_ = " + v.code)
-	case v.code == "" || v.constant != nil || !v.acts && gocode.IsCheap(v.code):
+	case v.code == "" || v.code == "struct{}{}" || v.constant != nil || !v.acts && gocode.IsCheap(v.code):
 	case v.typ.Is("void"):
 		b.line(code)
 	case gocode.IsStatementCall(code) && !onlyResult.MatchString(code) &&

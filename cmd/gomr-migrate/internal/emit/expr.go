@@ -141,7 +141,7 @@ func (b *body) variable(n *syntax.Node) (value, bool) {
 		}
 	}
 	for c := b.Class; c != nil; c = c.Outer {
-		if f := c.Field(n.Text); f != nil {
+		if f := c.Field(n.Text); f != nil && (f.Class == c || !f.Node.Parent.Has("private")) {
 			return b.field(n, f, func() value { return b.receiver(c) }), true
 		}
 		if e := types.LibraryField(c.Type(), n.Text); e != nil && e.Static {

@@ -62,6 +62,7 @@ func init() { // a plain initializer would refer to itself
 		"identity":         callIdentity,
 		"inexact":          callInexact,
 		"inputs":           callAddInput,
+		"isEmpty":          callIsEmpty,
 		"iterator":         callIterator,
 		"job":              callTemplate,
 		"keepsNull":        callKeepsNull,

@@ -84,10 +84,10 @@ func (t *Translator) reachField(f *types.Variable) {
 		}
 	})
 	init.simple = len(init.piece.code()) == 0 && b.risks == 0 && b.fieldReads == 0
-	if f.Static && !f.Constant && f.Ordinal == 0 && t.facts.ReadEarly(f) { // it must not have its value yet
+	if !f.Constant && f.Ordinal == 0 && t.facts.ReadEarly(f) { // it must not have its value yet
 		init.simple = false
 		if !f.Type.IsPrimitive() {
-			t.Note(f.Type.Cell, analyze.DefaultNull)
+			t.Note(f.Type.Cell, analyze.DefaultNull|analyze.Tested) // so that Go's zero value is null
 		}
 	}
 	if !f.Static && !f.Shared && !f.Constant {

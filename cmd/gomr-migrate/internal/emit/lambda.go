@@ -29,7 +29,8 @@ func (b *body) deferred(n *syntax.Node, p *library.Spec, bound map[string]*types
 	}
 	own, e := t.Bindings(), types.FunctionalMethod(t)
 	open := ""
-	if i := slices.Index(t.Class.Params, e.Result.Name); i >= 0 && p.Args[i].IsVariable() && bound[p.Args[i].Name] == nil {
+	i := slices.Index(t.Class.Params, e.Result.Name)
+	if i >= 0 && i < len(p.Args) && p.Args[i].IsVariable() && bound[p.Args[i].Name] == nil {
 		open = p.Args[i].Name
 		own[e.Result.Name] = &types.Type{Class: types.Library("Object"), Cell: b.cellAt(n, "result")}
 		bound[open] = own[e.Result.Name]

@@ -61,17 +61,39 @@ func (b *body) throwUnless(cond, class string, message []value) {
 
 // callRequire translates requireNonNull and its like.
 func callRequire(b *body, u *use, _ string) value {
-	v := b.stable(u.args[0])
+	args := b.checkArguments(u.args)
+	v := b.stable(args[0])
 	if test := b.ops.nullTest(v, "!="); test.constant == nil {
-		b.throwUnless(test.code, "NullPointerException", u.args[1:])
+		b.throwUnless(test.code, "NullPointerException", args[1:])
+	} else if len(args) > 1 && args[1].code != u.args[1].code { // the message is in a variable, which Go wants used
+		b.line("_ = " + args[1].code)
 	}
 	v.notNull = true
 	return v
 }
 
 func callPrecondition(b *body, u *use, class string) value {
-	b.throwUnless(b.unbox(u.args[0]).code, class, u.args[1:])
+	args := b.checkArguments(u.args)
+	b.throwUnless(b.unbox(args[0]).code, class, args[1:])
 	return void()
+}
+
+// checkArguments evaluates the parts of a check's message that may throw or act, as Java does even if the check passes.
+func (b *body) checkArguments(args []value) []value {
+	matters := func(v value) bool { return v.typ != nil && b.mayThrowOrAct(v) }
+	if !slices.ContainsFunc(args[1:], matters) {
+		return args
+	}
+	checked, message := b.evaluated(args[0]), args[1]
+	if matters(message) {
+		message = b.evaluate(message)
+	}
+	for _, part := range args[2:] {
+		if matters(part) {
+			b.discard(part)
+		}
+	}
+	return []value{checked, message}
 }
 
 // callFileName translates new File(s), which drops spare slashes. That shows only where

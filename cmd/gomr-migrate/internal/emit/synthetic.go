@@ -66,6 +66,16 @@ func (b *body) namedClass(n *syntax.Node, base *types.Type) value {
 	return b.construct(b.selectConstructor(b.spelled[n], args).Method, args)
 }
 
+// isAnonymous reports whether c is a class that namedClass wrote.
+func (t *Translator) isAnonymous(c *types.Class) bool {
+	for _, spelled := range t.spelled {
+		if spelled != nil && spelled.Class == c {
+			return true
+		}
+	}
+	return false
+}
+
 // localClass translates a statement that declares a class, which becomes one like any other.
 func (b *body) localClass(n *syntax.Node) {
 	namesakes := 0

@@ -1,0 +1,39 @@
+import java.util.Arrays;
+import java.io.IOException;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.*;
+import org.apache.hadoop.mapreduce.*;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+
+public class Offsets {
+  public static class Lines extends Mapper<LongWritable, Text, Text, IntWritable> {
+    protected void map(LongWritable offset, Text line, Context context) throws IOException, InterruptedException {
+      context.write(line, new IntWritable((int) offset.get()));
+    }
+  }
+
+  public static class Sums extends Reducer<Text, IntWritable, Text, IntWritable> {
+    protected void reduce(Text word, Iterable<IntWritable> counts, Context context)
+        throws IOException, InterruptedException {
+      context.write(word, new IntWritable(sum(counts) + sum(Arrays.asList(new IntWritable(1)))));
+    }
+  }
+
+  static int sum(Iterable<IntWritable> counts) {
+    int sum = 0;
+    for (IntWritable count : counts) sum += count.get();
+    return sum;
+  }
+
+  public static void main(String[] args) throws Exception {
+    Job job = Job.getInstance();
+    job.setMapperClass(Lines.class);
+    job.setReducerClass(Sums.class);
+    job.setOutputKeyClass(Text.class);
+    job.setOutputValueClass(IntWritable.class);
+    FileInputFormat.addInputPath(job, new Path(args[0]));
+    FileOutputFormat.setOutputPath(job, new Path(args[1]));
+    System.exit(job.waitForCompletion(true) ? 0 : 1);
+  }
+}
