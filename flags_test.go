@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/gomr-project/gomr"
+	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/format"
 )
 
 // programWithFlags is a main function, in one of the ways in which people take flags.
@@ -57,3 +59,34 @@ func TestProgramsOwnFlags(t *testing.T) {
 		}
 	}
 }
+
+func TestAStrayOptionIsNamed(t *testing.T) {
+	for command, want := range map[string]string{
+		"check --verbose=secret": "is --verbose misspelt",
+		"check -day":             "usage",
+	} {
+		cmd := exec.Command(os.Args[0], "-test.run=^TestProgramsOwnFlags$")
+		cmd.Env = append(os.Environ(), "GOMR_TEST_PROGRAM="+command, "HADOOP_CONF_DIR=")
+		out, _ := cmd.CombinedOutput()
+		if !strings.HasPrefix(strings.TrimPrefix(string(out), "check: "), want) || cmd.ProcessState.ExitCode() != 2 {
+			t.Errorf("%s exits with %v, and prints\n%s", command, cmd.ProcessState, out)
+		}
+	}
+}
+
+func TestAnOptionIsNotTakenForTheOutput(t *testing.T) {
+	t.Chdir(t.TempDir())
+	paths := gomr.Paths{In: []string{"."}, Out: "--overwrite"}
+	_, err := copyLines.Run(t.Context(), &gomr.Client{Conf: conf.New()}, paths)
+	if err == nil || !strings.Contains(err.Error(), "write ./--overwrite") {
+		t.Errorf("got %v", err)
+	}
+}
+
+var copyLines = gomr.Define("copy lines", func(_ *conf.Config, p gomr.Paths) (*gomr.Job, error) {
+	pass := func(t *gomr.Task[int64, string], offset int64, line string) error {
+		t.Emit(offset, line)
+		return nil
+	}
+	return gomr.NewMapJob(gomr.Map(format.Text{}, pass, p.In...), nil, p.Out), nil
+})

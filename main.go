@@ -50,8 +50,7 @@ func Main(d *Def[Paths]) {
 func ParsePaths(args []string) (Paths, error) {
 	const usage = UsageError("<in>... <out>")
 	for _, arg := range args {
-		if len(arg) > 1 && arg[0] == '-' {
-			option, _, _ := strings.Cut(arg, "=") // the value may be a secret
+		if option := optionName(arg); option != "" {
 			return Paths{}, fmt.Errorf("%s is no option here, and options come before paths: %w", option, usage)
 		}
 	}
@@ -99,18 +98,42 @@ func MainFunc(run func(ctx context.Context, c *Client, args []string) error) {
 	name := filepath.Base(os.Args[0])
 	usage, misused := errors.AsType[UsageError](err)
 	synopsis := fmt.Sprintf("usage: %s [options] %s\n\n%s%s", name, string(usage), ownFlags(), genericOptions)
-	if misused && len(args) > 0 && slices.Contains([]string{"-h", "-help", "--help"}, args[0]) {
+	if misused && slices.ContainsFunc(args, asksForHelp) {
 		fmt.Print(synopsis)
 		os.Exit(0)
 	}
-	if !misused || err.Error() != usage.Error() {
+	switch option := strayOption(args); {
+	case !misused || err.Error() != usage.Error():
 		fmt.Fprintf(os.Stderr, "%s: %v\n", name, report.Printable(err.Error()))
+	case option != "":
+		fmt.Fprintf(os.Stderr, "%s: is %s misspelt, or out of its place?\n", name, report.Printable(option))
 	}
 	if !misused {
 		os.Exit(1)
 	}
 	fmt.Fprint(os.Stderr, synopsis)
 	os.Exit(2)
+}
+
+func asksForHelp(arg string) bool { return arg == "-h" || arg == "-help" || arg == "--help" }
+
+// optionName returns the name of the option that arg looks like, or "". Its value may be a secret.
+func optionName(arg string) string {
+	if len(arg) < 2 || arg[0] != '-' {
+		return ""
+	}
+	name, _, _ := strings.Cut(arg, "=")
+	return name
+}
+
+// strayOption returns the first of args that looks like an option and is none of package flag's, or "".
+func strayOption(args []string) string {
+	for _, arg := range args {
+		if name := optionName(arg); name != "" && flag.Lookup(strings.TrimLeft(name, "-")) == nil {
+			return name
+		}
+	}
+	return ""
 }
 
 // ownFlags describes the flags that the program has declared with package flag.

@@ -139,7 +139,7 @@ func TestValuesKeepTheOrderOfTheInput(t *testing.T) {
 // The hot key's values on the left do not fit in the memory for holding them.
 func TestHotKeyIsCutUp(t *testing.T) {
 	const n = 100_000
-	for _, c := range []struct{ taskBytes, note string }{{"100000", "cut up among"}, {"1g", "its width is 1,"}} {
+	for _, c := range []struct{ taskBytes, note string }{{"100000", "cut up among"}, {"1g", "tasks is 1,"}} {
 		def := define(func(f *flow.Flow, in data) {
 			rates := flow.Read(f, format.KeyValueText{}, parse, "rates")
 			products := flow.Join(in, rates, func(t *numbers, _, a, b int64) error {

@@ -18,7 +18,8 @@ import (
 )
 
 // Top returns the first n records of d by the bytes that order adds, in that order.
-// Each task keeps only its own first n, which must fit in memory.
+// Which of equal records come first is not defined. Each task keeps only its own first n,
+// which must fit in memory.
 func Top[K, V any](d Data[K, V], n int, order func(*writable.Key, K, V)) Data[K, V] {
 	d.use().flow.refuseNegative(n)
 	candidates := stream(d, "top", func(r *run, _ plan.Step, emit func(string, Pair[K, V])) func(K, V) {
@@ -79,6 +80,7 @@ func firstRecords[K, V any](n int) groupsFunc[string, Pair[K, V], K, V] {
 }
 
 // TopPerKey returns each key's first n values by the bytes that order adds, in that order.
+// Which of equal values come first is not defined.
 func TopPerKey[K, V any](d Data[K, V], n int, order func(*writable.Key, V)) Data[K, V] {
 	d.use().flow.refuseNegative(n)
 	first := func(t *gomr.Task[K, V], key K, values *gomr.Values[K, V]) error {

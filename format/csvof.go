@@ -231,7 +231,7 @@ func (r *csvStructs[T]) Read() (_ writable.Null, zero T, _ error) {
 			err = r.decode(fields)
 		}
 		if err != nil && len(fields) > 1 && strings.Join(fields, "") == "" {
-			err = fmt.Errorf("the row has only separators, and so %w", err)
+			err = fmt.Errorf("the row has only separators, so delete it if a spreadsheet left it; as a row, %w", err)
 		}
 		if err := r.bad.Judge(err, r.rows.text, line, r.at); err != nil {
 			return writable.Null{}, zero, err

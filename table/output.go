@@ -184,7 +184,7 @@ func (out Output[T]) locate(env *task.Env) (t target, err error) {
 		}
 	}
 	if dir == "" {
-		return t, errors.New("the output's Table is empty")
+		return t, errors.New("the output's Table is empty: put the table's folder or its name there")
 	}
 	t.Root, err = env.FS().Abs(env.Context(), dir)
 	return t, err

@@ -106,7 +106,8 @@ func listTables(env *task.Env, out io.Writer, databases []string) error {
 
 func lookUpTable(env *task.Env, name string) (*metastore.Table, error) {
 	if !hive.IsName(name) {
-		return nil, fmt.Errorf("%q is no table's name: write DB.TABLE, such as default.sales", name)
+		return nil, fmt.Errorf("%q is no table's name: write DB.TABLE, such as default.sales, "+
+			"or use gomr schema for a folder", name)
 	}
 	client, err := metastore.New(env.Conf())
 	if err != nil {

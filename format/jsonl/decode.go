@@ -95,7 +95,8 @@ func leaf(shape *row.Shape) decoder {
 		default:
 			text, err = s.word()
 			if err == nil && (!takesWords || class == row.GoBool && text[0] <= '9') {
-				return fmt.Errorf("%.50s does not fit a %v: use a bool or a number, or else an any", text, shape.Type)
+				return fmt.Errorf("%.50s does not fit a %v: make the field an integer, a float, a bool or an any",
+					text, shape.Type)
 			}
 		}
 		if err != nil {

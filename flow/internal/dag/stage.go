@@ -148,7 +148,8 @@ func (b *builder) cutTasks(source *instance, inputs [][]plan.Written) {
 		}
 	}
 	if inputs != nil {
-		b.Notes = append(b.Notes, fmt.Sprintf("its width is %d, for %s of input", len(b.Tasks), report.Bytes(total(inputs))))
+		b.Notes = append(b.Notes,
+			fmt.Sprintf("its number of tasks is %d, for %s of input", len(b.Tasks), report.Bytes(total(inputs))))
 	}
 	for i := range b.Tasks {
 		b.Tasks[i].Reads = append(b.Tasks[i].Reads, b.held...)

@@ -57,7 +57,10 @@ func Check(c *conf.Config) (warnings []string, err error) {
 			warnings = append(warnings,
 				noEffect(key, "containers are sized by memory.mb and cpu.vcores, and ask for no other resource"))
 		}
-		if meant := meantFor(key); meant != "" {
+		switch meant := meantFor(key); {
+		case strings.HasPrefix(meant, "gomr."): // no other program reads it, and it may have asked for a dry run
+			errs = append(errs, fmt.Errorf("there is no setting %s: did you mean %s?", key, meant))
+		case meant != "":
 			warnings = append(warnings, noEffect(key, "did you mean "+meant+"?"))
 		}
 	}
@@ -94,7 +97,7 @@ func meantFor(key string) (meant string) {
 	return meant
 }
 
-// withinOneLetter reports whether a and b differ by at most one letter more, less or changed.
+// withinOneLetter reports whether a and b differ by at most one letter more, less, changed or moved by one place.
 func withinOneLetter(a, b string) bool {
 	for a != "" && b != "" && a[0] == b[0] {
 		a, b = a[1:], b[1:]
@@ -102,5 +105,6 @@ func withinOneLetter(a, b string) bool {
 	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
-	return len(a) <= 1 && len(b) <= 1
+	swapped := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	return swapped || len(a) <= 1 && len(b) <= 1
 }

@@ -22,7 +22,7 @@ own begin with ´gomr.´.
 A size is a number of bytes, or is written as ´64k´ or ´128m´. A time is a number of milliseconds, or is written as
 ´30s´ or ´2h´. A value that does not parse is an error. The exception is Hadoop's: one of its booleans that has nothing
 to do with security takes its default, and the job prints a warning. A key that is one letter away from a common one,
-such as ´mapreduce.job.reducers´, gets a warning too.
+such as ´mapreduce.job.reducers´, gets a warning too. One that is a letter away from one of gomr's own is an error.
 `
 
 const unhonouredIntro = `

@@ -33,6 +33,8 @@ func TestCheck(t *testing.T) {
 		{"mapreduce.output.fileoutputformat.compress=yes", "the job uses the default", ""},
 		{"parquet.block.size=large", "", ""}, // only a job that writes Parquet minds
 		{"mapreduce.job.reducers=2", "did you mean mapreduce.job.reduces?", ""},
+		{"gomr.local.in_process=true", "", "did you mean gomr.local.in-process?"},
+		{"gomr.explian=true", "", "did you mean gomr.explain?"},
 		{"mapreduce.input.pathFilter.class=a.B", "split.Files.Filter", ""},
 	} {
 		warnings, err := Check(with(tc.setting))

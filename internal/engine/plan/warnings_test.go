@@ -23,7 +23,6 @@ func TestWarnings(t *testing.T) {
 		"mapreduce.job.reduce=2":                                          "did you mean mapreduce.job.reduces?",
 		"mapreduce.job.reducers=2":                                        "did you mean mapreduce.job.reduces?",
 		"mapreduce.job.queue.Name=etl":                                    "did you mean mapreduce.job.queuename?",
-		"gomr.local.in_process=true":                                      "did you mean gomr.local.in-process?",
 		"mapreduce.map.resource.memory-mb=4096":                           "sized by memory.mb",
 		"yarn.app.mapreduce.am.resource.mb=4096":                          "",
 		"mapred.join.expr=inner(a,b)":                                     "format.Join",

@@ -33,7 +33,7 @@ func Explain(prog *Program, p *plan.Plan) (string, error) {
 		change, err = planner.Finished(next, spread(stages[next], sizes[next]), task.Counters{})
 	}
 	if len(stages) > 0 && stages[0].Steps != nil {
-		b.WriteString("Widths and broadcasts are chosen while a flow runs. These are for stages that write as much as\n" +
+		b.WriteString("Tasks and broadcasts are chosen while a flow runs. These are for stages that write as much as\n" +
 			"they read, and for loops of one round.\n")
 	}
 	return report.Printable(b.String()), err

@@ -107,6 +107,10 @@ func (prog *Program) checkInputDir(c *conf.Config) error {
 func (prog *Program) checkOutputs(env *task.Env, p *plan.Plan, site Site) error {
 	inspector := commit.Inspector{FS: env.FS(), Judge: site.Judge}
 	for _, f := range prog.Folders {
+		if strings.HasPrefix(f.Dir, "--") {
+			name, _, _ := strings.Cut(f.Dir, "=") // the value may be a secret
+			return fmt.Errorf("the output %s looks like an option: if you mean a folder, write ./%[1]s", name)
+		}
 		folder, err := inspector.Inspect(env.Context(), f.Dir, f.Overwrite || settings.Overwrite.Get(env.Conf()))
 		if err != nil {
 			return err
