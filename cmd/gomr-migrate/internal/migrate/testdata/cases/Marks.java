@@ -90,3 +90,11 @@ class ComparatorWithoutCompare {
     Arrays.sort(args, order); // marked: no compare of its own
   }
 }
+
+// What split gives is no list, and equals none.
+class SplitIsNoList {
+  public static void main(String[] args) {
+    Iterable<String> parts = com.google.common.base.Splitter.on(",").split("a,b");
+    System.out.println(parts.equals(Arrays.asList("a", "b"))); // marked: equals of a Iterable
+  }
+}
