@@ -63,7 +63,8 @@ func overTCP(t *testing.T, config *pgconn.Config) string {
 			if err != nil {
 				return
 			}
-			server := java.Must(net.Dial(pgconn.NetworkAddress(config.Host, config.Port)))
+			network, address := pgconn.NetworkAddress(config.Host, config.Port)
+			server := java.Must(net.Dial(network, address))
 			go pass(server, client)
 			go pass(client, server)
 		}
