@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/errkind"
 	"github.com/gomr-project/gomr/internal/base/meter"
 	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/fileops"
@@ -171,8 +172,8 @@ func (p *plan[T]) manifest(env *task.Env, files written) (*tablecommit.Manifest,
 }
 
 func errPresent(dir string) error {
-	return fmt.Errorf("%s has rows; to write it all the same, set the output's Mode to Replace or Append: %w",
-		dir, fs.ErrExist)
+	return errkind.Errorf(fs.ErrExist,
+		"%s has rows; to write it all the same, set the output's Mode to Replace or Append", dir)
 }
 
 // changeWhole is for a table with no partition columns, which Replace empties even

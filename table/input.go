@@ -18,6 +18,7 @@ import (
 	"github.com/gomr-project/gomr/format"
 	"github.com/gomr-project/gomr/format/where"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/errkind"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/hive"
@@ -224,8 +225,8 @@ func (in Input[T]) list(env *task.Env, name string) (_ *listing, err error) {
 	return l, nil
 }
 
-var errNoPartition = fmt.Errorf("no partition meets the conditions; if that may be so, set the input's AllowEmpty: %w",
-	fs.ErrNotExist)
+var errNoPartition = errkind.Errorf(fs.ErrNotExist,
+	"no partition meets the conditions; if that may be so, set the input's AllowEmpty")
 
 // textConditions returns the conditions that compare partition values as text.
 func (in Input[T]) textConditions(cs columns) where.All {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gomr-project/gomr/format/where"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/errkind"
 	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/fileops"
 	"github.com/gomr-project/gomr/internal/files/hive"
@@ -300,7 +301,7 @@ func (s *source) fetch(ctx context.Context, names []string) ([]partition, error)
 	var partitions []partition
 	for _, p := range stored {
 		if p.Location == "" {
-			return nil, fmt.Errorf("the metastore has no location for the partition %q: %w", p.Values, fs.ErrNotExist)
+			return nil, errkind.Errorf(fs.ErrNotExist, "the metastore has no location for the partition %q", p.Values)
 		}
 		dir, err := s.env.FS().Abs(ctx, p.Location)
 		if err != nil {

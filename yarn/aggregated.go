@@ -13,6 +13,7 @@ import (
 
 	"github.com/gomr-project/gomr/fsys"
 	"github.com/gomr-project/gomr/hdfs"
+	"github.com/gomr-project/gomr/internal/base/errkind"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/viewfs"
 	"github.com/gomr-project/gomr/yarn/internal/tfile"
@@ -66,7 +67,7 @@ func (c *Client) eachUploadedLog(
 		}
 		return err
 	}
-	return fmt.Errorf("%v has no aggregated logs under %s: %w", id, files.URI()+home, fs.ErrNotExist)
+	return errkind.Errorf(fs.ErrNotExist, "%v has no aggregated logs under %s", id, files.URI()+home)
 }
 
 // openHDFS returns the file system that holds a folder, and its path there.
@@ -84,7 +85,7 @@ func (c *Client) openHDFS(ctx context.Context, uri string) (*hdfs.Client, string
 		scheme, authority, dir = fsys.Split(target)
 	}
 	if scheme != "hdfs" {
-		return nil, "", fmt.Errorf("the aggregated logs in %s are not on HDFS: %w", uri, fs.ErrNotExist)
+		return nil, "", errkind.Errorf(fs.ErrNotExist, "the aggregated logs in %s are not on HDFS", uri)
 	}
 	files, err := hdfs.New(c.conf, authority)
 	return files, dir, err

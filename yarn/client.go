@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/conf"
+	"github.com/gomr-project/gomr/internal/base/errkind"
 	"github.com/gomr-project/gomr/internal/hadoop/auth"
 	"github.com/gomr-project/gomr/internal/hadoop/pb"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
@@ -200,7 +201,7 @@ func (c *Client) Queue(ctx context.Context, name string) (Queue, error) {
 		return Queue{}, err
 	}
 	if reply.GetQueue() == nil {
-		return Queue{}, fmt.Errorf("queue %q: %w", name, fs.ErrNotExist)
+		return Queue{}, errkind.Errorf(fs.ErrNotExist, "the queue %q does not exist", name)
 	}
 	return queue(reply.GetQueue()), nil
 }

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomr-project/gomr/internal/base/errkind"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/hadoop/rpc"
 	"github.com/gomr-project/gomr/internal/hadoop/web"
@@ -61,7 +62,7 @@ func (c *Client) Logs(ctx context.Context, id ApplicationID, f LogFilter) iter.S
 			return nil
 		})
 		if err == nil && !found {
-			err = fmt.Errorf("%v has no such logs: they have expired, or the container never started: %w", id, fs.ErrNotExist)
+			err = errkind.Errorf(fs.ErrNotExist, "%v has no such logs: they have expired, or the container never started", id)
 		}
 		if err != nil && !errors.Is(err, errStop) {
 			yield(Log{}, err)
@@ -219,7 +220,7 @@ func (c *Client) fetchLog(ctx context.Context, base string, l Log, tail int64, v
 	for {
 		line, err := r.ReadSlice('\n')
 		if err != nil {
-			return fmt.Errorf("%s: no log in the reply: %w", address, fs.ErrNotExist)
+			return errkind.Errorf(fs.ErrNotExist, "%s: no log in the reply", address)
 		}
 		key, value, _ := strings.Cut(strings.TrimSpace(string(line)), ":")
 		if key == "LogLength" {
