@@ -249,7 +249,7 @@ func TestFailureNamesTheStageAndTheLine(t *testing.T) {
 		`stage \d \(fold, map, write\).*\n +cause: +flow_test.go:\d+: no\n +input: +key "1"`: func(in data) data {
 			return flow.Map(flow.Fold(in, flow.Sum), func(*numbers, int64, int64) error { return errors.New("no") })
 		},
-		`stage 1 \(read in, filter, write\).*\n.*divide by zero\n` +
+		`stage 1 \(read in, filter, write\).*\n +cause: +panic: .*divide by zero\n` +
 			` +input: .*/in, record at byte 0\n +at: +flow_test\.`: func(in data) data {
 			return in.Filter(func(key, _ int64) bool { return 1/(key-1) > 0 })
 		},

@@ -39,7 +39,8 @@ func From[K, V any](f *Flow, mapper *gomr.Mapper[K, V]) Data[K, V] {
 			t := record.NewTask(env, piece.Shown(), emit)
 			err := m.Run(piece.Mapper, t, record.Reading{Tally: r.Tally(), Piece: &piece.Split})
 			t.End()
-			if e, ok := errors.AsType[*failure.InputError](err); ok && env.Err() == nil { // else a later step has said where
+			placed := env.Err() != nil || failure.IsPanic(err) // by a later step, or by the stack
+			if e, ok := errors.AsType[*failure.InputError](err); ok && !placed {
 				e.Err = r.at(s, e.Err)
 			}
 			if err != nil {

@@ -29,6 +29,12 @@ func Guard(f func() error) (err error) {
 	return f()
 }
 
+// IsPanic reports whether err came from a panic, whose stack says where.
+func IsPanic(err error) bool {
+	_, ok := errors.AsType[*crash](err)
+	return ok
+}
+
 // stack returns the panicking goroutine's frames down to the last one outside
 // the engine. If the engine itself panicked, its frames are at the top.
 func stack() string {
