@@ -64,6 +64,9 @@ func (m *Master) adviseSplits() string {
 	for _, t := range slices.Concat(m.Plan.Maps...) {
 		splits += int64(len(t.Splits))
 	}
+	if splits == 0 {
+		return "the input had nothing to read. Check its paths: files whose names begin with _ or . are left out."
+	}
 	if splits < 1000 || m.Plan.Length()/splits >= 1<<20 {
 		return ""
 	}

@@ -66,6 +66,9 @@ func TestAdvice(t *testing.T) {
 	if advice := finished(1000, 4, 1<<27, healthy).advise(); len(advice) > 0 {
 		t.Errorf("a healthy job got %q", advice)
 	}
+	if advice := finished(0, 4, 0, healthy).advise(); len(advice) != 1 || !strings.Contains(advice[0], "nothing to read") {
+		t.Errorf("a job with no input got %q", advice)
+	}
 	got := strings.Join(finished(1000, 4, 100, func(r *run) {
 		healthy(r)
 		r.result = protocol.Result{

@@ -77,8 +77,8 @@ func (p *Printer) End(s *Status) {
 		return
 	}
 	p.Printf("%s", s.percent())
+	p.Printf("%s", s.Counters) // before the outcome, which they would push off the screen
 	p.Printf("Job %s completed successfully in %s", s.ID, s.Now.Sub(s.Start).Round(time.Millisecond))
-	p.Printf("%s", s.Counters)
 	for _, f := range s.Skipped {
 		p.Printf("Left out: %s", f.Error())
 	}

@@ -46,6 +46,14 @@ func TestProgress(t *testing.T) {
 	}
 }
 
+func TestOutcomeFollowsTheCounters(t *testing.T) {
+	var b strings.Builder
+	NewPrinter(&b).End(&Status{ID: "job_1", State: Succeeded, Counters: task.Counters{"mine": {"SEEN": 7}}})
+	if !strings.HasSuffix(b.String(), "SEEN=7\nJob job_1 completed successfully in 0s\n") {
+		t.Errorf("got %q", &b)
+	}
+}
+
 // Ten seconds of maps are followed by reducers that fetch in one second, which
 // is a fifth of their progress, and reduce for forty. Then they get stuck.
 func TestTimeLeft(t *testing.T) {
