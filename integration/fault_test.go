@@ -16,6 +16,8 @@ import (
 	"github.com/gomr-project/gomr"
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/engine/journal"
+	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/runner/staging"
 	"github.com/gomr-project/gomr/internal/testing/jobtest"
 	"github.com/gomr-project/gomr/internal/testing/testenv"
@@ -80,16 +82,30 @@ func (r *trial) at(attempt string) (pid int, node string) {
 
 func (r *trial) open() { check(r.t, r.ns.WriteFile(r.t.Context(), r.dir+"/gate/open", nil)) }
 
-// killMaster kills the process of the job's first master, once its journal has
-// had the time to note what is done.
+// killMaster kills the process of the job's first master, once its journal has what is done.
 func (r *trial) killMaster(done func(gomr.Status) bool) {
-	journal := fsys.Join(staging.Dir(r.c.Conf(r.t), r.c.YARN(r.t).User(), r.app()), "journal")
-	eventually(r.t, "the work was done", func() bool { return done(r.Status()) })
-	eventually(r.t, "the journal was written", func() bool {
-		entries, _ := r.ns.Glob(r.t.Context(), journal+"/*/[0-9]*-*[0-9]")
-		return len(entries) > 0
+	var s gomr.Status
+	eventually(r.t, "the work was done", func() bool {
+		s = r.Status()
+		return done(s)
 	})
+	r.awaitJournal(max(s.Maps.Done+s.Reduces.Done, 1))
 	kill(r.t, r.masterPID())
+}
+
+// awaitJournal waits until the master has recorded so many tasks.
+func (r *trial) awaitJournal(tasks int) {
+	dir := fsys.Join(staging.Dir(r.c.Conf(r.t), r.c.YARN(r.t).User(), r.app()), "journal")
+	eventually(r.t, "the journal was written", func() bool {
+		files, _ := r.ns.Glob(r.t.Context(), dir+"/*/[0-9]*-*[0-9]")
+		recorded := 0
+		for _, f := range files {
+			var entry journal.Entry
+			check(r.t, plan.Unmarshal(must(r.ns.ReadFile(r.t.Context(), f.Path))(r.t), &entry))
+			recorded += len(entry.Records)
+		}
+		return recorded >= tasks
+	})
 }
 
 func (r *trial) masterPID() int {

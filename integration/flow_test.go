@@ -91,6 +91,7 @@ func TestFlowMasterKilled(t *testing.T) {
 	for _, gate := range []string{"middle", "commit"} {
 		t.Run(gate, func(t *testing.T) {
 			r, _ := tryFlow(t, gate)
+			r.awaitJournal(3) // the maps, whose readers may be done and not yet in it
 			r.killMaster(func(gomr.Status) bool { return true })
 			wantJobCounter(t, r.finishFlow(), "TOTAL_LAUNCHED_MAPS", 0, 0)
 		})

@@ -10,15 +10,18 @@ import (
 
 // Map output is freed in two ways. A flow's stages may share their input, so a stage's
 // output goes whole, when its last reader is done. In a plain job each partition has one
-// reader, and goes when that has committed. Any worker on a node can free what lies there,
-// and what lies on a node with no worker waits for one. Every method here needs m.mu.
+// reader, and goes when that has committed. Either way the readers must be in the journal
+// first, or a successor would have to make their input again, and its input, back to the
+// job's start. Any worker on a node can free what lies there, and what lies on a node with
+// no worker waits for one. Every method here needs m.mu.
 
 // discardDelay spares a job that is about to end the work of freeing its output in pieces.
 const discardDelay = 5 * time.Second
 
 // spentOutput is the map output that nothing will read again.
 type spentOutput struct {
-	attempts map[string][]plan.Attempt // whose output waits for a worker, by node
+	unsaved  map[*journal.Record][]*journal.Record // whose output waits for the key to be journalled
+	attempts map[string][]plan.Attempt             // whose output waits for a worker, by node
 
 	reducers  []*journal.Record // that no master will run again, until discardDelay has passed
 	parts     []int             // the partitions of those before them
@@ -26,12 +29,26 @@ type spentOutput struct {
 }
 
 func newSpentOutput() spentOutput {
-	return spentOutput{attempts: map[string][]plan.Attempt{}, discarded: map[string]int{}}
+	return spentOutput{
+		unsaved:   map[*journal.Record][]*journal.Record{},
+		attempts:  map[string][]plan.Attempt{},
+		discarded: map[string]int{},
+	}
 }
 
-// free has a stage's output removed from the disks.
+// free has a stage's output removed from the disks, once all that is settled is in the journal.
 func (m *Master) free(st *stage) {
-	for _, r := range m.tasks.recordsOf(st) {
+	writers := m.tasks.recordsOf(st)
+	if len(m.tasks.unsaved) == 0 {
+		m.freeNow(writers)
+		return
+	}
+	last := m.tasks.unsaved[len(m.tasks.unsaved)-1]
+	m.spent.unsaved[last] = append(m.spent.unsaved[last], writers...)
+}
+
+func (m *Master) freeNow(writers []*journal.Record) {
+	for _, r := range writers {
 		if r.Skipped == nil {
 			m.spent.attempts[r.Node] = append(m.spent.attempts[r.Node], r.Attempt)
 		}
@@ -43,6 +60,10 @@ func (m *Master) free(st *stage) {
 
 // noteSaved hears of a task's record once every later master is sure to have it.
 func (m *Master) noteSaved(r *journal.Record) {
+	if writers, ok := m.spent.unsaved[r]; ok {
+		delete(m.spent.unsaved, r)
+		m.freeNow(writers)
+	}
 	if st, _ := m.tasks.task(r.Attempt); st.Steps == nil && st.Kind == plan.ReduceTask {
 		m.spent.reducers = append(m.spent.reducers, r)
 	}

@@ -50,3 +50,26 @@ func TestReducersInputIsDiscardedOnceJournalled(t *testing.T) {
 		}
 	})
 }
+
+func TestStageIsFreedOnceItsReadersAreJournalled(t *testing.T) {
+	l := newLineage(t, false)
+	m := New(Config{
+		Plan: newPlan(1, 1), Job: l.script, FS: fsys.New(nil), Pool: pool{l.script}, Number: 1, Journal: l.journal(1),
+	})
+	if _, err := m.Journal.Take(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	m.replay([]*journal.Record{{Node: "here", Result: protocol.Result{Written: make([]plan.Written, 1)}}})
+	m.settle(&journal.Record{Attempt: plan.Attempt{Kind: plan.ReduceTask}})
+	m.free(m.tasks.stages[0])
+	if len(m.spent.attempts) > 0 {
+		t.Fatal("a successor would have had nothing to read")
+	}
+
+	if err := m.save(t.Context(), journal.Entry{}); err != nil {
+		t.Fatal(err)
+	}
+	if got := m.spent.attempts["here"]; !slices.Equal(got, []plan.Attempt{{}}) || len(m.spent.unsaved) > 0 {
+		t.Errorf("%v are to be freed, and %v still wait", got, m.spent.unsaved)
+	}
+}
