@@ -8,8 +8,8 @@ import (
 	"github.com/gomr-project/gomr/java"
 )
 
-// A Duration is Java's, which reaches much further than Go's. Nanos is never negative.
-type Duration struct{ Seconds, Nanos int64 }
+// A Duration is Java's, which reaches much further than Go's. Its nanos are never negative.
+type Duration struct{ Seconds, nanos int64 }
 
 // Elapsed is Duration.between.
 func Elapsed(from, to time.Time) Duration {
@@ -20,9 +20,9 @@ func Elapsed(from, to time.Time) Duration {
 // Millis is toMillis.
 func (d Duration) Millis() int64 {
 	if d.Seconds < 0 {
-		d.Seconds, d.Nanos = d.Seconds+1, d.Nanos-1e9
+		d.Seconds, d.nanos = d.Seconds+1, d.nanos-1e9
 	}
-	return java.AddExact(java.MultiplyExact(d.Seconds, 1000), d.Nanos/1e6)
+	return java.AddExact(java.MultiplyExact(d.Seconds, 1000), d.nanos/1e6)
 }
 
 // Truncate is truncatedTo, for a unit of some seconds.

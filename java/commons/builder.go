@@ -7,7 +7,7 @@ import (
 )
 
 // A Hasher is a HashCodeBuilder.
-type Hasher struct{ Total, Multiplier int32 }
+type Hasher struct{ Total, multiplier int32 }
 
 // NewHasher returns a Hasher with a first value and a multiplier, which must be odd.
 func NewHasher(initial, multiplier int32) *Hasher {
@@ -17,7 +17,7 @@ func NewHasher(initial, multiplier int32) *Hasher {
 
 // Add takes the hash of a field into account, and returns h.
 func (h *Hasher) Add(hash int32) *Hasher {
-	h.Total = h.Total*h.Multiplier + hash
+	h.Total = h.Total*h.multiplier + hash
 	return h
 }
 

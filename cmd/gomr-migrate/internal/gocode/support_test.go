@@ -99,7 +99,9 @@ func exportedMembers(obj types.Object) (names []string) {
 	}
 	if s, ok := named.Underlying().(*types.Struct); ok {
 		for f := range s.Fields() {
-			add(f)
+			if !f.Embedded() { // that is used through its members
+				add(f)
+			}
 		}
 	}
 	return names
