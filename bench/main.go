@@ -57,7 +57,7 @@ func run() (err error) {
 		return err
 	}
 	defer func() { err = cmp.Or(err, b.shell(stopStore+cleanUp)) }()
-	fmt.Println("| Workload | Program | Seconds | CPU seconds | Peak MB | Container GB-seconds | gomr is faster by |")
+	fmt.Println("| Workload | Program | Seconds | CPU seconds | Peak MB | Container GB-seconds | Time ÷ gomr's |")
 	fmt.Println("|---|---|--:|--:|--:|--:|--:|")
 	var failed []string
 	for _, w := range slices.Concat(workloads, tpchWorkloads(), []workload{nightlyWorkload}, storeWorkloads()) {
