@@ -29,7 +29,7 @@ import (
 )
 
 // A script is a job, its Pool, and a format.Stager that notes what it is asked.
-// Each of its tasks writes one file.
+// Each of its tasks writes one file, if the job has a folder.
 type script struct {
 	pool    func(context.Context, *Master)
 	setUp   func(*task.Env) error
@@ -63,6 +63,9 @@ func (s *script) Run(a *attempt.Attempt) error {
 		env, path, err := a.Part(env, 0, a.PartName(env, ""))
 		if err != nil {
 			return err
+		}
+		if env.Identity().OutputDir == "" {
+			continue
 		}
 		if err := env.FS().WriteFile(env.Context(), path, []byte("data")); err != nil {
 			return err
