@@ -77,7 +77,7 @@ func testCommands(t *testing.T, c *Cluster) {
 	}
 	r.checkNoOutput()
 
-	match(t, gomr("doctor"), `^(ok .*\n){8}ok +a tiny job`)
+	match(t, gomr("doctor"), `^(ok .*\n){8}ok +static binary .*\nok +a tiny job`)
 	closed := must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	closed.Close()
 	for want, settings := range map[string][]string{

@@ -39,10 +39,22 @@ type doctor struct {
 	nodes    int
 }
 
+// A checkFunc returns what it has found, or what is wrong.
+type checkFunc func(*doctor, context.Context) (string, error)
+
+// timed limits a check that waits for the cluster.
+func timed(check checkFunc) checkFunc {
+	return func(d *doctor, ctx context.Context) (string, error) {
+		ctx, cancel := context.WithTimeout(ctx, 90*time.Second)
+		defer cancel()
+		return check(d, ctx)
+	}
+}
+
 // checks run in order, since each needs those before it.
 var checks = []struct {
 	name   string
-	run    func(*doctor, context.Context) (string, error)
+	run    checkFunc
 	advice string
 }{
 	{
@@ -51,27 +63,32 @@ var checks = []struct {
 		"Copy the cluster's client configuration (core-, hdfs-, yarn- and mapred-site.xml) to a folder, " +
 			"and set HADOOP_CONF_DIR to it.",
 	},
-	{"name lookup", (*doctor).names, "Connect to the cluster's network, or add its hosts to DNS or /etc/hosts."},
-	{"Kerberos", (*doctor).kerberos, "Run kinit, and check that KRB5_CONFIG or /etc/krb5.conf names the cluster's realm."},
-	{"HDFS read", (*doctor).read, "Check that the NameNode is running, and that no firewall blocks its port."},
+	{"name lookup", timed((*doctor).names), "Connect to the cluster's network, or add its hosts to DNS or /etc/hosts."},
+	{
+		"Kerberos",
+		timed((*doctor).kerberos),
+		"Run kinit, and check that KRB5_CONFIG or /etc/krb5.conf names the cluster's realm.",
+	},
+	{"HDFS read", timed((*doctor).read), "Check that the NameNode is running, and that no firewall blocks its port."},
 	{
 		"HDFS write",
-		(*doctor).write,
+		timed((*doctor).write),
 		"You need a writable folder below yarn.app.mapreduce.am.staging-dir, and a route to every DataNode. Behind NAT, " +
 			"set dfs.client.use.datanode.hostname=true.",
 	},
 	{
 		"YARN",
-		(*doctor).yarn,
+		timed((*doctor).yarn),
 		"Check that the ResourceManager and a NodeManager are running, and that no firewall blocks the former's port.",
 	},
 	{
 		"tokens",
-		(*doctor).tokens,
+		timed((*doctor).tokens),
 		"Every job needs these. For a KMS under HTTPS, check ssl-client.xml and hadoop.ssl.hostname.verifier.",
 	},
-	{"queue", (*doctor).queue, `Choose one with -D mapreduce.job.queuename=NAME; "gomr cluster" lists them.`},
-	{"a tiny job", (*doctor).job, `If it only waited, "gomr job list" shows what fills the queue.`},
+	{"queue", timed((*doctor).queue), `Choose one with -D mapreduce.job.queuename=NAME; "gomr cluster" lists them.`},
+	{"static binary", (*doctor).program, "A release archive has a gomr that Linux nodes can run as it is."},
+	{"a tiny job", timed((*doctor).job), `If it only waited, "gomr job list" shows what fills the queue.`},
 }
 
 func newDoctorCommand() *cobra.Command {
@@ -85,9 +102,7 @@ func newDoctorCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		defer d.close(context.WithoutCancel(cmd.Context()))
 		for _, check := range checks {
-			ctx, cancel := context.WithTimeout(cmd.Context(), 90*time.Second)
-			found, err := check.run(d, ctx)
-			cancel()
+			found, err := check.run(d, cmd.Context())
 			if err != nil {
 				fmt.Fprint(cmd.OutOrStdout(),
 					report.Printable(fmt.Sprintf("FAIL  %-14s %v\n\n%s\n", check.name, err, check.advice)))
@@ -234,6 +249,15 @@ func (d *doctor) queue(ctx context.Context) (string, error) {
 	default:
 		return fmt.Sprintf("%s, %s used", name, percent(q.Used)), nil
 	}
+}
+
+// program finds what the nodes are to run. It is not timed, since a first build can take minutes.
+func (d *doctor) program(ctx context.Context) (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return staging.Program(ctx, d.conf, cmp.Or(staging.ClusterBinary(d.conf), self), os.Stderr)
 }
 
 // job has containers start on several nodes, reach their master and fetch from each other.
