@@ -2,7 +2,7 @@
 // outputs agree, and prints a table of ratios. Run it from the repository's top,
 // on an idle Linux machine with Java 17, Maven, Python and a C compiler:
 //
-//	go run ./bench [-only REGEXP] [-peers REGEXP] [-runs 5] [-scale 1]
+//	go run ./bench [-only REGEXP] [-peers REGEXP] [-runs 3] [-scale 1]
 //
 // It keeps inputs and peers in the user's cache folder, and needs 50 GB of disk.
 package main
@@ -24,7 +24,7 @@ import (
 var (
 	only  = flag.String("only", "", "run the workloads whose names match")
 	peers = flag.String("peers", "", "run the peers whose names match")
-	runs  = flag.Int("runs", 5, "take the median of up to this many runs of each program")
+	runs  = flag.Int("runs", 3, "take the median of up to this many runs of each program")
 	scale = flag.Float64("scale", 1, "multiply the inputs' sizes")
 )
 

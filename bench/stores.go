@@ -42,23 +42,19 @@ func storeWorkloads() []workload {
 		output: cat("s3a://bench/out/part*"),
 		peers:  peer("Hadoop", `JARS='s3a-jars/*' hadoop HadoopPeer "${S3A[@]}" W s3a://bench/words s3a://bench/out`),
 	}}
-	for _, data := range []struct{ name, needs, source, within string }{
-		{"5,000 files", "small hdfs-small", "small", "/*"},
-		{"1 GB", "hdfs-words", "words", ""},
+	for _, c := range []struct{ name, needs, source, target, flags, within string }{
+		{"5,000 files to S3", "small hdfs-small", "small", "s3a://bench/out", "-direct ", "/*"},
+		{"1 GB to S3", "hdfs-words", "words", "s3a://bench/out", "-direct ", ""},
+		{"1 GB to HDFS", "hdfs-words", "words", "out", "", ""},
 	} {
-		for _, target := range []struct{ name, uri, flags string }{
-			{"S3", "s3a://bench/out", "-direct "},
-			{"HDFS", "out", ""},
-		} {
-			paths := data.source + " " + target.uri
-			all = append(all, workload{
-				name:   "sync of " + data.name + " to " + target.name,
-				needs:  "store cluster words " + data.needs,
-				gomr:   `./gomr sync "${S3[@]}" ` + paths,
-				output: cat(target.uri + data.within),
-				peers:  peer("DistCp", "distcp "+target.flags+paths),
-			})
-		}
+		paths := c.source + " " + c.target
+		all = append(all, workload{
+			name:   "Copying " + c.name,
+			needs:  "store cluster words " + c.needs,
+			gomr:   `./gomr sync "${S3[@]}" ` + paths,
+			output: cat(c.target + c.within),
+			peers:  peer("DistCp", "distcp "+c.flags+paths),
+		})
 	}
 	return all
 }

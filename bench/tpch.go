@@ -20,6 +20,7 @@ const tpchPeer = `SPARK_LOCAL_IP=127.0.0.1 PYTHONPATH=arrow:python python3 "$REP
 const rounded = ` | awk -F '\t' -v 'OFS=\t' 'NF == 10 { for (i = 3; i <= 9; i++) if (i == 3 || i > 6) $i = sprintf("%.2f", $i) } 1'`
 
 // tpchWorkloads returns queries 1 and 6 in each format. DuckDB cannot read ORC, so that is set beside Parquet.
+// Spark reads Parquet in sixQueries.
 func tpchWorkloads() (all []workload) {
 	for _, format := range []struct{ name, suffix string }{
 		{"Parquet", "parquet"}, {"ORC", "orc"}, {"JSON lines", "jsonl"},
@@ -27,16 +28,19 @@ func tpchWorkloads() (all []workload) {
 		for _, query := range []int{1, 6} {
 			gomr := func(suffix string) string { return fmt.Sprintf("./gomr example tpch %d tpch-%s out", query, suffix) }
 			args := fmt.Sprintf(" %d tpch-%s/lineitem.%[2]s out", query, format.suffix)
-			rival := program{name: "DuckDB", script: tpchPeer + "duckdb" + args}
-			if format.suffix == "orc" {
-				rival = program{name: "gomr on Parquet", script: gomr("parquet")}
+			rivals := []program{{name: "DuckDB", script: tpchPeer + "duckdb" + args}}
+			switch format.suffix {
+			case "orc":
+				rivals = []program{{name: "gomr on Parquet", script: gomr("parquet")}}
+			case "jsonl":
+				rivals = append(rivals, program{name: "Spark", needs: "python", script: tpchPeer + "spark" + args})
 			}
 			all = append(all, workload{
 				name:   fmt.Sprintf("TPC-H query %d, %s", query, format.name),
 				needs:  "arrow tpch-parquet tpch-" + format.suffix,
 				gomr:   gomr(format.suffix),
 				output: "cat out/part*" + rounded,
-				peers:  []program{rival, {name: "Spark", needs: "python", script: tpchPeer + "spark" + args}},
+				peers:  rivals,
 			})
 		}
 	}

@@ -136,10 +136,14 @@ var workloads = []workload{
 			reference: true,
 		},
 	}},
-	{name: "Streaming with awk", needs: "words", gomr: `./gomr streaming "${R[@]}" -input words -output out "${AWK[@]}"`,
+	{
+		name:  "Streaming with awk, 256 MB",
+		needs: "words0",
+		gomr:  `./gomr streaming "${R[@]}" -input words0 -output out "${AWK[@]}"`,
 		peers: []program{
-			hadoop(`hadoop org.apache.hadoop.streaming.HadoopStreaming -input words -output out "${AWK[@]}"`),
-		}},
+			hadoop(`hadoop org.apache.hadoop.streaming.HadoopStreaming -input words0 -output out "${AWK[@]}"`),
+		},
+	},
 	{name: "Join with struct values", needs: "visits", gomr: `./jobs "${R[@]}" join users visits out`, peers: []program{
 		hadoop("hadoop Join users visits out"),
 		byHand("join users visits"),
