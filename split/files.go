@@ -16,6 +16,7 @@ import (
 
 	"github.com/gomr-project/gomr/conf"
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/errkind"
 	"github.com/gomr-project/gomr/internal/base/settings"
 	"github.com/gomr-project/gomr/internal/files/claim"
 	"github.com/gomr-project/gomr/internal/files/fileops"
@@ -133,12 +134,6 @@ func gather[T any](items []T, list func(T) ([]fsys.Info, error)) ([]fsys.Info, e
 	return slices.Concat(found...), nil
 }
 
-// A missingError reads as Hadoop's message does, and matches fs.ErrNotExist.
-type missingError string
-
-func (e missingError) Error() string { return string(e) }
-func (missingError) Unwrap() error   { return fs.ErrNotExist }
-
 func (f Files) match(env *task.Env, pattern string) ([]fsys.Info, error) {
 	if pattern == "" {
 		return nil, errors.New("an input path is empty")
@@ -152,7 +147,7 @@ func (f Files) match(env *task.Env, pattern string) ([]fsys.Info, error) {
 		return nil, err
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, missingError("input path does not exist: " + uri + clusterHint(env.Conf(), pattern))
+		return nil, errkind.Errorf(fs.ErrNotExist, "input path does not exist: %s%s", uri, clusterHint(env.Conf(), pattern))
 	} else if err != nil {
 		return nil, err
 	}
@@ -160,11 +155,12 @@ func (f Files) match(env *task.Env, pattern string) ([]fsys.Info, error) {
 		return nil, err
 	}
 	if len(matches) == 0 {
-		return nil, missingError("input pattern " + uri + " matches 0 files" + clusterHint(env.Conf(), pattern))
+		return nil, errkind.Errorf(fs.ErrNotExist,
+			"input pattern %s matches 0 files%s", uri, clusterHint(env.Conf(), pattern))
 	}
 	if matches = slices.DeleteFunc(matches, f.skips); len(matches) == 0 {
-		return nil,
-			missingError("input " + uri + " matches only hidden or filtered files: names that begin with _ or . are never read")
+		return nil, errkind.Errorf(fs.ErrNotExist,
+			"input %s matches only hidden or filtered files: names that begin with _ or . are never read", uri)
 	}
 	return matches, nil
 }

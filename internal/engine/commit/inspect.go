@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gomr-project/gomr/fsys"
+	"github.com/gomr-project/gomr/internal/base/errkind"
 	"github.com/gomr-project/gomr/internal/base/paths"
 	"github.com/gomr-project/gomr/internal/engine/plan"
 	"github.com/gomr-project/gomr/internal/files/claim"
@@ -37,13 +38,8 @@ type Inspector struct {
 // IsDead reports whether a claim may be taken over.
 func (in Inspector) IsDead(ctx context.Context, o claim.Owner) bool { return in.Judge(ctx, o) == Dead }
 
-type existsError string
-
-func (e existsError) Is(target error) bool { return target == fs.ErrExist }
-func (e existsError) Error() string        { return string(e) }
-
 func exists(dir, format string, args ...any) error {
-	return existsError(fmt.Sprintf("output directory %s already exists", dir) + fmt.Sprintf(format, args...))
+	return errkind.Errorf(fs.ErrExist, "output directory %s already exists%s", dir, fmt.Sprintf(format, args...))
 }
 
 // Inspect returns the plan for an output folder, or says why the job cannot have

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/gomr-project/gomr/internal/base/errkind"
 )
 
 // A Column has a type in Hive's notation.
@@ -79,11 +81,6 @@ func storageOf(v any) Storage {
 // ErrMissing is matched by the error for a table or a database that does not exist. So is fs.ErrNotExist.
 var ErrMissing = fmt.Errorf("the metastore does not have it: %w", fs.ErrNotExist)
 
-type missingError string
-
-func (e missingError) Error() string { return "the metastore has no " + string(e) }
-func (missingError) Unwrap() error   { return ErrMissing }
-
 // Databases returns the names of all databases.
 func (c *Client) Databases(ctx context.Context) ([]string, error) {
 	names, err := c.call(ctx, "get_all_databases", record{})
@@ -94,7 +91,7 @@ func (c *Client) Databases(ctx context.Context) ([]string, error) {
 func (c *Client) DatabaseLocation(ctx context.Context, db string) (string, error) {
 	r, err := c.call(ctx, "get_database", record{1: db})
 	if refusedWith(err, 1) {
-		return "", missingError("database " + db)
+		return "", errkind.Errorf(ErrMissing, "the metastore has no database %s", db)
 	}
 	return as[string](as[record](r)[3]), err
 }
@@ -115,7 +112,7 @@ func (c *Client) Table(ctx context.Context, name string) (*Table, error) {
 	request := record{1: db, 2: table, 3: record{1: listOf([]int32{insertOnlyTables})}}
 	reply, err := c.call(ctx, "get_table_req", record{1: request})
 	if refusedWith(err, 2) {
-		return nil, missingError("table " + name)
+		return nil, errkind.Errorf(ErrMissing, "the metastore has no table %s", name)
 	}
 	if err != nil {
 		return nil, err
